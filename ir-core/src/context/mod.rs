@@ -1,0 +1,111 @@
+//! The context: which dialects are known and loaded, their models, and the settings for threads,
+//! diagnostics and actions.
+//!
+//! Types, attributes and locations are uniqued for the whole process and need no context.
+
+mod action;
+mod dialect;
+mod dynamic;
+mod extension;
+pub mod hooks;
+mod kind;
+mod load;
+mod lookup;
+mod registry;
+mod threading;
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use self::action::Action;
+pub use self::dialect::{DIALECTS, Dialect, DialectDef};
+pub use self::dynamic::DynamicDialect;
+pub use self::extension::{EXTENSIONS, Extension};
+pub use self::kind::Kind;
+pub(crate) use self::lookup::nearest;
+pub(crate) use self::registry::Conflict;
+pub use self::registry::DialectRegistry;
+pub use self::threading::{ThreadPool, ThreadPoolBuilder, Threading};
+use crate::diagnostic::Engine;
+use crate::interface::{MODELS, ModelTable};
+use crate::{Builtin, Resources, Result};
+
+/// The dialects and settings that some IR is read and transformed with. A clone is the same
+/// context, and is cheap.
+#[derive(Clone)]
+pub struct Context(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    dialects: load::Dialects,
+    models: ModelTable,
+    resources: Resources,
+    engine: Engine,
+    threads: threading::Threads,
+    actions: action::Actions,
+    allows_unregistered_dialects: AtomicBool,
+}
+
+impl Context {
+    /// A context for all that is [linked](DialectRegistry::linked) into the program. It fails if
+    /// two linked dialects or models conflict.
+    pub fn new() -> Result<Self> {
+        Self::with_registry(&DialectRegistry::linked()?)
+    }
+
+    /// A context for what `registry` holds.
+    pub fn with_registry(registry: &DialectRegistry) -> Result<Self> {
+        let context = Self(Arc::default());
+        // An impl on the handle itself is a fact about that Rust type, whatever is registered.
+        for model in MODELS.iter().filter(|model| !model.is_external()) {
+            context.0.models.insert(*model)?;
+        }
+        context.append(registry)?;
+        context.load::<Builtin>()?;
+        Ok(context)
+    }
+
+    /// Whether ops, types and attributes of unknown dialects are kept as they are, and not refused.
+    pub fn allows_unregistered_dialects(&self) -> bool {
+        self.0.allows_unregistered_dialects.load(Relaxed)
+    }
+
+    /// Sets [`allows_unregistered_dialects`](Self::allows_unregistered_dialects). Off at first.
+    pub fn set_allow_unregistered_dialects(&self, allow: bool) {
+        self.0.allows_unregistered_dialects.store(allow, Relaxed);
+    }
+
+    /// The blobs that resource attributes name. They are freed with the context.
+    pub fn resources(&self) -> &Resources {
+        &self.0.resources
+    }
+
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.0.engine
+    }
+
+    #[inline]
+    pub(crate) fn models(&self) -> &ModelTable {
+        &self.0.models
+    }
+}
+
+impl PartialEq for Context {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Context {}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("loaded", &self.loaded_dialects()).finish_non_exhaustive()
+    }
+}
+
+/// Locks `mutex`. No lock of a context is poisoned halfway through a change, so poison is ignored.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
