@@ -1,0 +1,16 @@
+//! Attributes that hold many elements: dense, sparse, in a resource blob, or as a plain array.
+
+mod array;
+mod dense;
+mod elementwise;
+pub(crate) mod hex;
+mod literal;
+mod resource;
+mod scalar;
+mod sparse;
+
+pub use self::array::DenseArrayAttr;
+pub use self::dense::DenseElementsAttr;
+pub use self::resource::DenseResourceAttr;
+pub use self::scalar::Scalar;
+pub use self::sparse::SparseElementsAttr;

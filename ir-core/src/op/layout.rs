@@ -1,0 +1,213 @@
+//! What follows from an op's declaration, worked out once for each kind of op.
+
+use std::any::TypeId;
+use std::ops::Range;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::def::{Access, Arity, OpDecl, OpDef, OpForm, PropertyDef, Relation};
+use super::def::{Storage, TraitDef, ValueDef};
+use super::format::FormatElement;
+use crate::traits::{IsolatedFromAbove, SymbolTable, Terminator};
+use crate::{Attr, StringAttr};
+
+pub(crate) struct Layout {
+    pub name: String,
+    /// The declared traits and those they imply, each once.
+    pub traits: Vec<TraitDef>,
+    /// The attribute fields, and after them the segment sizes. An op stores one slot for each.
+    pub properties: Vec<Property>,
+    /// The indices of `properties`, ordered by name.
+    pub sorted: Vec<usize>,
+    pub operands: Sizing,
+    pub results: Sizing,
+    /// The slot of `sym_name`.
+    pub symbol_name: Option<usize>,
+    pub is_isolated: bool,
+    pub is_terminator: bool,
+    pub is_symbol_table: bool,
+    /// Whether any field says what the op does to memory.
+    pub declares_access: bool,
+    pub has_prop_dict: bool,
+    /// Whether anything relates the types of fields.
+    pub has_relations: bool,
+    pub has_computed_types: bool,
+}
+
+pub(crate) struct Property {
+    pub def: PropertyDef,
+    pub name: StringAttr,
+    pub default: Option<Attr>,
+    /// Whether the format spells it, or implies it, outside `attr-dict`.
+    pub is_in_format: bool,
+}
+
+/// How an op's operands, or results, divide among its fields.
+#[derive(Clone, Copy)]
+pub(crate) enum Sizing {
+    /// Each field has one.
+    Fixed,
+    /// This many fields share equally what the single ones leave.
+    Equal(usize),
+    /// The property in this slot has each field's length.
+    Stored(usize),
+}
+
+impl Sizing {
+    /// Which of the `count` values of a well-formed op belong to the field at `index`.
+    #[inline]
+    pub fn range(
+        self,
+        fields: &[ValueDef],
+        index: usize,
+        count: usize,
+        property: impl FnOnce(usize) -> Option<Attr>,
+    ) -> Range<usize> {
+        match self {
+            Self::Fixed => index..index + 1,
+            Self::Equal(variable) => {
+                let each = (count + variable).saturating_sub(fields.len()) / variable;
+                let len = |field: &ValueDef| if field.arity == Arity::Single { 1 } else { each };
+                let start = fields[..index].iter().map(len).sum();
+                start..start + len(&fields[index])
+            }
+            Self::Stored(slot) => segment(sizes(property(slot)), index),
+        }
+    }
+}
+
+/// The lengths in a segment attribute.
+#[inline]
+pub(crate) fn sizes(attr: Option<Attr>) -> &'static [i32] {
+    attr.and_then(Attr::cast::<Vec<i32>>).unwrap_or_default()
+}
+
+/// The range of the segment at `index`.
+#[inline]
+pub(crate) fn segment(sizes: &[i32], index: usize) -> Range<usize> {
+    let start = sizes.iter().take(index).map(|&size| size as usize).sum();
+    start..start + sizes.get(index).map_or(0, |&size| size as usize)
+}
+
+/// The attribute that holds `lengths`.
+pub(crate) fn sizes_attr(lengths: impl Iterator<Item = usize>) -> Attr {
+    let sizes: smallvec::SmallVec<[i32; 8]> = lengths.map(|length| length as i32).collect();
+    Attr::of::<Vec<i32>>(&sizes)
+}
+
+impl Layout {
+    pub fn of(decl: &OpDecl) -> Self {
+        let mut properties: Vec<Property> = decl.attrs.iter().map(Property::of).collect();
+        let mut sizing = |fields: &[ValueDef], name| {
+            match fields.iter().filter(|field| field.arity != Arity::Single).count() {
+                0 => Sizing::Fixed,
+                count if count == 1 || decl.equal_segments => Sizing::Equal(count),
+                _ => {
+                    let sizes = Property::of(&PropertyDef::of::<Vec<i32>>(name));
+                    properties.push(Property { is_in_format: true, ..sizes });
+                    Sizing::Stored(properties.len() - 1)
+                }
+            }
+        };
+        let operands = sizing(decl.operands, "operandSegmentSizes");
+        let results = sizing(decl.results, "resultSegmentSizes");
+        for field in decl.operands {
+            if let Arity::Nested(slot) = field.arity {
+                properties[usize::from(slot)].is_in_format = true;
+            }
+        }
+
+        let mut has_prop_dict = false;
+        if let OpForm::Format(elements) = decl.syntax {
+            let mut visit = |element: &FormatElement| match (*element, operands, results) {
+                (FormatElement::Attr(slot) | FormatElement::QualifiedAttr(slot), ..) => {
+                    properties[usize::from(slot)].is_in_format = true;
+                }
+                (FormatElement::Operands, Sizing::Stored(slot), _)
+                | (FormatElement::Type(crate::TypeField::Results), _, Sizing::Stored(slot))
+                | (
+                    FormatElement::FunctionalType(_, crate::TypeField::Results),
+                    _,
+                    Sizing::Stored(slot),
+                ) => properties[slot].is_in_format = false,
+                (FormatElement::PropDict, ..) => has_prop_dict = true,
+                _ => {}
+            };
+            elements.iter().for_each(|element| element.walk(&mut visit));
+        }
+
+        let mut sorted: Vec<usize> = (0..properties.len()).collect();
+        sorted.sort_by_key(|&slot| properties[slot].def.name);
+        let traits = closure_of_traits(decl);
+        let has = |id: TypeId| traits.iter().any(|other| other.id == id);
+        let in_place = |field: &ValueDef| matches!(field.storage, Storage::InPlaceOf(_));
+        Self {
+            name: match decl.dialect {
+                Some(dialect) => format!("{}.{}", dialect.name(), decl.name),
+                None => decl.name.to_owned(),
+            },
+            symbol_name: decl.attrs.iter().position(|attr| attr.name == "sym_name"),
+            is_isolated: has(TypeId::of::<IsolatedFromAbove>()),
+            is_terminator: has(TypeId::of::<Terminator>()),
+            is_symbol_table: has(TypeId::of::<SymbolTable>()),
+            declares_access: decl.operands.iter().any(|field| field.access != Access::NONE)
+                || decl.results.iter().any(|field| field.storage != Storage::Unknown),
+            has_relations: !decl.relations.is_empty() || decl.results.iter().any(in_place),
+            has_computed_types: decl.relations.iter().any(|r| matches!(r, Relation::Computed(..))),
+            traits,
+            properties,
+            sorted,
+            operands,
+            results,
+            has_prop_dict,
+        }
+    }
+
+    /// The slot of the property called `name`.
+    pub fn slot_of(&self, name: &[u8]) -> Option<usize> {
+        self.properties.iter().position(|property| property.def.name.as_bytes() == name)
+    }
+}
+
+impl Property {
+    fn of(def: &PropertyDef) -> Self {
+        let default = def.default.map(|default| default());
+        Self { def: *def, name: def.name.into(), default, is_in_format: false }
+    }
+}
+
+fn closure_of_traits(decl: &OpDecl) -> Vec<TraitDef> {
+    let mut pending: Vec<TraitDef> = [decl.traits, decl.hook_traits].concat();
+    if !decl.successors.is_empty() {
+        pending.push(TraitDef::of::<Terminator>());
+    }
+    pending.reverse();
+    let mut traits: Vec<TraitDef> = Vec::new();
+    while let Some(next) = pending.pop() {
+        if traits.iter().all(|other| other.id != next.id) {
+            traits.push(next);
+            pending.extend(next.implies);
+        }
+    }
+    traits
+}
+
+impl OpDef {
+    /// The kind of op that stands for `name` where no dialect declares it.
+    pub fn unregistered(name: &str) -> &'static Self {
+        static KNOWN: LazyLock<Mutex<FxHashMap<&str, &OpDef>>> = LazyLock::new(Mutex::default);
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        known.get(name).copied().unwrap_or_else(|| {
+            let name = &*String::from(name).leak();
+            let def = Self::new(OpDecl { name, is_open: true, ..OpDecl::EMPTY });
+            *known.entry(name).or_insert(Box::leak(Box::new(def)))
+        })
+    }
+
+    /// How many property slots an op of this kind has. An open op keeps its one attribute in the last.
+    #[inline]
+    pub(crate) fn slot_count(&self) -> usize {
+        self.layout().properties.len() + usize::from(self.decl.is_open)
+    }
+}

@@ -1,0 +1,269 @@
+//! An op that is described but not yet created.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::def::Arity;
+use super::field::{AttrField, OperandField, RegionField, ResultField, SuccessorField, TypeField};
+use super::infer::{FieldTypes, Groups, Types};
+use super::layout::{Sizing, sizes_attr};
+use crate::{Attr, AttrKind, Block, DictionaryAttr, Ir, NamedAttr, Op, OpDef, Region};
+use crate::{Result, StringAttr, Type, Value, bail};
+
+pub(crate) type Slots = SmallVec<[Option<Attr>; 4]>;
+
+/// What [`Rewriter::create`](crate::Rewriter::create) takes: an op's builder, or an [`OpState`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not describe an op",
+    note = "pass what an op's `build` returns, or an `OpState`"
+)]
+pub trait BuildOp {
+    /// What the created op is handed back as.
+    type Handle;
+
+    /// The op's parts, with every result type inferred.
+    fn into_state(self, ir: &Ir) -> OpState;
+
+    /// Wraps the created op.
+    fn handle(op: Op) -> Self::Handle;
+}
+
+/// The parts of an op of any kind, as the generic form lists them.
+#[derive(Clone)]
+pub struct OpState {
+    pub(crate) def: &'static OpDef,
+    pub(crate) operands: SmallVec<[Value; 4]>,
+    pub(crate) results: Types,
+    pub(crate) slots: Slots,
+    pub(crate) attrs: Option<DictionaryAttr>,
+    /// Regions that the parser filled. `new_regions` empty ones follow them.
+    pub(crate) regions: SmallVec<[Region; 1]>,
+    pub(crate) new_regions: usize,
+    pub(crate) successors: SmallVec<[Block; 2]>,
+}
+
+impl OpState {
+    /// An op of kind `def`, with its default attributes and nothing else.
+    pub fn new(def: &'static OpDef) -> Self {
+        let mut slots: Slots = smallvec![None; def.slot_count()];
+        for (slot, property) in slots.iter_mut().zip(&def.layout().properties) {
+            *slot = property.default.filter(|_| !property.def.is_optional);
+        }
+        Self {
+            def,
+            operands: SmallVec::new(),
+            results: Types::new(),
+            slots,
+            attrs: None,
+            regions: SmallVec::new(),
+            new_regions: 0,
+            successors: SmallVec::new(),
+        }
+    }
+
+    /// An op just like `op`, but with empty regions.
+    pub fn like(op: Op, ir: &Ir) -> Self {
+        Self {
+            def: op.def(ir),
+            operands: op.operands(ir).into(),
+            results: op.result_types(ir).collect(),
+            slots: op.slots(ir).into(),
+            attrs: op.discardable(ir),
+            regions: SmallVec::new(),
+            new_regions: op.regions(ir).len(),
+            successors: op.successors(ir).into(),
+        }
+    }
+
+    /// Replaces the operands.
+    #[must_use]
+    pub fn operands(self, operands: impl IntoIterator<Item = Value>) -> Self {
+        Self { operands: operands.into_iter().collect(), ..self }
+    }
+
+    /// Replaces the result types.
+    #[must_use]
+    pub fn results(self, types: impl IntoIterator<Item = Type>) -> Self {
+        Self { results: types.into_iter().collect(), ..self }
+    }
+
+    /// Replaces the successors.
+    #[must_use]
+    pub fn successors(self, blocks: impl IntoIterator<Item = Block>) -> Self {
+        Self { successors: blocks.into_iter().collect(), ..self }
+    }
+
+    /// Gives the op `count` empty regions.
+    #[must_use]
+    pub fn regions(self, count: usize) -> Self {
+        Self { new_regions: count, ..self }
+    }
+
+    /// Sets an attribute: a property if the op declares that name, and else a discardable one.
+    #[must_use]
+    pub fn attr(mut self, name: impl Into<StringAttr>, value: impl Into<Attr>) -> Self {
+        let (name, value) = (name.into(), value.into());
+        match self.def.layout().slot_of(name.as_bytes()) {
+            Some(slot) => self.slots[slot] = Some(value),
+            None => self.attrs = super::attrs::with_entry(self.attrs, name, Some(value)),
+        }
+        self
+    }
+
+    /// Takes the entries of an attribute dictionary, each as [`attr`](Self::attr) does.
+    pub(crate) fn add_attrs(&mut self, entries: &[NamedAttr]) {
+        let layout = self.def.layout();
+        let mut rest: SmallVec<[NamedAttr; 4]> = SmallVec::new();
+        for entry in entries {
+            match layout.properties.iter().position(|property| property.name == entry.name) {
+                Some(slot) => self.slots[slot] = Some(entry.value),
+                None => rest.push(*entry),
+            }
+        }
+        if !rest.is_empty() {
+            let old = self.attrs.map_or(&[][..], |attrs| attrs.entries());
+            self.attrs = Some(DictionaryAttr::from_iter(old.iter().copied().chain(rest)));
+        }
+    }
+
+    /// Takes what stands between `<` and `>`. MLIR drops entries that the op does not declare.
+    pub(crate) fn add_properties(&mut self, properties: Attr) -> Result {
+        let layout = self.def.layout();
+        if self.def.decl.is_open {
+            self.slots[layout.properties.len()] = Some(properties);
+            return Ok(());
+        }
+        let Some(dictionary) = properties.cast::<DictionaryAttr>() else {
+            bail!("needs a dictionary as its properties, found {properties}");
+        };
+        for entry in dictionary.entries() {
+            let name = match entry.name.as_bytes() {
+                b"operand_segment_sizes" => b"operandSegmentSizes",
+                b"result_segment_sizes" => &b"resultSegmentSizes"[..],
+                name => name,
+            };
+            if let Some(slot) = layout.slot_of(name) {
+                self.slots[slot] = Some(entry.value);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl BuildOp for OpState {
+    type Handle = Op;
+
+    fn into_state(self, _: &Ir) -> OpState {
+        self
+    }
+
+    fn handle(op: Op) -> Op {
+        op
+    }
+}
+
+/// An op described field by field, in any order. Each generated builder wraps one.
+#[derive(Clone)]
+#[must_use]
+pub struct Draft {
+    pub(crate) state: OpState,
+    operands: Groups<Value>,
+    /// One group for each result field; those never set are inferred.
+    results: Groups<Type>,
+    successors: Groups<Block>,
+}
+
+impl Draft {
+    /// An op of kind `def` with no field set.
+    pub fn new(def: &'static OpDef) -> Self {
+        let decl = &def.decl;
+        let regions = decl.regions.iter().filter(|field| field.arity != Arity::Variadic).count();
+        Self {
+            state: OpState::new(def).regions(regions),
+            operands: Groups::new(decl.operands.len()),
+            results: Groups::new(decl.results.len()),
+            successors: Groups::new(decl.successors.len()),
+        }
+    }
+
+    /// Sets the values of an operand field.
+    #[inline]
+    pub fn operands(mut self, field: OperandField, values: &[Value]) -> Self {
+        self.operands.set(field.0.into(), values);
+        self
+    }
+
+    /// Sets the inner lists of a `Vec<Vec<_>>` operand field.
+    pub fn groups(mut self, field: OperandField, groups: &[&[Value]]) -> Self {
+        if let Some(slot) = field.group_slot(self.state.def) {
+            self.state.slots[slot] = Some(sizes_attr(groups.iter().map(|group| group.len())));
+        }
+        self.operands(field, &groups.concat())
+    }
+
+    /// Sets the types of a result field.
+    #[inline]
+    pub fn results(mut self, field: ResultField, types: &[Type]) -> Self {
+        self.results.set(field.0.into(), types);
+        self
+    }
+
+    /// Sets an attribute field, or with `None` clears it.
+    #[inline]
+    pub fn attr<K: AttrKind>(mut self, field: AttrField<K>, value: Option<K::Value<'_>>) -> Self {
+        self.state.slots[field.index()] = value.map(K::wrap);
+        self
+    }
+
+    /// Sets how many regions a `Vec<Region>` field has.
+    pub fn regions(mut self, _: RegionField, count: usize) -> Self {
+        self.state.new_regions = self.state.def.decl.regions.len() - 1 + count;
+        self
+    }
+
+    /// Sets the blocks of a successor field.
+    pub fn successors(mut self, field: SuccessorField, blocks: &[Block]) -> Self {
+        self.successors.set(field.0.into(), blocks);
+        self
+    }
+
+    /// Infers the result types that were not set. One that cannot be inferred, because an operand
+    /// is not as declared, becomes `none`, and the verifier says why.
+    pub fn finish(self, ir: &Ir) -> OpState {
+        let Self { mut state, operands, mut results, successors } = self;
+        let (def, layout) = (state.def, state.def.layout());
+        fill_segments(&mut state, &operands);
+        if !results.is_complete() {
+            let operand_types = operands.map(|value| value.ty(ir));
+            let mut types = FieldTypes::new(def, &state.slots, operand_types, results);
+            let _ = types.infer(|field| match field {
+                TypeField::Operand(field) => Some(operands.get(field.0.into()).len()),
+                _ => None,
+            });
+            results = types.results;
+            for (index, field) in def.decl.results.iter().enumerate() {
+                if field.arity == Arity::Single && !results.is_set(index) {
+                    results.set(index, &[Type::none()]);
+                }
+            }
+        }
+        if let Sizing::Stored(slot) = layout.results {
+            state.slots[slot] = Some(sizes_attr(results.lengths()));
+        }
+        state.operands = operands.items;
+        state.results = results.items;
+        state.successors.extend(successors.items);
+        state
+    }
+}
+
+/// Stores the operands' segment sizes, and no inner lists for nested fields that were not set.
+pub(crate) fn fill_segments<T: Copy>(state: &mut OpState, operands: &Groups<T>) {
+    if let Sizing::Stored(slot) = state.def.layout().operands {
+        state.slots[slot] = Some(sizes_attr(operands.lengths()));
+    }
+    for field in state.def.decl.operands {
+        if let Arity::Nested(slot) = field.arity {
+            state.slots[usize::from(slot)].get_or_insert_with(|| sizes_attr([].into_iter()));
+        }
+    }
+}

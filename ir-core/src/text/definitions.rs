@@ -1,0 +1,158 @@
+//! What a file defines for its own use: aliases, distinct attributes and the names of resources.
+//!
+//! An alias is written once but printed at each use, so aliases that use each other can stand for
+//! exponentially more text than the file holds. The parser counts that text and limits it.
+
+use rustc_hash::FxHashMap;
+
+use super::Parser;
+use crate::param::{Parametric, SubElement};
+use crate::stack::MAX_DEPTH;
+use crate::{AffineMapAttr, Attr, DistinctAttr, IntegerSetAttr, Result, StringAttr, Type};
+
+/// Aliases may stand for this many bytes, and [`EXPANSION_FACTOR`] more for each byte of the source.
+const EXPANSION_ALLOWANCE: usize = 32 << 20;
+const EXPANSION_FACTOR: usize = 32;
+/// An alias no longer than this is not counted: its uses can only grow a file by a constant factor.
+const SMALL_ALIAS: usize = 256;
+
+#[derive(Clone, Copy)]
+pub(super) struct Alias<T> {
+    pub value: T,
+    /// The length of its text with the aliases in it replaced.
+    size: usize,
+}
+
+pub(super) type Aliases<'s, T> = FxHashMap<&'s str, Alias<T>>;
+
+pub(super) struct Definitions<'s> {
+    pub types: Aliases<'s, Type>,
+    pub attrs: Aliases<'s, Attr>,
+    /// The location aliases that were used before their definition, each with its position.
+    pub pending_locations: Vec<(&'s str, usize)>,
+    /// How many bytes the aliases used so far stand for.
+    pub expanded: usize,
+    limit: usize,
+    in_definition: bool,
+    distinct: FxHashMap<u64, DistinctAttr>,
+    resources: FxHashMap<StringAttr, StringAttr>,
+}
+
+impl Definitions<'_> {
+    pub(super) fn new(source_length: usize) -> Self {
+        Self {
+            types: Aliases::default(),
+            attrs: Aliases::default(),
+            pending_locations: Vec::new(),
+            expanded: 0,
+            limit: source_length.saturating_mul(EXPANSION_FACTOR).saturating_add(EXPANSION_ALLOWANCE),
+            in_definition: false,
+            distinct: FxHashMap::default(),
+            resources: FxHashMap::default(),
+        }
+    }
+}
+
+/// A type or an attribute, as the parser needs to tell them apart.
+pub(super) trait Aliasable: Parametric {
+    fn aliases<'a, 's>(definitions: &'a mut Definitions<'s>) -> &'a mut Aliases<'s, Self>;
+    fn parse(p: &mut Parser<'_>) -> Result<Self>;
+}
+
+impl Aliasable for Type {
+    fn aliases<'a, 's>(definitions: &'a mut Definitions<'s>) -> &'a mut Aliases<'s, Self> {
+        &mut definitions.types
+    }
+
+    fn parse(p: &mut Parser<'_>) -> Result<Self> {
+        p.ty()
+    }
+}
+
+impl Aliasable for Attr {
+    fn aliases<'a, 's>(definitions: &'a mut Definitions<'s>) -> &'a mut Aliases<'s, Self> {
+        &mut definitions.attrs
+    }
+
+    fn parse(p: &mut Parser<'_>) -> Result<Self> {
+        p.attr()
+    }
+}
+
+impl<'s> Parser<'s> {
+    /// Takes `#name = attribute`, `!name = type` or `{-# metadata #-}` if one is next.
+    pub fn parse_top_level_definition(&mut self) -> Result<bool> {
+        match self.peek_byte() {
+            b'#' => self.alias_definition::<Attr>()?,
+            b'!' => self.alias_definition::<Type>()?,
+            b'{' if self.peek("{-#") => self.file_metadata()?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn alias_definition<H: Aliasable>(&mut self) -> Result {
+        let (sigil, start) = (H::SIGIL, self.position);
+        let name = self.peek_sigil_name(self.peek_byte());
+        let name = name.ok_or_else(|| self.expected("the name of an alias"))?;
+        if name.contains('.') {
+            return Err(self.error("an alias cannot have a `.` in its name: that marks a dialect"));
+        }
+        if H::aliases(&mut self.definitions).contains_key(name) {
+            return Err(self.error(format_args!("the alias `{sigil}{name}` is already defined")));
+        }
+        self.advance(1 + name.len());
+        self.expect("=")?;
+
+        let (text_start, outside) = (self.position, std::mem::take(&mut self.definitions.expanded));
+        self.definitions.in_definition = true;
+        let value = H::parse(self)?;
+        self.definitions.in_definition = false;
+        let inside = std::mem::replace(&mut self.definitions.expanded, outside);
+        if value.node().depth as usize > MAX_DEPTH {
+            return Err(self.too_deep(start));
+        }
+        let size = match value.into() {
+            SubElement::Attr(it) if it.is::<AffineMapAttr>() || it.is::<IntegerSetAttr>() => 0,
+            _ => self.last_end - text_start + inside,
+        };
+        H::aliases(&mut self.definitions).insert(name, Alias { value, size });
+        Ok(())
+    }
+
+    /// Takes the alias `name`, which is the next token.
+    pub(super) fn use_alias<H: Aliasable>(&mut self, name: &'s str) -> Result<H> {
+        let Some(&Alias { value, size }) = H::aliases(&mut self.definitions).get(name) else {
+            return Err(self.error(format_args!("the alias `{}{name}` is not defined", H::SIGIL)));
+        };
+        let definitions = &mut self.definitions;
+        if size > SMALL_ALIAS || definitions.in_definition {
+            definitions.expanded += size;
+        }
+        if definitions.expanded > definitions.limit {
+            let (allowance, factor) = (EXPANSION_ALLOWANCE >> 20, EXPANSION_FACTOR);
+            return Err(self.error(format_args!(
+                "aliases expand to too much text here; the limit is {allowance} MiB plus {factor} \
+                 times the size of the input"
+            )));
+        }
+        self.advance(1 + name.len());
+        Ok(value)
+    }
+
+    /// The attribute that this file means by `distinct[id]<referenced>`.
+    pub(crate) fn distinct(&mut self, id: u64, referenced: Attr) -> Result<DistinctAttr> {
+        let distinct = &mut self.definitions.distinct;
+        let attr = *distinct.entry(id).or_insert_with(|| DistinctAttr::new(referenced));
+        let earlier = attr.referenced();
+        crate::ensure!(earlier == referenced, "`distinct[{id}]` already refers to `{earlier}`");
+        Ok(attr)
+    }
+
+    /// Takes the name of a resource, and gives its name in the context. The two differ if another
+    /// file took the name first.
+    pub fn resource_name(&mut self) -> Result<StringAttr> {
+        let (written, resources) = (self.keyword_or_string()?, self.context().resources());
+        Ok(*self.definitions.resources.entry(written).or_insert_with(|| resources.declare(written)))
+    }
+}

@@ -1,0 +1,24 @@
+//! MLIR's text below the level of ops: tokens, types, attributes, locations, aliases and file metadata.
+
+mod aliases;
+mod definitions;
+mod dialect_symbol;
+mod lexer;
+mod lists;
+mod literal;
+mod locations;
+mod metadata;
+mod options;
+mod output;
+mod parse_attr;
+mod parse_type;
+mod parser;
+mod print_element;
+mod printer;
+
+pub(crate) use self::dialect_symbol::Spelling;
+pub use self::lists::{CommaList, PrintCommas};
+pub use self::literal::{Number, NumberKind};
+pub use self::options::PrintOptions;
+pub use self::parser::Parser;
+pub use self::printer::{Printer, VisitMark};

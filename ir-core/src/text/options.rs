@@ -1,0 +1,27 @@
+//! What the printer can be asked to do differently.
+
+/// How to print. The default is what `mlir-opt` prints with no flags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PrintOptions {
+    /// Prints every op in the generic form.
+    pub generic: bool,
+    /// Prints the locations of ops and block arguments.
+    pub debug_info: bool,
+    /// Prints no aliases and no resources, and numbers values within the printed op alone.
+    pub local_scope: bool,
+    /// Replaces elements attributes that have more than this many elements, splats aside.
+    pub elide_elements_above: Option<u64>,
+    /// Leaves out resources whose text is longer than this many bytes.
+    pub elide_resources_above: Option<u64>,
+    /// Prints the parameters of dialect types and attributes as a list of attributes, which is the
+    /// only form that a dialect loaded from IRDL reads.
+    pub parameter_lists: bool,
+}
+
+impl PrintOptions {
+    /// The options for text that stands alone, as in a message.
+    pub fn local() -> Self {
+        Self { local_scope: true, ..Self::default() }
+    }
+}

@@ -1,0 +1,218 @@
+//! The parser's state, its positions and its errors.
+
+use std::cell::Cell;
+use std::fmt::Display;
+
+use rustc_hash::FxHashMap;
+
+use super::definitions::Definitions;
+use crate::location::SourceFile;
+use crate::stack::{self, MAX_DEPTH};
+use crate::{Attr, Context, Error, Location, Result, StringAttr, Type};
+
+/// Reads tokens, types and attributes from MLIR text.
+///
+/// There is no token stream: the parser always stands at the first byte of the next token, and each
+/// method looks for what it wants there.
+pub struct Parser<'s> {
+    pub(super) source: &'s str,
+    pub(super) position: usize,
+    /// Where the last token that was taken ends.
+    pub(super) last_end: usize,
+    context: &'s Context,
+    file: SourceFile,
+    line: Cell<LineCursor>,
+    depth: usize,
+    pub(super) definitions: Definitions<'s>,
+    /// What short spellings such as `tensor<4xf32>` gave when they were first read.
+    pub(super) seen_types: FxHashMap<&'s [u8], Type>,
+    pub(super) seen_attrs: FxHashMap<&'s [u8], Attr>,
+}
+
+/// The last position whose line was asked for. The next one is usually close by.
+#[derive(Clone, Copy)]
+struct LineCursor {
+    position: usize,
+    line: usize,
+    line_start: usize,
+}
+
+impl<'s> Parser<'s> {
+    /// A parser at the start of `source`, whose locations will name `file`.
+    pub fn new(context: &'s Context, source: &'s str, file: &str) -> Self {
+        let mut parser = Self {
+            source,
+            position: 0,
+            last_end: 0,
+            context,
+            file: SourceFile::new(StringAttr::new(file)),
+            line: Cell::new(LineCursor { position: 0, line: 1, line_start: 0 }),
+            depth: 0,
+            definitions: Definitions::new(source.len()),
+            seen_types: FxHashMap::default(),
+            seen_attrs: FxHashMap::default(),
+        };
+        parser.advance(0);
+        parser
+    }
+
+    /// Numbers the source's first line `line`, for a source that is part of a larger file.
+    #[must_use]
+    pub fn starting_at_line(self, line: usize) -> Self {
+        self.line.set(LineCursor { position: 0, line, line_start: 0 });
+        self
+    }
+
+    /// The context that dialects are loaded into.
+    pub fn context(&self) -> &'s Context {
+        self.context
+    }
+
+    /// The byte offset of the next token.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    /// Goes back or forward to a position that [`Parser::position`] gave.
+    #[inline]
+    pub fn reset(&mut self, position: usize) {
+        self.position = self.source.floor_char_boundary(position);
+    }
+
+    /// Whether only white space and comments are left.
+    pub fn at_end(&self) -> bool {
+        self.position == self.source.len()
+    }
+
+    /// The place of the next token.
+    pub fn location(&self) -> Location {
+        self.location_at(self.position)
+    }
+
+    /// The place of a position. Takes time in proportion to the distance from the last one asked for.
+    pub fn location_at(&self, position: usize) -> Location {
+        let bytes = self.source.as_bytes();
+        let position = position.min(bytes.len());
+        let LineCursor { position: last, mut line, mut line_start } = self.line.get();
+        if position >= last {
+            for offset in memchr::memchr_iter(b'\n', &bytes[last..position]) {
+                (line, line_start) = (line + 1, last + offset + 1);
+            }
+        } else if position < line_start {
+            line -= memchr::memchr_iter(b'\n', &bytes[position..line_start]).count();
+            line_start = memchr::memrchr(b'\n', &bytes[..position]).map_or(0, |at| at + 1);
+        }
+        self.line.set(LineCursor { position, line, line_start });
+        let narrow = |number: usize| u32::try_from(number).unwrap_or(u32::MAX);
+        self.file.at(narrow(line), narrow(position - line_start + 1))
+    }
+
+    /// An error at the next token.
+    #[cold]
+    pub fn error(&self, message: impl Display) -> Error {
+        self.error_at(self.position, message)
+    }
+
+    /// An error at a position.
+    #[cold]
+    pub fn error_at(&self, position: usize, message: impl Display) -> Error {
+        Error::new(message.to_string()).at(self.location_at(position))
+    }
+
+    /// An error that says what was expected, and which token stands there instead.
+    #[cold]
+    pub fn expected(&self, what: impl Display) -> Error {
+        match self.token_text() {
+            "" => self.error(format_args!("expected {what}, but the input ends here")),
+            token => self.error(format_args!("expected {what}, but found `{token}`")),
+        }
+    }
+
+    /// Puts a failure that has no place yet at `position`.
+    #[inline]
+    pub fn locate<T>(&self, position: usize, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.or_at(self.location_at(position)))
+    }
+
+    /// Runs one level of a recursive grammar, or refuses if the text nests too deeply.
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= MAX_DEPTH {
+            return Err(self.too_deep(self.position));
+        }
+        self.depth += 1;
+        let result = stack::grow(|| parse(self));
+        self.depth -= 1;
+        result
+    }
+
+    pub(super) fn too_deep(&self, position: usize) -> Error {
+        self.error_at(position, format_args!("nesting is limited to {MAX_DEPTH} levels"))
+    }
+
+    /// Runs `parse` unless the text ahead, `word<..>`, was read before.
+    pub(super) fn memoized<T: Copy>(
+        &mut self,
+        seen: impl Fn(&mut Self) -> &mut FxHashMap<&'s [u8], T>,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let Some(spelling) = self.bracketed_ahead() else { return self.nested(parse) };
+        if let Some(&known) = seen(self).get(spelling) {
+            self.advance(spelling.len());
+            return Ok(known);
+        }
+        let (end, expanded) = (self.position + spelling.len(), self.definitions.expanded);
+        let parsed = self.nested(parse)?;
+        // The scan is only a guess at the extent, and every use of a large alias must be counted.
+        if self.last_end == end && self.definitions.expanded == expanded {
+            seen(self).insert(spelling, parsed);
+        }
+        Ok(parsed)
+    }
+
+    /// The text up to the `>` that closes the first `<`, if that is near.
+    #[inline]
+    fn bracketed_ahead(&self) -> Option<&'s [u8]> {
+        const LONGEST: usize = 256;
+        let (rest, mut open) = (self.rest(), 0);
+        for (index, &byte) in rest.iter().enumerate().take(LONGEST) {
+            match byte {
+                b'<' => open += 1,
+                b'>' if open > 0 && rest[index - 1] != b'-' => {
+                    open -= 1;
+                    if open == 0 {
+                        return Some(&rest[..=index]);
+                    }
+                }
+                b' ' | b',' | b'\n' if open == 0 => break,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// Reads all of `source` with `parse`.
+    pub fn parse_all<T>(
+        context: &'s Context,
+        source: &'s str,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut parser = Self::new(context, source, "<string>");
+        let parsed = parse(&mut parser)?;
+        if parser.at_end() { Ok(parsed) } else { Err(parser.expected("the end of the text")) }
+    }
+}
+
+impl Type {
+    /// The type that `text` spells.
+    pub fn parse(context: &Context, text: &str) -> Result<Self> {
+        Parser::parse_all(context, text, Parser::ty)
+    }
+}
+
+impl Attr {
+    /// The attribute that `text` spells.
+    pub fn parse(context: &Context, text: &str) -> Result<Self> {
+        Parser::parse_all(context, text, Parser::attr)
+    }
+}

@@ -1,0 +1,3 @@
+//! The integration tests of `ir-core`.
+
+mod numbers;

@@ -1,0 +1,55 @@
+//! The path by which generated code names `ir-core`.
+
+use darling::{FromMeta, Result};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{Expr, Path};
+
+/// The `crate = path` argument, `::ir_core` if absent. Declare it as
+/// `#[darling(rename = "crate")] core: CratePath`.
+#[derive(Clone)]
+pub(crate) struct CratePath(TokenStream);
+
+impl CratePath {
+    /// The attributes that make the following `static` an entry of the distributed slice
+    /// `ir_core::__private::SLICE`.
+    pub fn register_in(&self, slice: &str) -> TokenStream {
+        let slice = syn::Ident::new(slice, Span::call_site());
+        quote! {
+            #[#self::__private::linkme::distributed_slice(#self::__private::#slice)]
+            #[linkme(crate = #self::__private::linkme)]
+        }
+    }
+
+    /// The same path for use in `quote_spanned!`, so that an error in the path's expression points
+    /// at `span` alone.
+    pub fn at(&self, span: Span) -> Self {
+        let relocate = |mut token: TokenTree| {
+            token.set_span(token.span().located_at(span));
+            token
+        };
+        Self(self.0.clone().into_iter().map(relocate).collect())
+    }
+}
+
+impl Default for CratePath {
+    fn default() -> Self {
+        Self(quote!(::ir_core))
+    }
+}
+
+impl FromMeta for CratePath {
+    fn from_none() -> Option<Self> {
+        Some(Self::default())
+    }
+
+    fn from_expr(expr: &Expr) -> Result<Self> {
+        Ok(Self(Path::from_expr(expr)?.into_token_stream()))
+    }
+}
+
+impl ToTokens for CratePath {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.0.to_tokens(tokens);
+    }
+}

@@ -1,0 +1,47 @@
+//! Doc comments, read from an item and written to generated ones.
+
+use darling::FromMeta;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Attribute, Meta};
+
+use crate::args::Text;
+
+/// The `#[doc = ..]` attributes of an item. As tokens it repeats them.
+#[derive(Clone, Default)]
+pub(crate) struct Docs(Vec<Attribute>);
+
+impl Docs {
+    /// Picks the doc comments out of `attrs`.
+    pub fn of(attrs: &[Attribute]) -> Self {
+        let is_doc = |attr: &&Attribute| {
+            attr.path().is_ident("doc") && matches!(attr.meta, Meta::NameValue(_))
+        };
+        Self(attrs.iter().filter(is_doc).cloned().collect())
+    }
+
+    /// The first paragraph on one line.
+    pub fn summary(&self) -> String {
+        let texts = self.0.iter().filter_map(|attr| Text::from_meta(&attr.meta).ok());
+        let text = texts.map(|text| text.value).collect::<Vec<_>>().join("\n");
+        let lines = text.trim().lines().map(str::trim).take_while(|line| !line.is_empty());
+        lines.collect::<Vec<_>>().join(" ")
+    }
+
+    /// These comments, or `fallback` if there are none.
+    pub fn or(&self, fallback: &str) -> TokenStream {
+        if self.0.is_empty() { doc(fallback) } else { self.to_token_stream() }
+    }
+}
+
+impl ToTokens for Docs {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(self.0.iter().map(ToTokens::to_token_stream));
+    }
+}
+
+/// `text` as a doc comment.
+pub(crate) fn doc(text: &str) -> TokenStream {
+    let lines = text.split('\n').map(|line| format!(" {line}").trim_end().to_owned());
+    quote!(#(#[doc = #lines])*)
+}

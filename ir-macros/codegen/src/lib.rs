@@ -1,0 +1,27 @@
+//! What the macros of `ir-core` do, as an ordinary library.
+//!
+//! Each macro is a function from its arguments and its item to its expansion. It parses them into
+//! a model, checks the model, and only then generates code. After a mistake it still defines the
+//! item, so that one mistake gives one error.
+//!
+//! A dialect hook that is a procedural macro parses its input with [`hook`].
+
+mod args;
+mod case;
+mod crate_path;
+mod dialect;
+mod docs;
+mod format;
+pub mod hook;
+mod op;
+mod suggest;
+mod wrapper;
+
+pub use dialect::dialect;
+pub use op::op;
+mod extension;
+mod interface;
+mod model;
+pub use extension::extension;
+pub use interface::interface;
+pub use model::model;

@@ -1,0 +1,115 @@
+//! A field's key, getters and setter.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use super::{Generator, index, near};
+use crate::case;
+use crate::docs::doc;
+use crate::op::model::{Arity, Field, Role};
+
+impl Generator<'_> {
+    pub(super) fn accessors(&self, field: &Field) -> TokenStream {
+        let (key, getter) = (self.key_constant(field), self.getter(field));
+        let (type_getter, setter) = (self.type_getter(field), self.setter(field));
+        quote!(#key #getter #type_getter #setter)
+    }
+
+    fn key_constant(&self, field: &Field) -> TokenStream {
+        let (core, ty, index) = (self.core, &field.ty, index(field));
+        let key = case::screaming(&field.ident);
+        let docs = doc(&format!("The key of `{}`.", case::plain(&field.ident)));
+        let kind = match field.role {
+            Role::Operand => quote!(OperandField),
+            Role::Result => quote!(ResultField),
+            Role::Region => quote!(RegionField),
+            Role::Successor => quote!(SuccessorField),
+            Role::Attr => {
+                return quote!(#docs pub const #key: #core::AttrField<#ty> = #core::AttrField::new(#index););
+            }
+        };
+        quote!(#docs pub const #key: #core::#kind = #core::#kind(#index);)
+    }
+
+    fn getter(&self, field: &Field) -> TokenStream {
+        let (core, ident, ty) = (self.core, &field.ident, &field.ty);
+        let option = quote!(::core::option::Option);
+        let value = quote!(#core::Value);
+        let attr = || self.attr_value(field, &quote!('static));
+        let (returns, call) = match (field.role, field.arity) {
+            (Role::Attr, _) if field.is_unit() => (attr(), quote!(attr(self.0, ir).is_some())),
+            (Role::Attr, Arity::Optional) if field.args.default.is_none() => {
+                let attr = attr();
+                (quote!(#option<#attr>), quote!(optional(self.0, ir)))
+            }
+            (Role::Attr, _) => (attr(), quote!(value(self.0, ir))),
+            (Role::Region, Arity::Variadic) => (quote!(&[#ty]), quote!(regions(self.0, ir))),
+            (Role::Region, _) | (Role::Successor, Arity::Single) => {
+                (quote!(#ty), quote!(single(self.0, ir)))
+            }
+            (Role::Successor, Arity::Optional) => {
+                (quote!(#option<#ty>), quote!(blocks(self.0, ir).first().copied()))
+            }
+            (Role::Successor, _) => (quote!(&[#ty]), quote!(blocks(self.0, ir))),
+            (_, Arity::Single) => (value, quote!(single(self.0, ir))),
+            (_, Arity::Optional) => (quote!(#option<#value>), quote!(optional(self.0, ir))),
+            (Role::Operand, Arity::Nested) => {
+                (quote!(::std::vec::Vec<&[#value]>), quote!(groups(self.0, ir)))
+            }
+            _ => (quote!(&[#value]), quote!(values(self.0, ir))),
+        };
+        if !field.has_fitting_type() {
+            return TokenStream::new();
+        }
+        let word = if field.role == Role::Attr { "attribute" } else { field.role.word() };
+        let docs = field.docs.or(&format!("The {word} `{}`.", case::plain(ident)));
+        let key = self.key(field);
+        quote! {
+            #docs
+            #[inline]
+            pub fn #ident(self, ir: &#core::Ir) -> #returns {
+                #key.#call
+            }
+        }
+    }
+
+    fn type_getter(&self, field: &Field) -> Option<TokenStream> {
+        let name = format_ident!("{}_type", field.ident, span = near(&field.ident));
+        let is_taken = self.op.fields.iter().any(|other| other.ident == name);
+        if !field.is_value() || field.arity != Arity::Single || is_taken {
+            return None;
+        }
+        let (core, ty, key) = (self.core, &field.ty, self.key(field));
+        let docs = doc(&format!("The type of `{}`.", case::plain(&field.ident)));
+        let at_type = core.at(ty.span());
+        let handle = quote_spanned!(near(ty)=> <#ty as #at_type::TypeConstraint>::Handle);
+        Some(quote! {
+            #docs
+            #[inline]
+            pub fn #name(self, ir: &#core::Ir) -> #handle {
+                #key.ty::<#ty>(self.0, ir)
+            }
+        })
+    }
+
+    fn setter(&self, field: &Field) -> Option<TokenStream> {
+        let method = match (field.role, field.arity) {
+            (Role::Operand, Arity::Nested) => quote!(set_groups),
+            (Role::Operand | Role::Attr, _) => quote!(set),
+            _ => return None,
+        };
+        let (core, key) = (self.core, self.key(field));
+        let name = format_ident!("set_{}", field.ident, span = near(&field.ident));
+        let docs = doc(&format!("Replaces `{}`.", case::plain(&field.ident)));
+        let input = self.input(field, &format_ident!("value"));
+        let (generics, ty, argument) = (input.generics, input.ty, input.argument);
+        Some(quote! {
+            #docs
+            #[inline]
+            pub fn #name #generics(self, ir: &mut #core::Ir, value: #ty) {
+                #key.#method(self.0, ir, #argument);
+            }
+        })
+    }
+}

@@ -1,0 +1,109 @@
+//! An op's format as a table of `FormatElement`s.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::Type;
+
+use super::{Generator, index, local, near};
+use crate::format::Whitespace;
+use crate::op::format::{Fields, Piece, PieceKind};
+use crate::op::model::Role;
+
+impl Generator<'_> {
+    pub(super) fn syntax(&self) -> TokenStream {
+        if let Some(format) = self.format {
+            let elements = self.elements(&format.pieces);
+            return quote!({
+                use __d::FormatElement as __F;
+                __d::OpForm::Format(#elements)
+            });
+        }
+        let (op, core) = (&self.op.ident, self.core);
+        let parse = quote_spanned!(near(op)=> <#op as #core::OpSyntax>::parse);
+        let print = quote_spanned!(near(op)=> <#op as #core::OpSyntax>::print);
+        quote!(__d::OpForm::Custom(#parse, |op, p| #print(#op(op), p)))
+    }
+
+    fn elements(&self, pieces: &[Piece]) -> TokenStream {
+        let elements = pieces.iter().filter_map(|piece| self.element(piece));
+        quote!(&[#(#elements),*])
+    }
+
+    /// `None` for what only a custom directive's functions see.
+    fn element(&self, piece: &Piece) -> Option<TokenStream> {
+        let variant = match &piece.kind {
+            PieceKind::Literal(text) => quote!(Literal(#text)),
+            PieceKind::Whitespace(Whitespace::Nothing) => quote!(NoSpace),
+            PieceKind::Whitespace(Whitespace::Space) => quote!(Space),
+            PieceKind::Whitespace(Whitespace::Newline) => quote!(Newline),
+            PieceKind::Fields(fields) => self.fields_element(*fields, piece.is_qualified),
+            PieceKind::Types(fields) => {
+                let types = self.types(*fields);
+                if piece.is_qualified { quote!(QualifiedType(#types)) } else { quote!(Type(#types)) }
+            }
+            PieceKind::FunctionalType(inputs, results) => {
+                let (inputs, results) = (self.types(*inputs), self.types(*results));
+                quote!(FunctionalType(#inputs, #results))
+            }
+            PieceKind::AttrDict { keyword: false } => quote!(AttrDict),
+            PieceKind::AttrDict { keyword: true } => quote!(AttrDictWithKeyword),
+            PieceKind::PropDict => quote!(PropDict),
+            PieceKind::Custom(directive, args) => self.custom(directive, args),
+            PieceKind::Group(then, otherwise) => {
+                let (then, otherwise) = (self.elements(then), self.elements(otherwise));
+                quote!(Group(#then, #otherwise))
+            }
+            PieceKind::Oilist(clauses) => {
+                let clauses = clauses.iter().map(|clause| self.elements(clause));
+                quote!(Oilist(&[#(#clauses),*]))
+            }
+            PieceKind::Ref(_) | PieceKind::Code(_) => return None,
+        };
+        Some(if piece.is_anchor { quote!(__F::Anchor(&__F::#variant)) } else { quote!(__F::#variant) })
+    }
+
+    fn fields_element(&self, fields: Fields, is_qualified: bool) -> TokenStream {
+        let field = match fields {
+            Fields::One(field) => field,
+            Fields::All(Role::Region) => return quote!(Regions),
+            Fields::All(Role::Successor) => return quote!(Successors),
+            Fields::All(_) => return quote!(Operands),
+        };
+        let (key, index) = (self.key(field), index(field));
+        match field.role {
+            Role::Attr if is_qualified => quote!(QualifiedAttr(#index)),
+            Role::Attr => quote!(Attr(#index)),
+            Role::Region => quote!(Region(#key)),
+            Role::Successor => quote!(Successor(#key)),
+            Role::Operand | Role::Result => quote!(Operand(#key)),
+        }
+    }
+
+    fn types(&self, fields: Fields) -> TokenStream {
+        let core = self.core;
+        match fields {
+            Fields::One(field) => self.type_key(field),
+            Fields::All(Role::Result) => quote!(#core::TypeField::Results),
+            Fields::All(_) => quote!(#core::TypeField::Operands),
+        }
+    }
+
+    fn custom(&self, directive: &Type, args: &[Piece]) -> TokenStream {
+        let (elements, p) = (self.elements(args), local("p"));
+        let keys: Vec<_> = args.iter().filter_map(|arg| self.custom_argument(arg)).collect();
+        let span = near(directive);
+        let parse = quote_spanned!(span=> <#directive>::parse(#p, #(#keys),*));
+        let print = quote_spanned!(span=> <#directive>::print(#p, #(#keys),*));
+        quote!(Custom(#elements, |#p| #parse, |#p| #print))
+    }
+
+    fn custom_argument(&self, arg: &Piece) -> Option<TokenStream> {
+        match &arg.kind {
+            PieceKind::Fields(Fields::One(field)) => Some(self.key(field)),
+            PieceKind::Types(fields) => Some(self.types(*fields)),
+            PieceKind::Ref(inner) => self.custom_argument(inner),
+            PieceKind::Code(code) => Some(quote!(#code)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Generates an op's code. Nothing here fails: by now all is checked.
+//!
+//! What only rustc can check is generated at the place of the user's tokens, so that its errors
+//! point there.
+
+mod accessors;
+mod builder;
+mod descriptor;
+mod docs;
+mod format;
+mod relations;
+
+use darling::ast::NestedMeta;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Ident, LitStr, Path, parse_quote};
+
+use super::check;
+use super::format::OpFormat;
+use super::model::{Field, Op, Role};
+use crate::crate_path::CratePath;
+use crate::hook::{FieldDescription, OpDescription};
+use crate::{case, wrapper};
+
+pub(super) fn op(op: &Op, format: Option<&OpFormat>) -> TokenStream {
+    let generator = Generator { op, format, core: &op.args.core };
+    let handle = generator.handle(&generator.declaration());
+    let claim = op.args.dialect.as_ref().map(|dialect| generator.claim_name(dialect));
+    let hook = op.args.dialect.as_ref().map(|dialect| generator.call_hook(dialect));
+    let (promises, assertions) = (generator.promises(), generator.assert_exact());
+    quote!(#handle #promises #assertions #claim #hook)
+}
+
+/// Enough of a wrong op that the code which uses it compiles.
+pub(super) fn fallback(op: &Op) -> TokenStream {
+    let generator = Generator { op, format: None, core: &op.args.core };
+    let handle = generator.handle(&quote!(__d::OpDecl::EMPTY));
+    // Without one of its fields, or its arguments for the hook, the hook might complain too.
+    let is_whole = generator.fields().count() == op.fields.len() && op.args.hook.is_some();
+    let hook = op.args.dialect.as_ref().filter(|_| is_whole).map(|it| generator.call_hook(it));
+    quote!(#handle #hook)
+}
+
+struct Generator<'a> {
+    op: &'a Op,
+    format: Option<&'a OpFormat<'a>>,
+    core: &'a CratePath,
+}
+
+/// The span for generated code that stands for `tokens`. It resolves names as the rest of the
+/// expansion does, and lints know that nobody wrote it.
+fn near(tokens: &impl Spanned) -> Span {
+    Span::call_site().located_at(tokens.span())
+}
+
+/// A variable that the user's expressions cannot see.
+fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}
+
+fn index(field: &Field) -> proc_macro2::Literal {
+    proc_macro2::Literal::usize_unsuffixed(field.index)
+}
+
+impl<'a> Generator<'a> {
+    /// The fields that can have methods: all, unless the op is wrong.
+    fn fields(&self) -> impl Iterator<Item = &'a Field> + use<'a> {
+        let op = self.op;
+        op.fields.iter().filter(move |field| check::unique_name(op, field).is_ok())
+    }
+
+    /// `Scale::INPUT`
+    fn key(&self, field: &Field) -> TokenStream {
+        let (op, key) = (&self.op.ident, case::screaming(&field.ident));
+        quote!(#op::#key)
+    }
+
+    /// The key of an operand or result as a `TypeField`.
+    fn type_key(&self, field: &Field) -> TokenStream {
+        let (core, key) = (self.core, self.key(field));
+        match field.role {
+            Role::Result => quote!(#core::TypeField::Result(#key)),
+            _ => quote!(#core::TypeField::Operand(#key)),
+        }
+    }
+
+    /// The Rust value of an attribute field.
+    fn attr_value(&self, field: &Field, lifetime: &TokenStream) -> TokenStream {
+        const PLAIN: [&str; 7] = ["bool", "i32", "i64", "u32", "u64", "f32", "f64"];
+        let (ty, core) = (&field.ty, self.core.at(field.ty.span()));
+        if field.is_unit() {
+            quote!(::core::primitive::bool)
+        } else if PLAIN.iter().any(|name| wrapper::is_named(ty, name)) {
+            ty.to_token_stream()
+        } else {
+            quote_spanned!(near(ty)=> <#ty as #core::AttrKind>::Value<#lifetime>)
+        }
+    }
+
+    fn handle(&self, declaration: &TokenStream) -> TokenStream {
+        let Self { op: Op { attrs, vis, ident, .. }, core, .. } = self;
+        let docs = self.docs();
+        let accessors = self.fields().map(|field| self.accessors(field));
+        let (build, builder) = self.builder();
+        let register = core.register_in("OPS");
+        quote! {
+            #docs
+            #(#attrs)*
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            #vis struct #ident(#core::Op);
+
+            #[allow(dead_code)]
+            impl #ident {
+                #(#accessors)*
+                #build
+            }
+
+            #builder
+
+            const _: () = {
+                use #core::descriptor as __d;
+
+                static DEF: #core::OpDef = #core::OpDef::new(#declaration);
+
+                #register
+                static ENTRY: &#core::OpDef = &DEF;
+
+                impl #core::OpHandle for #ident {
+                    const DEF: &'static #core::OpDef = &DEF;
+
+                    fn from_op(op: #core::Op) -> Self {
+                        Self(op)
+                    }
+                }
+            };
+
+            impl #core::AsOp for #ident {
+                fn op(&self) -> #core::Op {
+                    self.0
+                }
+            }
+
+            impl ::core::ops::Deref for #ident {
+                type Target = #core::Op;
+
+                fn deref(&self) -> &#core::Op {
+                    &self.0
+                }
+            }
+
+            impl ::core::convert::From<#ident> for #core::Op {
+                fn from(handle: #ident) -> Self {
+                    handle.0
+                }
+            }
+        }
+    }
+
+    /// A macro cannot see whether a constraint admits just one type, but a constant can.
+    fn assert_exact(&self) -> TokenStream {
+        let assumed = |field: &Field| self.format.is_some_and(|it| it.exact.contains(&field));
+        let assertion = |field: &Field| {
+            let (name, ty) = (case::plain(&field.ident), &field.ty);
+            let message = if field.args.exact.is_present() {
+                format!("the constraint of `{name}` admits several types; remove `exact`")
+            } else if assumed(field) && !super::infer::is_declared_exact(field) {
+                format!(
+                    "the type of `{name}` can be neither parsed nor inferred; add `type(${name})` \
+                     to the format, or a relation such as `same_type = ..` to the field"
+                )
+            } else {
+                return None;
+            };
+            let core = self.core.at(ty.span());
+            Some(quote_spanned! {ty.span()=>
+                const _: () = ::core::assert!(<#ty as #core::TypeConstraint>::EXACT.is_some(), #message);
+            })
+        };
+        self.op.values().filter_map(assertion).collect()
+    }
+
+    /// An item that clashes with that of another op of the same name in this module. Ops further
+    /// apart meet at start-up.
+    fn claim_name(&self, dialect: &Path) -> TokenStream {
+        let name = self.op.name.value.replace('.', "_dot_").replace('$', "_dollar_");
+        let segments = dialect.segments.iter().map(|segment| case::plain(&segment.ident));
+        let dialect = segments.collect::<Vec<_>>().join("_");
+        let span = Span::call_site().located_at(self.op.name.span);
+        let claim = format_ident!("_op_named_{name}_in_{dialect}", span = span);
+        quote_spanned!(span=> #[allow(non_upper_case_globals)] const #claim: () = ();)
+    }
+
+    fn call_hook(&self, dialect: &Path) -> TokenStream {
+        let Self { op, core, .. } = self;
+        let describe = |field: &Field| {
+            let words = NestedMeta::parse_meta_list(field.words.0.clone()).unwrap_or_default();
+            let meta = |word| if let NestedMeta::Meta(meta) = word { Some(meta) } else { None };
+            FieldDescription {
+                role: field.role,
+                args: words.into_iter().filter_map(meta).collect(),
+                arity: field.arity,
+                ident: field.ident.clone(),
+                ty: field.ty.clone(),
+            }
+        };
+        let description = OpDescription {
+            ident: op.ident.clone(),
+            args: op.args.hook.clone().unwrap_or_default().0,
+            name: LitStr::new(&op.name.value, op.name.span),
+            dialect: dialect.clone(),
+            core: parse_quote!(#core),
+            traits: op.args.traits.0.clone(),
+            fields: op.fields.iter().map(describe).collect(),
+        };
+        quote!(#dialect! { #description })
+    }
+
+    /// `ScaleBuilder`
+    fn builder_name(&self) -> Ident {
+        format_ident!("{}Builder", self.op.ident, span = near(&self.op.ident))
+    }
+}

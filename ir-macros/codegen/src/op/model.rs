@@ -1,0 +1,294 @@
+//! An op as its author declared it.
+
+use darling::FromMeta;
+use darling::util::Flag;
+use proc_macro2::Span;
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Expr, Ident, LitStr, Path, Token, Type, Visibility};
+
+use crate::args::{Code, List, Text, Tokens, error_at, error_on, ungroup};
+use crate::crate_path::CratePath;
+use crate::docs::Docs;
+use crate::suggest::suggest;
+use crate::{case, wrapper};
+
+pub(super) struct Op {
+    pub docs: Docs,
+    /// The struct's attributes other than doc comments.
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub ident: Ident,
+    /// The name without the dialect's prefix.
+    pub name: Text,
+    pub args: OpArgs,
+    pub fields: Vec<Field>,
+}
+
+/// The arguments of `#[op(..)]`.
+#[derive(Default, FromMeta)]
+pub(super) struct OpArgs {
+    pub dialect: Option<Path>,
+    pub name: Option<Text>,
+    pub format: Option<Text>,
+    pub custom_syntax: Flag,
+    pub traits: List<Type>,
+    pub verify: Option<Code>,
+    pub verify_regions: Option<Code>,
+    pub fold: Option<Code>,
+    pub names: Option<Code>,
+    pub canonicalize: List<Expr>,
+    pub default_dialect: Option<Path>,
+    pub promises: List<Promise>,
+    pub equal_segments: Flag,
+    pub hook: Option<Tokens>,
+    #[darling(rename = "crate")]
+    pub core: CratePath,
+}
+
+/// `Interface = "crate that implements it"`
+pub(super) struct Promise {
+    pub interface: Path,
+    pub provider: LitStr,
+}
+
+impl Parse for Promise {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let interface: Path = input.parse()?;
+        if input.parse::<Option<Token![=]>>()?.is_none() {
+            let message = "name the crate that keeps the promise: `Interface = \"crate-name\"`";
+            return Err(syn::Error::new_spanned(interface, message));
+        }
+        Ok(Self { interface, provider: input.parse()? })
+    }
+}
+
+pub(super) struct Field {
+    pub docs: Docs,
+    pub ident: Ident,
+    /// Its name in the IR.
+    pub name: String,
+    pub role: Role,
+    pub arity: Arity,
+    /// The constraint or attribute kind, without the `Option` or `Vec` that gave the arity.
+    pub ty: Type,
+    /// Its position among the fields of the same role.
+    pub index: usize,
+    pub args: FieldArgs,
+    /// The arguments as written, for the dialect's hook.
+    pub words: Tokens,
+}
+
+/// What a field is to its op.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// `#[operand]`
+    Operand,
+    /// `#[result]`
+    Result,
+    /// `#[attr]`
+    Attr,
+    /// `#[region]`
+    Region,
+    /// `#[successor]`
+    Successor,
+}
+
+impl Role {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Operand, Self::Result, Self::Attr, Self::Region, Self::Successor];
+
+    /// The name of the attribute that marks such a field.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Operand => "operand",
+            Self::Result => "result",
+            Self::Attr => "attr",
+            Self::Region => "region",
+            Self::Successor => "successor",
+        }
+    }
+
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Operand => "an operand",
+            Self::Result => "a result",
+            Self::Attr => "an attribute",
+            Self::Region => "a region",
+            Self::Successor => "a successor",
+        }
+    }
+}
+
+/// How many members a field has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Arity {
+    /// `T`
+    Single,
+    /// `Option<T>`
+    Optional,
+    /// `Vec<T>`
+    Variadic,
+    /// `Vec<Vec<T>>`
+    Nested,
+}
+
+impl Arity {
+    pub(crate) const ALL: [Self; 4] = [Self::Single, Self::Optional, Self::Variadic, Self::Nested];
+
+    /// How a hook's input spells it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Single => "single",
+            Self::Optional => "optional",
+            Self::Variadic => "variadic",
+            Self::Nested => "nested",
+        }
+    }
+}
+
+/// The arguments of a field's attribute. Parsing lets through only those that suit its role.
+#[derive(Default, FromMeta)]
+pub(super) struct FieldArgs {
+    pub name: Option<Text>,
+
+    pub same_type: Option<Ident>,
+    pub same_shape: Option<Ident>,
+    pub same_element: Option<Ident>,
+    pub element_of: Option<Ident>,
+    pub ty: Option<TypeFunction>,
+    pub exact: Flag,
+
+    pub read: Flag,
+    pub write: Flag,
+    pub overwrite: Flag,
+    pub free: Flag,
+    pub elementwise: Flag,
+    pub shape_only: Flag,
+    pub segments: Option<Text>,
+
+    pub in_place_of: Option<Ident>,
+    pub view_of: Option<Ident>,
+    pub alloc: Flag,
+    pub print_as: Option<Text>,
+
+    pub default: Option<Code>,
+
+    pub single_block: Flag,
+    pub terminator: Option<Path>,
+    pub implicit_terminator: Option<Path>,
+    pub no_terminator: Flag,
+    pub no_arguments: Flag,
+    pub graph: Flag,
+
+    pub operands: Option<Ident>,
+}
+
+/// `ty = function(a, b)`
+pub(super) struct TypeFunction {
+    pub function: Expr,
+    pub inputs: Vec<Ident>,
+}
+
+impl FromMeta for TypeFunction {
+    fn from_expr(expr: &Expr) -> darling::Result<Self> {
+        let Expr::Call(call) = ungroup(expr) else {
+            return Err(error_on(expr, "`ty` takes a call on fields: `ty = function(a, b)`"));
+        };
+        let input = |arg| {
+            Ident::from_expr(arg).map_err(|_| error_on(arg, "expected the name of a field"))
+        };
+        let inputs = call.args.iter().map(input).collect::<darling::Result<_>>()?;
+        Ok(Self { function: (*call.func).clone(), inputs })
+    }
+}
+
+impl Op {
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Field> + Clone {
+        self.fields.iter().filter(move |field| field.role == role)
+    }
+
+    /// The operands and results.
+    pub fn values(&self) -> impl Iterator<Item = &Field> + Clone {
+        self.fields.iter().filter(|field| field.is_value())
+    }
+
+    /// The fields of `role` whose length varies.
+    pub fn variable(&self, role: Role) -> impl Iterator<Item = &Field> {
+        self.with_role(role).filter(|field| field.arity != Arity::Single)
+    }
+
+    /// The field that goes by `name` in Rust or in the IR.
+    pub fn find(&self, name: &str) -> Option<&Field> {
+        let by_ident = self.fields.iter().find(|field| case::plain(&field.ident) == name);
+        by_ident.or_else(|| self.fields.iter().find(|field| field.name == name))
+    }
+
+    /// The field that an argument names.
+    pub fn resolve(&self, ident: &Ident) -> darling::Result<&Field> {
+        let name = case::plain(ident);
+        self.find(&name).ok_or_else(|| error_at(ident.span(), self.no_such_field(&name)))
+    }
+
+    /// Like [`Self::resolve`], after the checks have reported unknown names.
+    pub fn field(&self, ident: &Ident) -> Option<&Field> {
+        self.find(&case::plain(ident))
+    }
+
+    pub fn no_such_field(&self, name: &str) -> String {
+        let hint = suggest(name, self.fields.iter().map(|field| case::plain(&field.ident)));
+        format!("`{}` has no field `{name}`; {hint}", self.ident)
+    }
+}
+
+impl Field {
+    pub fn span(&self) -> Span {
+        self.ident.span()
+    }
+
+    pub fn is_value(&self) -> bool {
+        matches!(self.role, Role::Operand | Role::Result)
+    }
+
+    /// Whether it is an attribute that is only present or absent.
+    pub fn is_unit(&self) -> bool {
+        self.role == Role::Attr && wrapper::is_named(&self.ty, "Unit")
+    }
+
+    /// Whether an op may be written without it.
+    pub fn may_be_absent(&self) -> bool {
+        self.arity != Arity::Single || self.args.default.is_some() || self.is_unit()
+    }
+
+    /// False for a region that is no `Region`, and a successor that is no `Block`.
+    pub fn has_fitting_type(&self) -> bool {
+        match self.role {
+            Role::Region => wrapper::is_named(&self.ty, "Region"),
+            Role::Successor => wrapper::is_named(&self.ty, "Block"),
+            _ => true,
+        }
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.args.write.is_present() || self.args.overwrite.is_present()
+    }
+
+    /// The arguments that relate its type to another field's, each with its name.
+    pub fn relations(&self) -> impl Iterator<Item = (&'static str, &Ident)> {
+        let args = &self.args;
+        let all = [
+            ("same_type", &args.same_type),
+            ("same_shape", &args.same_shape),
+            ("same_element", &args.same_element),
+            ("element_of", &args.element_of),
+        ];
+        all.into_iter().filter_map(|(word, other)| Some((word, other.as_ref()?)))
+    }
+}
+
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        (self.role, self.index) == (other.role, other.index)
+    }
+}

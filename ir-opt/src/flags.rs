@@ -1,0 +1,179 @@
+//! The command line: `mlir-opt`'s flags, in LLVM's spellings too.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use ir_core::{Context, PrintOptions, Threading};
+
+use crate::passes::Passes;
+
+const MARKER: &str = "// -----";
+
+/// Reads MLIR text, runs passes on it in the order of their flags, and prints the result.
+#[derive(Parser)]
+#[command(name = "ir-opt", version, args_override_self = true)]
+#[command(after_help = "A flag may start with one dash or two.")]
+pub(crate) struct Flags {
+    /// The file to read, or `-` for standard input
+    #[arg(default_value = "-", hide_default_value = true)]
+    pub input: PathBuf,
+    /// The file to write, or `-` for standard output. A failed run leaves it untouched
+    #[arg(short, long = "o", hide_default_value = true, default_value = "-", value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub printing: Printing,
+    #[command(flatten)]
+    pub testing: Testing,
+    #[command(flatten)]
+    pub running: Running,
+    #[command(flatten)]
+    pub listing: Listing,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub(crate) struct Reading {
+    /// Keep the ops, types and attributes of unknown dialects
+    #[arg(long)]
+    pub allow_unregistered_dialect: bool,
+    /// Expect one top-level op, and put no module around it
+    #[arg(long)]
+    pub no_implicit_module: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Printing")]
+pub(crate) struct Printing {
+    /// Print every op in generic form
+    #[arg(long)]
+    mlir_print_op_generic: bool,
+    /// Print locations
+    #[arg(long)]
+    mlir_print_debuginfo: bool,
+    /// Print no aliases
+    #[arg(long)]
+    mlir_print_local_scope: bool,
+    /// Leave out the data of constants with more than N elements
+    #[arg(long, value_name = "N")]
+    mlir_elide_elementsattrs_if_larger: Option<u64>,
+    /// Leave out resources of more than N characters
+    #[arg(long, value_name = "N")]
+    mlir_elide_resource_strings_if_larger: Option<u64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Testing")]
+pub(crate) struct Testing {
+    /// Cut the input at each `// -----`, or at MARKER, and treat the pieces as separate files
+    #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = MARKER)]
+    pub split_input_file: Option<String>,
+    /// The line between the outputs of the pieces
+    #[arg(long, value_name = "MARKER", default_value = MARKER)]
+    pub output_split_marker: String,
+    /// Succeed only if the diagnostics are those that `expected-error {{..}}` comments announce
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "all")]
+    pub verify_diagnostics: Option<Strictness>,
+    /// Check that the input, printed in either form, parses back to the same IR
+    #[arg(long)]
+    pub verify_roundtrip: bool,
+}
+
+/// Whether a diagnostic that no comment announces is a failure.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Strictness {
+    All,
+    OnlyExpected,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Threads and diagnostics")]
+pub(crate) struct Running {
+    /// Work on one thread
+    #[arg(long)]
+    mlir_disable_threading: bool,
+    /// Add the op to a diagnostic about it, as a note
+    #[arg(long)]
+    mlir_print_op_on_diagnostic: bool,
+    /// Add a stack trace to each diagnostic, as a note
+    #[arg(long)]
+    mlir_print_stacktrace_on_diagnostic: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Listing")]
+pub(crate) struct Listing {
+    /// Print the names of the registered dialects, and exit
+    #[arg(long)]
+    pub show_dialects: bool,
+    /// Print the name of every registered op, and exit
+    #[arg(long)]
+    pub list_ops: bool,
+}
+
+impl Flags {
+    /// Parses `args`, which do not include the program's name.
+    pub fn read(program: &str, args: Vec<OsString>) -> Result<(Self, Passes), clap::Error> {
+        let command = Self::command().name(program.to_owned()).no_binary_name(true);
+        let command = Passes::add_flags(command);
+        let args = respell(&command, args);
+        let matches = command.try_get_matches_from(args)?;
+        Ok((Self::from_arg_matches(&matches)?, Passes::from_matches(&matches)?))
+    }
+
+    pub fn configure(&self, context: &Context) {
+        context.set_allow_unregistered_dialects(self.reading.allow_unregistered_dialect);
+        context.set_attach_op_to_diagnostics(self.running.mlir_print_op_on_diagnostic);
+        context.set_attach_stack_trace_to_diagnostics(
+            self.running.mlir_print_stacktrace_on_diagnostic,
+        );
+        if self.running.mlir_disable_threading {
+            context.set_threading(Threading::Off);
+        }
+    }
+}
+
+impl Printing {
+    pub fn options(&self) -> PrintOptions {
+        let mut options = PrintOptions::default();
+        options.generic = self.mlir_print_op_generic;
+        options.debug_info = self.mlir_print_debuginfo;
+        options.local_scope = self.mlir_print_local_scope;
+        options.elide_elements_above = self.mlir_elide_elementsattrs_if_larger;
+        options.elide_resources_above = self.mlir_elide_resource_strings_if_larger;
+        options
+    }
+}
+
+/// Turns LLVM's spellings into clap's: `-flag` is `--flag`, and a switch may be given `=true` or
+/// `=false`.
+fn respell(command: &Command, args: Vec<OsString>) -> Vec<OsString> {
+    let mut respelled: Vec<OsString> = Vec::new();
+    let mut args = args.into_iter();
+    while let Some(arg) = args.next() {
+        if arg == "--" {
+            respelled.extend([arg].into_iter().chain(args));
+            break;
+        }
+        let flag = arg.to_str().and_then(|arg| arg.strip_prefix("--").or(arg.strip_prefix('-')));
+        let Some(flag) = flag.filter(|flag| flag.len() > 1 && !flag.starts_with(char::is_numeric))
+        else {
+            respelled.push(arg);
+            continue;
+        };
+        let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
+        let definition = command.get_arguments().find(|arg| arg.get_long() == Some(name));
+        let is_switch = definition.is_some_and(|arg| !arg.get_action().takes_values());
+        let switch = format!("--{name}");
+        match value {
+            "true" | "True" | "TRUE" | "1" if is_switch => respelled.push(switch.into()),
+            "false" | "False" | "FALSE" | "0" if is_switch => respelled.retain(|it| *it != *switch),
+            _ => respelled.push(format!("--{flag}").into()),
+        }
+    }
+    respelled
+}

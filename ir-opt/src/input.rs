@@ -1,0 +1,77 @@
+//! Turns a file or standard input into text.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::Path;
+
+use ir_core::{Error, Location, Result, bail, ensure};
+
+const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
+
+/// A file's name, as locations give it, and its bytes.
+pub(crate) struct Input {
+    pub name: String,
+    bytes: Vec<u8>,
+}
+
+impl Input {
+    /// Reads `path`, which is relative to `directory`.
+    pub fn open(directory: &Path, path: &Path) -> Result<Self> {
+        let (name, path) = (path.display().to_string(), directory.join(path));
+        ensure!(!path.is_dir(), "cannot read `{name}`: it is a folder");
+        match std::fs::read(path) {
+            Ok(bytes) => Ok(Self { name, bytes }),
+            Err(cause) => bail!("cannot read `{name}`: {cause}"),
+        }
+    }
+
+    pub fn standard(stream: &mut dyn Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        match stream.read_to_end(&mut bytes) {
+            Ok(_) => Ok(Self { name: "<stdin>".to_owned(), bytes }),
+            Err(cause) => bail!("cannot read standard input: {cause}"),
+        }
+    }
+
+    /// The text: UTF-8, which is not copied, or what a byte-order mark says.
+    pub fn text(&self) -> Result<Cow<'_, str>> {
+        let name = &self.name;
+        ensure!(
+            !self.bytes.starts_with(BYTECODE_MAGIC),
+            "`{name}` is MLIR bytecode, and only text can be read; convert it with `mlir-opt`"
+        );
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&self.bytes);
+        if malformed {
+            let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+            let message = format!("this is not valid {}; save the file as UTF-8", encoding.name());
+            return Err(Error::new(message).at(Place::START.after(before).in_file(name)));
+        }
+        Ok(text)
+    }
+}
+
+/// A line and a column in bytes, both counted from 1.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Place {
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    /// Where `text` ends, if it starts here.
+    pub fn after(self, text: &str) -> Self {
+        let add = |base: u32, count: usize| base.saturating_add(count.try_into().unwrap_or(u32::MAX));
+        let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count();
+        let column = match text.rsplit_once('\n') {
+            Some((_, last)) => add(1, last.len()),
+            None => add(self.column, text.len()),
+        };
+        Self { line: add(self.line, lines), column }
+    }
+
+    pub fn in_file(self, name: &str) -> Location {
+        Location::file(name, self.line, self.column)
+    }
+}

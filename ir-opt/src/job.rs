@@ -1,0 +1,136 @@
+//! Takes one chunk through parsing, passes and printing.
+
+use std::io::{self, Write};
+
+use ir_core::{Context, Diagnostic, DialectRegistry, Error, Ir, ParseOptions, PrintOptions};
+use ir_core::{Result, Severity, Sources};
+
+use crate::chunk::Chunk;
+use crate::expectation::Expectations;
+use crate::flags::Flags;
+use crate::passes::Passes;
+
+/// Standard error, and whether an error has gone to it.
+pub(crate) struct Report<'a> {
+    pub stream: &'a mut (dyn Write + Send),
+    pub colored: bool,
+    pub failed: bool,
+}
+
+impl Report<'_> {
+    pub fn show(&mut self, sources: &Sources<'_>, diagnostics: &[Diagnostic]) {
+        self.failed |= has_error(diagnostics);
+        for diagnostic in diagnostics {
+            // There is nowhere left to report that standard error is closed.
+            let _ = self.stream.write_all(sources.render(diagnostic).as_bytes());
+        }
+    }
+
+    pub fn sources<'s>(&self) -> Sources<'s> {
+        Sources::new().colored(self.colored)
+    }
+}
+
+fn has_error(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+}
+
+/// What is done to each chunk.
+pub(crate) struct Job<'a> {
+    pub flags: &'a Flags,
+    pub passes: &'a Passes,
+    pub registry: &'a DialectRegistry,
+    pub sources: &'a Sources<'a>,
+}
+
+impl Job<'_> {
+    /// Returns the IR that was printed, which the caller need not spend time on dropping.
+    pub fn run(
+        &self,
+        chunk: Chunk<'_>,
+        out: &mut dyn Write,
+        report: &mut Report<'_>,
+    ) -> io::Result<Option<Ir>> {
+        let (ir, mut diagnostics) = match self.context() {
+            Ok(context) => context.capture(|| {
+                let ir = self.transform(&context, chunk, report.stream);
+                ir.map_err(|error| context.emit(error)).ok()
+            }),
+            Err(error) => (None, vec![error.into()]),
+        };
+        let ir = ir.filter(|_| !has_error(&diagnostics));
+        if let Some(strictness) = self.flags.testing.verify_diagnostics {
+            diagnostics = match Expectations::read(chunk) {
+                Ok(expectations) => expectations.check(&diagnostics, strictness),
+                Err(error) => vec![error.into()],
+            };
+        }
+        report.show(self.sources, &diagnostics);
+        if let Some(ir) = &ir {
+            ir.root().print(ir, &self.flags.printing.options(), out)?;
+            out.write_all(b"\n")?;
+        }
+        Ok(ir)
+    }
+
+    /// Each chunk has its own context, so that none sees another's resources or loaded dialects.
+    fn context(&self) -> Result<Context> {
+        let context = Context::with_registry(self.registry)?;
+        self.flags.configure(&context);
+        Ok(context)
+    }
+
+    fn transform(
+        &self,
+        context: &Context,
+        chunk: Chunk<'_>,
+        log: &mut (dyn Write + Send),
+    ) -> Result<Ir> {
+        let mut ir = self.parse(context, chunk)?;
+        if self.flags.testing.verify_roundtrip {
+            self.verify_roundtrip(&ir)?;
+        }
+        self.passes.run(&mut ir, &self.flags.printing.options(), log)?;
+        Ok(ir)
+    }
+
+    fn parse(&self, context: &Context, chunk: Chunk<'_>) -> Result<Ir> {
+        let mut options = ParseOptions::default();
+        options.no_implicit_module = self.flags.reading.no_implicit_module;
+        options.first_line = chunk.start.line;
+        options.first_column = chunk.start.column;
+        Ir::parse(context, chunk.text, chunk.file, options)
+    }
+
+    /// Two IRs are the same if their generic forms, with locations, are.
+    fn verify_roundtrip(&self, ir: &Ir) -> Result {
+        let reference = printed(ir, true)?;
+        for (form, text) in [("generic", &reference), ("custom", &printed(ir, false)?)] {
+            let failure = |what: &str| {
+                Error::new(format!("the IR does not round-trip: its {form} form {what}"))
+                    .at(ir.root().location(ir))
+            };
+            let again = self.parse(&self.context()?, Chunk::whole("<printed>", text));
+            let again = again.map_err(|cause| {
+                let cause = Sources::new().with_file("<printed>", text).render(&cause);
+                failure(&format!("does not parse\n{}", cause.trim_end()))
+            })?;
+            let again = printed(&again, true)?;
+            if again != reference {
+                let mut lines = reference.lines().zip(again.lines());
+                let (was, is) = lines.find(|(was, is)| was != is).unwrap_or_default();
+                return Err(failure(&format!("parses as other IR\nbefore: {was:.400}\nafter:  {is:.400}")));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn printed(ir: &Ir, generic: bool) -> Result<String> {
+    let mut options = PrintOptions::default();
+    options.generic = generic;
+    options.debug_info = true;
+    let mut text = Vec::new();
+    ir.root().print(ir, &options, &mut text)?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}

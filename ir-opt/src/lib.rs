@@ -1,0 +1,31 @@
+//! A command-line driver with `mlir-opt`'s flags, for whatever dialects and passes are linked.
+//!
+//! A tool for your own dialect is one function:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     ir_opt::main()
+//! }
+//! ```
+//!
+//! [`Tool`] runs the same driver on other streams or on another registry, and [`filetest`] runs it
+//! on a folder of `.mlir` tests.
+
+mod chunk;
+mod expectation;
+pub mod filetest;
+mod flags;
+mod input;
+mod job;
+mod output;
+mod passes;
+#[cfg(feature = "standard-dialects")]
+mod standard;
+mod tool;
+
+pub use tool::{Outcome, Tool};
+
+/// Runs the driver on this process's arguments and streams, as the last thing the process does.
+pub fn main() -> std::process::ExitCode {
+    Tool::new().main()
+}

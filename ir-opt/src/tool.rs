@@ -1,0 +1,200 @@
+//! One run of the driver: from arguments and streams to an exit code.
+
+use std::ffi::OsString;
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use ir_core::{Context, DialectRegistry, Error, Result};
+
+use crate::chunk::Chunk;
+use crate::flags::Flags;
+use crate::input::Input;
+use crate::job::{Job, Report};
+use crate::output::OutputFile;
+use crate::passes::Passes;
+
+/// The driver, with what a command line cannot set.
+///
+/// ```
+/// let outcome = ir_opt::Tool::new().run(["--mlir-print-op-generic"], "module {}");
+/// assert!(outcome.success);
+/// assert!(outcome.stdout.starts_with("\"builtin.module\"()"));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Tool {
+    registry: Option<DialectRegistry>,
+    directory: PathBuf,
+}
+
+/// What [`Tool::run`] printed, and how it ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Whether the exit code would be 0.
+    pub success: bool,
+    /// Standard output.
+    pub stdout: String,
+    /// Standard error.
+    pub stderr: String,
+}
+
+struct Run<'a> {
+    tool: &'a Tool,
+    stdin: &'a mut dyn Read,
+    report: Report<'a>,
+    /// Whether the process ends after this run, so that freeing the IR would only take time.
+    is_last: bool,
+}
+
+impl Tool {
+    /// A driver for all that is linked.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses `registry` in place of what is linked.
+    #[must_use]
+    pub fn with_registry(mut self, registry: DialectRegistry) -> Self {
+        self.registry = Some(registry);
+        self
+    }
+
+    /// Takes the files on the command line as relative to `directory`.
+    #[must_use]
+    pub fn in_directory(mut self, directory: impl Into<PathBuf>) -> Self {
+        self.directory = directory.into();
+        self
+    }
+
+    /// Runs on this process's arguments and streams, as the last thing the process does: the IR is
+    /// not freed.
+    pub fn main(&self) -> ExitCode {
+        let mut args = std::env::args_os();
+        let program = PathBuf::from(args.next().unwrap_or_default());
+        let program = program.file_stem().and_then(|it| it.to_str()).unwrap_or("ir-opt");
+        let stream = &mut io::stderr();
+        let colored = stream.is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let report = Report { stream, colored, failed: false };
+        let run = Run { tool: self, stdin: &mut io::stdin(), report, is_last: true };
+        if run.finish(program, args.collect(), &mut io::stdout()) {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        }
+    }
+
+    /// Runs in this process, on `args` (without the program's name) and with `stdin` as standard
+    /// input.
+    pub fn run(
+        &self,
+        args: impl IntoIterator<Item = impl Into<OsString>>,
+        stdin: impl AsRef<[u8]>,
+    ) -> Outcome {
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let report = Report { stream: &mut stderr, colored: false, failed: false };
+        let run = Run { tool: self, stdin: &mut stdin.as_ref(), report, is_last: false };
+        let success = run.finish("ir-opt", args.into_iter().map(Into::into).collect(), &mut stdout);
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Outcome { success, stdout: text(&stdout), stderr: text(&stderr) }
+    }
+}
+
+impl Run<'_> {
+    /// Tells whether the run succeeded.
+    fn finish(mut self, program: &str, args: Vec<OsString>, stdout: &mut dyn Write) -> bool {
+        let result = match Flags::read(program, args) {
+            Ok((flags, passes)) => self.write_output(&flags, &passes, stdout),
+            Err(usage) if usage.use_stderr() => {
+                let _ = write!(self.report.stream, "{usage}");
+                return false;
+            }
+            Err(help) => written("the help", write!(stdout, "{help}")),
+        };
+        if let Err(error) = result {
+            self.report.show(&self.report.sources(), &[error.into()]);
+        }
+        !self.report.failed
+    }
+
+    fn write_output(&mut self, flags: &Flags, passes: &Passes, stdout: &mut dyn Write) -> Result {
+        if flags.output == Path::new("-") {
+            return written("standard output", self.produce(flags, passes, stdout)?);
+        }
+        let name = format!("`{}`", flags.output.display());
+        let file = OutputFile::create(&self.tool.directory.join(&flags.output));
+        let mut file = file.map_err(|cause| cannot_write(&name, &cause))?;
+        let result = self.produce(flags, passes, file.file())?;
+        written(&name, result.and_then(|()| if self.report.failed { Ok(()) } else { file.commit() }))
+    }
+
+    /// The inner error is that of `out`.
+    fn produce(
+        &mut self,
+        flags: &Flags,
+        passes: &Passes,
+        out: &mut dyn Write,
+    ) -> Result<io::Result<()>> {
+        let registry = self.tool.registry.clone().map_or_else(DialectRegistry::linked, Ok)?;
+        if let Some(listing) = listing(flags, passes, &registry)? {
+            return Ok(out.write_all(listing.as_bytes()).and_then(|()| out.flush()));
+        }
+        let input = if flags.input == Path::new("-") {
+            Input::standard(self.stdin)?
+        } else {
+            Input::open(&self.tool.directory, &flags.input)?
+        };
+        let text = input.text()?;
+        let sources = self.report.sources().with_file(&input.name, &text);
+        let job = Job { flags, passes, registry: &registry, sources: &sources };
+        Ok(self.run_chunks(&job, Chunk::whole(&input.name, &text), out))
+    }
+
+    fn run_chunks(&mut self, job: &Job<'_>, file: Chunk<'_>, out: &mut dyn Write) -> io::Result<()> {
+        let mut out = BufWriter::with_capacity(64 << 10, out);
+        let marker = job.flags.testing.split_input_file.as_deref().unwrap_or_default();
+        if !marker.is_empty() {
+            self.report.show(job.sources, &file.near_misses(marker));
+        }
+        let chunks = file.split(marker);
+        for (index, &chunk) in chunks.iter().enumerate() {
+            if index > 0 {
+                writeln!(out, "{}", job.flags.testing.output_split_marker)?;
+            }
+            let ir = job.run(chunk, &mut out, &mut self.report)?;
+            out.flush()?;
+            if self.is_last && index + 1 == chunks.len() {
+                std::mem::forget(ir);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a flag asks to be printed in place of any IR.
+fn listing(flags: &Flags, passes: &Passes, registry: &DialectRegistry) -> Result<Option<String>> {
+    if flags.listing.show_dialects {
+        let names: Vec<_> = registry.dialects().map(|dialect| dialect.name()).collect();
+        return Ok(Some(format!("Available Dialects: {}\n", names.join(","))));
+    }
+    if flags.listing.list_ops {
+        let context = Context::with_registry(registry)?;
+        context.load_all()?;
+        return Ok(Some(context.registered_ops().iter().flat_map(|op| [op.name(), "\n"]).collect()));
+    }
+    Ok(passes.listing())
+}
+
+/// A reader that has gone away, as `head` does, is no failure.
+fn written(destination: &str, result: io::Result<()>) -> Result {
+    match result {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(cannot_write(destination, &cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn cannot_write(destination: &str, cause: &io::Error) -> Error {
+    Error::new(format!("cannot write {destination}: {cause}"))
+}
