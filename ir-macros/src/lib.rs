@@ -30,7 +30,7 @@ entry_points! {
     model,
     /// Registers a function that runs once the dialects it requires are loaded.
     extension,
-    /// Makes a function a rewrite pattern.
+    /// Declares a rewrite or conversion pattern on a function, whose name then stands for it.
     pattern,
     /// Declares a pass on a struct whose fields are its options, and registers it.
     pass,

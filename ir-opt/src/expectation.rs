@@ -8,8 +8,7 @@ use regex_lite::Regex;
 use crate::chunk::Chunk;
 use crate::flags::Strictness;
 
-const COMMENT: &str =
-    r"expected-(error|warning|remark|note)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}$";
+const COMMENT: &str = r"expected-(error|warning|remark|note)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}$";
 
 struct Expectation<'s> {
     severity: Severity,
@@ -35,7 +34,8 @@ impl<'s> Expectations<'s> {
         for (text, place) in chunk.lines() {
             let line = i64::from(place.line);
             let start = text.find("expected-");
-            let Some((start, parts)) = start.and_then(|at| Some((at, syntax.captures(&text[at..])?)))
+            let Some((start, parts)) =
+                start.and_then(|at| Some((at, syntax.captures(&text[at..])?)))
             else {
                 last_plain = line;
                 if !waiting.is_empty() {

@@ -62,7 +62,8 @@ impl Place {
 
     /// Where `text` ends, if it starts here.
     pub fn after(self, text: &str) -> Self {
-        let add = |base: u32, count: usize| base.saturating_add(count.try_into().unwrap_or(u32::MAX));
+        let add =
+            |base: u32, count: usize| base.saturating_add(count.try_into().unwrap_or(u32::MAX));
         let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count();
         let column = match text.rsplit_once('\n') {
             Some((_, last)) => add(1, last.len()),

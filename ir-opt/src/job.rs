@@ -98,7 +98,6 @@ impl Job<'_> {
         let mut options = ParseOptions::default();
         options.no_implicit_module = self.flags.reading.no_implicit_module;
         options.first_line = chunk.start.line;
-        options.first_column = chunk.start.column;
         Ir::parse(context, chunk.text, chunk.file, options)
     }
 
@@ -119,7 +118,9 @@ impl Job<'_> {
             if again != reference {
                 let mut lines = reference.lines().zip(again.lines());
                 let (was, is) = lines.find(|(was, is)| was != is).unwrap_or_default();
-                return Err(failure(&format!("parses as other IR\nbefore: {was:.400}\nafter:  {is:.400}")));
+                return Err(failure(&format!(
+                    "parses as other IR\nbefore: {was:.400}\nafter:  {is:.400}"
+                )));
             }
         }
         Ok(())

@@ -8,7 +8,10 @@ use tempfile::NamedTempFile;
 
 /// A file that keeps its old contents until [`commit`](Self::commit).
 pub(crate) enum OutputFile {
-    Staged { draft: NamedTempFile, target: PathBuf },
+    Staged {
+        draft: NamedTempFile,
+        target: PathBuf,
+    },
     /// A device or a pipe, which cannot be replaced.
     Direct(File),
 }

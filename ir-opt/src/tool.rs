@@ -125,7 +125,10 @@ impl Run<'_> {
         let file = OutputFile::create(&self.tool.directory.join(&flags.output));
         let mut file = file.map_err(|cause| cannot_write(&name, &cause))?;
         let result = self.produce(flags, passes, file.file())?;
-        written(&name, result.and_then(|()| if self.report.failed { Ok(()) } else { file.commit() }))
+        written(
+            &name,
+            result.and_then(|()| if self.report.failed { Ok(()) } else { file.commit() }),
+        )
     }
 
     /// The inner error is that of `out`.
@@ -150,7 +153,12 @@ impl Run<'_> {
         Ok(self.run_chunks(&job, Chunk::whole(&input.name, &text), out))
     }
 
-    fn run_chunks(&mut self, job: &Job<'_>, file: Chunk<'_>, out: &mut dyn Write) -> io::Result<()> {
+    fn run_chunks(
+        &mut self,
+        job: &Job<'_>,
+        file: Chunk<'_>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let mut out = BufWriter::with_capacity(64 << 10, out);
         let marker = job.flags.testing.split_input_file.as_deref().unwrap_or_default();
         if !marker.is_empty() {
@@ -180,7 +188,9 @@ fn listing(flags: &Flags, passes: &Passes, registry: &DialectRegistry) -> Result
     if flags.listing.list_ops {
         let context = Context::with_registry(registry)?;
         context.load_all()?;
-        return Ok(Some(context.registered_ops().iter().flat_map(|op| [op.name(), "\n"]).collect()));
+        return Ok(Some(
+            context.registered_ops().iter().flat_map(|op| [op.name(), "\n"]).collect(),
+        ));
     }
     Ok(passes.listing())
 }

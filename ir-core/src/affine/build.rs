@@ -23,8 +23,13 @@ impl AffineExpr {
             Mod => simpler_remainder(lhs, rhs.as_constant()?),
         });
         simpler.unwrap_or_else(|| {
-            let swap = matches!(operator, Add | Mul) && rhs.variable_order().is_some_and(|r| Some(r) < lhs.variable_order());
-            Self::intern(if swap { AffineKind::Binary(operator, rhs, lhs) } else { AffineKind::Binary(operator, lhs, rhs) })
+            let swap = matches!(operator, Add | Mul)
+                && rhs.variable_order().is_some_and(|r| Some(r) < lhs.variable_order());
+            Self::intern(if swap {
+                AffineKind::Binary(operator, rhs, lhs)
+            } else {
+                AffineKind::Binary(operator, lhs, rhs)
+            })
         })
     }
 
@@ -60,11 +65,19 @@ fn belongs_right(lhs: AffineExpr, rhs: AffineExpr) -> bool {
 }
 
 /// Keeps a single constant outermost in a chain of sums or of products.
-fn hoist_constant(operator: AffineOperator, lhs: AffineExpr, rhs: AffineExpr) -> Option<AffineExpr> {
+fn hoist_constant(
+    operator: AffineOperator,
+    lhs: AffineExpr,
+    rhs: AffineExpr,
+) -> Option<AffineExpr> {
     let (inner, constant) = lhs.with_constant(operator)?;
     Some(match rhs.as_constant() {
-        Some(other) => AffineExpr::binary(operator, inner, operator.evaluate(constant, other)?.into()),
-        None => AffineExpr::binary(operator, AffineExpr::binary(operator, inner, rhs), constant.into()),
+        Some(other) => {
+            AffineExpr::binary(operator, inner, operator.evaluate(constant, other)?.into())
+        }
+        None => {
+            AffineExpr::binary(operator, AffineExpr::binary(operator, inner, rhs), constant.into())
+        }
     })
 }
 
@@ -89,7 +102,9 @@ fn sum_as_remainder(lhs: AffineExpr, rhs: AffineExpr) -> Option<AffineExpr> {
         return (quotient.operands_of(FloorDiv)? == (lhs, factor)).then(|| lhs % factor);
     }
     let (dividend, divisor) = scaled.operands_of(FloorDiv)?;
-    if dividend == lhs && divisor.as_constant().is_some_and(|q| q > 0 && scale.as_constant() == Some(-q)) {
+    if dividend == lhs
+        && divisor.as_constant().is_some_and(|q| q > 0 && scale.as_constant() == Some(-q))
+    {
         return Some(lhs % divisor);
     }
     let (rest, last) = lhs.operands_of(Add)?;
@@ -114,7 +129,8 @@ fn simpler_quotient(operator: AffineOperator, lhs: AffineExpr, divisor: i64) -> 
         return (scale.checked_rem(divisor)? == 0).then(|| inner * (scale / divisor));
     }
     let (a, b) = lhs.operands_of(Add).filter(|_| operator == FloorDiv && divisor != 0)?;
-    (a.is_multiple_of(divisor) || b.is_multiple_of(divisor)).then(|| a.floor_div(divisor) + b.floor_div(divisor))
+    (a.is_multiple_of(divisor) || b.is_multiple_of(divisor))
+        .then(|| a.floor_div(divisor) + b.floor_div(divisor))
 }
 
 fn simpler_remainder(lhs: AffineExpr, modulus: i64) -> Option<AffineExpr> {
@@ -125,9 +141,10 @@ fn simpler_remainder(lhs: AffineExpr, modulus: i64) -> Option<AffineExpr> {
         _ if lhs.is_multiple_of(modulus) => Some(0.into()),
         AffineKind::Binary(Add, a, b) if a.is_multiple_of(modulus) => Some(b % modulus),
         AffineKind::Binary(Add, a, b) if b.is_multiple_of(modulus) => Some(a % modulus),
-        AffineKind::Binary(Mod, inner, first) => {
-            first.as_constant().filter(|first| *first >= 1 && first % modulus == 0).map(|_| inner % modulus)
-        }
+        AffineKind::Binary(Mod, inner, first) => first
+            .as_constant()
+            .filter(|first| *first >= 1 && first % modulus == 0)
+            .map(|_| inner % modulus),
         _ => None,
     }
 }

@@ -55,8 +55,12 @@ impl AffineOperator {
             Add => lhs.checked_add(rhs),
             Mul => lhs.checked_mul(rhs),
             Mod => (rhs > 0).then(|| lhs.rem_euclid(rhs)),
-            FloorDiv => Some(lhs.checked_div(rhs)? - i64::from(lhs % rhs != 0 && (lhs < 0) != (rhs < 0))),
-            CeilDiv => Some(lhs.checked_div(rhs)? + i64::from(lhs % rhs != 0 && (lhs < 0) == (rhs < 0))),
+            FloorDiv => {
+                Some(lhs.checked_div(rhs)? - i64::from(lhs % rhs != 0 && (lhs < 0) != (rhs < 0)))
+            }
+            CeilDiv => {
+                Some(lhs.checked_div(rhs)? + i64::from(lhs % rhs != 0 && (lhs < 0) == (rhs < 0)))
+            }
         }
     }
 }
@@ -85,7 +89,9 @@ impl Node {
             Add | Mod => gcd(a.divisor, b.divisor),
             Mul => a.divisor.checked_mul(b.divisor).unwrap_or(a.divisor),
             FloorDiv | CeilDiv => match constant {
-                Some(constant) if constant != 0 && lhs.is_multiple_of(constant) => a.divisor / b.divisor,
+                Some(constant) if constant != 0 && lhs.is_multiple_of(constant) => {
+                    a.divisor / b.divisor
+                }
                 _ => 1,
             },
         };
@@ -107,7 +113,11 @@ pub(super) fn gcd(a: u64, b: u64) -> u64 {
 impl AffineExpr {
     pub(super) fn intern(kind: AffineKind) -> Self {
         static NODES: Interner<Node> = Interner::new();
-        Self(NODES.intern_by(kind, |kind, node| node.kind == *kind, |kind| Box::leak(Box::new(Node::new(kind)))))
+        Self(NODES.intern_by(
+            kind,
+            |kind, node| node.kind == *kind,
+            |kind| Box::leak(Box::new(Node::new(kind))),
+        ))
     }
 
     /// A number.
@@ -241,9 +251,9 @@ impl AffineExpr {
             AffineKind::Constant(value) => Some(value),
             AffineKind::Dim(position) => dims.get(position).copied(),
             AffineKind::Symbol(position) => symbols.get(position).copied(),
-            AffineKind::Binary(operator, lhs, rhs) => {
-                stack::grow(|| operator.evaluate(lhs.evaluate(dims, symbols)?, rhs.evaluate(dims, symbols)?))
-            }
+            AffineKind::Binary(operator, lhs, rhs) => stack::grow(|| {
+                operator.evaluate(lhs.evaluate(dims, symbols)?, rhs.evaluate(dims, symbols)?)
+            }),
         }
     }
 }

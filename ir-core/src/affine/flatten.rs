@@ -45,12 +45,17 @@ impl Linear {
 
     fn times(self, factor: i64) -> Option<Self> {
         let terms = self.0.into_iter().filter(|_| factor != 0);
-        terms.map(|(term, value)| Some((term, value.checked_mul(factor)?))).collect::<Option<_>>().map(Self)
+        terms
+            .map(|(term, value)| Some((term, value.checked_mul(factor)?)))
+            .collect::<Option<_>>()
+            .map(Self)
     }
 
     /// The fraction `self / divisor` in lowest terms. The divisor is positive.
     fn reduced(mut self, divisor: i64) -> (Self, i64) {
-        let common = self.0.values().fold(divisor as u64, |common, value| gcd(common, value.unsigned_abs())) as i64;
+        let common =
+            self.0.values().fold(divisor as u64, |common, value| gcd(common, value.unsigned_abs()))
+                as i64;
         self.0.values_mut().for_each(|value| *value /= common);
         (self, divisor / common)
     }
@@ -92,14 +97,23 @@ impl Flattener {
             }
             (_, Some(..=0)) => None,
             (FloorDiv | CeilDiv, Some(divisor)) => self.quotient(operator, lhs, divisor),
-            (Mod, Some(modulus)) => self.quotient(FloorDiv, lhs.clone(), modulus)?.times(-modulus)?.plus(lhs),
+            (Mod, Some(modulus)) => {
+                self.quotient(FloorDiv, lhs.clone(), modulus)?.times(-modulus)?.plus(lhs)
+            }
         }
     }
 
-    fn quotient(&mut self, operator: AffineOperator, dividend: Linear, divisor: i64) -> Option<Linear> {
+    fn quotient(
+        &mut self,
+        operator: AffineOperator,
+        dividend: Linear,
+        divisor: i64,
+    ) -> Option<Linear> {
         match dividend.reduced(divisor) {
             (dividend, 1) => Some(dividend),
-            (dividend, divisor) => self.opaque(AffineExpr::binary(operator, self.rebuild(&dividend), divisor.into())),
+            (dividend, divisor) => {
+                self.opaque(AffineExpr::binary(operator, self.rebuild(&dividend), divisor.into()))
+            }
         }
     }
 
@@ -141,7 +155,8 @@ impl AffineExpr {
     /// An equal expression with like terms combined: dimensions, then symbols, other terms and the constant.
     pub fn simplify(self) -> Self {
         let size_limit = self.size().saturating_mul(8).saturating_add(256);
-        let mut flattener = Flattener { opaque: Vec::new(), numbers: FxHashMap::default(), size_limit };
+        let mut flattener =
+            Flattener { opaque: Vec::new(), numbers: FxHashMap::default(), size_limit };
         flattener.flatten(self).map_or(self, |linear| flattener.rebuild(&linear))
     }
 
@@ -157,7 +172,9 @@ impl AffineExpr {
                     coefficients[position] = coefficients[position] + scale;
                 }
                 AffineKind::Binary(Add, lhs, rhs) => pending.extend([(rhs, scale), (lhs, scale)]),
-                AffineKind::Binary(Mul, lhs, rhs) if rhs.is_symbolic() => pending.push((lhs, scale * rhs)),
+                AffineKind::Binary(Mul, lhs, rhs) if rhs.is_symbolic() => {
+                    pending.push((lhs, scale * rhs))
+                }
                 _ => return None,
             }
         }

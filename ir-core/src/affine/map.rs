@@ -46,7 +46,8 @@ impl AffineMap {
     /// The map with these results and just enough dimensions and symbols.
     pub fn from_results(results: &[AffineExpr]) -> Self {
         let counts = results.iter().map(|result| result.input_counts());
-        let (dims, symbols) = counts.fold((0, 0), |most, counts| (counts.0.max(most.0), counts.1.max(most.1)));
+        let (dims, symbols) =
+            counts.fold((0, 0), |most, counts| (counts.0.max(most.0), counts.1.max(most.1)));
         Self::new(dims, symbols, results)
     }
 
@@ -115,8 +116,15 @@ impl AffineMap {
     /// # Panics
     /// If a result then uses inputs beyond those counts.
     #[track_caller]
-    pub fn replace(self, dims: &[AffineExpr], symbols: &[AffineExpr], dim_count: usize, symbol_count: usize) -> Self {
-        let results: Vec<_> = self.results().iter().map(|result| result.replace(dims, symbols)).collect();
+    pub fn replace(
+        self,
+        dims: &[AffineExpr],
+        symbols: &[AffineExpr],
+        dim_count: usize,
+        symbol_count: usize,
+    ) -> Self {
+        let results: Vec<_> =
+            self.results().iter().map(|result| result.replace(dims, symbols)).collect();
         Self::new(dim_count, symbol_count, &results)
     }
 
@@ -126,14 +134,20 @@ impl AffineMap {
     /// Unless `inner` has one result for each dimension of `self`.
     #[track_caller]
     pub fn compose(self, inner: Self) -> Self {
-        assert_eq!(self.dim_count(), inner.result_count(), "cannot apply `{self}` to the results of `{inner}`");
-        let dims: Vec<_> = inner.results().iter().map(|result| result.shift(0, self.symbol_count())).collect();
+        assert_eq!(
+            self.dim_count(),
+            inner.result_count(),
+            "cannot apply `{self}` to the results of `{inner}`"
+        );
+        let dims: Vec<_> =
+            inner.results().iter().map(|result| result.shift(0, self.symbol_count())).collect();
         self.replace(&dims, &[], inner.dim_count(), self.symbol_count() + inner.symbol_count())
     }
 
     /// The results for these inputs, if there is one for each input and every result [has a value](AffineExpr::evaluate).
     pub fn evaluate(self, inputs: &[i64]) -> Option<Vec<i64>> {
-        let (dims, symbols) = (inputs.len() == self.input_count()).then(|| inputs.split_at(self.dim_count()))?;
+        let (dims, symbols) =
+            (inputs.len() == self.input_count()).then(|| inputs.split_at(self.dim_count()))?;
         self.results().iter().map(|result| result.evaluate(dims, symbols)).collect()
     }
 
@@ -162,7 +176,8 @@ impl AffineMap {
             (positions.map(replacement).collect::<Vec<_>>(), count)
         };
         let (dims, dim_count) = renumber(0..self.dim_count(), AffineExpr::dim);
-        let (symbols, symbol_count) = renumber(self.dim_count()..self.input_count(), AffineExpr::symbol);
+        let (symbols, symbol_count) =
+            renumber(self.dim_count()..self.input_count(), AffineExpr::symbol);
         self.replace(&dims, &symbols, dim_count, symbol_count)
     }
 

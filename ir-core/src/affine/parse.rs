@@ -34,14 +34,19 @@ impl<'s, P: DerefMut<Target = Parser<'s>>> Reader<'_, P> {
         // Only sums may be of any length: a chain of other operators is printed with nested parentheses.
         for depth in self.depth.. {
             let start = self.p.position();
-            let Some(operator) = [Mul, FloorDiv, CeilDiv, Mod].into_iter().find(|it| self.p.eat(it.spelling())) else {
+            let Some(operator) =
+                [Mul, FloorDiv, CeilDiv, Mod].into_iter().find(|it| self.p.eat(it.spelling()))
+            else {
                 break;
             };
             self.check_depth(depth)?;
             let rhs = self.operand()?;
             if !rhs.is_symbolic() && (operator != Mul || !lhs.is_symbolic()) {
                 let side = if operator == Mul { "one side" } else { "the right side" };
-                let message = format!("not affine: {side} of `{}` must be free of dimensions", operator.spelling());
+                let message = format!(
+                    "not affine: {side} of `{}` must be free of dimensions",
+                    operator.spelling()
+                );
                 return Err(self.p.error_at(start, message));
             }
             lhs = AffineExpr::binary(operator, lhs, rhs);
@@ -52,9 +57,14 @@ impl<'s, P: DerefMut<Target = Parser<'s>>> Reader<'_, P> {
     fn operand(&mut self) -> Result<AffineExpr> {
         let start = self.p.position();
         if let Some(number) = self.p.optional_number() {
-            let negative = number.negative && !number.text.trim_start_matches(['0', 'x']).is_empty();
-            let value = Int::from_literal(number.text, negative, 64, true).ok().and_then(|int| int.to_i64());
-            return value.map(AffineExpr::constant).ok_or_else(|| self.p.error_at(start, "expected a 64-bit integer"));
+            let negative =
+                number.negative && !number.text.trim_start_matches(['0', 'x']).is_empty();
+            let value = Int::from_literal(number.text, negative, 64, true)
+                .ok()
+                .and_then(|int| int.to_i64());
+            return value
+                .map(AffineExpr::constant)
+                .ok_or_else(|| self.p.error_at(start, "expected a 64-bit integer"));
         }
         if self.p.eat("-") {
             Ok(-self.nested(Self::operand)?)
@@ -77,7 +87,9 @@ impl<'s, P: DerefMut<Target = Parser<'s>>> Reader<'_, P> {
     fn check_depth(&mut self, depth: usize) -> Result {
         match depth {
             ..stack::MAX_DEPTH => Ok(()),
-            _ => Err(self.p.error(format!("affine expressions may nest at most {} deep", stack::MAX_DEPTH))),
+            _ => Err(self
+                .p
+                .error(format!("affine expressions may nest at most {} deep", stack::MAX_DEPTH))),
         }
     }
 }
@@ -112,7 +124,13 @@ impl<'s> Inputs<'s> {
         Ok(inputs)
     }
 
-    fn declare(&mut self, p: &mut Parser<'s>, open: &str, close: &str, make: fn(usize) -> AffineExpr) -> Result<usize> {
+    fn declare(
+        &mut self,
+        p: &mut Parser<'s>,
+        open: &str,
+        close: &str,
+        make: fn(usize) -> AffineExpr,
+    ) -> Result<usize> {
         let earlier = self.names.len();
         let declared = p.list(open, close, |p| {
             let (start, name) = (p.position(), p.keyword()?);
@@ -128,7 +146,8 @@ impl<'s> Inputs<'s> {
         AffineExpr::parse_with(&mut p, |p| {
             let start = p.position();
             let name = p.optional_keyword().ok_or_else(|| p.expected("an affine expression"))?;
-            let undeclared = || p.error_at(start, format!("`{name}` is no dimension or symbol here"));
+            let undeclared =
+                || p.error_at(start, format!("`{name}` is no dimension or symbol here"));
             self.names.get(name).copied().ok_or_else(undeclared)
         })
     }
@@ -158,6 +177,10 @@ impl IntegerSet {
     pub fn parse(p: &mut Parser<'_>) -> Result<Self> {
         let inputs = Inputs::parse(p)?;
         p.expect(":")?;
-        Ok(Self::new(inputs.dim_count, inputs.symbol_count, &p.list("(", ")", |p| inputs.constraint(p))?))
+        Ok(Self::new(
+            inputs.dim_count,
+            inputs.symbol_count,
+            &p.list("(", ")", |p| inputs.constraint(p))?,
+        ))
     }
 }

@@ -30,18 +30,24 @@ impl AffineMap {
 
     /// Whether each result is the dimension at its position. Unused symbols do not matter.
     pub fn is_identity(self) -> bool {
-        self.dim_count() == self.result_count() && self.results().iter().zip(0..).all(|(r, i)| r.as_dim() == Some(i))
+        self.dim_count() == self.result_count()
+            && self.results().iter().zip(0..).all(|(r, i)| r.as_dim() == Some(i))
     }
 
     /// Whether the results are the last dimensions, in order.
     pub fn is_minor_identity(self) -> bool {
-        self.minor_identity_broadcasts().is_some_and(|broadcasts| broadcasts.is_empty()) && self.symbol_count() == 0
+        self.minor_identity_broadcasts().is_some_and(|broadcasts| broadcasts.is_empty())
+            && self.symbol_count() == 0
     }
 
     /// The positions of the results that are 0, if the map is a minor identity but for those.
     pub fn minor_identity_broadcasts(self) -> Option<Vec<usize>> {
         let skipped = self.dim_count().checked_sub(self.result_count())?;
-        let others = self.results().iter().enumerate().filter(|(i, result)| result.as_dim() != Some(skipped + i));
+        let others = self
+            .results()
+            .iter()
+            .enumerate()
+            .filter(|(i, result)| result.as_dim() != Some(skipped + i));
         others.map(|(i, result)| (result.as_constant() == Some(0)).then_some(i)).collect()
     }
 
@@ -66,7 +72,9 @@ impl AffineMap {
             Some(dim) => !std::mem::replace(&mut seen[dim], true),
             None => allow_zeros && result.as_constant() == Some(0),
         };
-        self.symbol_count() == 0 && self.result_count() <= self.dim_count() && self.results().iter().all(is_new)
+        self.symbol_count() == 0
+            && self.result_count() <= self.dim_count()
+            && self.results().iter().all(is_new)
     }
 
     /// The dimension that each result is, if all are plain dimensions.
@@ -93,7 +101,12 @@ impl AffineMap {
 
     /// The map from the results back to the dimensions, with 0 for a dimension that is no result.
     pub fn inverse_with_zeros(self) -> Self {
-        let source = |position: Option<usize>| position.map_or(AffineExpr::constant(0), AffineExpr::dim);
-        Self::new(self.result_count(), 0, &self.dim_positions().into_iter().map(source).collect::<Vec<_>>())
+        let source =
+            |position: Option<usize>| position.map_or(AffineExpr::constant(0), AffineExpr::dim);
+        Self::new(
+            self.result_count(),
+            0,
+            &self.dim_positions().into_iter().map(source).collect::<Vec<_>>(),
+        )
     }
 }

@@ -40,7 +40,11 @@ impl Speller<'_> {
     }
 
     fn operand(&mut self, expr: AffineExpr) -> &mut Self {
-        if matches!(expr.kind(), AffineKind::Binary(..)) { self.text("(").expr(expr).text(")") } else { self.expr(expr) }
+        if matches!(expr.kind(), AffineKind::Binary(..)) {
+            self.text("(").expr(expr).text(")")
+        } else {
+            self.expr(expr)
+        }
     }
 
     fn expr(&mut self, expr: AffineExpr) -> &mut Self {
@@ -48,7 +52,9 @@ impl Speller<'_> {
             AffineKind::Constant(value) => _ = self.number(value),
             AffineKind::Dim(position) => self.0(Piece::Dim(position)),
             AffineKind::Symbol(position) => self.0(Piece::Symbol(position)),
-            AffineKind::Binary(operator, lhs, rhs) => stack::grow(|| _ = self.binary(operator, lhs, rhs)),
+            AffineKind::Binary(operator, lhs, rhs) => {
+                stack::grow(|| _ = self.binary(operator, lhs, rhs))
+            }
         }
         self
     }
@@ -65,9 +71,13 @@ impl Speller<'_> {
     fn addend(&mut self, term: AffineExpr) -> &mut Self {
         let is_negative = |value: i64| value < 0 && value != i64::MIN;
         match (term.with_constant(Mul), term.as_constant()) {
-            (Some((inner, -1)), _) if inner.operands_of(Add).is_some() => self.text(" - ").operand(inner),
+            (Some((inner, -1)), _) if inner.operands_of(Add).is_some() => {
+                self.text(" - ").operand(inner)
+            }
             (Some((inner, -1)), _) => self.text(" - ").expr(inner),
-            (Some((inner, scale)), _) if is_negative(scale) => self.text(" - ").operand(inner).text(" * ").number(-scale),
+            (Some((inner, scale)), _) if is_negative(scale) => {
+                self.text(" - ").operand(inner).text(" * ").number(-scale)
+            }
             (_, Some(value)) if is_negative(value) => self.text(" - ").number(-value),
             _ => self.text(" + ").expr(term),
         }
@@ -106,8 +116,13 @@ impl fmt::Display for AffineExpr {
     }
 }
 
-fn commas<T: fmt::Display>(f: &mut fmt::Formatter<'_>, items: impl Iterator<Item = T>) -> fmt::Result {
-    items.enumerate().try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))
+fn commas<T: fmt::Display>(
+    f: &mut fmt::Formatter<'_>,
+    items: impl Iterator<Item = T>,
+) -> fmt::Result {
+    items
+        .enumerate()
+        .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))
 }
 
 fn write_inputs(f: &mut fmt::Formatter<'_>, map: AffineMap) -> fmt::Result {

@@ -53,7 +53,8 @@ impl IntegerSet {
         if constraints.is_empty() {
             return Self::new(dim_count, symbol_count, &[AffineConstraint::zero(0.into())]);
         }
-        let (exprs, is_equality): (Vec<_>, Vec<_>) = constraints.iter().map(|it| (it.expr, it.is_equality)).unzip();
+        let (exprs, is_equality): (Vec<_>, Vec<_>) =
+            constraints.iter().map(|it| (it.expr, it.is_equality)).unzip();
         Self::intern(AffineMap::new(dim_count, symbol_count, &exprs), is_equality.into())
     }
 

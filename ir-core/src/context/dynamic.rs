@@ -1,8 +1,9 @@
 //! Dialects that are made at run time.
 
 use super::{DialectDef, DialectRegistry, Kind};
+use crate::descriptor::OpDecl;
 use crate::param::Syntax;
-use crate::{Attr, AttrDef, Ir, Model, Op, OpDecl, OpDef, Result, TypeDef, ensure};
+use crate::{Attr, AttrDef, Ir, Model, Op, OpDef, Result, TypeDef, ensure};
 
 /// A dialect that [`DialectRegistry::insert_dynamic`] is filling in. What it defines lives until the
 /// process ends, as types and attributes do.

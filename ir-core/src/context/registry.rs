@@ -34,7 +34,11 @@ impl Conflict {
 impl Default for DialectRegistry {
     fn default() -> Self {
         let builtin = Kind::Dialect(Builtin::DEF);
-        Self { kinds: [(builtin.key(), builtin)].into(), extensions: Vec::new(), models: Vec::new() }
+        Self {
+            kinds: [(builtin.key(), builtin)].into(),
+            extensions: Vec::new(),
+            models: Vec::new(),
+        }
     }
 }
 

@@ -54,6 +54,8 @@ pub struct Diagnostic {
     pub message: String,
     /// Further diagnostics of severity [`Severity::Note`].
     pub notes: Vec<Diagnostic>,
+    /// Whether the message names its op already, which the place cannot tell if that is unknown.
+    pub(crate) is_blamed: bool,
     trace: trace::Trace,
 }
 
@@ -61,7 +63,14 @@ impl Diagnostic {
     /// A diagnostic with no place yet.
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
         let (location, trace) = (Location::UNKNOWN, trace::Trace::here(severity));
-        Self { severity, location, message: message.into(), notes: Vec::new(), trace }
+        Self {
+            severity,
+            location,
+            message: message.into(),
+            notes: Vec::new(),
+            is_blamed: false,
+            trace,
+        }
     }
 
     /// A warning with no place yet.

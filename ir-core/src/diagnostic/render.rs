@@ -55,7 +55,13 @@ impl<'s> Sources<'s> {
         }
         let mut shown = diagnostic.location;
         for note in &diagnostic.notes {
-            self.entry(&mut out, note.severity, note.location, &note.message, note.location != shown);
+            self.entry(
+                &mut out,
+                note.severity,
+                note.location,
+                &note.message,
+                note.location != shown,
+            );
             shown = note.location;
         }
         out
@@ -67,7 +73,8 @@ impl<'s> Sources<'s> {
             Severity::Warning => "\x1b[1;35m",
             Severity::Remark | Severity::Note => "\x1b[1;36m",
         };
-        let [color, bold, plain] = if self.colored { [color, "\x1b[1m", "\x1b[0m"] } else { [""; 3] };
+        let [color, bold, plain] =
+            if self.colored { [color, "\x1b[1m", "\x1b[0m"] } else { [""; 3] };
         let range = at.file_range();
         let place = match (range, at.kind()) {
             (Some(FileRange { file, line, column, .. }), _) => {
@@ -77,7 +84,8 @@ impl<'s> Sources<'s> {
             (None, _) => String::new(),
         };
         let _ = writeln!(out, "{bold}{place}{color}{severity}:{plain} {bold}{text}{plain}");
-        if let Some((before, after)) = range.filter(|_| quote).and_then(|range| self.excerpt(range)) {
+        if let Some((before, after)) = range.filter(|_| quote).and_then(|range| self.excerpt(range))
+        {
             // Tabs stay tabs, so that the caret lines up however wide they are.
             let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
             let _ = writeln!(out, "{before}{after}\n{indent}{color}^{plain}");
@@ -88,7 +96,8 @@ impl<'s> Sources<'s> {
     fn excerpt(&self, range: FileRange) -> Option<(String, String)> {
         let file = self.files.iter().find(|file| file.name.as_bytes() == range.file.as_bytes())?;
         let line = file.line(range.line)?;
-        let (before, after) = line.split_at((range.column.saturating_sub(1) as usize).min(line.len()));
+        let (before, after) =
+            line.split_at((range.column.saturating_sub(1) as usize).min(line.len()));
         let (start, end) = (before.len().saturating_sub(REACH), after.len().min(REACH));
         let dots = |clipped: bool| if clipped { "..." } else { "" };
         Some((

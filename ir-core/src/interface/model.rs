@@ -46,7 +46,7 @@ impl Model {
         I: ImplementedBy<M> + ?Sized,
         M: Implementor<I::Subject>,
     {
-        let make: &'static Make<I> = const { &(&|subject| I::boxed(M::wrap(subject)) as Box<I>) };
+        let make: &'static Make<I> = const { &(&make::<I, M> as Make<I>) };
         Self::new::<I>(M::KIND, Body::implemented::<M>(make), M::EXTERNAL)
     }
 
@@ -88,6 +88,10 @@ impl Model {
     }
 }
 
+fn make<I: ImplementedBy<M> + ?Sized, M: Implementor<I::Subject>>(subject: I::Subject) -> Box<I> {
+    I::boxed(M::wrap(subject))
+}
+
 impl Body {
     const fn implemented<M: 'static>(make: &'static (dyn Any + Send + Sync)) -> Self {
         Body::Implemented { make, implementor: TypeId::of::<M>(), name: type_name::<M> }
@@ -98,7 +102,10 @@ impl PartialEq for Model {
     fn eq(&self, other: &Self) -> bool {
         (self.kind, self.interface) == (other.kind, other.interface)
             && match (self.body, other.body) {
-                (Body::Implemented { implementor: a, .. }, Body::Implemented { implementor: b, .. }) => a == b,
+                (
+                    Body::Implemented { implementor: a, .. },
+                    Body::Implemented { implementor: b, .. },
+                ) => a == b,
                 (Body::Promised { provider: a }, Body::Promised { provider: b }) => a == b,
                 _ => false,
             }

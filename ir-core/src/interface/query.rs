@@ -55,7 +55,8 @@ impl Context {
     where
         I: Interface<Subject = &'static DialectDef> + ?Sized,
     {
-        let model = |dialect| Some((dialect, self.or_emit(self.find_model::<I>(Kind::Dialect(dialect)))?));
+        let model =
+            |dialect| Some((dialect, self.or_emit(self.find_model::<I>(Kind::Dialect(dialect)))?));
         DialectInterfaces(self.loaded_dialects().into_iter().filter_map(model).collect())
     }
 }

@@ -12,7 +12,8 @@ impl Exact {
     /// Both significands with their signs, scaled to the lesser exponent, and that exponent.
     fn aligned(self, other: Self) -> (BigInt, BigInt, i64) {
         let unit = self.exponent.min(other.exponent);
-        let scaled = |exact: Self| exact.in_units_of(unit, Rounding::TowardZero).signed_significand();
+        let scaled =
+            |exact: Self| exact.in_units_of(unit, Rounding::TowardZero).signed_significand();
         (scaled(self), scaled(other), unit)
     }
 
@@ -24,7 +25,11 @@ impl Exact {
     }
 
     fn product(self, other: Self) -> Self {
-        Self::new(self.negative != other.negative, self.significand * other.significand, self.exponent + other.exponent)
+        Self::new(
+            self.negative != other.negative,
+            self.significand * other.significand,
+            self.exponent + other.exponent,
+        )
     }
 }
 
@@ -34,7 +39,8 @@ impl Float {
         if self.is_nan() || other.is_nan() {
             return None;
         }
-        let rank = |value: Self| i8::from(value.is_infinite()) * if value.is_negative() { -1 } else { 1 };
+        let rank =
+            |value: Self| i8::from(value.is_infinite()) * if value.is_negative() { -1 } else { 1 };
         Some(match (self.exact(), other.exact()) {
             (Some(a), Some(b)) => {
                 let (a, b, _) = a.aligned(b);
@@ -96,7 +102,10 @@ impl Float {
 
     fn first_nan(self, other: Self) -> Option<Self> {
         debug_assert_eq!(self.format(), other.format(), "floats of different formats");
-        [self, other].into_iter().find(|value| value.is_nan()).map(|nan| nan.quiet_nan(nan.format()))
+        [self, other]
+            .into_iter()
+            .find(|value| value.is_nan())
+            .map(|nan| nan.quiet_nan(nan.format()))
     }
 
     fn only_number(self, other: Self) -> Option<Self> {

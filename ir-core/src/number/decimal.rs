@@ -28,8 +28,12 @@ impl Float {
         }
         // The standard library rounds correctly, but it clips exponents that a very long mantissa could offset.
         match format {
-            FloatFormat::F32 if text.len() < DECIDING_DIGITS => text.parse::<f32>().ok().map(Self::from),
-            FloatFormat::F64 if text.len() < DECIDING_DIGITS => text.parse::<f64>().ok().map(Self::from),
+            FloatFormat::F32 if text.len() < DECIDING_DIGITS => {
+                text.parse::<f32>().ok().map(Self::from)
+            }
+            FloatFormat::F64 if text.len() < DECIDING_DIGITS => {
+                text.parse::<f64>().ok().map(Self::from)
+            }
             _ => Some(read_exact(text)?.round(format, Rounding::NearestEven)),
         }
     }
@@ -43,7 +47,8 @@ impl Float {
             text.push('-');
         }
         let start = text.len();
-        let reads_back = |text: &str| Self::from_decimal(format, &text[start..]) == Some(self.abs());
+        let reads_back =
+            |text: &str| Self::from_decimal(format, &text[start..]) == Some(self.abs());
 
         Digits::new(significand, exponent, SHORT_DIGITS).write_short(&mut text).ok()?;
         if reads_back(&text) {
@@ -71,13 +76,20 @@ fn read_exact(text: &str) -> Option<Exact> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let power = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
-    if power.is_empty() || ![whole, fraction, power].iter().all(|part| part.bytes().all(|byte| byte.is_ascii_digit())) {
+    if power.is_empty()
+        || ![whole, fraction, power]
+            .iter()
+            .all(|part| part.bytes().all(|byte| byte.is_ascii_digit()))
+    {
         return None;
     }
-    let power = i64::from(power.parse().unwrap_or(u32::MAX)) * if exponent.starts_with('-') { -1 } else { 1 };
+    let power = i64::from(power.parse().unwrap_or(u32::MAX))
+        * if exponent.starts_with('-') { -1 } else { 1 };
 
-    let mut digits: Vec<u8> = whole.bytes().chain(fraction.bytes()).skip_while(|&digit| digit == b'0').collect();
-    let magnitude = (power - fraction.len() as i64 + digits.len() as i64).clamp(-BEYOND_RANGE, BEYOND_RANGE);
+    let mut digits: Vec<u8> =
+        whole.bytes().chain(fraction.bytes()).skip_while(|&digit| digit == b'0').collect();
+    let magnitude =
+        (power - fraction.len() as i64 + digits.len() as i64).clamp(-BEYOND_RANGE, BEYOND_RANGE);
     digits.truncate(digits.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1));
     if digits.len() > DECIDING_DIGITS {
         digits.truncate(DECIDING_DIGITS);
@@ -111,21 +123,28 @@ impl Digits {
         let zeros = significand.trailing_zeros();
         let (odd, exponent) = (significand >> zeros, exponent + zeros as i32);
         let (base, power) = (if exponent < 0 { 5u128 } else { 2 }, exponent.unsigned_abs());
-        let surplus = |bits: u64| (bits.saturating_sub((count as u64 * 196).div_ceil(59)) * 59 / 196) as u32;
+        let surplus =
+            |bits: u64| (bits.saturating_sub((count as u64 * 196).div_ceil(59)) * 59 / 196) as u32;
 
-        let (mut value, mut dropped) = match base.checked_pow(power).and_then(|scale| scale.checked_mul(odd)) {
-            Some(exact) => {
-                let dropped = surplus(u64::from(exact.ilog2() + 1));
-                (exact / 10u128.pow(dropped), dropped)
-            }
-            None => {
-                let exact = BigUint::from(base).pow(power) * odd;
-                let dropped = surplus(exact.bits());
-                // At most `count + 2` digits are left, and `count` is at most 36.
-                ((exact / BigUint::from(10u8).pow(dropped)).try_into().unwrap_or(u128::MAX), dropped)
-            }
-        };
-        if let Some(excess) = (value.ilog10() + 1).checked_sub(count as u32).filter(|&excess| excess > 0) {
+        let (mut value, mut dropped) =
+            match base.checked_pow(power).and_then(|scale| scale.checked_mul(odd)) {
+                Some(exact) => {
+                    let dropped = surplus(u64::from(exact.ilog2() + 1));
+                    (exact / 10u128.pow(dropped), dropped)
+                }
+                None => {
+                    let exact = BigUint::from(base).pow(power) * odd;
+                    let dropped = surplus(exact.bits());
+                    // At most `count + 2` digits are left, and `count` is at most 36.
+                    (
+                        (exact / BigUint::from(10u8).pow(dropped)).try_into().unwrap_or(u128::MAX),
+                        dropped,
+                    )
+                }
+            };
+        if let Some(excess) =
+            (value.ilog10() + 1).checked_sub(count as u32).filter(|&excess| excess > 0)
+        {
             value = (value / 10u128.pow(excess - 1) + 5) / 10;
             dropped += excess;
         }
@@ -147,17 +166,18 @@ impl Digits {
         let mut buffer = itoa::Buffer::new();
         let digits = buffer.format(self.value);
         let whole = self.exponent + digits.len() as i32;
-        let written = if self.exponent > MOST_PADDING || whole > count as i32 || whole <= -MOST_PADDING {
-            let (first, rest) = digits.split_at(1);
-            write!(out, "{first}.{rest:0<1}E{:+}", whole - 1)
-        } else if self.exponent >= 0 {
-            return None;
-        } else if whole > 0 {
-            let (whole, fraction) = digits.split_at(whole as usize);
-            write!(out, "{whole}.{fraction}")
-        } else {
-            write!(out, "0.{digits:0>0$}", self.exponent.unsigned_abs() as usize)
-        };
+        let written =
+            if self.exponent > MOST_PADDING || whole > count as i32 || whole <= -MOST_PADDING {
+                let (first, rest) = digits.split_at(1);
+                write!(out, "{first}.{rest:0<1}E{:+}", whole - 1)
+            } else if self.exponent >= 0 {
+                return None;
+            } else if whole > 0 {
+                let (whole, fraction) = digits.split_at(whole as usize);
+                write!(out, "{whole}.{fraction}")
+            } else {
+                write!(out, "0.{digits:0>0$}", self.exponent.unsigned_abs() as usize)
+            };
         written.ok()
     }
 }

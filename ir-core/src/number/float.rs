@@ -32,7 +32,10 @@ pub(super) enum Class {
     Nan,
     Infinite,
     /// `significand * 2^exponent`.
-    Finite { significand: u128, exponent: i32 },
+    Finite {
+        significand: u128,
+        exponent: i32,
+    },
 }
 
 const fn ones(count: u32) -> u128 {
@@ -114,7 +117,10 @@ impl Float {
 
     /// What stands for a value beyond every finite one.
     pub(super) fn unbounded(format: FloatFormat, negative: bool) -> Self {
-        Self::infinity(format).or(Self::nan(format)).unwrap_or(Self::largest(format)).with_sign(negative)
+        Self::infinity(format)
+            .or(Self::nan(format))
+            .unwrap_or(Self::largest(format))
+            .with_sign(negative)
     }
 }
 
@@ -150,15 +156,28 @@ impl Float {
     pub(super) fn class(self) -> Class {
         let (format, layout) = (self.format, self.format.layout());
         let magnitude = self.bits & !format.sign_mask();
-        let (biased, fraction) = (magnitude >> layout.fraction_bits, magnitude & ones(layout.fraction_bits));
+        let (biased, fraction) =
+            (magnitude >> layout.fraction_bits, magnitude & ones(layout.fraction_bits));
         let leading = 1 << (format.precision() - 1);
         let is_normal = biased != 0 || !format.has_sign();
         match layout.specials {
-            Specials::Ieee if is_normal && format.stores_leading_bit() && fraction & leading == 0 => Class::Nan,
-            Specials::Ieee if biased == ones(layout.exponent_bits) => {
-                if fraction & !leading == 0 { Class::Infinite } else { Class::Nan }
+            Specials::Ieee
+                if is_normal && format.stores_leading_bit() && fraction & leading == 0 =>
+            {
+                Class::Nan
             }
-            Specials::NanAllOnes if magnitude == ones(layout.exponent_bits + layout.fraction_bits) => Class::Nan,
+            Specials::Ieee if biased == ones(layout.exponent_bits) => {
+                if fraction & !leading == 0 {
+                    Class::Infinite
+                } else {
+                    Class::Nan
+                }
+            }
+            Specials::NanAllOnes
+                if magnitude == ones(layout.exponent_bits + layout.fraction_bits) =>
+            {
+                Class::Nan
+            }
             Specials::NanNegativeZero if self.bits == format.sign_mask() => Class::Nan,
             _ if is_normal => Class::Finite {
                 significand: fraction | leading,
@@ -283,7 +302,9 @@ impl Float {
     /// Rounds to an integral value of the same format.
     pub fn round_to_integral(self, rounding: Rounding) -> Self {
         match self.exact() {
-            Some(exact) if exact.exponent < 0 => exact.in_units_of(0, rounding).round(self.format, rounding),
+            Some(exact) if exact.exponent < 0 => {
+                exact.in_units_of(0, rounding).round(self.format, rounding)
+            }
             _ => self,
         }
     }

@@ -95,7 +95,8 @@ impl Int {
                 value -= modulus;
             }
         }
-        let value = i64::try_from(&value).map_or_else(|_| Signed::Big(Box::new(value)), Signed::Small);
+        let value =
+            i64::try_from(&value).map_or_else(|_| Signed::Big(Box::new(value)), Signed::Small);
         Self { width, value }
     }
 
@@ -236,7 +237,11 @@ impl Int {
 
     /// The number of set bits.
     pub fn count_ones(&self) -> u32 {
-        if self.is_negative() { self.width - (!self).count_ones() } else { self.unsigned().count_ones() as u32 }
+        if self.is_negative() {
+            self.width - (!self).count_ones()
+        } else {
+            self.unsigned().count_ones() as u32
+        }
     }
 
     /// Compares the signed values.
@@ -345,7 +350,10 @@ impl Int {
     /// With one more bit, the signed values are the unsigned ones.
     fn as_unsigned(&self, rhs: &Self, signed: fn(&Self, &Self) -> Option<Self>) -> Option<Self> {
         let wider = self.width + 1;
-        Some(signed(&self.resize_unsigned(wider), &rhs.resize_unsigned(wider))?.resize_signed(self.width))
+        Some(
+            signed(&self.resize_unsigned(wider), &rhs.resize_unsigned(wider))?
+                .resize_signed(self.width),
+        )
     }
 
     /// The high half of the signed product.

@@ -24,7 +24,9 @@ pub enum LiteralError {
     #[error("this number is out of range for its type")]
     OutOfRange,
     /// There are more than [`MAX_DECIMAL_DIGITS`] digits.
-    #[error("a decimal integer may have at most {MAX_DECIMAL_DIGITS} digits; write it in hexadecimal")]
+    #[error(
+        "a decimal integer may have at most {MAX_DECIMAL_DIGITS} digits; write it in hexadecimal"
+    )]
     TooLong,
     /// A float was written as a decimal integer.
     #[error("a float needs a decimal point, as in `1.0`, or its bits in hexadecimal")]
@@ -38,7 +40,12 @@ impl Int {
     /// Reads a decimal or `0x` literal, whose minus sign is given apart.
     ///
     /// A literal without a minus may set the highest bit unless `signed`: 255 is a valid `i8` but no `si8`.
-    pub fn from_literal(digits: &str, negative: bool, width: u32, signed: bool) -> Result<Self, LiteralError> {
+    pub fn from_literal(
+        digits: &str,
+        negative: bool,
+        width: u32,
+        signed: bool,
+    ) -> Result<Self, LiteralError> {
         let (digits, radix) = digits.strip_prefix("0x").map_or((digits, 10), |hex| (hex, 16));
         if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
             return Err(LiteralError::Malformed);
@@ -53,11 +60,13 @@ impl Int {
             if radix == 10 && digits.len() > MAX_DECIMAL_DIGITS {
                 return Err(LiteralError::TooLong);
             }
-            let big = BigInt::parse_bytes(digits.as_bytes(), radix).ok_or(LiteralError::Malformed)?;
+            let big =
+                BigInt::parse_bytes(digits.as_bytes(), radix).ok_or(LiteralError::Malformed)?;
             (big.bits(), Self::from_big(width, big))
         };
         let value = if negative { -&magnitude } else { magnitude };
-        let keeps_sign = if negative { value.is_negative() } else { !signed || !value.is_negative() };
+        let keeps_sign =
+            if negative { value.is_negative() } else { !signed || !value.is_negative() };
         if bits <= width.into() && keeps_sign { Ok(value) } else { Err(LiteralError::OutOfRange) }
     }
 
@@ -84,17 +93,28 @@ impl fmt::Display for Int {
 }
 
 fn write_magnitude(f: &mut fmt::Formatter<'_>, magnitude: &BigUint) -> fmt::Result {
-    if magnitude.bits() > MAX_DECIMAL_BITS { write!(f, "0x{magnitude:X}") } else { write!(f, "{magnitude}") }
+    if magnitude.bits() > MAX_DECIMAL_BITS {
+        write!(f, "0x{magnitude:X}")
+    } else {
+        write!(f, "{magnitude}")
+    }
 }
 
 impl Float {
     /// Reads a literal of the IR, whose minus sign is given apart: a decimal with a point, or bits after `0x`.
-    pub fn from_literal(text: &str, negative: bool, format: FloatFormat) -> Result<Self, LiteralError> {
+    pub fn from_literal(
+        text: &str,
+        negative: bool,
+        format: FloatFormat,
+    ) -> Result<Self, LiteralError> {
         if text.starts_with("0x") {
             if negative {
                 return Err(LiteralError::NegatedBits);
             }
-            return Ok(Self::from_int_bits(format, &Int::from_literal(text, false, format.width(), false)?));
+            return Ok(Self::from_int_bits(
+                format,
+                &Int::from_literal(text, false, format.width(), false)?,
+            ));
         }
         if !text.contains('.') {
             return Err(LiteralError::IntegerAsFloat);

@@ -44,13 +44,19 @@ impl Exact {
 
     /// A value that rounds as any between `truncated` and its successor does, if `inexact`.
     /// `truncated` must then have at least [`GUARDED_BITS`].
-    pub fn with_sticky_bit(negative: bool, truncated: BigUint, exponent: i64, inexact: bool) -> Self {
+    pub fn with_sticky_bit(
+        negative: bool,
+        truncated: BigUint,
+        exponent: i64,
+        inexact: bool,
+    ) -> Self {
         Self::new(negative, (truncated << 1u8) + u8::from(inexact), exponent - 1)
     }
 
     /// A value that rounds as `self / divisor` does. The divisor is not zero.
     pub fn quotient(self, divisor: &Self) -> Self {
-        let shift = (GUARDED_BITS + divisor.significand.bits()).saturating_sub(self.significand.bits());
+        let shift =
+            (GUARDED_BITS + divisor.significand.bits()).saturating_sub(self.significand.bits());
         let dividend = self.significand << shift;
         let quotient = &dividend / &divisor.significand;
         let inexact = &quotient * &divisor.significand != dividend;
@@ -89,15 +95,21 @@ impl Exact {
         }
         let (precision, least) = (format.precision(), i64::from(format.least_exponent()));
         let unit = least.max(self.exponent + self.significand.bits() as i64 - i64::from(precision));
-        let rounded = u128::try_from(self.in_units_of(unit, rounding).significand).unwrap_or(u128::MAX);
+        let rounded =
+            u128::try_from(self.in_units_of(unit, rounding).significand).unwrap_or(u128::MAX);
         // Rounding up may carry into one more bit.
         let carry = (rounded >> precision) as u32;
         let (significand, unit) = (rounded >> carry, unit + i64::from(carry));
 
         let layout = format.layout();
         let leading = 1 << (precision - 1);
-        let biased = if significand < leading { 0 } else { (unit - least) as u128 + u128::from(format.has_sign()) };
-        let fraction = if format.stores_leading_bit() { significand } else { significand & !leading };
+        let biased = if significand < leading {
+            0
+        } else {
+            (unit - least) as u128 + u128::from(format.has_sign())
+        };
+        let fraction =
+            if format.stores_leading_bit() { significand } else { significand & !leading };
         let largest = Float::largest(format);
         let bits = biased << layout.fraction_bits | fraction;
         if biased >> layout.exponent_bits == 0 && bits <= largest.to_bits() {

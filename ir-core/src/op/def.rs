@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use linkme::distributed_slice;
 
-use super::field::{OperandField, TypeField};
+use super::field::{OperandField, TypeField, range_among};
 use super::format::FormatElement;
 use super::infer::FieldTypes;
 use super::layout::Layout;
@@ -121,6 +121,20 @@ impl OpDef {
     #[inline]
     pub fn has_trait<T: OpTrait>(&self) -> bool {
         self.layout().traits.iter().any(|other| other.id == TypeId::of::<T>())
+    }
+
+    /// Whether it is a terminator, or is unregistered and so might be one.
+    #[inline]
+    pub fn may_be_terminator(&self) -> bool {
+        self.layout().is_terminator || !self.is_registered()
+    }
+
+    /// The field of the region at `index`, in an op that has `count` regions.
+    pub(crate) fn region_def(&self, index: usize, count: usize) -> Option<&'static RegionDef> {
+        let fields = self.decl.regions;
+        let varies = || fields.iter().map(|field| field.arity == Arity::Variadic);
+        let holds = |&field: &usize| range_among(varies(), field, count).contains(&index);
+        (0..fields.len()).find(holds).map(|field| &fields[field])
     }
 
     #[inline]
@@ -389,7 +403,11 @@ pub enum Relation {
     /// The first is the element type of the second.
     ElementOf(TypeField, TypeField),
     /// A function of the listed operands and results, and of any attributes, gives the types.
-    Computed(TypeField, &'static [TypeField], fn(&FieldTypes) -> Result<super::infer::Types>),
+    Computed(
+        TypeField,
+        &'static [TypeField],
+        fn(&FieldTypes) -> Result<super::infer::ComputedTypes>,
+    ),
 }
 
 /// One of an op's traits.

@@ -26,6 +26,14 @@ impl<T: Copy> Groups<T> {
         Self { items: SmallVec::new(), ends: smallvec![(0, false); fields] }
     }
 
+    /// Makes it what `new` gives, and keeps its memory.
+    #[inline]
+    pub fn reset(&mut self, fields: usize) {
+        self.items.clear();
+        self.ends.clear();
+        self.ends.resize(fields, (0, false));
+    }
+
     #[inline]
     fn range(&self, index: usize) -> Range<usize> {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before].0);
@@ -63,12 +71,36 @@ impl<T: Copy> Groups<T> {
         self.ends[index].1 = true;
     }
 
+    /// Adds an item after those that the field has.
+    pub fn push(&mut self, index: usize, item: T) {
+        self.items.insert(self.ends[index].0 as usize, item);
+        self.ends[index..].iter_mut().for_each(|end| end.0 += 1);
+        self.ends[index].1 = true;
+    }
+
     pub fn lengths(&self) -> impl Iterator<Item = usize> {
         (0..self.ends.len()).map(|index| self.range(index).len())
     }
 
     pub fn map<U>(&self, f: impl FnMut(T) -> U) -> Groups<U> {
         Groups { items: self.items.iter().copied().map(f).collect(), ends: self.ends.clone() }
+    }
+}
+
+/// What a type function gave.
+pub enum ComputedTypes {
+    /// The type of each of the field's values, however many they are.
+    Each(Type),
+    /// One type for each value.
+    List(Types),
+}
+
+impl ComputedTypes {
+    fn for_length(self, length: usize) -> Types {
+        match self {
+            Self::Each(ty) => smallvec![ty; length],
+            Self::List(types) => types,
+        }
     }
 }
 
@@ -79,29 +111,29 @@ impl<T: Copy> Groups<T> {
 )]
 pub trait IntoTypes {
     /// The types, or why there are none.
-    fn into_types(self) -> Result<Types>;
+    fn into_types(self) -> Result<ComputedTypes>;
 }
 
 impl<T: crate::TypeConstraint + Into<Type>> IntoTypes for T {
-    fn into_types(self) -> Result<Types> {
-        Ok(smallvec![self.into()])
+    fn into_types(self) -> Result<ComputedTypes> {
+        Ok(ComputedTypes::Each(self.into()))
     }
 }
 
 impl IntoTypes for Vec<Type> {
-    fn into_types(self) -> Result<Types> {
-        Ok(self.into())
+    fn into_types(self) -> Result<ComputedTypes> {
+        Ok(ComputedTypes::List(self.into()))
     }
 }
 
 impl<T: IntoTypes> IntoTypes for Option<T> {
-    fn into_types(self) -> Result<Types> {
+    fn into_types(self) -> Result<ComputedTypes> {
         self.ok_or_else(|| Error::new("no type fits the other fields"))?.into_types()
     }
 }
 
 impl<T: IntoTypes> IntoTypes for Result<T> {
-    fn into_types(self) -> Result<Types> {
+    fn into_types(self) -> Result<ComputedTypes> {
         self?.into_types()
     }
 }
@@ -231,7 +263,9 @@ impl<'a> FieldTypes<'a> {
                 match (length(field).or(self.is_single(field).then_some(1)), def.exact) {
                     _ if self.is_known(field) => {}
                     (Some(0), _) => self.learn(field, &[]),
-                    (Some(count), Some(exact)) => self.learn(field, &Types::from_elem(exact(), count)),
+                    (Some(count), Some(exact)) => {
+                        self.learn(field, &Types::from_elem(exact(), count))
+                    }
                     _ => {}
                 }
             }
@@ -254,10 +288,7 @@ impl<'a> FieldTypes<'a> {
                     return Ok(false);
                 }
                 self.check_inputs(inputs)?;
-                let mut types = compute(self)?;
-                if let (&[ty], Some(count)) = (&types[..], length(to)) {
-                    types = smallvec![ty; count];
-                }
+                let types = compute(self)?.for_length(length(to).unwrap_or(1));
                 self.learn(to, &types);
                 return Ok(true);
             }
@@ -353,19 +384,16 @@ pub(crate) fn check_relations(op: Op, ir: &Ir) -> Result {
         let (a, b, what, holds): (_, _, _, fn(Type, Type) -> bool) = match (*relation, &all) {
             (Relation::SameType(a, b), _) => (a, b, "the type of", |a, b| a == b),
             (Relation::SameShape(a, b), _) => (a, b, "the shape of", shapes_are_compatible),
-            (Relation::SameElement(a, b), _) => {
-                (a, b, "the same element type as", |a, b| a.element_or_self() == b.element_or_self())
-            }
+            (Relation::SameElement(a, b), _) => (a, b, "the same element type as", |a, b| {
+                a.element_or_self() == b.element_or_self()
+            }),
             (Relation::ElementOf(a, b), _) => {
                 (a, b, "the element type of", |a, b| a == b.element_or_self())
             }
             (Relation::Computed(to, _, compute), Some(all)) => {
                 let prefix = |error: Error| error.prefixed(format_args!("`{}`: ", name(to)));
                 let (wanted, found) = (compute(all).map_err(prefix)?, all.types(to));
-                let repeats = matches!(wanted[..], [ty] if found.iter().all(|&other| other == ty));
-                if !repeats {
-                    check_equal(name(to), &wanted, found)?;
-                }
+                check_equal(name(to), &wanted.for_length(found.len()), found)?;
                 continue;
             }
             (Relation::Computed(..), None) => continue,

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::def::{Access, Arity, OpDecl, OpDef, OpForm, PropertyDef, Relation};
 use super::def::{Storage, TraitDef, ValueDef};
 use super::format::FormatElement;
+use crate::syntax::Step;
 use crate::traits::{IsolatedFromAbove, SymbolTable, Terminator};
-use crate::{Attr, StringAttr};
+use crate::{Attr, Result, StringAttr, UnitAttr, ensure};
 
 pub(crate) struct Layout {
     pub name: String,
@@ -33,6 +34,8 @@ pub(crate) struct Layout {
     /// Whether anything relates the types of fields.
     pub has_relations: bool,
     pub has_computed_types: bool,
+    /// The format, with the spaces that it prints.
+    pub steps: Vec<Step>,
 }
 
 pub(crate) struct Property {
@@ -41,6 +44,10 @@ pub(crate) struct Property {
     pub default: Option<Attr>,
     /// Whether the format spells it, or implies it, outside `attr-dict`.
     pub is_in_format: bool,
+    /// Whether it is only present or absent.
+    pub is_unit: bool,
+    /// Whether it holds segment sizes, which follow from the values.
+    pub is_derived: bool,
 }
 
 /// How an op's operands, or results, divide among its fields.
@@ -75,6 +82,42 @@ impl Sizing {
             Self::Stored(slot) => segment(sizes(property(slot)), index),
         }
     }
+
+    /// Checks that `count` values can be divided among `fields`.
+    #[inline]
+    pub fn check(
+        self,
+        noun: &str,
+        fields: &[ValueDef],
+        count: usize,
+        slots: &[Option<Attr>],
+    ) -> Result {
+        let fixed = fields.len();
+        match self {
+            Self::Fixed => ensure!(count == fixed, "takes {fixed} {noun}s, found {count}"),
+            Self::Equal(variable) => {
+                let least = fixed - variable;
+                ensure!(count >= least, "takes at least {least} {noun}s, found {count}");
+                ensure!(
+                    (count - least).is_multiple_of(variable),
+                    "takes {least} {noun}s and {variable} lists of one length, found {count} in all"
+                );
+            }
+            Self::Stored(slot) => {
+                let sizes = sizes(slots[slot]);
+                ensure!(
+                    sizes.len() == fixed && sum(sizes) == Some(count),
+                    "`{noun}SegmentSizes` must be {fixed} lengths that add up to {count}, found {sizes:?}"
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The sum of segment sizes, unless one is negative.
+pub(crate) fn sum(sizes: &[i32]) -> Option<usize> {
+    sizes.iter().map(|&size| usize::try_from(size).ok()).sum()
 }
 
 /// The lengths in a segment attribute.
@@ -99,22 +142,25 @@ pub(crate) fn sizes_attr(lengths: impl Iterator<Item = usize>) -> Attr {
 impl Layout {
     pub fn of(decl: &OpDecl) -> Self {
         let mut properties: Vec<Property> = decl.attrs.iter().map(Property::of).collect();
-        let mut sizing = |fields: &[ValueDef], name| {
-            match fields.iter().filter(|field| field.arity != Arity::Single).count() {
-                0 => Sizing::Fixed,
-                count if count == 1 || decl.equal_segments => Sizing::Equal(count),
-                _ => {
-                    let sizes = Property::of(&PropertyDef::of::<Vec<i32>>(name));
-                    properties.push(Property { is_in_format: true, ..sizes });
-                    Sizing::Stored(properties.len() - 1)
-                }
+        let mut sizing = |fields: &[ValueDef], name| match fields
+            .iter()
+            .filter(|field| field.arity != Arity::Single)
+            .count()
+        {
+            0 => Sizing::Fixed,
+            count if count == 1 || decl.equal_segments => Sizing::Equal(count),
+            _ => {
+                let sizes = Property::of(&PropertyDef::of::<Vec<i32>>(name));
+                properties.push(Property { is_in_format: true, is_derived: true, ..sizes });
+                Sizing::Stored(properties.len() - 1)
             }
         };
         let operands = sizing(decl.operands, "operandSegmentSizes");
         let results = sizing(decl.results, "resultSegmentSizes");
         for field in decl.operands {
             if let Arity::Nested(slot) = field.arity {
-                properties[usize::from(slot)].is_in_format = true;
+                let sizes = &mut properties[usize::from(slot)];
+                (sizes.is_in_format, sizes.is_derived) = (true, true);
             }
         }
 
@@ -155,6 +201,7 @@ impl Layout {
                 || decl.results.iter().any(|field| field.storage != Storage::Unknown),
             has_relations: !decl.relations.is_empty() || decl.results.iter().any(in_place),
             has_computed_types: decl.relations.iter().any(|r| matches!(r, Relation::Computed(..))),
+            steps: Step::plan(decl.syntax, &properties),
             traits,
             properties,
             sorted,
@@ -173,7 +220,9 @@ impl Layout {
 impl Property {
     fn of(def: &PropertyDef) -> Self {
         let default = def.default.map(|default| default());
-        Self { def: *def, name: def.name.into(), default, is_in_format: false }
+        let is_unit = (def.accepts)(UnitAttr::new().into()) && !(def.accepts)(Attr::of::<i64>(0));
+        let name = def.name.into();
+        Self { def: *def, name, default, is_in_format: false, is_unit, is_derived: false }
     }
 }
 

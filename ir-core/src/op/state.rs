@@ -135,17 +135,21 @@ impl OpState {
         let Some(dictionary) = properties.cast::<DictionaryAttr>() else {
             bail!("needs a dictionary as its properties, found {properties}");
         };
-        for entry in dictionary.entries() {
+        self.add_property_entries(dictionary.entries());
+        Ok(())
+    }
+
+    pub(crate) fn add_property_entries(&mut self, entries: &[NamedAttr]) {
+        for entry in entries {
             let name = match entry.name.as_bytes() {
                 b"operand_segment_sizes" => b"operandSegmentSizes",
                 b"result_segment_sizes" => &b"resultSegmentSizes"[..],
                 name => name,
             };
-            if let Some(slot) = layout.slot_of(name) {
+            if let Some(slot) = self.def.layout().slot_of(name) {
                 self.slots[slot] = Some(entry.value);
             }
         }
-        Ok(())
     }
 }
 

@@ -77,7 +77,22 @@ impl<H: Parametric> Def<H> {
     ) -> Self {
         let caller = std::panic::Location::caller();
         let source = (caller.file(), caller.line());
-        Self { dialect, name, params, source, type_param: None, alias: None, syntax, verifier: None }
+        Self {
+            dialect,
+            name,
+            params,
+            source,
+            type_param: None,
+            alias: None,
+            syntax,
+            verifier: None,
+        }
+    }
+
+    /// Whether the builtin dialect defines it.
+    #[inline]
+    pub fn is_builtin(&self) -> bool {
+        self.dialect == "builtin"
     }
 
     /// Adds a check that every instance must pass.
@@ -136,7 +151,7 @@ impl<H: Parametric> Def<H> {
     pub fn instantiate(&'static self, attrs: &[Attr]) -> Result<H> {
         if matches!(self.syntax, Syntax::AttrList | Syntax::Custom { .. }) && self.params.is_empty()
         {
-            ensure!(self.dialect != "builtin", "`{self}` is not made from attributes");
+            ensure!(!self.is_builtin(), "`{self}` is not made from attributes");
             return self.checked(&attrs.iter().copied().map(Param::Attr).collect::<Vec<_>>());
         }
         let (expected, found) = (self.params.len(), attrs.len());
@@ -170,7 +185,7 @@ impl<H: Parametric> Def<H> {
     /// Writes the text after the name; for a builtin kind, the whole text.
     pub(crate) fn print_body(&self, p: &mut Printer, instance: H) {
         let params = &*instance.node().params;
-        let as_list = p.options().parameter_lists && self.dialect != "builtin";
+        let as_list = p.options().parameter_lists && !self.is_builtin();
         match self.syntax {
             Syntax::Format(elements) if !as_list => format::print(p, self.params, elements, params),
             Syntax::Custom { print, .. } if !as_list => print(p, instance),
@@ -224,6 +239,7 @@ pub struct ParamDef {
     pub(super) parse_optional: fn(&mut Parser<'_>) -> Result<Option<Attr>>,
     pub(super) print: fn(&mut Printer, Attr),
     pub(super) to_attr: fn(Param<'static>) -> Attr,
+    pub(super) accepts: fn(Param<'static>) -> bool,
     from_attr: fn(Attr) -> Option<Param<'static>>,
 }
 
@@ -238,6 +254,7 @@ impl ParamDef {
             parse_optional: K::parse_optional_param,
             print: K::print_param,
             to_attr: |param| K::wrap(param.value::<K>()),
+            accepts: |param| K::from_param(param).is_some(),
             from_attr: |attr| K::unwrap(attr).map(K::to_param),
         }
     }

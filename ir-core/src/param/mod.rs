@@ -6,6 +6,7 @@
 mod def;
 mod enums;
 mod format;
+mod handle;
 mod node;
 mod walk;
 
@@ -14,8 +15,9 @@ use std::any::Any;
 pub use self::def::{ATTR_DEFS, AttrDef, Def, ParamDef, ParamSyntax, Syntax, TYPE_DEFS, TypeDef};
 pub use self::enums::{Enum, EnumDef, Keyword, StoredAsInteger};
 pub use self::format::{Element, Lend};
+pub(crate) use self::handle::{Verify, builtin};
 pub use self::node::{Node, Parametric};
-pub use self::walk::SubElement;
+pub use self::walk::{Replacer, SubElement};
 use crate::intern::{Interned, Interner};
 use crate::{AffineMap, Attr, AttrKind, IntegerSet, Location, NamedAttr, Type};
 

@@ -22,7 +22,9 @@ pub struct Node<H: 'static> {
 }
 
 /// [`Type`] or [`Attr`], for code that treats both alike.
-pub trait Parametric: Copy + Eq + Hash + Display + Into<SubElement> + Send + Sync + 'static {
+pub trait Parametric:
+    Copy + Eq + Hash + Display + Into<SubElement> + Send + Sync + 'static
+{
     /// `"type"` or `"attribute"`.
     const NOUN: &'static str;
     /// What its aliases and dialect-defined spellings start with.
@@ -35,7 +37,11 @@ pub trait Parametric: Copy + Eq + Hash + Display + Into<SubElement> + Send + Syn
 }
 
 impl<H: Parametric> Node<H> {
-    fn intern(table: &Interner<Self>, def: &'static Def<H>, params: &[Param<'_>]) -> Interned<Self> {
+    fn intern(
+        table: &Interner<Self>,
+        def: &'static Def<H>,
+        params: &[Param<'_>],
+    ) -> Interned<Self> {
         table.intern_by(
             (def, params),
             |_, node| node.def == def && *node.params == *params,

@@ -16,6 +16,11 @@ const EXPANSION_FACTOR: usize = 32;
 /// An alias no longer than this is not counted: its uses can only grow a file by a constant factor.
 const SMALL_ALIAS: usize = 256;
 
+/// Constants and fused locations may take this many bytes, and [`STORAGE_FACTOR`] more for each
+/// byte of the source.
+const STORAGE_ALLOWANCE: usize = 16 << 20;
+const STORAGE_FACTOR: usize = 64;
+
 #[derive(Clone, Copy)]
 pub(super) struct Alias<T> {
     pub value: T,
@@ -33,6 +38,7 @@ pub(super) struct Definitions<'s> {
     /// How many bytes the aliases used so far stand for.
     pub expanded: usize,
     limit: usize,
+    stored: usize,
     in_definition: bool,
     distinct: FxHashMap<u64, DistinctAttr>,
     resources: FxHashMap<StringAttr, StringAttr>,
@@ -45,7 +51,10 @@ impl Definitions<'_> {
             attrs: Aliases::default(),
             pending_locations: Vec::new(),
             expanded: 0,
-            limit: source_length.saturating_mul(EXPANSION_FACTOR).saturating_add(EXPANSION_ALLOWANCE),
+            limit: source_length
+                .saturating_mul(EXPANSION_FACTOR)
+                .saturating_add(EXPANSION_ALLOWANCE),
+            stored: 0,
             in_definition: false,
             distinct: FxHashMap::default(),
             resources: FxHashMap::default(),
@@ -138,6 +147,18 @@ impl<'s> Parser<'s> {
         }
         self.advance(1 + name.len());
         Ok(value)
+    }
+
+    /// Counts memory that can be far more than the text which asks for it, and limits the sum.
+    pub(crate) fn charge(&mut self, bytes: usize) -> Result {
+        self.definitions.stored = self.definitions.stored.saturating_add(bytes);
+        crate::ensure!(
+            self.definitions.stored.saturating_sub(STORAGE_ALLOWANCE) / STORAGE_FACTOR
+                <= self.source.len(),
+            "constants and locations take too much memory here; the limit is {} MiB plus {STORAGE_FACTOR} times the size of the input",
+            STORAGE_ALLOWANCE >> 20
+        );
+        Ok(())
     }
 
     /// The attribute that this file means by `distinct[id]<referenced>`.

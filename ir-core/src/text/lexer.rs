@@ -127,6 +127,18 @@ impl<'s> Parser<'s> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(format_args!("`{token}`"))) }
     }
 
+    /// Takes `keyword<..>`, and reads the inside with `parse`.
+    pub fn angled<T>(
+        &mut self,
+        keyword: &str,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.expect(keyword)?;
+        self.expect("<")?;
+        let inside = parse(self)?;
+        self.expect(">").map(|()| inside)
+    }
+
     /// The next token, if it is a keyword: any bare identifier.
     #[inline]
     pub fn peek_keyword(&self) -> Option<&'s str> {

@@ -22,7 +22,12 @@ pub trait CommaList<'s>: Sized {
 
     /// Reads any number of items between two delimiters, and keeps none.
     #[inline]
-    fn each_in(&mut self, open: &str, close: &str, item: impl FnMut(&mut Self) -> Result) -> Result {
+    fn each_in(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result,
+    ) -> Result {
         self.as_parser().expect(open)?;
         if self.as_parser().eat(close) {
             return Ok(());
@@ -73,7 +78,11 @@ pub trait PrintCommas: Sized {
 
     /// Writes each item with `print`, and `, ` between them.
     #[inline]
-    fn commas<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+    fn commas<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) {
         for (index, item) in items.into_iter().enumerate() {
             if index > 0 {
                 self.as_printer().text(", ");

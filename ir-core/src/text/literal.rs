@@ -106,7 +106,8 @@ impl<'s> Parser<'s> {
                 return Ok(None);
             }
         };
-        let value = magnitude.ok().map(i128::from).map(|value| if negative { -value } else { value });
+        let value =
+            magnitude.ok().map(i128::from).map(|value| if negative { -value } else { value });
         match value.and_then(|value| T::try_from(value).ok()) {
             None => {
                 let target = std::any::type_name::<T>();
@@ -138,10 +139,13 @@ impl<'s> Parser<'s> {
             match bytes.get(at) {
                 Some(b'"') => return Ok(at + 1),
                 Some(b'\\') => {
-                    let message = r#"a backslash must be followed by `n`, `t`, `"`, `\` or two hex digits"#;
+                    let message =
+                        r#"a backslash must be followed by `n`, `t`, `"`, `\` or two hex digits"#;
                     at += 1 + escape(&bytes[at + 1..]).ok_or_else(|| self.error_at(at, message))?.1;
                 }
-                _ => return Err(self.error_at(start, "this string has no closing `\"` on its line")),
+                _ => {
+                    return Err(self.error_at(start, "this string has no closing `\"` on its line"));
+                }
             }
         }
     }

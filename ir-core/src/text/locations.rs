@@ -86,7 +86,16 @@ impl Parser<'_> {
                 metadata = Some(self.nested(Self::attr)?);
                 self.expect(">")?;
             }
-            Ok(Location::fused(self.list("[", "]", |p| p.nested(Self::bare_location))?, metadata))
+            let parts = self.list("[", "]", |p| p.nested(Self::bare_location))?;
+            // Fusing copies the lists of the parts that are fused themselves.
+            let copied = parts.iter().map(|part| match part.kind() {
+                LocationKind::Fused { locations, metadata: inner } if inner == metadata => {
+                    size_of_val(locations)
+                }
+                _ => 0,
+            });
+            self.charge(copied.sum()).map_err(|error| error.at(self.location_at(start)))?;
+            Ok(Location::fused(parts, metadata))
         } else if self.eat("unknown") {
             Ok(Location::UNKNOWN)
         } else {

@@ -63,7 +63,8 @@ impl Parser<'_> {
         let start = self.position;
         let text = self.optional_raw_string()?.unwrap_or_default();
         let parts = text.split_at_checked(BLOB_HEADER).and_then(|(header, data)| {
-            let alignment = u32::from_le_bytes(hex::decode(header.strip_prefix("0x")?)?.try_into().ok()?);
+            let alignment =
+                u32::from_le_bytes(hex::decode(header.strip_prefix("0x")?)?.try_into().ok()?);
             Some((alignment, hex::decode(data)?))
         });
         match parts {
@@ -92,7 +93,8 @@ pub(super) fn write(
     resources: &Resources,
     used: &[StringAttr],
 ) -> io::Result<()> {
-    let blobs = used.iter().filter_map(|&name| Some((name, ResourceValue::Blob(resources.blob(name)?))));
+    let blobs =
+        used.iter().filter_map(|&name| Some((name, ResourceValue::Blob(resources.blob(name)?))));
     let dialects = vec![(StringAttr::new("builtin"), blobs.collect())];
     let (mut external, mut indices) = (Vec::<Group>::new(), FxHashMap::default());
     for entry in resources.external() {

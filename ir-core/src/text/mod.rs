@@ -16,7 +16,6 @@ mod parser;
 mod print_element;
 mod printer;
 
-pub(crate) use self::dialect_symbol::Spelling;
 pub use self::lists::{CommaList, PrintCommas};
 pub use self::literal::{Number, NumberKind};
 pub use self::options::PrintOptions;

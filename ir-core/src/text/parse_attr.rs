@@ -52,10 +52,18 @@ impl<'s> Parser<'s> {
             (_, Some("affine_map")) => memoized(parse_as::<AffineMapAttr>, self),
             (_, Some("affine_set")) => parse_as::<IntegerSetAttr>(self),
             (_, Some("strided")) => memoized(parse_as::<StridedLayoutAttr>, self),
-            (_, Some("array")) => memoized(|p| elements::DenseArrayAttr::parse(p).map(Attr::from), self),
-            (_, Some("dense")) => self.nested(|p| elements::DenseElementsAttr::parse(p, ty)).map(Attr::from),
-            (_, Some("sparse")) => self.nested(|p| elements::SparseElementsAttr::parse(p, ty)).map(Attr::from),
-            (_, Some("dense_resource")) => self.nested(|p| elements::DenseResourceAttr::parse(p, ty)).map(Attr::from),
+            (_, Some("array")) => {
+                memoized(|p| elements::DenseArrayAttr::parse(p).map(Attr::from), self)
+            }
+            (_, Some("dense")) => {
+                self.nested(|p| elements::DenseElementsAttr::parse(p, ty)).map(Attr::from)
+            }
+            (_, Some("sparse")) => {
+                self.nested(|p| elements::SparseElementsAttr::parse(p, ty)).map(Attr::from)
+            }
+            (_, Some("dense_resource")) => {
+                self.nested(|p| elements::DenseResourceAttr::parse(p, ty)).map(Attr::from)
+            }
             (_, Some("distinct")) => self.nested(parse_as::<DistinctAttr>),
             (_, Some("loc")) => parse_as::<LocationAttr>(self),
             _ => return Ok(self.optional_ty()?.map(|ty| TypeAttr::new(ty).into())),
@@ -130,7 +138,9 @@ impl<'s> Parser<'s> {
             if earlier.iter().take(SEARCHED).any(|entry| entry.name == name)
                 || (earlier.len() >= SEARCHED && !later_names.insert(name))
             {
-                return Err(p.error_at(start, format_args!("{name} stands twice in this dictionary")));
+                return Err(
+                    p.error_at(start, format_args!("{name} stands twice in this dictionary"))
+                );
             }
             p.locate(start, p.load_dialect_of(name))?;
             let value = if p.eat("=") { p.attr()? } else { UnitAttr::new().into() };

@@ -21,17 +21,18 @@ impl Parser<'_> {
     /// Takes a type if one is next.
     pub fn optional_ty(&mut self) -> Result<Option<Type>> {
         let start = self.position;
-        let parse: fn(&mut Self) -> Result<Type> = match (self.peek_byte(), self.peek_keyword()) {
-            (_, Some("tensor")) => parse_tensor,
-            (_, Some("memref")) => parse_memref,
-            (_, Some("vector")) => parse_as::<VectorType>,
-            (_, Some("complex")) => parse_as::<ComplexType>,
-            (_, Some("tuple")) => parse_as::<TupleType>,
-            (_, Some(_)) => return parse_scalar(self),
-            (b'(', _) => return self.nested(parse_as::<FunctionType>).map(Some),
-            (b'!', _) => Self::alias_or_dialect_symbol,
-            _ => return Ok(None),
-        };
+        let parse: fn(&mut Parser<'_>) -> Result<Type> =
+            match (self.peek_byte(), self.peek_keyword()) {
+                (_, Some("tensor")) => parse_tensor,
+                (_, Some("memref")) => parse_memref,
+                (_, Some("vector")) => parse_as::<VectorType>,
+                (_, Some("complex")) => parse_as::<ComplexType>,
+                (_, Some("tuple")) => parse_as::<TupleType>,
+                (_, Some(_)) => return parse_scalar(self),
+                (b'(', _) => return self.nested(parse_as::<FunctionType>).map(Some),
+                (b'!', _) => |p| p.bang_type(),
+                _ => return Ok(None),
+            };
         let parsed = self.memoized(|p| &mut p.seen_types, parse);
         self.locate(start, parsed).map(Some)
     }

@@ -23,6 +23,8 @@ pub struct Parser<'s> {
     file: SourceFile,
     line: Cell<LineCursor>,
     depth: usize,
+    /// The type of the typed dialect attribute whose body is being read.
+    pub(super) attr_type: Option<Type>,
     pub(super) definitions: Definitions<'s>,
     /// What short spellings such as `tensor<4xf32>` gave when they were first read.
     pub(super) seen_types: FxHashMap<&'s [u8], Type>,
@@ -48,6 +50,7 @@ impl<'s> Parser<'s> {
             file: SourceFile::new(StringAttr::new(file)),
             line: Cell::new(LineCursor { position: 0, line: 1, line_start: 0 }),
             depth: 0,
+            attr_type: None,
             definitions: Definitions::new(source.len()),
             seen_types: FxHashMap::default(),
             seen_attrs: FxHashMap::default(),

@@ -65,7 +65,8 @@ impl Printer {
     /// Writes an attribute without its `#dialect.name`, where the reader knows its kind.
     pub fn stripped_attr(&mut self, attr: impl Into<Attr>) {
         let attr = attr.into();
-        let keeps_name = attr.def().is_builtin() || attr.ty().is_some_and(|ty| !ty.is::<NoneType>());
+        let keeps_name =
+            attr.def().is_builtin() || attr.ty().is_some_and(|ty| !ty.is::<NoneType>());
         self.element(attr.into(), if keeps_name { Style::Full } else { Style::Stripped });
     }
 
@@ -93,13 +94,18 @@ impl Printer {
             SubElement::Attr(attr) => self.attr_body(attr, style),
             SubElement::Location(location) => self.location_body(location, style),
         };
-        if element.depth() > 2 { stack::grow(write) } else { write() }
+        if element.depth() > 2 {
+            stack::grow(write)
+        } else {
+            write()
+        }
         self.level -= 1;
     }
 
     fn attr_body(&mut self, attr: Attr, style: Style) {
         // Only these are common inside types, and print the same under any options.
-        if !(attr.is::<IntegerAttr>() || attr.is::<StridedLayoutAttr>() || attr.is::<StringAttr>()) {
+        if !(attr.is::<IntegerAttr>() || attr.is::<StridedLayoutAttr>() || attr.is::<StringAttr>())
+        {
             self.varying += 1;
         }
         self.named_body(attr, style);

@@ -194,7 +194,9 @@ impl Printer {
         let mut types = types.into_iter().peekable();
         let first = types.next();
         match first {
-            Some(only) if types.peek().is_none() && !only.is::<crate::FunctionType>() => self.ty(only),
+            Some(only) if types.peek().is_none() && !only.is::<crate::FunctionType>() => {
+                self.ty(only)
+            }
             _ => {
                 self.text("(");
                 self.types(first.into_iter().chain(types));

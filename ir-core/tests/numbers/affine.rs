@@ -38,9 +38,14 @@ fn random_expr(random: &mut Random, depth: usize, point: [i64; 3]) -> (AffineExp
     let constant = random.below(8) as i64 + 1;
     if depth == 0 {
         let leaves = [AffineExpr::dim(0), AffineExpr::dim(1), AffineExpr::symbol(0)];
-        return leaves.into_iter().zip(point).nth(random.below(4)).unwrap_or((constant.into(), constant));
+        return leaves
+            .into_iter()
+            .zip(point)
+            .nth(random.below(4))
+            .unwrap_or((constant.into(), constant));
     }
-    let ((a, x), (b, y)) = (random_expr(random, depth - 1, point), random_expr(random, depth - 1, point));
+    let ((a, x), (b, y)) =
+        (random_expr(random, depth - 1, point), random_expr(random, depth - 1, point));
     match random.below(7) {
         0 => (a + b, x + y),
         1 => (a - b, x - y),
@@ -59,7 +64,11 @@ fn building_simplifying_and_text_keep_the_value() {
         let point = [(); 3].map(|()| random.below(41) as i64 - 20);
         let (built, value) = random_expr(&mut random, 4, point);
         for form in [built, built.simplify(), expr(&built.to_string())] {
-            assert_eq!(form.evaluate(&point[..2], &point[2..]), Some(value), "{built} as {form} at {point:?}");
+            assert_eq!(
+                form.evaluate(&point[..2], &point[2..]),
+                Some(value),
+                "{built} as {form} at {point:?}"
+            );
         }
     }
 }
@@ -94,14 +103,18 @@ fn maps_compose_and_invert() {
 
 #[test]
 fn sets_compare_with_zero() {
-    let set = parse("affine_set<(i)[n] : (i <= n, i == 2)>").unwrap().cast::<ir_core::IntegerSet>().unwrap();
+    let set = parse("affine_set<(i)[n] : (i <= n, i == 2)>")
+        .unwrap()
+        .cast::<ir_core::IntegerSet>()
+        .unwrap();
     assert_eq!(set.to_string(), "(d0)[s0] : (-d0 + s0 >= 0, d0 - 2 == 0)");
     assert_eq!([set.contains(&[2, 2]), set.contains(&[2, 1])], [Some(true), Some(false)]);
 }
 
 #[test]
 fn bad_maps_are_refused() {
-    let nested = |depth| format!("(i) -> ({}i{})", "(".repeat(depth), " + 1) floordiv 2".repeat(depth));
+    let nested =
+        |depth| format!("(i) -> ({}i{})", "(".repeat(depth), " + 1) floordiv 2".repeat(depth));
     assert_eq!(map(&map(&nested(1000)).to_string()), map(&nested(1000)));
     for (text, message) in [
         ("(i, i) -> (i)", "declared twice"),

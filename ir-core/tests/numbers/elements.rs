@@ -1,5 +1,7 @@
 use ir_core::number::Int;
-use ir_core::{Attr, Context, DenseArrayAttr, DenseElementsAttr, RankedTensorType, SparseElementsAttr, Type};
+use ir_core::{
+    Attr, Context, DenseArrayAttr, DenseElementsAttr, RankedTensorType, SparseElementsAttr, Type,
+};
 
 fn parse(text: &str) -> ir_core::Result<Attr> {
     Attr::parse(&Context::new(), text)
@@ -35,14 +37,18 @@ fn canonical_text_is_kept() {
 fn equal_elements_are_one_attribute() {
     assert_eq!(dense("dense<[3, 3]> : tensor<2xi4>"), dense("dense<3> : tensor<2xi4>"));
     assert_eq!(dense(r#"dense<"0xF303"> : tensor<2xi4>"#), dense("dense<3> : tensor<2xi4>"));
-    assert_eq!(dense(r#"dense<"0x05"> : tensor<3xi1>"#), dense("dense<[1, 0, true]> : tensor<3xi1>"));
+    assert_eq!(
+        dense(r#"dense<"0x05"> : tensor<3xi1>"#),
+        dense("dense<[1, 0, true]> : tensor<3xi1>")
+    );
     assert_eq!(parse("array<i32: 4, 5>").unwrap(), DenseArrayAttr::from_i32s(&[4, 5]).into());
 }
 
 #[test]
 fn many_elements_print_in_hexadecimal() {
     let bits: Vec<i64> = (0..101).map(|bit| (bit % 8 == 1).into()).collect();
-    let attr = DenseElementsAttr::from_i64s(RankedTensorType::new(&[101], Type::i1()), &bits).unwrap();
+    let attr =
+        DenseElementsAttr::from_i64s(RankedTensorType::new(&[101], Type::i1()), &bits).unwrap();
     assert_eq!(attr.to_string(), format!(r#"dense<"0x{}"> : tensor<101xi1>"#, "02".repeat(13)));
     assert_eq!(dense(&attr.to_string()), attr);
 }
@@ -77,9 +83,15 @@ fn elements_can_be_read_moved_and_computed() {
     let column = matrix.gather(RankedTensorType::new(&[2], Type::i64()), [1, 3]);
     assert_eq!(column, Some(dense("dense<[2, 4]> : tensor<2xi64>")));
     let twelve = Attr::filled_with_i64(matrix.ty(), 12).unwrap();
-    let divide = |divisor| Attr::elementwise(matrix.ty(), [twelve, divisor], |[a, b]: [Int; 2]| a.div_signed(&b));
+    let divide = |divisor| {
+        Attr::elementwise(matrix.ty(), [twelve, divisor], |[a, b]: [Int; 2]| a.div_signed(&b))
+    };
     assert_eq!(divide(matrix.into()), parse("dense<[[12, 6], [4, 3]]> : tensor<2x2xi64>").ok());
     assert_eq!(divide(dense("dense<[[1, 0], [3, 4]]> : tensor<2x2xi64>").into()), None);
-    let sparse = parse("sparse<[[1]], [9]> : tensor<2xi64>").unwrap().cast::<SparseElementsAttr>().unwrap();
-    assert_eq!([sparse.at(&[0]), sparse.at(&[1])], [0, 9].map(|value| Some(Attr::of::<i64>(value))));
+    let sparse =
+        parse("sparse<[[1]], [9]> : tensor<2xi64>").unwrap().cast::<SparseElementsAttr>().unwrap();
+    assert_eq!(
+        [sparse.at(&[0]), sparse.at(&[1])],
+        [0, 9].map(|value| Some(Attr::of::<i64>(value)))
+    );
 }

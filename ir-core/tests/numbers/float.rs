@@ -53,7 +53,8 @@ fn text_keeps_every_bit() {
     let mut random = Random(1);
     for &format in FloatFormat::ALL {
         for index in 0..if format.width() > 64 { 16 } else { 256 } {
-            let value = Float::from_bits(format, if format.width() > 8 { random.next() } else { index });
+            let value =
+                Float::from_bits(format, if format.width() > 8 { random.next() } else { index });
             assert_eq!(read(format, &value.to_string()), value);
         }
     }
@@ -71,8 +72,13 @@ fn software_arithmetic_agrees_with_the_hardware() {
         let (x, y) = (wide(a), wide(b));
         let fused = Float::from(a).mul_add(b.into(), a.into());
         let ours = [x + y, x - y, x * y, x / y, x % y, x.sqrt(), fused].map(Float::to_f32);
-        for (ours, theirs) in ours.into_iter().zip([a + b, a - b, a * b, a / b, a % b, a.sqrt(), a.mul_add(b, a)]) {
-            assert!(ours.to_bits() == theirs.to_bits() || ours.is_nan() && theirs.is_nan(), "{a}, {b}: {ours}, {theirs}");
+        for (ours, theirs) in
+            ours.into_iter().zip([a + b, a - b, a * b, a / b, a % b, a.sqrt(), a.mul_add(b, a)])
+        {
+            assert!(
+                ours.to_bits() == theirs.to_bits() || ours.is_nan() && theirs.is_nan(),
+                "{a}, {b}: {ours}, {theirs}"
+            );
         }
         assert_eq!(x.compare(y), a.partial_cmp(&b));
     }
@@ -82,7 +88,8 @@ fn software_arithmetic_agrees_with_the_hardware() {
 fn rounding_modes() {
     use Rounding::*;
     let modes = [NearestEven, NearestAway, TowardZero, Up, Down];
-    let integral = |value: f64| modes.map(|mode| Float::from(value).round_to_integral(mode).to_f64());
+    let integral =
+        |value: f64| modes.map(|mode| Float::from(value).round_to_integral(mode).to_f64());
     assert_eq!(integral(2.5), [2.0, 3.0, 2.0, 3.0, 2.0]);
     assert_eq!(integral(-0.5), [0.0, -1.0, 0.0, 0.0, -1.0]);
     let narrowed = modes.map(|mode| Float::from(-1e9).convert(F16, mode).to_bits());
@@ -91,9 +98,15 @@ fn rounding_modes() {
 
 #[test]
 fn conversions() {
-    assert_eq!(Float::from_bits(F32, 0xFFA0_0000).convert(F16, Rounding::NearestEven).to_bits(), 0xFF00);
+    assert_eq!(
+        Float::from_bits(F32, 0xFFA0_0000).convert(F16, Rounding::NearestEven).to_bits(),
+        0xFF00
+    );
     assert_eq!(Float::from(-128.9).to_signed(8), Some(Int::new(8, -128)));
     assert_eq!([Float::from(128.0).to_signed(8), Float::from(-1.0).to_unsigned(8)], [None, None]);
-    assert_eq!(Float::from_unsigned(F32, &Int::all_ones(64), Rounding::NearestEven), Float::from(u64::MAX as f32));
+    assert_eq!(
+        Float::from_unsigned(F32, &Int::all_ones(64), Rounding::NearestEven),
+        Float::from(u64::MAX as f32)
+    );
     assert!(F32.holds(BF16) && F32.holds(F8E8M0FNU) && !BF16.holds(F16) && !F16.holds(BF16));
 }

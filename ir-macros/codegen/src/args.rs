@@ -10,13 +10,10 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Expr, Lit, Meta, Token};
 
-/// Parses the arguments of a macro or of a field's attribute.
-pub(crate) fn parse<T: FromMeta>(args: TokenStream) -> Result<T> {
-    T::from_list(&NestedMeta::parse_meta_list(args)?)
-}
+use crate::docs::Docs;
 
-/// Like [`parse`], but a wrong argument goes to `errors` and is left out, so that the others still
-/// take effect. Every argument of `T` must be optional.
+/// Parses the arguments of a macro or of a field's attribute. A wrong one goes to `errors` and is
+/// left out, so that the others still take effect. Every argument of `T` must be optional.
 pub(crate) fn parse_leniently<T: FromMeta + Default>(
     args: TokenStream,
     errors: &mut Accumulator,
@@ -35,8 +32,33 @@ pub(crate) fn parse_leniently<T: FromMeta + Default>(
     })
 }
 
+/// The arguments of the `#[name(..)]` among the `attrs` of a field or variant, which may have no
+/// other attribute besides doc comments.
+pub(crate) fn parse_member<T: FromMeta + Default>(
+    name: &str,
+    attrs: &[syn::Attribute],
+    errors: &mut Accumulator,
+) -> T {
+    let mut words = Vec::new();
+    for attr in Docs::others(attrs) {
+        if !attr.path().is_ident(name) {
+            errors.push(error_on(
+                attr.path(),
+                format!("only `#[{name}(..)]` and doc comments go here"),
+            ));
+        } else if let Some(Tokens(tokens)) = errors.handle(Tokens::from_meta(&attr.meta)) {
+            words.extend(errors.handle(NestedMeta::parse_meta_list(tokens).map_err(Error::from)));
+        }
+    }
+    let words = words.iter().flatten();
+    parse_leniently(quote::quote!(#(#words),*), errors)
+}
+
 /// The struct that `#[name]` stands on, or else the macro's whole expansion: the item and an error.
-pub(crate) fn parse_struct(name: &str, item: TokenStream) -> std::result::Result<syn::ItemStruct, TokenStream> {
+pub(crate) fn parse_struct(
+    name: &str,
+    item: TokenStream,
+) -> std::result::Result<syn::ItemStruct, TokenStream> {
     syn::parse2(item.clone()).map_err(|error| {
         let error = syn::Error::new(error.span(), format!("`#[{name}]` goes on a struct"));
         item.into_iter().chain(error.into_compile_error()).collect()

@@ -2,8 +2,12 @@
 
 use darling::{FromMeta, Result};
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::{Expr, Path};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, Path, Type};
+
+use crate::spans::near;
+use crate::wrapper;
 
 /// The `crate = path` argument, `::ir_core` if absent. Declare it as
 /// `#[darling(rename = "crate")] core: CratePath`.
@@ -19,6 +23,22 @@ impl CratePath {
             #[#self::__private::linkme::distributed_slice(#self::__private::#slice)]
             #[linkme(crate = #self::__private::linkme)]
         }
+    }
+
+    /// The Rust value that an attribute of kind `kind` holds.
+    pub fn value_of(&self, kind: &Type, lifetime: &TokenStream) -> TokenStream {
+        const PLAIN: [&str; 7] = ["bool", "i32", "i64", "u32", "u64", "f32", "f64"];
+        if PLAIN.iter().any(|name| wrapper::is_named(kind, name)) {
+            return kind.to_token_stream();
+        }
+        let core = self.at(kind.span());
+        quote_spanned!(near(kind)=> <#kind as #core::AttrKind>::Value<#lifetime>)
+    }
+
+    /// The descriptor of `dialect`.
+    pub fn dialect_def(&self, dialect: &Path) -> TokenStream {
+        let core = self.at(dialect.span());
+        quote_spanned!(near(dialect)=> <#dialect as #core::Dialect>::DEF)
     }
 
     /// The same path for use in `quote_spanned!`, so that an error in the path's expression points

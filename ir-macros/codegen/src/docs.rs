@@ -14,10 +14,12 @@ pub(crate) struct Docs(Vec<Attribute>);
 impl Docs {
     /// Picks the doc comments out of `attrs`.
     pub fn of(attrs: &[Attribute]) -> Self {
-        let is_doc = |attr: &&Attribute| {
-            attr.path().is_ident("doc") && matches!(attr.meta, Meta::NameValue(_))
-        };
-        Self(attrs.iter().filter(is_doc).cloned().collect())
+        Self(attrs.iter().filter(|attr| is_doc(attr)).cloned().collect())
+    }
+
+    /// The attributes that [`Self::of`] leaves.
+    pub fn others(attrs: &[Attribute]) -> impl Iterator<Item = &Attribute> {
+        attrs.iter().filter(|attr| !is_doc(attr))
     }
 
     /// The first paragraph on one line.
@@ -40,8 +42,18 @@ impl ToTokens for Docs {
     }
 }
 
+fn is_doc(attr: &Attribute) -> bool {
+    attr.path().is_ident("doc") && matches!(attr.meta, Meta::NameValue(_))
+}
+
 /// `text` as a doc comment.
 pub(crate) fn doc(text: &str) -> TokenStream {
     let lines = text.split('\n').map(|line| format!(" {line}").trim_end().to_owned());
     quote!(#(#[doc = #lines])*)
+}
+
+/// Tokens, spaced much as a person would.
+pub(crate) fn source_text(tokens: &impl ToTokens) -> String {
+    let text: String = tokens.to_token_stream().to_string().split_whitespace().collect();
+    text.replace(',', ", ").replace('=', " = ")
 }

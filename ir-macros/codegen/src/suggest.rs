@@ -12,7 +12,8 @@ pub(crate) fn suggest(name: &str, known: impl IntoIterator<Item = impl AsRef<str
 
 fn nearest<'a>(name: &str, known: &'a [String]) -> Option<&'a String> {
     let name = name.to_lowercase();
-    let scored = known.iter().map(|it| (strsim::damerau_levenshtein(&name, &it.to_lowercase()), it));
+    let scored =
+        known.iter().map(|it| (strsim::damerau_levenshtein(&name, &it.to_lowercase()), it));
     let (distance, near) = scored.min_by_key(|(distance, _)| *distance)?;
     (distance <= name.len().div_ceil(3)).then_some(near)
 }

@@ -25,14 +25,27 @@ pub struct DenseArrayAttr(Attr);
 
 crate::__attr_handle!(DenseArrayAttr, DEF, "a dense array");
 
-fn intern_slice<T: Copy + Eq + Hash + Send + Sync>(table: &Interner<Box<[T]>>, values: &[T]) -> Param<'static> {
-    Param::data(table.intern_by(values, |new, old| **new == **old, |new| Box::leak(Box::new(new.into()))))
+fn intern_slice<T: Copy + Eq + Hash + Send + Sync>(
+    table: &Interner<Box<[T]>>,
+    values: &[T],
+) -> Param<'static> {
+    Param::data(table.intern_by(
+        values,
+        |new, old| **new == **old,
+        |new| Box::leak(Box::new(new.into())),
+    ))
 }
 
 fn encoding_of(element: Type) -> Result<Encoding> {
     match Encoding::of(element) {
-        Some(it) if !element.is_index() && (it.width() == 1 || it.width() == 8 * it.size() as u32) => Ok(it),
-        _ => bail!("a dense array holds integers or floats of one bit or of whole bytes, but not `{element}`"),
+        Some(it)
+            if !element.is_index() && (it.width() == 1 || it.width() == 8 * it.size() as u32) =>
+        {
+            Ok(it)
+        }
+        _ => bail!(
+            "a dense array holds integers or floats of one bit or of whole bytes, but not `{element}`"
+        ),
     }
 }
 
@@ -61,12 +74,22 @@ impl DenseArrayAttr {
     /// An array of any element type, from little-endian bytes. An element of one bit takes a byte.
     pub fn from_bytes(element: Type, bytes: &[u8]) -> Result<Self> {
         let (encoding, length) = (encoding_of(element)?, bytes.len());
-        ensure!(length.is_multiple_of(encoding.size()), "{length} bytes are no whole number of `{element}`");
-        ensure!(encoding.width() > 1 || bytes.iter().all(|&bit| bit <= 1), "an element of one bit must be 0 or 1");
+        ensure!(
+            length.is_multiple_of(encoding.size()),
+            "{length} bytes are no whole number of `{element}`"
+        );
+        ensure!(
+            encoding.width() > 1 || bytes.iter().all(|&bit| bit <= 1),
+            "an element of one bit must be 0 or 1"
+        );
         Ok(if element == Type::i64() {
-            Self::from_i64s(&bytes.as_chunks().0.iter().map(|&it| i64::from_le_bytes(it)).collect::<Vec<_>>())
+            Self::from_i64s(
+                &bytes.as_chunks().0.iter().map(|&it| i64::from_le_bytes(it)).collect::<Vec<_>>(),
+            )
         } else if element == Type::i32() {
-            Self::from_i32s(&bytes.as_chunks().0.iter().map(|&it| i32::from_le_bytes(it)).collect::<Vec<_>>())
+            Self::from_i32s(
+                &bytes.as_chunks().0.iter().map(|&it| i32::from_le_bytes(it)).collect::<Vec<_>>(),
+            )
         } else if element == Type::i1() {
             Self::from_bools(&bytes.iter().map(|&bit| bit == 1).collect::<Vec<_>>())
         } else {
@@ -100,17 +123,24 @@ impl DenseArrayAttr {
 
     /// The elements as [`from_bytes`](Self::from_bytes) takes them.
     pub fn to_bytes(self) -> Vec<u8> {
-        let mut bytes = if let Param::Bytes(bytes) = self.0.params()[1] { bytes.to_vec() } else { Vec::new() };
+        let mut bytes =
+            if let Param::Bytes(bytes) = self.0.params()[1] { bytes.to_vec() } else { Vec::new() };
         bytes.extend(self.as_i64s().into_iter().flatten().flat_map(|value| value.to_le_bytes()));
         bytes.extend(self.as_i32s().into_iter().flatten().flat_map(|value| value.to_le_bytes()));
-        self.as_bools().into_iter().flatten().for_each(|&value| Int::from(value).encode(&mut bytes));
+        self.as_bools()
+            .into_iter()
+            .flatten()
+            .for_each(|&value| Int::from(value).encode(&mut bytes));
         bytes
     }
 
     /// The elements, as integer or float attributes.
     pub fn to_attrs(self) -> Vec<Attr> {
         let encoding = self.encoding();
-        self.to_bytes().chunks(encoding.size()).map(|bytes| encoding.attr(self.element_type(), bytes)).collect()
+        self.to_bytes()
+            .chunks(encoding.size())
+            .map(|bytes| encoding.attr(self.element_type(), bytes))
+            .collect()
     }
 
     fn encoding(self) -> Encoding {
@@ -128,9 +158,7 @@ impl DenseArrayAttr {
                 if encoding.width() == 1 && !p.peek("true") && !p.peek("false") {
                     return Err(p.expected("`true` or `false`"));
                 }
-                if bytes.len() > super::literal::size_limit(bytes.len() / encoding.size()) {
-                    return Err(p.error("an array of such wide integers may take at most 16 MiB"));
-                }
+                p.charge(encoding.size())?;
                 encoding.parse(p, &mut bytes)
             })?;
         }

@@ -70,7 +70,11 @@ impl Layout {
 
     fn encode(self, element: Attr, out: &mut Vec<u8>) -> Result {
         let mut number = |attr: Attr| {
-            ensure!(attr.ty() == Some(self.part), "expected an element of type `{}`, but found `{attr}`", self.part);
+            ensure!(
+                attr.ty() == Some(self.part),
+                "expected an element of type `{}`, but found `{attr}`",
+                self.part
+            );
             let encoded = encode::<Int>(attr, out).or_else(|| encode::<Float>(attr, out));
             encoded.ok_or_else(|| Error::new(format!("expected a number, but found `{attr}`")))
         };
@@ -91,7 +95,9 @@ pub(super) fn element_count(ty: Type) -> Result<usize> {
     let Some(shape) = ty.shape().filter(|shape| !shape.contains(&DYNAMIC)) else {
         bail!("elements need a tensor, vector or memref type with a static shape, but got `{ty}`");
     };
-    Ok(shape.iter().fold(1, |count: usize, &size| count.saturating_mul(size.try_into().unwrap_or(usize::MAX))))
+    Ok(shape
+        .iter()
+        .fold(1, |count: usize, &size| count.saturating_mul(size.try_into().unwrap_or(usize::MAX))))
 }
 
 /// Keeps one element of `size` items if all are equal, after checking that there is one or all of them.
@@ -123,8 +129,12 @@ impl DenseElementsAttr {
     pub fn try_new(ty: impl Into<Type>, elements: &[Attr]) -> Result<Self> {
         let ty = ty.into();
         let Some(layout) = Layout::of(ty) else {
-            let strings = elements.iter().map(|element| element.cast::<StringAttr>()).collect::<Option<_>>();
-            return Self::from_strings(ty, strings.ok_or_else(|| Error::new(format!("`{ty}` takes strings")))?);
+            let strings =
+                elements.iter().map(|element| element.cast::<StringAttr>()).collect::<Option<_>>();
+            return Self::from_strings(
+                ty,
+                strings.ok_or_else(|| Error::new(format!("`{ty}` takes strings")))?,
+            );
         };
         let mut bytes = Vec::new();
         elements.iter().try_for_each(|&element| layout.encode(element, &mut bytes))?;
@@ -141,11 +151,17 @@ impl DenseElementsAttr {
     }
 
     /// The attribute with these numbers, two for each complex element.
-    pub fn from_scalars<T: Scalar>(ty: impl Into<Type>, numbers: impl IntoIterator<Item = T>) -> Result<Self> {
+    pub fn from_scalars<T: Scalar>(
+        ty: impl Into<Type>,
+        numbers: impl IntoIterator<Item = T>,
+    ) -> Result<Self> {
         let (ty, mut bytes) = (ty.into(), Vec::new());
         let encoding = Layout::of(ty).map(|layout| layout.encoding);
         for number in numbers {
-            ensure!(encoding.is_some_and(|it| number.fits(it)), "a number's width or format does not suit `{ty}`");
+            ensure!(
+                encoding.is_some_and(|it| number.fits(it)),
+                "a number's width or format does not suit `{ty}`"
+            );
             number.encode(&mut bytes);
         }
         Self::from_bytes(ty, bytes)
@@ -181,24 +197,33 @@ impl DenseElementsAttr {
     pub fn reshape(self, ty: impl Into<Type>) -> Option<Self> {
         let ty = ty.into();
         let bits = |ty| Layout::of(ty).map(|layout| (layout.encoding.width(), layout.is_complex));
-        let same_element = self.element_type() == ty.element_or_self() || bits(self.ty())? == bits(ty)?;
+        let same_element =
+            self.element_type() == ty.element_or_self() || bits(self.ty())? == bits(ty)?;
         let fits = element_count(ty).ok()? == self.len() || self.is_splat();
         (same_element && fits).then(|| Self(DEF.unchecked(&[Param::Type(ty), self.0.params()[1]])))
     }
 
     /// The attribute of type `ty` that has the elements at these row-major positions, if they exist and suit it.
     /// For a splat, the positions are not read.
-    pub fn gather(self, ty: impl Into<Type>, positions: impl IntoIterator<Item = usize>) -> Option<Self> {
+    pub fn gather(
+        self,
+        ty: impl Into<Type>,
+        positions: impl IntoIterator<Item = usize>,
+    ) -> Option<Self> {
         let ty = Some(ty.into()).filter(|ty| ty.element_or_self() == self.element_type())?;
         let mut positions = positions.into_iter();
         match self.storage() {
             _ if self.is_splat() => self.reshape(ty),
-            Storage::Strings(strings) => {
-                Self::from_strings(ty, positions.map(|at| strings.get(at).copied()).collect::<Option<_>>()?).ok()
-            }
+            Storage::Strings(strings) => Self::from_strings(
+                ty,
+                positions.map(|at| strings.get(at).copied()).collect::<Option<_>>()?,
+            )
+            .ok(),
             Storage::Numbers(bytes) => {
                 let (size, mut gathered) = (Layout::of(ty)?.size(), Vec::new());
-                positions.try_for_each(|at| bytes.chunks_exact(size).nth(at).map(|it| gathered.extend(it)))?;
+                positions.try_for_each(|at| {
+                    bytes.chunks_exact(size).nth(at).map(|it| gathered.extend(it))
+                })?;
                 Self::from_bytes(ty, gathered).ok()
             }
         }
@@ -250,7 +275,8 @@ impl DenseElementsAttr {
     /// The element with these indices.
     pub fn at(self, indices: &[i64]) -> Option<Attr> {
         let shape = Some(self.shape()).filter(|shape| in_bounds(indices, shape))?;
-        let position = || indices.iter().zip(shape).fold(0, |outer, (index, size)| outer * size + index);
+        let position =
+            || indices.iter().zip(shape).fold(0, |outer, (index, size)| outer * size + index);
         self.splat_value().or_else(|| self.get(position() as usize))
     }
 
@@ -277,7 +303,8 @@ impl DenseElementsAttr {
 
     /// A function from a valid position to the element there, if the elements are `T`s.
     pub(super) fn reader<T: Scalar>(self) -> Option<impl Fn(usize) -> T> {
-        let (layout, bytes) = (Layout::of(self.ty()).filter(|layout| !layout.is_complex)?, self.bytes()?);
+        let (layout, bytes) =
+            (Layout::of(self.ty()).filter(|layout| !layout.is_complex)?, self.bytes()?);
         let (decode, size) = (T::decoder(layout.encoding)?, layout.size());
         let stride = if bytes.len() == size { 0 } else { size };
         Some(move |position: usize| decode(&bytes[position * stride..][..size]))
@@ -303,14 +330,20 @@ impl DenseElementsAttr {
             Storage::Strings(strings) => strings[position].into(),
             Storage::Numbers(bytes) => {
                 let layout = self.layout();
-                let (first, second) = bytes[position * layout.size()..][..layout.size()].split_at(layout.encoding.size());
+                let (first, second) = bytes[position * layout.size()..][..layout.size()]
+                    .split_at(layout.encoding.size());
                 let number = |bytes| layout.encoding.attr(layout.part, bytes);
-                if layout.is_complex { ArrayAttr::new(&[number(first), number(second)]).into() } else { number(first) }
+                if layout.is_complex {
+                    ArrayAttr::new(&[number(first), number(second)]).into()
+                } else {
+                    number(first)
+                }
             }
         }
     }
 }
 
 pub(super) fn in_bounds(indices: &[i64], shape: &[i64]) -> bool {
-    indices.len() == shape.len() && indices.iter().zip(shape).all(|(index, &size)| (0..size).contains(index))
+    indices.len() == shape.len()
+        && indices.iter().zip(shape).all(|(index, &size)| (0..size).contains(index))
 }

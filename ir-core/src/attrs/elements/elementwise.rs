@@ -9,7 +9,9 @@ impl Attr {
     /// The number that a scalar attribute holds, or that every element of a splat is.
     pub fn uniform<T: Scalar>(self) -> Option<T> {
         match self.cast::<DenseElementsAttr>() {
-            Some(dense) => Some(dense).filter(|dense| dense.is_splat())?.reader().map(|read| read(0)),
+            Some(dense) => {
+                Some(dense).filter(|dense| dense.is_splat())?.reader().map(|read| read(0))
+            }
             None => T::from_attr(self),
         }
     }
@@ -26,7 +28,10 @@ impl Attr {
     pub fn filled_with_i64(ty: Type, value: i64) -> Option<Self> {
         match Encoding::of(ty.element_or_self())? {
             Encoding::Int { width, .. } => Self::filled(ty, Int::new(width, value)),
-            Encoding::Float(format) => Self::filled(ty, Float::from_signed(format, &Int::new(64, value), Default::default())),
+            Encoding::Float(format) => Self::filled(
+                ty,
+                Float::from_signed(format, &Int::new(64, value), Default::default()),
+            ),
         }
     }
 
@@ -51,9 +56,12 @@ impl Attr {
         if let Some(values) = all(operands.map(Self::uniform)) {
             return Self::filled(ty, compute(values)?);
         }
-        let dense = all(operands.map(|it| it.cast::<DenseElementsAttr>().filter(|it| Some(it.shape()) == ty.shape())))?;
+        let dense = all(operands
+            .map(|it| it.cast::<DenseElementsAttr>().filter(|it| Some(it.shape()) == ty.shape())))?;
         let (readers, count) = (all(dense.map(DenseElementsAttr::reader::<T>))?, dense[0].len());
-        if count.saturating_mul(Encoding::of(ty.element_or_self())?.size()) > super::literal::size_limit(count) {
+        if count.saturating_mul(Encoding::of(ty.element_or_self())?.size())
+            > super::literal::size_limit(count)
+        {
             return None;
         }
         let mut failed = false;
@@ -67,5 +75,8 @@ impl Attr {
 }
 
 fn all<T, const N: usize>(options: [Option<T>; N]) -> Option<[T; N]> {
-    options.iter().all(Option::is_some).then(|| options.map(|option| option.expect("all are present")))
+    options
+        .iter()
+        .all(Option::is_some)
+        .then(|| options.map(|option| option.expect("all are present")))
 }

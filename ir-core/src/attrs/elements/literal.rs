@@ -3,16 +3,16 @@
 //! The type comes after the elements. So they are scanned once for their shape and read again when the type is known,
 //! which keeps no tokens in memory.
 
-use super::{DenseElementsAttr, hex};
 use super::dense::{Layout, Storage, element_count};
 use super::scalar::Encoding;
+use super::{DenseElementsAttr, hex};
 use crate::text::{Parser, Printer};
 use crate::{Result, Type, bail, ensure, stack};
 
 /// Numbers are printed in hexadecimal when there are more than this, unless they are a splat.
 const MOST_LISTED: usize = 100;
 
-/// The most bytes that `count` listed or computed numbers may take, which only very wide integers exceed.
+/// The most bytes that `count` computed numbers may take, which only very wide integers exceed.
 pub(super) fn size_limit(count: usize) -> usize {
     count.saturating_mul(64).saturating_add(16 << 20)
 }
@@ -31,14 +31,23 @@ pub(super) struct Literal<'s> {
 impl<'s> Literal<'s> {
     /// Scans elements, or nothing in front of a `>`.
     pub fn scan(p: &mut Parser<'s>) -> Result<Self> {
-        let mut literal = Self { start: p.position(), shape: Vec::new(), count: 0, string: p.optional_raw_string()? };
+        let mut literal = Self {
+            start: p.position(),
+            shape: Vec::new(),
+            count: 0,
+            string: p.optional_raw_string()?,
+        };
         if literal.string.is_some() {
             literal.count = 1;
         } else if !p.peek(">") {
             literal.shape = scan_nested(p, 0, &mut |p| {
                 literal.count += 1;
                 let found = p.optional_number().is_some() || p.eat("true") || p.eat("false");
-                if found || p.optional_raw_string()?.is_some() { Ok(()) } else { Err(p.expected("an element")) }
+                if found || p.optional_raw_string()?.is_some() {
+                    Ok(())
+                } else {
+                    Err(p.expected("an element"))
+                }
             })?;
             literal.shape.reverse();
         }
@@ -56,31 +65,47 @@ impl<'s> Literal<'s> {
 
     fn read_here(&self, p: &mut Parser<'s>, ty: Type) -> Result<DenseElementsAttr> {
         let (expected, shape) = (element_count(ty)?, &self.shape);
-        ensure!(shape.is_empty() || ty.shape() == Some(shape), "the elements have shape {shape:?}, unlike `{ty}`");
-        ensure!(self.count > 0 || expected == 0, "`{ty}` takes {expected} elements, but there are none");
-        let mut each = |element: &mut dyn FnMut(&mut Parser<'s>) -> Result| match self.count {
-            0 => Ok(()),
-            _ => scan_nested(p, 0, element).map(drop),
-        };
+        ensure!(
+            shape.is_empty() || ty.shape() == Some(shape),
+            "the elements have shape {shape:?}, unlike `{ty}`"
+        );
+        ensure!(
+            self.count > 0 || expected == 0,
+            "`{ty}` takes {expected} elements, but there are none"
+        );
+        let each =
+            |p: &mut Parser<'s>, element: &mut dyn FnMut(&mut Parser<'s>) -> Result| match self
+                .count
+            {
+                0 => Ok(()),
+                _ => scan_nested(p, 0, element).map(drop),
+            };
         let Some(layout) = Layout::of(ty) else {
             let mut strings = Vec::new();
-            each(&mut |p| p.string().map(|string| strings.push(string)))?;
+            each(p, &mut |p| p.string().map(|string| strings.push(string)))?;
             return DenseElementsAttr::from_strings(ty, strings);
         };
         if let Some(text) = self.string {
             return DenseElementsAttr::from_bytes(ty, decode_hex(text, layout, expected)?);
         }
-        let (size, limit) = (self.count.saturating_mul(layout.encoding.size()), size_limit(self.count));
-        ensure!(size <= limit, "these elements would take {size} bytes, and the limit for so few is {limit}");
-        ensure!(shape.is_empty() || self.count >= expected << u8::from(layout.is_complex), "expected complex elements");
+        let size = self.count.saturating_mul(layout.encoding.size());
+        p.charge(size)?;
+        ensure!(
+            shape.is_empty() || self.count >= expected << u8::from(layout.is_complex),
+            "expected complex elements"
+        );
         let mut bytes = Vec::with_capacity(size);
-        each(&mut |p| layout.encoding.parse(p, &mut bytes))?;
+        each(p, &mut |p| layout.encoding.parse(p, &mut bytes))?;
         DenseElementsAttr::from_bytes(ty, bytes)
     }
 }
 
 /// Calls `leaf` at each number or string. Returns the sizes of the lists, innermost first.
-fn scan_nested<'s>(p: &mut Parser<'s>, depth: usize, leaf: &mut dyn FnMut(&mut Parser<'s>) -> Result) -> Result<Vec<i64>> {
+fn scan_nested<'s>(
+    p: &mut Parser<'s>,
+    depth: usize,
+    leaf: &mut dyn FnMut(&mut Parser<'s>) -> Result,
+) -> Result<Vec<i64>> {
     if p.eat("(") {
         leaf(p)?;
         p.expect(",")?;
@@ -122,7 +147,10 @@ fn decode_hex(text: &str, layout: Layout, count: usize) -> Result<Vec<u8>> {
         return Ok(bytes);
     }
     let (expected, found) = (count.div_ceil(8), bytes.len());
-    ensure!(expected == found, "{count} elements of one bit take {expected} bytes, but there are {found}");
+    ensure!(
+        expected == found,
+        "{count} elements of one bit take {expected} bytes, but there are {found}"
+    );
     Ok((0..count).map(|bit| bytes[bit / 8] >> (bit % 8)).collect())
 }
 
@@ -155,12 +183,16 @@ impl DenseElementsAttr {
     }
 
     pub(super) fn is_elided(self, p: &Printer) -> bool {
-        p.options().elide_elements_above.is_some_and(|limit| self.len() as u64 > limit && !self.is_splat())
+        p.options()
+            .elide_elements_above
+            .is_some_and(|limit| self.len() as u64 > limit && !self.is_splat())
     }
 
     pub(super) fn print_literal(self, p: &mut Printer, allow_hex: bool) {
         let bytes = match self.storage() {
-            Storage::Strings(strings) => return self.print_nested(p, |p, position| p.attr(strings[position])),
+            Storage::Strings(strings) => {
+                return self.print_nested(p, |p, position| p.attr(strings[position]));
+            }
             Storage::Numbers(bytes) => bytes,
         };
         let layout = self.layout();
@@ -172,7 +204,9 @@ impl DenseElementsAttr {
             if !layout.is_complex {
                 return layout.encoding.print(p, element);
             }
-            for (opening, part) in ["(", ","].into_iter().zip(element.chunks(layout.encoding.size())) {
+            for (opening, part) in
+                ["(", ","].into_iter().zip(element.chunks(layout.encoding.size()))
+            {
                 p.text(opening);
                 layout.encoding.print(p, part);
             }

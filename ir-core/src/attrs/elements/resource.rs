@@ -35,7 +35,10 @@ impl DenseResourceAttr {
     /// The attribute for the blob called `name`, if `ty` is shaped.
     pub fn try_new(ty: impl Into<Type>, name: StringAttr) -> Result<Self> {
         let ty = ty.into();
-        ensure!(ty.is::<crate::ShapedType>(), "a dense resource needs a tensor, vector or memref type, but got `{ty}`");
+        ensure!(
+            ty.is::<crate::ShapedType>(),
+            "a dense resource needs a tensor, vector or memref type, but got `{ty}`"
+        );
         Ok(Self(DEF.unchecked(&[Param::Type(ty), Param::Attr(name.into())])))
     }
 
@@ -62,6 +65,7 @@ impl DenseResourceAttr {
 
     fn print(self, p: &mut Printer) {
         p.text("dense_resource<");
+        p.keyword_or_string(self.name());
         p.resource(self.name());
         p.text(">");
     }

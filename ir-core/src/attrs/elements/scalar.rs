@@ -78,14 +78,22 @@ fn read_float(format: FloatFormat, bytes: &[u8]) -> Float {
 #[derive(Clone, Copy)]
 pub enum Encoding {
     /// `signed` is for `index` and `si`, whose literals may not overflow into the sign; `unsigned` is for `ui`.
-    Int { width: u32, signed: bool, unsigned: bool },
+    Int {
+        width: u32,
+        signed: bool,
+        unsigned: bool,
+    },
     Float(FloatFormat),
 }
 
 impl Encoding {
     pub(super) fn of(ty: Type) -> Option<Self> {
         if let Some(int) = ty.cast::<IntegerType>() {
-            Some(Self::Int { width: int.width(), signed: int.is_signed(), unsigned: int.is_unsigned() })
+            Some(Self::Int {
+                width: int.width(),
+                signed: int.is_signed(),
+                unsigned: int.is_unsigned(),
+            })
         } else if ty.is_index() {
             Some(Self::Int { width: 64, signed: true, unsigned: false })
         } else {
@@ -110,14 +118,20 @@ impl Encoding {
         let spare = self.size() as u32 * 8 - self.width();
         if spare > 0 {
             let mask = u8::MAX.checked_shr(spare).unwrap_or(0);
-            bytes.iter_mut().skip(self.size() - 1).step_by(self.size()).for_each(|last| *last &= mask);
+            bytes
+                .iter_mut()
+                .skip(self.size() - 1)
+                .step_by(self.size())
+                .for_each(|last| *last &= mask);
         }
     }
 
     /// The attribute of type `ty` for stored bytes.
     pub(super) fn attr(self, ty: Type, bytes: &[u8]) -> Attr {
         match self {
-            Self::Int { width, .. } => IntegerAttr::from_int(ty, Int::from_le_bytes(width, bytes)).into(),
+            Self::Int { width, .. } => {
+                IntegerAttr::from_int(ty, Int::from_le_bytes(width, bytes)).into()
+            }
             Self::Float(format) => FloatAttr::new(read_float(format, bytes)).into(),
         }
     }
@@ -126,9 +140,14 @@ impl Encoding {
     pub(super) fn parse(self, p: &mut Parser<'_>, out: &mut Vec<u8>) -> Result {
         let start = p.position();
         let Some(number) = p.optional_number() else {
-            return match [false, true].into_iter().find(|&value| p.eat(if value { "true" } else { "false" })) {
+            return match [false, true]
+                .into_iter()
+                .find(|&value| p.eat(if value { "true" } else { "false" }))
+            {
                 Some(value) if self.width() == 1 => Ok(out.push(value.into())),
-                Some(_) => Err(p.error_at(start, "`true` and `false` are only for elements of one bit")),
+                Some(_) => {
+                    Err(p.error_at(start, "`true` and `false` are only for elements of one bit"))
+                }
                 None => Err(p.expected("a number")),
             };
         };
@@ -140,9 +159,12 @@ impl Encoding {
                 return Err(p.error_at(start, "expected an integer element, but found a float"));
             }
             Self::Int { width, signed, .. } => {
-                Int::from_literal(number.text, number.negative, width, signed).map(|int| int.encode(out))
+                Int::from_literal(number.text, number.negative, width, signed)
+                    .map(|int| int.encode(out))
             }
-            Self::Float(format) => Float::from_literal(number.text, number.negative, format).map(|it| it.encode(out)),
+            Self::Float(format) => {
+                Float::from_literal(number.text, number.negative, format).map(|it| it.encode(out))
+            }
         };
         encoded.map_err(|error| p.error_at(start, error))
     }
@@ -150,7 +172,9 @@ impl Encoding {
     pub(super) fn print(self, p: &mut Printer, bytes: &[u8]) {
         match self {
             Self::Int { width: 1, .. } => p.text(if bytes[0] == 0 { "false" } else { "true" }),
-            Self::Int { width, unsigned: true, .. } => write!(p, "{}", Int::from_le_bytes(width, bytes).display_unsigned()),
+            Self::Int { width, unsigned: true, .. } => {
+                write!(p, "{}", Int::from_le_bytes(width, bytes).display_unsigned())
+            }
             Self::Int { width, .. } => write!(p, "{}", Int::from_le_bytes(width, bytes)),
             Self::Float(format) => write!(p, "{}", read_float(format, bytes)),
         }

@@ -36,7 +36,11 @@ impl SparseElementsAttr {
     }
 
     /// The attribute with each of `values` at its row of `indices`, which must lie within `ty`.
-    pub fn try_new(ty: impl Into<Type>, indices: DenseElementsAttr, values: DenseElementsAttr) -> Result<Self> {
+    pub fn try_new(
+        ty: impl Into<Type>,
+        indices: DenseElementsAttr,
+        values: DenseElementsAttr,
+    ) -> Result<Self> {
         let ty = ty.into();
         element_count(ty)?;
         let shape = ty.shape().unwrap_or_default();
@@ -44,15 +48,26 @@ impl SparseElementsAttr {
         let (&[count], true) = (values.shape(), values.element_type() == element) else {
             bail!("sparse values must be a flat list of `{element}`, but are a `{}`", values.ty());
         };
-        let fits = indices.shape() == [count, rank as i64] || rank == 1 && indices.shape() == [count];
-        let Some(index) = indices.reader::<Int>().filter(|_| fits && indices.element_type() == Type::i64()) else {
-            bail!("{count} sparse values need {count}x{rank} `i64` indices, but have a `{}`", indices.ty());
+        let fits =
+            indices.shape() == [count, rank as i64] || rank == 1 && indices.shape() == [count];
+        let Some(index) =
+            indices.reader::<Int>().filter(|_| fits && indices.element_type() == Type::i64())
+        else {
+            bail!(
+                "{count} sparse values need {count}x{rank} `i64` indices, but have a `{}`",
+                indices.ty()
+            );
         };
         for row in 0..indices.stored_len().min(count as usize) {
-            let point: Vec<i64> = (0..rank).filter_map(|dim| index(row * rank + dim).to_i64()).collect();
+            let point: Vec<i64> =
+                (0..rank).filter_map(|dim| index(row * rank + dim).to_i64()).collect();
             ensure!(in_bounds(&point, shape), "the sparse index {point:?} lies outside `{ty}`");
         }
-        Ok(Self(DEF.unchecked(&[Param::Type(ty), Param::Attr(indices.into()), Param::Attr(values.into())])))
+        Ok(Self(DEF.unchecked(&[
+            Param::Type(ty),
+            Param::Attr(indices.into()),
+            Param::Attr(values.into()),
+        ])))
     }
 
     /// The shaped type.
@@ -74,7 +89,9 @@ impl SparseElementsAttr {
     pub fn at(self, indices: &[i64]) -> Option<Attr> {
         let rank = self.ty().shape().filter(|shape| in_bounds(indices, shape))?.len();
         let index = self.indices().reader::<Int>()?;
-        let is_here = |row: &usize| (0..rank).all(|dim| index(row * rank + dim).to_i64() == Some(indices[dim]));
+        let is_here = |row: &usize| {
+            (0..rank).all(|dim| index(row * rank + dim).to_i64() == Some(indices[dim]))
+        };
         match (0..self.values().len()).find(is_here) {
             Some(row) => self.values().get(row),
             None => Attr::filled_with_i64(self.ty().element_or_self(), 0),
@@ -82,7 +99,7 @@ impl SparseElementsAttr {
     }
 
     /// Reads `sparse<..>`, and `: type` unless that is given.
-    pub(crate) fn parse(p: &mut Parser<'_>, ty: Option<Type>) -> Result<Self> {
+    pub(crate) fn parse<'s>(p: &mut Parser<'s>, ty: Option<Type>) -> Result<Self> {
         let start = p.position();
         p.expect("sparse")?;
         p.expect("<")?;
@@ -96,13 +113,14 @@ impl SparseElementsAttr {
         let ty = parse_type(p, ty)?;
 
         // A splat of indices is one row, and a splat of values has one for each row.
-        let mut read = |literal: &Literal<'_>, implied: &[i64], element| {
+        let mut read = |literal: &Literal<'s>, implied: &[i64], element| {
             let shape = if literal.shape.is_empty() { implied } else { &literal.shape };
             literal.read(p, RankedTensorType::try_new(shape, element)?.into())
         };
         let rank = ty.shape().unwrap_or_default().len() as i64;
-        let attr = read(&indices, &[(!is_empty).into(), rank], Type::i64())
-            .and_then(|indices| Self::try_new(ty, indices, read(&values, &indices.shape()[..1], ty.element_or_self())?));
+        let attr = read(&indices, &[(!is_empty).into(), rank], Type::i64()).and_then(|indices| {
+            Self::try_new(ty, indices, read(&values, &indices.shape()[..1], ty.element_or_self())?)
+        });
         p.locate(start, attr)
     }
 

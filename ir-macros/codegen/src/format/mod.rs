@@ -10,8 +10,11 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use darling::{Error, Result};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 
 use crate::args::{Text, error_at};
+use crate::docs::doc;
 
 /// A parsed format.
 pub(crate) struct Format {
@@ -48,6 +51,17 @@ pub(crate) enum Whitespace {
     Newline,
 }
 
+/// Its variant in the tables of `ir-core`.
+impl ToTokens for Whitespace {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match self {
+            Self::Nothing => quote!(NoSpace),
+            Self::Space => quote!(Space),
+            Self::Newline => quote!(Newline),
+        });
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Kind {
     /// `` `keyword` `` or `` `(` ``
@@ -58,11 +72,20 @@ pub(crate) enum Kind {
     /// `"code"`: a Rust expression among the arguments of `custom`.
     Code(String),
     /// `attr-dict`, `type($a)`, `struct(params)`, .. with no arguments if it has no parentheses.
-    Directive { name: String, args: Vec<Element> },
+    Directive {
+        name: String,
+        args: Vec<Element>,
+    },
     /// `custom<Path>(args)`
-    Custom { path: String, args: Vec<Element> },
+    Custom {
+        path: String,
+        args: Vec<Element>,
+    },
     /// `(then)?` or `(then):(otherwise)?`. Exactly one element of either branch is the anchor.
-    Group { then: Vec<Element>, otherwise: Vec<Element> },
+    Group {
+        then: Vec<Element>,
+        otherwise: Vec<Element>,
+    },
     /// `oilist(a | b)`. Each clause starts with a literal.
     Oilist(Vec<Vec<Element>>),
 }
@@ -85,6 +108,49 @@ impl Source {
     /// repeats the line with carets.
     pub fn error(&self, range: &Range<usize>, message: impl Display) -> Error {
         error_at(self.span(), format!("{message}\n{}", self.excerpt(range)))
+    }
+
+    /// The error for a string outside `custom`.
+    pub fn stray_code(&self, element: &Element) -> Error {
+        self.error(&element.range, "only `custom` takes a string; a literal goes in backticks")
+    }
+
+    /// The error for a group that starts with `first`.
+    pub fn unrecognisable(&self, first: &Range<usize>) -> Error {
+        let problem = "the parser cannot tell whether this group is there";
+        self.error(first, format!("{problem}; start it with a literal or its anchor"))
+    }
+
+    /// The error for a `thief` that would take `what` from the start of `victim`.
+    pub fn ambiguity(
+        &self,
+        thief: &Range<usize>,
+        what: &str,
+        victim: &Range<usize>,
+        mend: &str,
+    ) -> Error {
+        let thief = &self.text()[thief.clone()];
+        self.error(
+            victim,
+            format!("ambiguous format: {thief} would take the {what} that belongs here; {mend}"),
+        )
+    }
+
+    /// The type that a `custom` directive names.
+    pub fn ty(&self, path: &str) -> Result<Box<syn::Type>> {
+        Ok(syn::LitStr::new(path, self.span()).parse()?)
+    }
+
+    /// The expression in `element`, a string among the arguments of `custom`.
+    pub fn code(&self, code: &str, element: &Element) -> Result<Box<syn::Expr>> {
+        let parsed = syn::LitStr::new(code, self.span()).parse();
+        parsed.map_err(|_| self.error(&element.range, "this string must hold a Rust expression"))
+    }
+
+    /// The section on syntax in the docs of what is called `name`.
+    pub fn docs(&self, name: &str) -> TokenStream {
+        let words: Vec<_> = std::iter::once(name).chain(self.text().split_whitespace()).collect();
+        doc(&format!("\n# Syntax\n\n```text\n{}\n```", words.join(" ")))
     }
 
     /// The line of the format that holds `range`, and carets under it.

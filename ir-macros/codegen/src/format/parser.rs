@@ -163,9 +163,9 @@ impl<'a> Parser<'a> {
         let mut anchors = then.iter().chain(&otherwise).filter(|element| element.is_anchor);
         match (anchors.next(), anchors.next()) {
             (Some(_), None) => Ok(Kind::Group { then, otherwise }),
-            (_, Some(second)) => {
-                Err(self.source.error(&second.range, "a group has only one anchor; remove this `^`"))
-            }
+            (_, Some(second)) => Err(self
+                .source
+                .error(&second.range, "a group has only one anchor; remove this `^`")),
             (None, None) => Err(self.source.error(
                 &self.since(start),
                 "this group has no anchor; put `^` after the field whose presence decides it",

@@ -2,17 +2,17 @@
 
 use darling::Result;
 use darling::error::Accumulator;
-use darling::util::Flag;
-use proc_macro2::Span;
 use syn::Ident;
 use syn::spanned::Spanned;
 
 use super::model::{Arity, Field, Op, Role};
 use crate::args::{error_at, error_on};
+use crate::rules::{at_most_one, has_dialect, place};
 use crate::{case, wrapper};
 
 pub(super) fn op(op: &Op, errors: &mut Accumulator) {
-    for rule in [has_dialect, valid_name, one_syntax, segments_can_be_equal, fits_tables] {
+    errors.handle(has_dialect("op", op.args.dialect.as_ref()));
+    for rule in [valid_name, one_syntax, segments_can_be_equal, fits_tables] {
         errors.handle(rule(op));
     }
     let field_rules = [
@@ -33,18 +33,12 @@ pub(super) fn op(op: &Op, errors: &mut Accumulator) {
     }
 }
 
-fn has_dialect(op: &Op) -> Result<()> {
-    match op.args.dialect {
-        Some(_) => Ok(()),
-        None => Err(error_at(Span::call_site(), "name the op's dialect: `#[op(dialect = MyDialect)]`")),
-    }
-}
-
 fn valid_name(op: &Op) -> Result<()> {
     let name = &op.name.value;
     let is_valid = |c: char| c.is_ascii_alphanumeric() || "_$.".contains(c);
     if name.is_empty() || !name.chars().all(is_valid) {
-        let message = format!("`{name}` cannot be an op's name; use letters, digits, `_`, `$` and `.`");
+        let message =
+            format!("`{name}` cannot be an op's name; use letters, digits, `_`, `$` and `.`");
         return Err(error_at(op.name.span, message));
     }
     Ok(())
@@ -131,7 +125,10 @@ fn segments_are_named(op: &Op, field: &Field) -> Result<()> {
     match (&field.args.segments, field.arity == Arity::Nested) {
         (None, true) => Err(error_on(
             &field.ident,
-            format!("name the attribute for the inner lengths: `segments = \"{}_segments\"`", field.name),
+            format!(
+                "name the attribute for the inner lengths: `segments = \"{}_segments\"`",
+                field.name
+            ),
         )),
         (Some(name), false) => {
             Err(error_at(name.span, "only a `Vec<Vec<_>>` has segments of its own; remove this"))
@@ -183,7 +180,8 @@ fn relations_resolve(op: &Op, field: &Field) -> Result<()> {
     for ident in field.args.ty.iter().flat_map(|function| &function.inputs) {
         let other = other_field(op, field, ident)?;
         if !other.is_value() && other.role != Role::Attr {
-            let message = format!("`ty` takes operands, results and attributes; `{ident}` is neither");
+            let message =
+                format!("`ty` takes operands, results and attributes; `{ident}` is neither");
             return Err(error_on(ident, message));
         }
     }
@@ -237,7 +235,9 @@ fn alias_is_consistent(op: &Op, field: &Field) -> Result<()> {
         ));
     }
     match earlier_claim(op, field, |other| other.args.in_place_of.as_ref()) {
-        Some(other) => fail(format!("`{}` is already in place of `{ident}`; remove one", other.ident)),
+        Some(other) => {
+            fail(format!("`{}` is already in place of `{ident}`; remove one", other.ident))
+        }
         None => Ok(()),
     }
 }
@@ -260,9 +260,10 @@ fn forwards_operands(op: &Op, field: &Field) -> Result<()> {
         return Err(error_on(ident, message));
     }
     match earlier_claim(op, field, |other| other.args.operands.as_ref()) {
-        Some(other) => {
-            Err(error_on(ident, format!("`{ident}` already goes to `{}`; add a field", other.ident)))
-        }
+        Some(other) => Err(error_on(
+            ident,
+            format!("`{ident}` already goes to `{}`; add a field", other.ident),
+        )),
         None => Ok(()),
     }
 }
@@ -287,21 +288,10 @@ fn other_field<'a>(op: &'a Op, field: &Field, ident: &Ident) -> Result<&'a Field
 fn operand<'a>(op: &'a Op, ident: &Ident) -> Result<&'a Field> {
     let field = op.resolve(ident)?;
     if field.role != Role::Operand {
-        return Err(error_on(ident, format!("`{ident}` is {}; name an operand", field.role.noun())));
+        return Err(error_on(
+            ident,
+            format!("`{ident}` is {}; name an operand", field.role.noun()),
+        ));
     }
     Ok(field)
-}
-
-fn place(flag: Flag) -> Option<Span> {
-    flag.is_present().then(|| flag.span())
-}
-
-fn at_most_one(words: &[(&str, Option<Span>)]) -> Result<()> {
-    let mut present = words.iter().filter_map(|(word, span)| Some((word, (*span)?)));
-    match (present.next(), present.next()) {
-        (Some((first, _)), Some((second, span))) => {
-            Err(error_at(span, format!("`{second}` contradicts `{first}`; keep one of them")))
-        }
-        _ => Ok(()),
-    }
 }

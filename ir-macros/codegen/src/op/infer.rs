@@ -92,5 +92,6 @@ pub(super) fn is_declared_exact(field: &Field) -> bool {
 
 fn is_derived(field: &Field) -> bool {
     let args = &field.args;
-    args.ty.is_some() || [&args.same_type, &args.element_of, &args.in_place_of].iter().any(|it| it.is_some())
+    args.ty.is_some()
+        || [&args.same_type, &args.element_of, &args.in_place_of].iter().any(|it| it.is_some())
 }

@@ -2,7 +2,8 @@
 
 use darling::FromMeta;
 use darling::util::Flag;
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Expr, Ident, LitStr, Path, Token, Type, Visibility};
 
@@ -185,22 +186,59 @@ pub(super) struct FieldArgs {
     pub operands: Option<Ident>,
 }
 
-/// `ty = function(a, b)`
+/// `ty = function(a, b)`, or any other expression in which fields are variables.
 pub(super) struct TypeFunction {
-    pub function: Expr,
+    pub expr: Expr,
+    /// The callee, if the expression is a call on nothing but names.
+    pub function: Option<Expr>,
+    /// The names that stand for fields.
     pub inputs: Vec<Ident>,
 }
 
 impl FromMeta for TypeFunction {
     fn from_expr(expr: &Expr) -> darling::Result<Self> {
-        let Expr::Call(call) = ungroup(expr) else {
-            return Err(error_on(expr, "`ty` takes a call on fields: `ty = function(a, b)`"));
+        let expr = ungroup(expr).clone();
+        let name = |arg| {
+            if let Expr::Path(it) = ungroup(arg) { it.path.get_ident().cloned() } else { None }
         };
-        let input = |arg| {
-            Ident::from_expr(arg).map_err(|_| error_on(arg, "expected the name of a field"))
-        };
-        let inputs = call.args.iter().map(input).collect::<darling::Result<_>>()?;
-        Ok(Self { function: (*call.func).clone(), inputs })
+        match &expr {
+            Expr::Path(_) | Expr::Closure(_) | Expr::Lit(_) => Err(error_on(
+                &expr,
+                "`ty` takes an expression of other fields: write `ty = function(a, b)`",
+            )),
+            Expr::Call(call) if let Some(inputs) = call.args.iter().map(name).collect() => {
+                Ok(Self { function: Some((*call.func).clone()), inputs, expr })
+            }
+            _ => Ok(Self { expr, function: None, inputs: Vec::new() }),
+        }
+    }
+}
+
+impl TypeFunction {
+    /// Finds which of `fields` a free-form expression uses as variables.
+    pub fn bind(&mut self, fields: &[Ident]) {
+        if self.function.is_none() {
+            self.scan(self.expr.to_token_stream(), fields);
+        }
+    }
+
+    fn scan(&mut self, tokens: TokenStream, fields: &[Ident]) {
+        let tokens: Vec<_> = tokens.into_iter().collect();
+        let is = |at: Option<usize>, mark| matches!(at.and_then(|at| tokens.get(at)), Some(TokenTree::Punct(it)) if it.as_char() == mark);
+        for (at, token) in tokens.iter().enumerate() {
+            let follows = |mark, distance| is(at.checked_sub(distance), mark);
+            let is_member =
+                (follows('.', 1) && !follows('.', 2)) || (follows(':', 1) && follows(':', 2));
+            match token {
+                TokenTree::Group(group) => self.scan(group.stream(), fields),
+                TokenTree::Ident(name)
+                    if !is_member && fields.contains(name) && !self.inputs.contains(name) =>
+                {
+                    self.inputs.push(name.clone());
+                }
+                _ => {}
+            }
+        }
     }
 }
 

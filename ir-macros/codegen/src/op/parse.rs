@@ -31,11 +31,12 @@ pub(super) fn op(args: TokenStream, item: ItemStruct, errors: &mut Accumulator) 
             }
         }
     }
+    let names: Vec<_> = fields.iter().map(|field| field.ident.clone()).collect();
+    fields.iter_mut().filter_map(|field| field.args.ty.as_mut()).for_each(|it| it.bind(&names));
     let default_name = || Text { value: case::snake(&item.ident), span: item.ident.span() };
-    let is_doc = |attr: &Attribute| matches!(&attr.meta, Meta::NameValue(it) if it.path.is_ident("doc"));
     Op {
         docs: Docs::of(&item.attrs),
-        attrs: item.attrs.iter().filter(|attr| !is_doc(attr)).cloned().collect(),
+        attrs: Docs::others(&item.attrs).cloned().collect(),
         name: args.name.clone().unwrap_or_else(default_name),
         vis: item.vis,
         ident: item.ident,

@@ -21,7 +21,8 @@ pub(super) struct Input {
 impl<'a> Generator<'a> {
     /// The function `build`, and the builder with its impls.
     pub(super) fn builder(&self) -> (TokenStream, TokenStream) {
-        let (core, vis, op, builder) = (self.core, &self.op.vis, &self.op.ident, self.builder_name());
+        let (core, vis, op, builder) =
+            (self.core, &self.op.vis, &self.op.ident, self.builder_name());
         let (optional, required): (Vec<_>, Vec<_>) =
             self.given().into_iter().partition(|field| is_optional(field));
         let build = self.build(&required);

@@ -2,8 +2,6 @@
 
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use syn::Path;
-use syn::spanned::Spanned;
 
 use super::{Generator, near};
 use crate::args::Code;
@@ -29,9 +27,10 @@ impl Generator<'_> {
             op.with_role(role).map(move |field| row(self, field))
         };
         let segments = op.fields.iter().filter_map(|field| field.args.segments.as_ref());
-        let segments = segments.map(|name| quote!(__d::PropertyDef::of::<::std::vec::Vec<i32>>(#name)));
+        let segments =
+            segments.map(|name| quote!(__d::PropertyDef::of::<::std::vec::Vec<i32>>(#name)));
         let entries = [
-            optional("dialect", args.dialect.as_ref().map(|it| self.dialect(it))),
+            optional("dialect", args.dialect.as_ref().map(|it| core.dialect_def(it))),
             Some(quote!(name: #name,)),
             Some(quote_spanned!(near(ident)=> source: (::core::file!(), ::core::line!()),)),
             table("operands", rows(Role::Operand, Self::value)),
@@ -42,7 +41,10 @@ impl Generator<'_> {
             args.equal_segments.is_present().then(|| quote!(equal_segments: true,)),
             table("relations", op.values().flat_map(|field| self.relations(field))),
             table("traits", args.traits.0.iter().map(|it| quote!(__d::TraitDef::of::<#it>()))),
-            optional("default_dialect", args.default_dialect.as_ref().map(|it| self.dialect(it))),
+            optional(
+                "default_dialect",
+                args.default_dialect.as_ref().map(|it| core.dialect_def(it)),
+            ),
             optional("verify", args.verify.as_ref().map(|it| self.verifier(it))),
             optional("verify_regions", args.verify_regions.as_ref().map(|it| self.verifier(it))),
             optional("fold", args.fold.as_ref().map(|it| self.folder(it))),
@@ -79,11 +81,6 @@ impl Generator<'_> {
         self.op.args.promises.0.iter().map(entry).collect()
     }
 
-    fn dialect(&self, dialect: &Path) -> TokenStream {
-        let core = self.core.at(dialect.span());
-        quote_spanned!(near(dialect)=> <#dialect as #core::Dialect>::DEF)
-    }
-
     fn arity(&self, field: &Field) -> TokenStream {
         match field.arity {
             Arity::Single => quote!(__d::Arity::Single),
@@ -93,7 +90,8 @@ impl Generator<'_> {
                 // The attributes that hold inner lengths follow the declared ones.
                 let earlier = self.op.fields.iter().take_while(|other| *other != field);
                 let earlier = earlier.filter(|other| other.arity == Arity::Nested).count();
-                let slot = Literal::usize_unsuffixed(self.op.with_role(Role::Attr).count() + earlier);
+                let slot =
+                    Literal::usize_unsuffixed(self.op.with_role(Role::Attr).count() + earlier);
                 quote!(__d::Arity::Nested(#slot))
             }
         }
@@ -143,7 +141,8 @@ impl Generator<'_> {
         let arity = (field.arity != Arity::Single).then(|| self.arity(field)).into_iter();
         let terminator = args.terminator.as_ref().or(args.implicit_terminator.as_ref());
         let core = self.core;
-        let terminator = optional("terminator", terminator.map(|op| quote!(#core::OpDef::of::<#op>)));
+        let terminator =
+            optional("terminator", terminator.map(|op| quote!(#core::OpDef::of::<#op>)));
         let is_implicit = args.implicit_terminator.is_some();
         let flags = [
             (args.single_block.is_present() || is_implicit, "single_block"),

@@ -1,11 +1,11 @@
 //! An op's doc comment, with its syntax and fields added.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 
 use super::Generator;
 use crate::case;
-use crate::docs::doc;
+use crate::docs::{doc, source_text};
 use crate::op::model::{Arity, Field};
 
 impl Generator<'_> {
@@ -13,16 +13,13 @@ impl Generator<'_> {
         let name = &self.op.name.value;
         let own = self.op.docs.or(&format!("The op `{name}`."));
         let mut lines = Vec::new();
-        if let Some(format) = self.format {
-            let words: Vec<_> = format.source.text().split_whitespace().collect();
-            lines.push(format!("\n# Syntax\n\n```text\n{name} {}\n```", words.join(" ")));
-        }
+        let syntax = self.format.map(|format| format.source.docs(name));
         if !self.op.fields.is_empty() {
             lines.push("\n# Fields\n".to_owned());
             lines.extend(self.op.fields.iter().map(describe));
         }
         let added = lines.iter().map(|line| doc(line));
-        quote!(#own #(#added)*)
+        quote!(#own #syntax #(#added)*)
     }
 }
 
@@ -38,10 +35,4 @@ fn describe(field: &Field) -> String {
     let words = source_text(&field.words.0);
     let words = if words.is_empty() { words } else { format!("({words})") };
     format!("- `#[{role}{words}] {name}: {ty}` {}", field.docs.summary())
-}
-
-/// Tokens, spaced much as a person would.
-fn source_text(tokens: &impl ToTokens) -> String {
-    let text: String = tokens.to_token_stream().to_string().split_whitespace().collect();
-    text.replace(',', ", ").replace('=', " = ")
 }

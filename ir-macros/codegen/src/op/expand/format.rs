@@ -5,7 +5,6 @@ use quote::{quote, quote_spanned};
 use syn::Type;
 
 use super::{Generator, index, local, near};
-use crate::format::Whitespace;
 use crate::op::format::{Fields, Piece, PieceKind};
 use crate::op::model::Role;
 
@@ -33,13 +32,15 @@ impl Generator<'_> {
     fn element(&self, piece: &Piece) -> Option<TokenStream> {
         let variant = match &piece.kind {
             PieceKind::Literal(text) => quote!(Literal(#text)),
-            PieceKind::Whitespace(Whitespace::Nothing) => quote!(NoSpace),
-            PieceKind::Whitespace(Whitespace::Space) => quote!(Space),
-            PieceKind::Whitespace(Whitespace::Newline) => quote!(Newline),
+            PieceKind::Whitespace(space) => quote!(#space),
             PieceKind::Fields(fields) => self.fields_element(*fields, piece.is_qualified),
             PieceKind::Types(fields) => {
                 let types = self.types(*fields);
-                if piece.is_qualified { quote!(QualifiedType(#types)) } else { quote!(Type(#types)) }
+                if piece.is_qualified {
+                    quote!(QualifiedType(#types))
+                } else {
+                    quote!(Type(#types))
+                }
             }
             PieceKind::FunctionalType(inputs, results) => {
                 let (inputs, results) = (self.types(*inputs), self.types(*results));
@@ -59,7 +60,11 @@ impl Generator<'_> {
             }
             PieceKind::Ref(_) | PieceKind::Code(_) => return None,
         };
-        Some(if piece.is_anchor { quote!(__F::Anchor(&__F::#variant)) } else { quote!(__F::#variant) })
+        Some(if piece.is_anchor {
+            quote!(__F::Anchor(&__F::#variant))
+        } else {
+            quote!(__F::#variant)
+        })
     }
 
     fn fields_element(&self, fields: Fields, is_qualified: bool) -> TokenStream {

@@ -12,16 +12,17 @@ mod relations;
 
 use darling::ast::NestedMeta;
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Ident, LitStr, Path, parse_quote};
 
 use super::check;
 use super::format::OpFormat;
 use super::model::{Field, Op, Role};
+use crate::case;
 use crate::crate_path::CratePath;
 use crate::hook::{FieldDescription, OpDescription};
-use crate::{case, wrapper};
+use crate::spans::{local, near};
 
 pub(super) fn op(op: &Op, format: Option<&OpFormat>) -> TokenStream {
     let generator = Generator { op, format, core: &op.args.core };
@@ -46,17 +47,6 @@ struct Generator<'a> {
     op: &'a Op,
     format: Option<&'a OpFormat<'a>>,
     core: &'a CratePath,
-}
-
-/// The span for generated code that stands for `tokens`. It resolves names as the rest of the
-/// expansion does, and lints know that nobody wrote it.
-fn near(tokens: &impl Spanned) -> Span {
-    Span::call_site().located_at(tokens.span())
-}
-
-/// A variable that the user's expressions cannot see.
-fn local(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
 }
 
 fn index(field: &Field) -> proc_macro2::Literal {
@@ -87,15 +77,10 @@ impl<'a> Generator<'a> {
 
     /// The Rust value of an attribute field.
     fn attr_value(&self, field: &Field, lifetime: &TokenStream) -> TokenStream {
-        const PLAIN: [&str; 7] = ["bool", "i32", "i64", "u32", "u64", "f32", "f64"];
-        let (ty, core) = (&field.ty, self.core.at(field.ty.span()));
         if field.is_unit() {
-            quote!(::core::primitive::bool)
-        } else if PLAIN.iter().any(|name| wrapper::is_named(ty, name)) {
-            ty.to_token_stream()
-        } else {
-            quote_spanned!(near(ty)=> <#ty as #core::AttrKind>::Value<#lifetime>)
+            return quote!(::core::primitive::bool);
         }
+        self.core.value_of(&field.ty, lifetime)
     }
 
     fn handle(&self, declaration: &TokenStream) -> TokenStream {

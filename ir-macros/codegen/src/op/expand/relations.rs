@@ -13,7 +13,11 @@ impl Generator<'_> {
             let other = self.op.field(ident)?;
             if other.role == Role::Attr {
                 let (core, kind, value) = (self.core, &other.ty, self.argument(other));
-                return Some(self.computed(field, &[], &quote!(#core::Attr::of::<#kind>(#value).ty())));
+                return Some(self.computed(
+                    field,
+                    &[],
+                    &quote!(#core::Attr::of::<#kind>(#value).ty()),
+                ));
             }
             let source = self.type_key(other);
             let variant = match word {
@@ -24,34 +28,45 @@ impl Generator<'_> {
             };
             Some(quote!(__d::Relation::#variant(#target, #source)))
         };
-        let function = field.args.ty.as_ref().map(|TypeFunction { function, inputs }| {
-            let inputs: Vec<_> = inputs.iter().filter_map(|ident| self.op.field(ident)).collect();
-            let arguments = inputs.iter().map(|input| self.argument(input));
-            let call = quote_spanned!(near(function)=> #function(#(#arguments),*));
-            self.computed(field, &inputs, &call)
-        });
+        let function = field.args.ty.as_ref().map(|it| self.function(field, it));
         field.relations().filter_map(relation).chain(function).collect()
     }
 
+    fn function(&self, field: &Field, it: &TypeFunction) -> TokenStream {
+        let TypeFunction { expr, function, inputs: names } = it;
+        let inputs: Vec<_> = names.iter().filter_map(|ident| self.op.field(ident)).collect();
+        let arguments = inputs.iter().map(|input| {
+            // A function may take a single value's type as its handle or as a `Type`.
+            let converts = function.is_some() && input.is_value() && input.arity == Arity::Single;
+            let (argument, into) =
+                (self.argument(input), converts.then(|| quote_spanned!(near(&input.ty)=> .into())));
+            quote!(#argument #into)
+        });
+        let types = match function {
+            Some(function) => quote_spanned!(near(function)=> #function(#(#arguments),*)),
+            None => quote_spanned!(near(expr)=> { #(let #names = #arguments;)* #expr }),
+        };
+        self.computed(field, &inputs, &types)
+    }
+
     fn computed(&self, field: &Field, inputs: &[&Field], types: &TokenStream) -> TokenStream {
-        let (target, fields) = (self.type_key(field), local("fields"));
+        let (target, fields) = (self.type_key(field), local("_fields"));
         let inputs = inputs.iter().filter(|input| input.is_value()).map(|it| self.type_key(it));
         quote! {
             __d::Relation::Computed(#target, &[#(#inputs),*], |#fields| __d::IntoTypes::into_types(#types))
         }
     }
 
-    /// What a type function gets for `field`. A single value comes as its handle or as a `Type`,
-    /// whichever the function takes.
+    /// What a type function gets for `field`.
     fn argument(&self, field: &Field) -> TokenStream {
-        let (fields, key, ty) = (local("fields"), self.key(field), &field.ty);
+        let (fields, key, ty) = (local("_fields"), self.key(field), &field.ty);
         match (field.role, field.arity) {
             (Role::Attr, _) if field.is_unit() => quote!(#fields.optional_attr(#key).is_some()),
             (Role::Attr, Arity::Optional) if field.args.default.is_none() => {
                 quote!(#fields.optional_attr(#key))
             }
             (Role::Attr, _) => quote!(#fields.attr(#key)),
-            (_, Arity::Single) => quote_spanned!(near(ty)=> #fields.handle::<#ty>(#key).into()),
+            (_, Arity::Single) => quote_spanned!(near(ty)=> #fields.handle::<#ty>(#key)),
             (_, Arity::Optional) => quote!(#fields.optional(#key)),
             _ => quote!(#fields.types(#key)),
         }

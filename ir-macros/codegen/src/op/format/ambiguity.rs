@@ -108,10 +108,7 @@ impl<'a> Checker<'a> {
             (_, Token::Literal(",")) => "put the list in brackets, or separate with a keyword",
             _ => "put a keyword between them",
         };
-        let text = &self.source.text()[piece.range.clone()];
-        let message =
-            format!("ambiguous format: {text} would take the {what} that belongs here; {mend}");
-        Err(self.source.error(&victim.range, message))
+        Err(self.source.ambiguity(&piece.range, &what, &victim.range, mend))
     }
 
     fn start(&self, piece: &'a Piece<'a>) -> Next<'a> {

@@ -17,7 +17,9 @@ pub(super) fn check<'a>(op: &'a Op, source: &Source, all: &[Piece<'a>]) -> Resul
     }
     let fail = |message: String| Err(error_at(source.span(), message));
     let is_needed = |field: &&Field| !matches!(field.role, Role::Result | Role::Attr);
-    if let Some(field) = op.fields.iter().filter(is_needed).find(|it| !given.contains(&Part::Field(it))) {
+    if let Some(field) =
+        op.fields.iter().filter(is_needed).find(|it| !given.contains(&Part::Field(it)))
+    {
         let (word, name) = (field.role.word(), case::plain(&field.ident));
         return fail(format!("the format leaves out the {word} `{name}`; add `${name}`"));
     }
@@ -68,12 +70,20 @@ fn parts<'a>(op: &'a Op, piece: &Piece<'a>) -> Vec<Part<'a>> {
     }
 }
 
-fn record<'a>(op: &'a Op, source: &Source, piece: &Piece<'a>, given: &mut Vec<Part<'a>>) -> Result<()> {
+fn record<'a>(
+    op: &'a Op,
+    source: &Source,
+    piece: &Piece<'a>,
+    given: &mut Vec<Part<'a>>,
+) -> Result<()> {
     let fail = |message: String| Err(source.error(&piece.range, message));
     if let PieceKind::Ref(inner) = &piece.kind
         && let Some(part) = parts(op, inner).into_iter().find(|part| !given.contains(part))
     {
-        return fail(format!("{} has not been parsed yet; move it before this `ref`", part.describe()));
+        return fail(format!(
+            "{} has not been parsed yet; move it before this `ref`",
+            part.describe()
+        ));
     }
     for part in parts(op, piece) {
         if given.contains(&part) {

@@ -12,7 +12,9 @@ pub(super) fn check(source: &Source, all: &[Piece]) -> Result<()> {
         PieceKind::Group(then, otherwise) => {
             starts_recognisably(source, piece, then)?;
             let mut pieces = then.iter().chain(otherwise);
-            pieces.try_for_each(|it| anchor_decides(source, it).and_then(|()| may_be_skipped(source, it)))
+            pieces.try_for_each(|it| {
+                anchor_decides(source, it).and_then(|()| may_be_skipped(source, it))
+            })
         }
         PieceKind::Oilist(clauses) => clauses_are_distinct(source, clauses),
         _ => Ok(()),
@@ -25,15 +27,14 @@ fn starts_recognisably(source: &Source, group: &Piece, then: &[Piece]) -> Result
     let first = then.iter().find(|piece| !piece.is_whitespace()).unwrap_or(group);
     match first.kind {
         PieceKind::Literal(_) => Ok(()),
-        PieceKind::Fields(Fields::One(_)) | PieceKind::Types(Fields::One(_)) | PieceKind::Custom(..)
+        PieceKind::Fields(Fields::One(_))
+        | PieceKind::Types(Fields::One(_))
+        | PieceKind::Custom(..)
             if first.is_anchor =>
         {
             Ok(())
         }
-        _ => Err(source.error(
-            &first.range,
-            "the parser cannot tell whether this group is there; start it with a literal or its anchor",
-        )),
+        _ => Err(source.unrecognisable(&first.range)),
     }
 }
 

@@ -52,7 +52,9 @@ pub(super) enum PieceKind<'a> {
     Fields(Fields<'a>),
     Types(Fields<'a>),
     FunctionalType(Fields<'a>, Fields<'a>),
-    AttrDict { keyword: bool },
+    AttrDict {
+        keyword: bool,
+    },
     PropDict,
     Custom(Box<Type>, Vec<Piece<'a>>),
     /// Among the arguments of `custom`: something that the format parsed earlier.

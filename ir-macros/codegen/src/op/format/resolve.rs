@@ -43,16 +43,14 @@ impl<'a> Resolver<'a, '_> {
         let kind = match &element.kind {
             Kind::Literal(text) => PieceKind::Literal(text.clone()),
             Kind::Whitespace(space) => PieceKind::Whitespace(space.clone()),
-            Kind::Code(_) => {
-                return self.fail(element, "only `custom` takes a string; a literal goes in backticks");
-            }
+            Kind::Code(_) => return Err(self.source.stray_code(element)),
             Kind::Variable(_) => self.values(element)?,
             Kind::Directive { name, args } if name == "qualified" => {
                 return self.qualified(element, args);
             }
             Kind::Directive { name, args } => self.directive(element, name, args)?,
             Kind::Custom { path, args } => {
-                let ty = syn::LitStr::new(path, self.source.span()).parse()?;
+                let ty = self.source.ty(path)?;
                 let args = args.iter().map(|arg| self.argument(arg));
                 PieceKind::Custom(ty, args.collect::<Result<_>>()?)
             }
@@ -77,9 +75,12 @@ impl<'a> Resolver<'a, '_> {
                 PieceKind::FunctionalType(self.typed(inputs)?, self.typed(results)?)
             }
             ("functional-type", _) => {
-                return self.fail(element, "expected two arguments: `functional-type($a, results)`");
+                return self
+                    .fail(element, "expected two arguments: `functional-type($a, results)`");
             }
-            ("ref", _) => return self.fail(element, "`ref` belongs among the arguments of `custom`"),
+            ("ref", _) => {
+                return self.fail(element, "`ref` belongs among the arguments of `custom`");
+            }
             _ => self.values(element)?,
         })
     }
@@ -97,10 +98,9 @@ impl<'a> Resolver<'a, '_> {
 
     fn argument(&self, element: &Element) -> Result<Piece<'a>> {
         match &element.kind {
-            Kind::Code(code) => match syn::LitStr::new(code, self.source.span()).parse() {
-                Ok(code) => Ok(placed(element, PieceKind::Code(code))),
-                Err(_) => self.fail(element, "this string must hold a Rust expression"),
-            },
+            Kind::Code(code) => {
+                Ok(placed(element, PieceKind::Code(self.source.code(code, element)?)))
+            }
             Kind::Directive { name, args } if name == "ref" => match &args[..] {
                 [inner] => Ok(placed(element, PieceKind::Ref(Box::new(self.bindable(inner)?)))),
                 _ => self.fail(element, "`ref` takes one argument: `ref($a)`"),
@@ -129,7 +129,8 @@ impl<'a> Resolver<'a, '_> {
         let fields = self.fields(element)?;
         if fields.role() == Role::Result {
             let text = &self.source.text()[element.range.clone()];
-            return self.fail(element, format!("a format gives only a result's type: `type({text})`"));
+            return self
+                .fail(element, format!("a format gives only a result's type: `type({text})`"));
         }
         Ok(PieceKind::Fields(fields))
     }

@@ -1,0 +1,124 @@
+//! Calls, and functions as values.
+
+use std::ops::Range;
+
+use ir_core::prelude::*;
+
+use crate::{Func, Function};
+
+/// Calls a function of the same symbol table by its name.
+#[op(
+    dialect = Func,
+    format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)",
+    verify = Call::verify_types,
+)]
+pub struct Call {
+    #[attr]
+    callee: FlatSymbolRef,
+    #[operand]
+    arguments: Vec<AnyType>,
+    #[attr]
+    arg_attrs: Option<Array<DictionaryAttr>>,
+    #[attr]
+    res_attrs: Option<Array<DictionaryAttr>>,
+    /// Keeps the function's body out of this place.
+    #[attr]
+    no_inline: Unit,
+    #[result]
+    outputs: Vec<AnyType>,
+}
+
+impl Call {
+    fn verify_types(self, ir: &Ir) -> Result {
+        let callee = signature_of(*self, ir, self.callee(ir))?;
+        check_types("its arguments", self.operand_types(ir), callee.inputs().iter().copied())?;
+        check_types("its results", self.result_types(ir), callee.results().iter().copied())
+    }
+}
+
+#[model]
+impl CallLike for Call {
+    fn target(&self, ir: &Ir) -> Callee {
+        Callee::Symbol(self.callee(ir).into())
+    }
+}
+
+/// Calls a function that is a value.
+#[op(
+    dialect = Func,
+    format = "$callee `(` $arguments `)` attr-dict `:` type($callee)",
+    canonicalize(CallIndirect::call_directly),
+)]
+pub struct CallIndirect {
+    #[operand]
+    callee: FunctionType,
+    #[operand(ty = inputs_of(callee))]
+    arguments: Vec<AnyType>,
+    #[attr]
+    arg_attrs: Option<Array<DictionaryAttr>>,
+    #[attr]
+    res_attrs: Option<Array<DictionaryAttr>>,
+    #[result(ty = results_of(callee))]
+    outputs: Vec<AnyType>,
+}
+
+fn inputs_of(callee: FunctionType) -> Vec<Type> {
+    callee.inputs().to_vec()
+}
+
+fn results_of(callee: FunctionType) -> Vec<Type> {
+    callee.results().to_vec()
+}
+
+impl CallIndirect {
+    fn call_directly(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let name = self.callee(rw).defined_by::<Constant>(rw)?.value(rw);
+        rw.replace_with(
+            self,
+            Call::build(name, self.arguments(rw), self.callee_type(rw).results()),
+        );
+        Some(())
+    }
+}
+
+#[model]
+impl CallLike for CallIndirect {
+    fn target(&self, ir: &Ir) -> Callee {
+        Callee::Value(self.callee(ir))
+    }
+
+    fn argument_range(&self, ir: &Ir) -> Range<usize> {
+        Self::ARGUMENTS.range(**self, ir)
+    }
+}
+
+/// The named function, as a value.
+#[op(
+    dialect = Func,
+    format = "attr-dict $value `:` type($function)",
+    traits(ConstantLike),
+    verify = Constant::verify_type,
+)]
+pub struct Constant {
+    #[attr]
+    value: FlatSymbolRef,
+    #[result(print_as = "f")]
+    function: FunctionType,
+}
+
+impl Constant {
+    fn verify_type(self, ir: &Ir) -> Result {
+        let (expected, found) = (signature_of(*self, ir, self.value(ir))?, self.function_type(ir));
+        ensure!(found == expected, "must have the function's type {expected}, found {found}");
+        Ok(())
+    }
+}
+
+fn signature_of(user: Op, ir: &Ir, name: StringAttr) -> Result<FunctionType> {
+    match user.resolve_symbol(ir, name).and_then(|op| op.cast::<Function>(ir)) {
+        Some(function) => Ok(function.function_type(ir)),
+        None => {
+            bail!("names {}, which is no function in its symbol table", SymbolRefAttr::new(name))
+        }
+    }
+}

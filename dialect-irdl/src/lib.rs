@@ -1,0 +1,7 @@
+//! The `irdl` dialect.
+
+use ir_core::prelude::*;
+
+/// The `irdl` dialect.
+#[dialect(name = "irdl")]
+pub struct Irdl;

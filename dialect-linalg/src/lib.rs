@@ -1,0 +1,7 @@
+//! The `linalg` dialect.
+
+use ir_core::prelude::*;
+
+/// The `linalg` dialect.
+#[dialect(name = "linalg")]
+pub struct Linalg;

@@ -1,0 +1,1 @@
+//! Dialects and tools written as a user would write them.

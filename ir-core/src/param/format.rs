@@ -1,0 +1,311 @@
+//! The declarative format of a type or attribute: its table, and the loops that read and write it.
+
+use super::{Def, Param, ParamDef};
+use crate::text::{CommaList, Parser, PrintCommas, Printer};
+use crate::{AttrKind, Result};
+
+/// One element of the format of a type or attribute. Parameters are named by their index.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Element {
+    /// A keyword or punctuation.
+    Literal(&'static str),
+    /// `` ` ` ``
+    Space,
+    /// ``` `` ```
+    NoSpace,
+    /// `` `\n` ``
+    Newline,
+    /// `$param`
+    Param(u8),
+    /// `qualified($param)`
+    Qualified(u8),
+    /// `params`, as its `Param` or `Qualified` elements.
+    Params(&'static [Element]),
+    /// `struct(..)`, as its `Param`, `Qualified` or one-parameter `Custom` elements.
+    Struct(&'static [Element]),
+    /// The element of a group that carries the `^`.
+    Anchor(&'static Element),
+    /// `(..) : (..)?`. The anchor may be in either branch.
+    Group(&'static [Element], &'static [Element]),
+    /// `custom<..>(..)`: the parameters that it parses (no `ref`), and its two functions, which get
+    /// all parameters.
+    Custom(
+        &'static [u8],
+        fn(&mut Parser<'_>, &mut [Param<'static>]) -> Result,
+        fn(&mut Printer, &[Param<'static>]),
+    ),
+}
+
+/// What a custom directive may return for a parameter of kind `K`: its value, or an owned form.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a value of the kind `{K}`")]
+pub trait Lend<K: AttrKind> {
+    /// The value.
+    fn lend(&self) -> K::Value<'_>;
+
+    /// The value as a parameter.
+    fn to_param(&self) -> Param<'static> {
+        K::to_param(self.lend()).to_static()
+    }
+}
+
+impl<V: Copy, K: for<'a> AttrKind<Value<'a> = V>> Lend<K> for V {
+    fn lend(&self) -> K::Value<'_> {
+        *self
+    }
+}
+
+macro_rules! lend_owned {
+    ($($kind:ty),*) => {$(
+        impl Lend<$kind> for $kind {
+            fn lend(&self) -> <$kind as AttrKind>::Value<'_> {
+                self
+            }
+        }
+    )*};
+}
+
+lend_owned!(String, Vec<i64>, Vec<i32>, Vec<bool>, Vec<crate::Type>, Vec<crate::Attr>);
+
+impl Element {
+    /// Whether `test` holds for any parameter in this element.
+    fn any_param(&self, test: &mut impl FnMut(usize) -> bool) -> bool {
+        match *self {
+            Self::Param(index) | Self::Qualified(index) => test(index.into()),
+            Self::Params(list) | Self::Struct(list) => list.iter().any(|it| it.any_param(test)),
+            Self::Anchor(inner) => inner.any_param(test),
+            Self::Group(then, otherwise) => {
+                then.iter().chain(otherwise).any(|it| it.any_param(test))
+            }
+            Self::Custom(indices, ..) => indices.iter().any(|&index| test(index.into())),
+            Self::Literal(_) | Self::Space | Self::NoSpace | Self::Newline => false,
+        }
+    }
+
+    fn key(&self, defs: &[ParamDef]) -> &'static str {
+        let mut name = "";
+        self.any_param(&mut |index| {
+            name = defs[index].name;
+            true
+        });
+        name
+    }
+
+    fn is_required(&self, defs: &[ParamDef]) -> bool {
+        self.any_param(&mut |index| defs[index].default.is_none())
+    }
+
+    /// Whether any of its parameters differs from its default.
+    fn is_present(&self, defs: &[ParamDef], params: &[Param<'static>]) -> bool {
+        self.any_param(&mut |index| {
+            defs[index].default.is_none_or(|default| default() != params[index])
+        })
+    }
+}
+
+pub(super) fn parse<H>(
+    p: &mut Parser<'_>,
+    def: &Def<H>,
+    elements: &[Element],
+) -> Result<Vec<Param<'static>>> {
+    let mut params: Vec<_> =
+        def.params.iter().map(|it| it.default.map_or(Param::Absent, |default| default())).collect();
+    if let Some(index) = def.type_param {
+        params[index] = def.params[index].convert(crate::Attr::of::<crate::Type>(p.attr_type()))?;
+    }
+    Reader { defs: def.params, params: &mut params }.all(p, elements)?;
+    match def
+        .params
+        .iter()
+        .zip(&params)
+        .find(|(def, param)| def.default.is_none() && **param == Param::Absent)
+    {
+        Some((missing, _)) => {
+            Err(p.error(format_args!("the parameter `{}` is missing", missing.name)))
+        }
+        None => Ok(params),
+    }
+}
+
+struct Reader<'a> {
+    defs: &'static [ParamDef],
+    params: &'a mut [Param<'static>],
+}
+
+impl Reader<'_> {
+    fn all(&mut self, p: &mut Parser<'_>, elements: &[Element]) -> Result {
+        elements.iter().try_for_each(|element| self.element(p, element, false))
+    }
+
+    /// Reads one element. If `optional`, it may be absent, and nothing is read then.
+    fn element(&mut self, p: &mut Parser<'_>, element: &Element, optional: bool) -> Result {
+        match *element {
+            Element::Literal(token) if optional && !p.peek(token) => Ok(()),
+            Element::Literal(token) => p.expect(token),
+            Element::Space | Element::NoSpace | Element::Newline => Ok(()),
+            Element::Param(index) | Element::Qualified(index) => {
+                let (def, start) = (&self.defs[usize::from(index)], p.position());
+                let may_lack = optional || def.default.is_some();
+                let attr = match element {
+                    Element::Qualified(_) if may_lack => p.optional_attr()?,
+                    Element::Qualified(_) => Some(p.attr()?),
+                    _ if may_lack => (def.parse_optional)(p)?,
+                    _ => Some((def.parse)(p)?),
+                };
+                if let Some(attr) = attr {
+                    self.params[usize::from(index)] = p.locate(start, def.convert(attr))?;
+                }
+                Ok(())
+            }
+            Element::Params(list) => self.in_order(p, list, optional),
+            Element::Struct(list) => self.by_name(p, list, optional),
+            Element::Anchor(inner) => self.element(p, inner, optional),
+            Element::Group(then, otherwise) => {
+                let is_space = |it: &Element| {
+                    matches!(it, Element::Space | Element::NoSpace | Element::Newline)
+                };
+                let (first, start) =
+                    (then.iter().take_while(|it| is_space(it)).count(), p.position());
+                let Some((first, rest)) = then[first..].split_first() else { return Ok(()) };
+                self.element(p, first, true)?;
+                self.all(p, if p.position() > start { rest } else { otherwise })
+            }
+            Element::Custom(_, parse, _) => parse(p, self.params),
+        }
+    }
+
+    fn in_order(&mut self, p: &mut Parser<'_>, list: &[Element], optional: bool) -> Result {
+        let start = p.position();
+        for (index, element) in list.iter().enumerate() {
+            let (before, is_first) = (p.position(), p.position() == start);
+            if !is_first && !p.eat(",") {
+                let is_complete = !list[index..].iter().any(|it| it.is_required(self.defs));
+                return if is_complete { Ok(()) } else { Err(p.expected("`,`")) };
+            }
+            let value = p.position();
+            self.element(p, element, optional && is_first)?;
+            if p.position() == value {
+                p.reset(before);
+            }
+        }
+        Ok(())
+    }
+
+    fn by_name(&mut self, p: &mut Parser<'_>, list: &[Element], optional: bool) -> Result {
+        let defs = self.defs;
+        if p.peek_keyword().is_none() && (optional || !list.iter().any(|it| it.is_required(defs))) {
+            return Ok(());
+        }
+        let mut seen = vec![false; list.len()];
+        p.each_separated(|p| {
+            let Some(index) = list.iter().position(|it| p.peek(it.key(defs))) else {
+                let keys: Vec<_> = list.iter().map(|it| format!("`{}`", it.key(defs))).collect();
+                return Err(p.expected(format_args!("one of {}", keys.join(", "))));
+            };
+            let key = list[index].key(defs);
+            if std::mem::replace(&mut seen[index], true) {
+                return Err(p.error(format_args!("`{key}` is given twice")));
+            }
+            p.expect(key)?;
+            p.expect("=")?;
+            self.element(p, &list[index], false)
+        })
+    }
+}
+
+pub(super) fn print(
+    p: &mut Printer,
+    defs: &'static [ParamDef],
+    elements: &[Element],
+    params: &[Param<'static>],
+) {
+    Writer { defs, params, wants_space: true, after_punctuation: false }.all(p, elements);
+}
+
+struct Writer<'a> {
+    defs: &'static [ParamDef],
+    params: &'a [Param<'static>],
+    wants_space: bool,
+    after_punctuation: bool,
+}
+
+impl Writer<'_> {
+    fn all(&mut self, p: &mut Printer, elements: &[Element]) {
+        elements.iter().for_each(|element| self.element(p, element));
+    }
+
+    fn element(&mut self, p: &mut Printer, element: &Element) {
+        let (defs, params) = (self.defs, self.params);
+        let is_present = |element: &&Element| element.is_present(defs, params);
+        match *element {
+            Element::Literal(token) => self.literal(p, token),
+            Element::Space | Element::NoSpace | Element::Newline => {
+                match element {
+                    Element::Space => p.text(" "),
+                    Element::Newline => p.newline(),
+                    _ => {}
+                }
+                (self.wants_space, self.after_punctuation) = (false, true);
+            }
+            Element::Anchor(inner) => self.element(p, inner),
+            Element::Group(then, otherwise) => {
+                let anchor = |list: &[Element]| {
+                    list.iter()
+                        .find(|it| matches!(it, Element::Anchor(_)))
+                        .map(|it| is_present(&it))
+                };
+                let takes_first = anchor(then).unwrap_or_else(|| anchor(otherwise) == Some(false));
+                self.all(p, if takes_first { then } else { otherwise });
+            }
+            Element::Param(_) | Element::Qualified(_) | Element::Params(_) | Element::Struct(_)
+                if !is_present(&element) => {}
+            _ => {
+                if self.wants_space || !self.after_punctuation {
+                    p.text(" ");
+                }
+                (self.wants_space, self.after_punctuation) = (true, false);
+                self.value(p, element);
+            }
+        }
+    }
+
+    fn value(&self, p: &mut Printer, element: &Element) {
+        let (defs, params) = (self.defs, self.params);
+        let attr = |index: u8| (defs[usize::from(index)].to_attr)(params[usize::from(index)]);
+        match *element {
+            Element::Param(index) => (defs[usize::from(index)].print)(p, attr(index)),
+            Element::Qualified(index) => p.attr(attr(index)),
+            Element::Params(list) => {
+                // A default before a given value is written, or the reader would mistake the two.
+                let count = list
+                    .iter()
+                    .rposition(|it| it.is_present(defs, params))
+                    .map_or(0, |last| last + 1);
+                let given = list[..count]
+                    .iter()
+                    .filter(|it| it.any_param(&mut |index| params[index] != Param::Absent));
+                p.commas(given, |p, it| self.value(p, it));
+            }
+            Element::Struct(list) => {
+                p.commas(list.iter().filter(|it| it.is_present(defs, params)), |p, it| {
+                    write!(p, "{} = ", it.key(defs));
+                    self.value(p, it);
+                })
+            }
+            Element::Custom(_, _, print) => print(p, params),
+            _ => {}
+        }
+    }
+
+    fn literal(&mut self, p: &mut Printer, token: &str) {
+        let hugging = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
+        let is_one_of = |marks: &str| token.len() == 1 && marks.contains(token);
+        if self.wants_space && !is_one_of(hugging) {
+            p.text(" ");
+        }
+        p.text(token);
+        self.wants_space = !is_one_of("<({[");
+        self.after_punctuation =
+            !token.starts_with(|first: char| first == '_' || first.is_ascii_alphabetic());
+    }
+}

@@ -1,0 +1,56 @@
+//! What a pass is, and what `#[pass]` declares about it.
+
+use linkme::distributed_slice;
+
+use super::PassState;
+use crate::{DialectDef, Ir, Op, OpDef, Result};
+
+/// Every linked pass, in no particular order.
+#[distributed_slice]
+pub static PASSES: [&'static PassDef];
+
+/// A transformation of one op that is isolated from above. Its struct has `#[pass]`.
+pub trait Pass: DeclaredPass + Send + Sync {
+    /// Transforms what is in `op`, and may change the attributes of `op`. Other threads may be
+    /// running this pass on the ops beside it.
+    fn run(&self, op: Op, ir: &mut Ir, state: &mut PassState) -> Result;
+}
+
+/// What `#[pass]` implements.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not declared as a pass",
+    note = "put `#[pass]` on the struct"
+)]
+pub trait DeclaredPass: 'static {
+    /// The description of the pass.
+    fn def(&self) -> &'static PassDef;
+
+    /// Sets the option at this index of [`PassDef::options`] from its text.
+    fn set_option(&mut self, index: usize, text: &str) -> Result;
+}
+
+/// The description of a pass.
+pub struct PassDef {
+    /// Its name in a pipeline, and its flag.
+    pub name: &'static str,
+    /// The first paragraph of its doc comment.
+    pub summary: &'static str,
+    /// The one kind of op that it runs on, if it does not run on any.
+    pub anchor: Option<&'static OpDef>,
+    /// The dialects that are loaded before it runs.
+    pub creates: &'static [&'static DialectDef],
+    /// Its options.
+    pub options: &'static [OptionDef],
+    /// Makes the pass, with its default options.
+    pub create: fn() -> Box<dyn Pass>,
+}
+
+/// The description of an option of a pass.
+pub struct OptionDef {
+    /// Its name in a pipeline.
+    pub name: &'static str,
+    /// The first paragraph of its doc comment.
+    pub summary: &'static str,
+    /// [`OptionValue::describe`](super::OptionValue::describe).
+    pub describe: fn() -> String,
+}

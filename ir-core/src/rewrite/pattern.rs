@@ -1,0 +1,147 @@
+//! Patterns, and sets of them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use linkme::distributed_slice;
+
+use crate::{DialectDef, Op, OpDef, OpHandle, Rewriter};
+
+/// Every linked `#[pattern]` that is not generic and is no conversion, in no particular order.
+#[distributed_slice]
+pub static PATTERNS: [PatternDef];
+
+/// What `#[pattern]` registers.
+#[derive(Clone, Copy)]
+pub struct PatternDef {
+    /// Makes the pattern.
+    pub create: fn() -> Pattern,
+    /// The dialect that brings it into `--canonicalize` by being loaded.
+    pub canonicalizes: Option<&'static DialectDef>,
+}
+
+/// What a pattern's first parameter can be: an op's handle, or [`Op`] for ops of any kind.
+#[diagnostic::on_unimplemented(
+    message = "a pattern cannot start from `{Self}`",
+    note = "its first parameter is a struct with `#[op]`, or `Op` for any op"
+)]
+pub trait PatternRoot: Sized + 'static {
+    /// The one kind that it matches.
+    const KIND: Option<&'static OpDef>;
+
+    /// Wraps an op of that kind.
+    fn wrap(op: Op) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: OpHandle> PatternRoot for T {
+    const KIND: Option<&'static OpDef> = Some(T::DEF);
+
+    fn wrap(op: Op) -> Self {
+        T::from_op(op)
+    }
+}
+
+impl PatternRoot for Op {
+    const KIND: Option<&'static OpDef> = None;
+
+    fn wrap(op: Op) -> Self {
+        op
+    }
+}
+
+type Rewrite = dyn Fn(Op, &mut Rewriter<'_>) -> Option<()> + Send + Sync;
+
+/// A function that rewrites an op, with a name and a benefit.
+///
+/// The function gets a rewriter that stands before the op. It returns `Some(())` if it changed the
+/// IR, and `None`, before it has changed anything, if it does not apply.
+#[derive(Clone)]
+pub struct Pattern {
+    pub(crate) name: &'static str,
+    pub(crate) root: Option<&'static OpDef>,
+    pub(crate) benefit: u16,
+    pub(crate) rewrite: Arc<Rewrite>,
+}
+
+impl Pattern {
+    /// A pattern of benefit 1. Unlike a `#[pattern]` function, a closure can hold state.
+    pub fn new<T: PatternRoot>(
+        name: &'static str,
+        rewrite: impl Fn(T, &mut Rewriter<'_>) -> Option<()> + Send + Sync + 'static,
+    ) -> Self {
+        let rewrite = Arc::new(move |op, rw: &mut Rewriter<'_>| rewrite(T::wrap(op), rw));
+        Self { name, root: T::KIND, benefit: 1, rewrite }
+    }
+
+    /// Sets the benefit. Of two patterns for an op, the one with the higher benefit is tried first.
+    #[must_use]
+    pub fn with_benefit(self, benefit: u16) -> Self {
+        Self { benefit, ..self }
+    }
+
+    /// Its name in logs and errors.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+/// What can be added to a [`PatternSet`]. `Shape` only tells the impls apart.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a rewrite pattern",
+    note = "a pattern is `#[pattern] fn name(op: MyOp, rw: &mut Rewriter) -> Option<()>`"
+)]
+pub trait IntoPattern<Shape> {
+    /// The pattern.
+    fn into_pattern(self) -> Pattern;
+}
+
+impl IntoPattern<Pattern> for Pattern {
+    fn into_pattern(self) -> Pattern {
+        self
+    }
+}
+
+/// A `#[pattern]` function.
+impl<F: FnOnce() -> Pattern> IntoPattern<fn() -> Pattern> for F {
+    fn into_pattern(self) -> Pattern {
+        self()
+    }
+}
+
+/// A method of an op, or another plain function.
+impl<T: PatternRoot, F> IntoPattern<(T,)> for F
+where
+    F: Fn(T, &mut Rewriter<'_>) -> Option<()> + Send + Sync + 'static,
+{
+    fn into_pattern(self) -> Pattern {
+        let path = std::any::type_name::<F>();
+        let path = path.split_once('<').filter(|it| !it.0.ends_with("::")).map_or(path, |it| it.0);
+        Pattern::new(path.rsplit("::").next().unwrap_or(path), self)
+    }
+}
+
+/// Patterns to apply together.
+#[derive(Clone, Debug, Default)]
+pub struct PatternSet {
+    pub(crate) patterns: Vec<Pattern>,
+}
+
+impl PatternSet {
+    /// An empty set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a pattern. Those of equal benefit are tried in the order in which they were added.
+    pub fn add<Shape>(&mut self, pattern: impl IntoPattern<Shape>) -> &mut Self {
+        self.patterns.push(pattern.into_pattern());
+        self
+    }
+}

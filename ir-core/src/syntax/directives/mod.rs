@@ -1,0 +1,8 @@
+//! Custom directives for syntax that many dialects share. A format names one as in
+//! `custom<DynamicIndexList>($sizes, $static_sizes)`; hand-written syntax calls its `parse` and `print`.
+
+mod function;
+mod index_list;
+
+pub use self::function::FunctionHeader;
+pub use self::index_list::{DynamicIndexList, ParenIndexList};

@@ -1,0 +1,89 @@
+//! Works out where a format prints spaces.
+//!
+//! As in MLIR, that depends on the element written before it in the format, whether or not that
+//! one is printed; so it is settled once for each kind of op.
+
+use crate::descriptor::{FormatElement as Element, OpForm};
+use crate::op::layout::Property;
+
+/// An element of a format, ready to print.
+pub(crate) struct Step {
+    pub(super) element: &'static Element,
+    pub(super) space_before: bool,
+    /// The two branches of a group, or the clauses of an `oilist`.
+    pub(super) branches: Vec<Vec<Step>>,
+}
+
+struct Planner<'a> {
+    properties: &'a [Property],
+    wants_space: bool,
+    after_punctuation: bool,
+}
+
+impl Step {
+    pub(crate) fn plan(form: OpForm, properties: &[Property]) -> Vec<Self> {
+        let OpForm::Format(elements) = form else { return Vec::new() };
+        Planner { properties, wants_space: true, after_punctuation: false }.steps(elements, None)
+    }
+}
+
+pub(super) fn is_whitespace(element: &Element) -> bool {
+    matches!(element, Element::Space | Element::NoSpace | Element::Newline)
+}
+
+/// The slot of the unit attribute that `element` is. Such an anchor or clause prints nothing: the
+/// keyword before it says all.
+pub(super) fn flag_slot(element: &Element, properties: &[Property]) -> Option<usize> {
+    match *element {
+        Element::Anchor(inner) => flag_slot(inner, properties),
+        Element::Attr(slot) => Some(slot.into()).filter(|&slot: &usize| properties[slot].is_unit),
+        _ => None,
+    }
+}
+
+impl Planner<'_> {
+    fn steps(&mut self, elements: &'static [Element], silent: Option<usize>) -> Vec<Step> {
+        let spoken = elements.iter().enumerate().filter(|&(index, _)| Some(index) != silent);
+        spoken.map(|(_, element)| self.step(element)).collect()
+    }
+
+    fn step(&mut self, element: &'static Element) -> Step {
+        let properties = self.properties;
+        let is_flag = |element: &Element| flag_slot(element, properties).is_some();
+        let (mut space_before, mut branches) = (false, Vec::new());
+        match *element {
+            Element::Anchor(inner) => return self.step(inner),
+            Element::Literal(text) => space_before = self.literal(text),
+            Element::Newline => {}
+            Element::Space => (self.wants_space, self.after_punctuation) = (false, false),
+            Element::NoSpace => (self.wants_space, self.after_punctuation) = (false, true),
+            Element::AttrDict | Element::AttrDictWithKeyword | Element::PropDict => {
+                self.after_punctuation = false;
+            }
+            Element::Group(then, otherwise) => {
+                let is_silent = |it: &Element| matches!(it, Element::Anchor(_)) && is_flag(it);
+                let silent = then.iter().position(is_silent).filter(|&index| index > 0);
+                branches.push(self.steps(then, silent));
+                branches.push(self.steps(otherwise, otherwise.iter().position(is_silent)));
+            }
+            Element::Oilist(clauses) => {
+                let silent =
+                    |clause: &[Element]| matches!(clause, [_, it] if is_flag(it)).then_some(1);
+                branches.extend(clauses.iter().map(|clause| self.steps(clause, silent(clause))));
+            }
+            _ => {
+                space_before = self.wants_space || !self.after_punctuation;
+                (self.wants_space, self.after_punctuation) = (true, false);
+            }
+        }
+        Step { element, space_before, branches }
+    }
+
+    fn literal(&mut self, text: &str) -> bool {
+        let clings = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
+        let space_before = self.wants_space && !(text.len() == 1 && clings.contains(text));
+        self.wants_space = !matches!(text, "<" | "(" | "{" | "[");
+        self.after_punctuation = !text.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic());
+        space_before
+    }
+}

@@ -1,0 +1,145 @@
+//! Writes an op by its assembly format.
+
+use super::{OpPrinter, Step};
+use crate::descriptor::{Arity, FormatElement as Element};
+use crate::op::layout::Property;
+use crate::{Attr, NamedAttr, PrintCommas, Region, TypeField, Value};
+
+impl OpPrinter<'_> {
+    pub(super) fn steps(&mut self, steps: &[Step]) {
+        steps.iter().for_each(|step| self.step(step));
+    }
+
+    fn step(&mut self, step: &Step) {
+        let (op, ir) = (self.op(), self.ir());
+        if let Element::Attr(slot) | Element::QualifiedAttr(slot) = *step.element
+            && self.attr_or_default(slot).is_none()
+        {
+            return;
+        }
+        if step.space_before {
+            self.text(" ");
+        }
+        match *step.element {
+            Element::Literal(text) => self.text(text),
+            Element::Space => self.text(" "),
+            Element::NoSpace | Element::Anchor(_) => {}
+            Element::Newline => self.newline(),
+            Element::Operand(field) => self.each_value(field.into(), Self::value),
+            Element::Attr(slot) => {
+                let print = self.def.decl.attrs[usize::from(slot)].print;
+                self.attr_or_default(slot).into_iter().for_each(|attr| print(self, attr));
+            }
+            Element::QualifiedAttr(slot) => {
+                self.attr_or_default(slot).into_iter().for_each(|attr| self.attr(attr));
+            }
+            Element::Region(field) => self.regions(field.regions(op, ir)),
+            Element::Regions => self.regions(op.regions(ir)),
+            Element::Successor(field) => {
+                self.commas(field.blocks(op, ir), |p, &it| p.successor(it))
+            }
+            Element::Successors => self.commas(op.successors(ir), |p, &it| p.successor(it)),
+            Element::Operands => self.values(op.operands(ir)),
+            Element::Type(field) => match field.def(self.def) {
+                Some(def) if def.arity == Arity::Single && def.kind.is_some() => {
+                    self.each_value(field, |p, value| p.stripped_ty(value.ty(ir)));
+                }
+                _ => self.each_value(field, |p, value| p.ty(value.ty(ir))),
+            },
+            Element::QualifiedType(field) => self.each_value(field, |p, value| p.ty(value.ty(ir))),
+            Element::FunctionalType(inputs, results) => {
+                let types = |field: TypeField| field.values(op, ir).iter().map(|it| it.ty(ir));
+                self.functional_type(types(inputs), types(results));
+            }
+            Element::AttrDict => self.format_attr_dict(" "),
+            Element::AttrDictWithKeyword => self.format_attr_dict(" attributes "),
+            Element::PropDict => {
+                if self.entries_after(" <", self.unspelled_properties()) {
+                    self.text(">");
+                }
+            }
+            Element::Group(then, otherwise) => {
+                let has_anchor = |branch: &[Element]| {
+                    let anchor = branch.iter().find(|it| matches!(it, Element::Anchor(_)));
+                    anchor.map(|anchor| self.is_present(anchor))
+                };
+                let is_then =
+                    has_anchor(then).unwrap_or_else(|| has_anchor(otherwise) != Some(true));
+                self.steps(&step.branches[usize::from(!is_then)]);
+            }
+            Element::Oilist(clauses) => {
+                for (clause, steps) in clauses.iter().zip(&step.branches) {
+                    if clause.iter().any(|element| self.is_present(element)) {
+                        self.steps(steps);
+                    }
+                }
+            }
+            Element::Custom(_, _, print) => print(self),
+        }
+    }
+
+    fn attr_or_default(&self, slot: u8) -> Option<Attr> {
+        let slot = usize::from(slot);
+        self.op().slots(self.ir())[slot].or(self.def.layout().properties[slot].default)
+    }
+
+    /// Writes something for each value of a field; for a nested one, in lists in parentheses.
+    #[inline]
+    fn each_value(&mut self, field: TypeField, print: impl Fn(&mut Self, Value)) {
+        let (op, ir) = (self.op(), self.ir());
+        match field {
+            TypeField::Operand(field) if field.group_slot(self.def).is_some() => {
+                self.commas(field.groups(op, ir), |p, group| {
+                    p.text("(");
+                    p.commas(group.iter().copied(), &print);
+                    p.text(")");
+                });
+            }
+            _ => self.commas(field.values(op, ir).iter().copied(), print),
+        }
+    }
+
+    fn regions(&mut self, regions: &[Region]) {
+        self.commas(regions, |p, &region| p.region(region));
+    }
+
+    /// Whether the fields that `element` stands for hold anything worth printing.
+    fn is_present(&self, element: &Element) -> bool {
+        let (op, ir) = (self.op(), self.ir());
+        let has_values = |field: TypeField| match field {
+            TypeField::Operand(field) if !field.group_sizes(op, ir).is_empty() => true,
+            _ => !field.values(op, ir).is_empty(),
+        };
+        let has_blocks = |regions: &[Region]| regions.iter().any(|region| !region.is_empty(ir));
+        match *element {
+            Element::Anchor(inner) => self.is_present(inner),
+            Element::Operand(field) => has_values(field.into()),
+            Element::Operands => has_values(TypeField::Operands),
+            Element::Type(field) | Element::QualifiedType(field) => has_values(field),
+            Element::FunctionalType(inputs, results) => has_values(inputs) || has_values(results),
+            Element::Attr(slot) | Element::QualifiedAttr(slot) => {
+                self.attr_or_default(slot)
+                    != self.def.layout().properties[usize::from(slot)].default
+            }
+            Element::Region(field) => has_blocks(field.regions(op, ir)),
+            Element::Regions => has_blocks(op.regions(ir)),
+            Element::Successor(field) => !field.blocks(op, ir).is_empty(),
+            Element::Successors => !op.successors(ir).is_empty(),
+            Element::Custom(inner, ..) | Element::Group(inner, _) => {
+                inner.iter().any(|element| self.is_present(element))
+            }
+            _ => false,
+        }
+    }
+
+    /// The properties that the format does not spell, and that differ from their defaults.
+    fn unspelled_properties(&self) -> impl Iterator<Item = NamedAttr> + use<> {
+        let unspelled = |it: &Property, value| !it.is_in_format && Some(value) != it.default;
+        self.properties_where(unspelled).into_iter()
+    }
+
+    fn format_attr_dict(&mut self, before: &str) {
+        let has_prop_dict = self.def.layout().has_prop_dict;
+        self.with_discardable(before, self.unspelled_properties().filter(|_| !has_prop_dict), &[]);
+    }
+}

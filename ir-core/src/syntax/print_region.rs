@@ -1,0 +1,129 @@
+//! Writes regions, blocks and their arguments.
+
+use super::OpPrinter;
+use crate::{Block, NamedAttr, Op, PrintCommas, Region, Value, stack};
+
+/// What of a region is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegionStyle {
+    entry_arguments: bool,
+    terminators: bool,
+    empty_entry: bool,
+}
+
+impl RegionStyle {
+    /// All of it.
+    pub const FULL: Self = Self { entry_arguments: true, terminators: true, empty_entry: false };
+    pub(super) const GENERIC: Self = Self { empty_entry: true, ..Self::FULL };
+
+    /// Sets whether the first block is written with its arguments.
+    #[must_use]
+    pub fn entry_arguments(self, show: bool) -> Self {
+        Self { entry_arguments: show, ..self }
+    }
+
+    /// Sets whether the first block's terminator is written.
+    #[must_use]
+    pub fn terminator(self, show: bool) -> Self {
+        Self { terminators: show, ..self }
+    }
+}
+
+impl OpPrinter<'_> {
+    /// Writes `%name: type {attrs}` for an argument that the op's syntax names. The next region is
+    /// written without its first block's arguments.
+    pub fn argument(&mut self, argument: Value, attrs: &[NamedAttr]) {
+        let ir = self.ir();
+        self.value(argument);
+        self.text(": ");
+        self.ty(argument.ty(ir));
+        let mark = self.visit_mark();
+        self.entries_after(" ", attrs.iter().copied());
+        self.forget_visits(mark);
+        self.argument_location(argument.location(ir));
+        self.omit_entry_arguments();
+    }
+
+    /// Has the next region written without its first block's arguments, which the op's syntax names.
+    pub fn omit_entry_arguments(&mut self) {
+        self.omits_entry_arguments = true;
+    }
+
+    /// Writes `{..}`, without an implicit terminator that says nothing.
+    pub fn region(&mut self, region: Region) {
+        let ir = self.ir();
+        let is_implicit = region.def(ir).is_some_and(|def| def.implicit_terminator)
+            && region.terminator(ir).is_some_and(|op| {
+                op.operands(ir).is_empty()
+                    && op.results(ir).is_empty()
+                    && op.attrs(ir).next().is_none()
+            });
+        let style = RegionStyle::FULL.entry_arguments(!self.omits_entry_arguments);
+        self.region_with(region, style.terminator(!is_implicit));
+    }
+
+    /// Writes `{..}` in the given style.
+    pub fn region_with(&mut self, region: Region, style: RegionStyle) {
+        let ir = self.ir();
+        let inner = self.def.decl.default_dialect.map_or("", |dialect| dialect.name());
+        let outer = std::mem::replace(&mut self.default_dialect, inner);
+        self.text("{");
+        for (index, block) in region.blocks(ir).enumerate() {
+            if index > 0
+                || (style.entry_arguments && !block.arguments(ir).is_empty())
+                || (style.empty_entry && block.first_op(ir).is_none())
+            {
+                self.block_label(block);
+            }
+            let hides_last = index == 0 && !style.terminators;
+            let hidden =
+                block.last_op(ir).filter(|op| hides_last && op.def(ir).layout().is_terminator);
+            self.indent();
+            stack::grow(|| self.block_ops(block, hidden));
+            self.dedent();
+        }
+        self.newline();
+        self.text("}");
+        (self.default_dialect, self.omits_entry_arguments) = (outer, false);
+    }
+
+    fn block_ops(&mut self, block: Block, hidden: Option<Op>) {
+        let ir = self.ir();
+        let print = |p: &mut Self, ops: crate::BlockOps<'_>| {
+            for op in ops.filter(|&op| Some(op) != hidden) {
+                p.newline();
+                p.whole_op(op);
+            }
+        };
+        let Some(shares) = (!self.is_fork).then(|| block.shares(ir)).flatten() else {
+            return print(self, block.ops(ir));
+        };
+        let forks = ir.context().parallel_map(shares, |ops| {
+            let mut fork = self.fork();
+            print(&mut fork, ops);
+            fork.text
+        });
+        forks.into_iter().for_each(|fork| self.append(fork));
+    }
+
+    fn block_label(&mut self, block: Block) {
+        let ir = self.ir();
+        self.newline();
+        self.successor(block);
+        if let arguments @ [_, ..] = block.arguments(ir) {
+            self.text("(");
+            self.commas(arguments, |p, &argument| p.argument(argument, &[]));
+            self.text(")");
+        }
+        self.text(":");
+        let mut predecessors: Vec<Block> = block.predecessors(ir).collect();
+        predecessors.sort_by_key(|&block| self.naming.block_number(block));
+        match predecessors.len() {
+            0 if block.is_entry(ir) => {}
+            0 => self.text("  // no predecessors"),
+            1 => self.text("  // pred: "),
+            count => write!(self, "  // {count} preds: "),
+        }
+        self.commas(predecessors, Self::successor);
+    }
+}

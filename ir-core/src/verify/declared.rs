@@ -1,0 +1,133 @@
+//! Checks an op against what its kind declares about its fields.
+
+use crate::descriptor::{Arity, RegionDef, ValueDef};
+use crate::op::infer::{check_attrs, check_length, check_relations, check_type};
+use crate::op::layout::{Sizing, sizes, sum};
+use crate::{Attr, Ir, Op, Region, RegionField, Result, Value, bail, check_types, ensure};
+
+#[inline]
+pub(super) fn check(op: Op, ir: &Ir) -> Result {
+    let decl = &op.def(ir).decl;
+    if decl.is_open {
+        return Ok(());
+    }
+    check_values(op, ir)?;
+    let (regions, successors) = (op.regions(ir), op.successors(ir));
+    if regions.len() + successors.len() + decl.regions.len() + decl.successors.len() > 0 {
+        check_regions(op, ir)?;
+        check_successors(op, ir)?;
+    }
+    Ok(())
+}
+
+/// Checks the attributes, operands and results.
+#[inline]
+pub(crate) fn check_values(op: Op, ir: &Ir) -> Result {
+    let (def, slots) = (op.def(ir), op.slots(ir));
+    let layout = def.layout();
+    check_attrs(def, slots, usize::MAX)?;
+    check_fields("operand", layout.operands, def.decl.operands, op.operands(ir), slots, ir)?;
+    check_fields("result", layout.results, def.decl.results, op.results(ir), slots, ir)?;
+    if layout.has_relations { check_relations(op, ir) } else { Ok(()) }
+}
+
+#[inline]
+fn check_fields(
+    noun: &str,
+    sizing: Sizing,
+    fields: &[ValueDef],
+    all: &[Value],
+    slots: &[Option<Attr>],
+    ir: &Ir,
+) -> Result {
+    sizing.check(noun, fields, all.len(), slots)?;
+    for (index, field) in fields.iter().enumerate() {
+        let values = &all[sizing.range(fields, index, all.len(), |slot| slots[slot])];
+        check_length(field, values.len())?;
+        if let Arity::Nested(slot) = field.arity {
+            let (inner, count) = (sizes(slots[usize::from(slot)]), values.len());
+            let name = field.name;
+            ensure!(
+                sum(inner) == Some(count),
+                "`{name}` has {count} values, but lists of {inner:?}"
+            );
+        }
+        values.iter().try_for_each(|value| check_type(field, value.ty(ir)))?;
+    }
+    Ok(())
+}
+
+fn check_count(noun: &str, arities: impl Iterator<Item = Arity> + Clone, found: usize) -> Result {
+    let least = arities.clone().filter(|&arity| arity == Arity::Single).count();
+    let most = match arities.clone().any(|arity| arity == Arity::Variadic) {
+        true => usize::MAX,
+        false => arities.count(),
+    };
+    let bound = if least == most {
+        ""
+    } else if found < least {
+        "at least "
+    } else {
+        "at most "
+    };
+    let wanted = found.clamp(least, most);
+    ensure!(found == wanted, "takes {bound}{wanted} {noun}s, found {found}");
+    Ok(())
+}
+
+fn check_regions(op: Op, ir: &Ir) -> Result {
+    let fields = op.def(ir).decl.regions;
+    let arity = |it: &RegionDef| if it.arity == Arity::Optional { Arity::Single } else { it.arity };
+    check_count("region", fields.iter().map(arity), op.regions(ir).len())?;
+    for (index, field) in (0..).zip(fields) {
+        RegionField(index)
+            .regions(op, ir)
+            .iter()
+            .try_for_each(|&it| check_region(field, it, ir))?;
+    }
+    Ok(())
+}
+
+fn check_region(field: &RegionDef, region: Region, ir: &Ir) -> Result {
+    let name = field.name;
+    if region.is_empty(ir) {
+        ensure!(field.arity == Arity::Optional, "`{name}` must have a block");
+        return Ok(());
+    }
+    ensure!(
+        !(field.single_block || field.graph) || region.single_block(ir).is_some(),
+        "`{name}` must have one block, found {}",
+        region.blocks(ir).count()
+    );
+    ensure!(!field.no_arguments || region.arguments(ir).is_empty(), "`{name}` takes no arguments");
+    let Some(expected) = field.terminator.map(|terminator| terminator()) else { return Ok(()) };
+    for block in region.blocks(ir).filter(|block| block.successors(ir).is_empty()) {
+        match block.last_op(ir).map(|op| op.def(ir)) {
+            Some(found) if found == expected => {}
+            Some(found) => bail!("`{name}` must end in `{expected:?}`, found `{found:?}`"),
+            None => bail!("`{name}` must end in `{expected:?}`, but is empty"),
+        }
+    }
+    Ok(())
+}
+
+fn check_successors(op: Op, ir: &Ir) -> Result {
+    let (fields, blocks) = (op.def(ir).decl.successors, op.successors(ir));
+    check_count("successor", fields.iter().map(|field| field.arity), blocks.len())?;
+    for (index, field) in (0..).zip(fields) {
+        let Some(operands) = field.operands else { continue };
+        let blocks = crate::SuccessorField(index).blocks(op, ir);
+        let groups = match field.arity {
+            Arity::Variadic => operands.groups(op, ir),
+            _ if blocks.is_empty() => continue,
+            _ => vec![operands.values(op, ir)],
+        };
+        let (name, count, lists) = (field.name, blocks.len(), groups.len());
+        ensure!(count == lists, "`{name}` has {count} blocks, but {lists} lists of operands");
+        for (block, values) in blocks.iter().zip(groups) {
+            let what = format_args!("the arguments for `{name}`");
+            check_types(what, values.iter().map(|value| value.ty(ir)), block.argument_types(ir))?;
+        }
+    }
+    Ok(())
+}

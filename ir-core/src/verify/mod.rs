@@ -1,0 +1,149 @@
+//! The verifier.
+//!
+//! It goes over the ops twice. The first time it checks what their kinds declare, so that the second
+//! time, when it runs hand-written verifiers, those can use the accessors of any op they meet. The
+//! error is always that of the first wrong op, however many threads there are.
+
+mod declared;
+mod dominance;
+mod structure;
+
+use std::fmt::Display;
+
+pub(crate) use self::declared::check_values;
+pub use self::dominance::Dominance;
+use crate::control::{self, FunctionLike, RegionBranch};
+use crate::hooks::VerifyAttributes;
+use crate::{BlockOps, Error, Ir, NamedAttr, Op, Result, Type, ensure, stack};
+
+impl Op {
+    /// Checks this op and all that is in it.
+    pub fn verify(self, ir: &Ir) -> Result {
+        Visitor { ir, pass: &Declared, dominance: Dominance::new(), is_fork: false }.op(self)?;
+        Visitor { ir, pass: &Semantic, dominance: Dominance::new(), is_fork: false }.op(self)
+    }
+
+    /// An error about this op: its name and then `message`, at its location.
+    #[cold]
+    pub fn error(self, ir: &Ir, message: impl Display) -> Error {
+        self.blame(ir, Error::new(message.to_string()))
+    }
+
+    /// Makes `error` one about this op, unless it has a place already.
+    #[cold]
+    pub fn blame(self, ir: &Ir, mut error: Error) -> Error {
+        if !error.location.is_unknown() || error.is_blamed {
+            return error;
+        }
+        error.is_blamed = true;
+        let error = error.prefixed(format_args!("`{}` ", self.name(ir))).at(self.location(ir));
+        match ir.context().attaches_op_to_diagnostics() {
+            true => error.note(self.location(ir), format!("the op is: {}", self.generic_text(ir))),
+            false => error,
+        }
+    }
+}
+
+/// Checks that the types of `what`, a plural such as "its operands", are the expected ones.
+pub fn check_types(
+    what: impl Display,
+    found: impl ExactSizeIterator<Item = Type>,
+    expected: impl ExactSizeIterator<Item = Type>,
+) -> Result {
+    let (count, wanted) = (found.len(), expected.len());
+    ensure!(count == wanted, "must have {wanted} values as {what}, found {count}");
+    for (index, (found, expected)) in found.zip(expected).enumerate() {
+        ensure!(found == expected, "must have {expected} as #{index} of {what}, found {found}");
+    }
+    Ok(())
+}
+
+/// The part of an attribute's name before the first dot, if it has one.
+pub(crate) fn namespace_of(entry: NamedAttr) -> Option<&'static str> {
+    Some(entry.name.as_str().split_once('.')?.0)
+}
+
+pub(crate) fn attribute_verifier(ir: &Ir, namespace: &str) -> Option<Box<dyn VerifyAttributes>> {
+    ir.context().dialect_interface(namespace)
+}
+
+trait Pass: Sync {
+    fn before_regions(&self, op: Op, ir: &Ir, dominance: &mut Dominance) -> Result;
+
+    fn after_regions(&self, _: Op, _: &Ir) -> Result {
+        Ok(())
+    }
+}
+
+struct Declared;
+
+impl Pass for Declared {
+    #[inline]
+    fn before_regions(&self, op: Op, ir: &Ir, dominance: &mut Dominance) -> Result {
+        structure::check_operands(op, ir, dominance)?;
+        declared::check(op, ir)?;
+        structure::check_blocks(op, ir)
+    }
+}
+
+struct Semantic;
+
+impl Pass for Semantic {
+    #[inline]
+    fn before_regions(&self, op: Op, ir: &Ir, _: &mut Dominance) -> Result {
+        let def = op.def(ir);
+        def.layout().traits.iter().try_for_each(|it| (it.verify)(op, ir))?;
+        for &entry in op.discardable_attrs(ir) {
+            if let Some(dialect) = namespace_of(entry).and_then(|it| attribute_verifier(ir, it)) {
+                dialect.on_op(op, ir, entry)?;
+            }
+        }
+        if !op.regions(ir).is_empty()
+            && let Some(function) = op.try_interface::<dyn FunctionLike>(ir)?
+        {
+            control::verify_function(&*function, ir)?;
+        }
+        def.decl.verify.map_or(Ok(()), |verify| verify(op, ir))
+    }
+
+    #[inline]
+    fn after_regions(&self, op: Op, ir: &Ir) -> Result {
+        op.def(ir).decl.verify_regions.map_or(Ok(()), |verify| verify(op, ir))?;
+        match op.regions(ir) {
+            [_, ..] if let Some(model) = op.try_interface::<dyn RegionBranch>(ir)? => {
+                control::verify_region_branch(&*model, ir)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+struct Visitor<'a, P> {
+    ir: &'a Ir,
+    pass: &'a P,
+    dominance: Dominance,
+    /// Whether this is one of several visitors that share a block.
+    is_fork: bool,
+}
+
+impl<P: Pass> Visitor<'_, P> {
+    fn op(&mut self, op: Op) -> Result {
+        let (ir, pass) = (self.ir, self.pass);
+        pass.before_regions(op, ir, &mut self.dominance).map_err(|error| op.blame(ir, error))?;
+        for block in op.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
+            match (!self.is_fork).then(|| block.shares(ir)).flatten() {
+                None => stack::grow(|| self.ops(block.ops(ir)))?,
+                Some(shares) => {
+                    let fork = || Self { ir, pass, dominance: Dominance::new(), is_fork: true };
+                    let results = ir.context().parallel_map(shares, |ops| fork().ops(ops));
+                    results.into_iter().collect::<Result>()?;
+                }
+            }
+        }
+        pass.after_regions(op, ir).map_err(|error| op.blame(ir, error))
+    }
+
+    fn ops(&mut self, mut ops: BlockOps<'_>) -> Result {
+        ops.try_for_each(|op| self.op(op))
+    }
+}

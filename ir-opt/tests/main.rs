@@ -1,0 +1,14 @@
+//! Tests of the driver, and the `.mlir` tests of all crates, which share this binary to link once.
+
+#[test]
+fn files() {
+    let crates = std::fs::read_dir("..").unwrap().map(|entry| entry.unwrap().path());
+    let is_ours = |path: &std::path::PathBuf| {
+        let name = path.file_name().unwrap().to_string_lossy();
+        name.starts_with("dialect-") || name == "ir-core" || name == "ir-opt"
+    };
+    let mut folders: Vec<_> = crates.filter(is_ours).map(|path| path.join("tests")).collect();
+    folders.retain(|folder| folder.is_dir());
+    folders.sort();
+    ir_opt::filetest::run(folders);
+}
