@@ -1,7 +1,16 @@
-//! The `bufferization` dialect.
+//! The `bufferization` dialect, and the passes that turn tensors into buffers.
+
+mod attributes;
+mod ops;
 
 use ir_core::prelude::*;
 
-/// The `bufferization` dialect.
-#[dialect(name = "bufferization")]
+pub use self::attributes::{ACCESS, BUFFER_LAYOUT, MANUAL_DEALLOCATION, WRITABLE};
+pub use self::ops::*;
+
+/// The ops that stand between tensors and buffers.
+#[dialect(
+    name = "bufferization",
+    requires(dialect_arith::Arith, dialect_memref::MemRefDialect, dialect_tensor::TensorDialect)
+)]
 pub struct Bufferization;

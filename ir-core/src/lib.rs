@@ -7,6 +7,7 @@ extern crate self as ir_core;
 
 mod affine;
 mod attrs;
+pub mod bufferize;
 mod builtin;
 mod constraint;
 mod context;
@@ -34,6 +35,7 @@ pub use ir_macros::*;
 
 pub use self::affine::*;
 pub use self::attrs::*;
+pub use self::bufferize::Bufferizable;
 pub use self::builtin::*;
 pub use self::constraint::*;
 pub use self::context::hooks;

@@ -44,6 +44,13 @@ pub trait AliasNames {
     }
 }
 
+/// Reads ops under names that they had in earlier versions.
+#[interface(dialect)]
+pub trait RenamedOps {
+    /// The op that was once called `name`, with the dialect's prefix.
+    fn formerly(&self, name: &str) -> Option<&'static crate::OpDef>;
+}
+
 /// Allows ops that the dialect does not define. They are unregistered ops, in generic form unless
 /// the dialect gives them a syntax here.
 #[interface(dialect)]

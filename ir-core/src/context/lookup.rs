@@ -1,6 +1,6 @@
 //! Finds ops, types and attributes by name, and explains why a name is unknown.
 
-use super::hooks::{UnknownAttributes, UnknownOps, UnknownTypes};
+use super::hooks::{RenamedOps, UnknownAttributes, UnknownOps, UnknownTypes};
 use super::kind::{Key, op_key};
 use super::registry::find;
 use super::{Context, DialectDef, Kind};
@@ -10,9 +10,11 @@ impl Context {
     /// The op with this full name, whose dialect is loaded if need be. The answer is an
     /// unregistered op where the context or the dialect allows one.
     pub fn op_def(&self, name: &str) -> Result<&'static OpDef> {
-        match self.member::<dyn UnknownOps>("op", op_key(name))? {
-            Some(Kind::Op(def)) => Ok(def),
-            _ => Ok(OpDef::unregistered(name)),
+        let renamed = || self.dialect_interface::<dyn RenamedOps>(op_key(name).0)?.formerly(name);
+        match self.member::<dyn UnknownOps>("op", op_key(name)) {
+            Ok(Some(Kind::Op(def))) => Ok(def),
+            Ok(_) => Ok(OpDef::unregistered(name)),
+            Err(error) => renamed().ok_or(error),
         }
     }
 

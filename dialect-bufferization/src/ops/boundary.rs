@@ -1,0 +1,117 @@
+//! The ops that join code on tensors with code on buffers.
+
+use ir_core::hooks::RenamedOps;
+use ir_core::prelude::*;
+
+use crate::Bufferization;
+
+/// The tensor with the contents that a buffer has now.
+#[op(
+    dialect = Bufferization,
+    format = "$buffer (`restrict` $restrict^)? (`writable` $writable^)? attr-dict
+              `:` custom<BothTypes>(type($buffer), type($result))",
+    verify = |op: ToTensor, ir| verify_match(op.result(ir).ty(ir), op.buffer(ir).ty(ir)),
+    fold = ToTensor::fold_round_trip,
+)]
+pub struct ToTensor {
+    #[operand(read)]
+    buffer: AnyMemRef,
+    /// No other tensor is made from the same memory.
+    #[attr]
+    restrict: Unit,
+    /// Bufferization may write to the buffer.
+    #[attr]
+    writable: Unit,
+    #[result]
+    result: Tensor,
+}
+
+impl ToTensor {
+    /// Any op between the two might write to the buffer.
+    fn fold_round_trip(self, ir: &mut Ir) -> Option<Value> {
+        let inverse = self.buffer(ir).defined_by::<ToBuffer>(ir)?;
+        let tensor = inverse.tensor(ir);
+        (inverse.next(ir) == Some(*self) && tensor.ty(ir) == self.result(ir).ty(ir))
+            .then_some(tensor)
+    }
+}
+
+/// A buffer with the contents of a tensor.
+#[op(
+    dialect = Bufferization,
+    format = "$tensor (`read_only` $read_only^)? attr-dict
+              `:` custom<BothTypes>(type($tensor), type($buffer))",
+    traits(Pure),
+    verify = |op: ToBuffer, ir| verify_match(op.tensor(ir).ty(ir), op.buffer(ir).ty(ir)),
+    fold = ToBuffer::fold_round_trip,
+)]
+pub struct ToBuffer {
+    #[operand]
+    tensor: Tensor,
+    /// Nothing writes to the buffer.
+    #[attr]
+    read_only: Unit,
+    #[result]
+    buffer: AnyMemRef,
+}
+
+impl ToBuffer {
+    fn fold_round_trip(self, ir: &mut Ir) -> Option<Value> {
+        let buffer = self.tensor(ir).defined_by::<ToTensor>(ir)?.buffer(ir);
+        (buffer.ty(ir) == self.buffer(ir).ty(ir)).then_some(buffer)
+    }
+}
+
+#[model]
+impl RenamedOps for Bufferization {
+    fn formerly(&self, name: &str) -> Option<&'static OpDef> {
+        (name == "bufferization.to_memref").then_some(ToBuffer::DEF)
+    }
+}
+
+fn verify_match(tensor: Type, buffer: Type) -> Result {
+    ensure!(tensor.rank() == buffer.rank(), "cannot change the rank between {tensor} and {buffer}");
+    ensure!(
+        tensor.shape() == buffer.shape(),
+        "cannot change the shape between {tensor} and {buffer}"
+    );
+    ensure!(
+        tensor.element_or_self() == buffer.element_or_self(),
+        "cannot change the element type between {tensor} and {buffer}"
+    );
+    Ok(())
+}
+
+/// `from to into`; or, as MLIR 19 writes it, the buffer's type alone.
+struct BothTypes;
+
+impl BothTypes {
+    fn parse(p: &mut OpParser, from: TypeField, into: TypeField) -> Result {
+        let first = p.ty()?;
+        let [source, target] = match p.eat("to") {
+            true => [first, p.ty()?],
+            false if !first.is_memref() => return Err(p.expected("`to`")),
+            false if p.def() == ToBuffer::DEF => [tensor_of(first)?, first],
+            false => [first, tensor_of(first)?],
+        };
+        p.set_type(from, source);
+        p.set_type(into, target);
+        Ok(())
+    }
+
+    fn print(p: &mut OpPrinter, from: TypeField, into: TypeField) {
+        let (op, ir) = (p.op(), p.ir());
+        p.types_of(from.values(op, ir));
+        p.text(" to ");
+        p.types_of(into.values(op, ir));
+    }
+}
+
+/// The tensor with the shape and the elements of `buffer`.
+pub(crate) fn tensor_of(buffer: Type) -> Result<Type> {
+    let element = buffer.element_or_self();
+    match buffer.shape() {
+        Some(shape) => RankedTensorType::try_new(shape, element).map(Type::from),
+        None => UnrankedTensorType::try_new(element).map(Type::from),
+    }
+}
