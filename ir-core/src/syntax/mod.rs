@@ -1,6 +1,7 @@
 //! The text of ops: the generic form, assembly formats, and what hand-written syntax is made with.
 
 pub mod directives;
+mod loops;
 mod naming;
 mod parse_fields;
 mod parse_finish;

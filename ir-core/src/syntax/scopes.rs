@@ -68,9 +68,9 @@ impl<'s> OpParser<'s> {
         self.optional_operand()?.ok_or_else(|| self.expected("a value such as `%0`"))
     }
 
-    /// Whether two names stand for the same value.
-    pub fn is_same_value(&self, a: ValueName, b: ValueName) -> bool {
-        (self.spelling(a), a.number) == (self.spelling(b), b.number)
+    /// The name without `%`, and the result's number: equal for names of the same value.
+    pub fn value_key(&self, name: ValueName) -> (&'s str, u32) {
+        (self.spelling(name), name.number)
     }
 
     #[inline]

@@ -1,0 +1,117 @@
+//! `scf.while` and `scf.condition`.
+
+use ir_core::prelude::*;
+
+use crate::{Scf, Yield, block_of, terminator_of, types_of};
+
+/// Runs `before`, and then `after` and `before` again for as long as the condition of `before` holds.
+///
+/// `before` gets `inits` at first, and later what `after` yields. The values of the condition go to
+/// `after` or, in the end, become the results.
+#[op(dialect = Scf, custom_syntax, traits(RecursiveMemoryEffects))]
+pub struct While {
+    #[operand]
+    inits: Vec<AnyType>,
+    #[result]
+    results: Vec<AnyType>,
+    #[region(single_block, terminator = Condition)]
+    before: Region,
+    #[region(single_block, terminator = Yield)]
+    after: Region,
+}
+
+/// Ends the first region of an `scf.while`, and says whether the loop goes on.
+#[op(
+    dialect = Scf,
+    format = "`(` $condition `)` attr-dict ($args^ `:` type($args))?",
+    traits(Pure, Terminator, HasParent<While>),
+)]
+pub struct Condition {
+    #[operand]
+    condition: I1,
+    #[operand]
+    args: Vec<AnyType>,
+}
+
+impl While {
+    /// Creates a loop with results of these types. `before` returns the condition and its values.
+    pub fn create(
+        rw: &mut Rewriter,
+        inits: &[Value],
+        types: &[Type],
+        before: impl FnOnce(&mut Rewriter, &[Value]) -> (Value, Vec<Value>),
+        after: impl FnOnce(&mut Rewriter, &[Value]) -> Vec<Value>,
+    ) -> Self {
+        let op = rw.create(Self::build(inits, types));
+        rw.build_block(op.before(rw), &types_of(inits, rw), |rw, arguments| {
+            let (condition, values) = before(rw, arguments);
+            rw.create(Condition::build(condition, &values));
+        });
+        Yield::fill(rw, op.after(rw), types, after);
+        op
+    }
+
+    /// The block of `before`.
+    pub fn before_block(self, ir: &Ir) -> Block {
+        block_of(self.before(ir), ir)
+    }
+
+    /// The block of `after`.
+    pub fn after_block(self, ir: &Ir) -> Block {
+        block_of(self.after(ir), ir)
+    }
+
+    /// The op that ends `before`.
+    pub fn condition_op(self, ir: &Ir) -> Condition {
+        terminator_of(self.before(ir), ir)
+    }
+
+    /// The op that ends `after`.
+    pub fn yield_op(self, ir: &Ir) -> Yield {
+        terminator_of(self.after(ir), ir)
+    }
+}
+
+impl OpSyntax for While {
+    fn parse(p: &mut OpParser) -> Result {
+        let mut arguments = if p.peek("(") { p.assignments(Self::INITS)? } else { Vec::new() };
+        p.expect(":")?;
+        let signature = p.ty_of::<FunctionType>()?;
+        p.type_assignments(Self::INITS, &mut arguments, signature.inputs())?;
+        p.set_types(Self::RESULTS, signature.results());
+        p.set_entry_arguments(arguments);
+        p.region(Self::BEFORE)?;
+        p.expect("do")?;
+        p.region(Self::AFTER)?;
+        p.attr_dict_with_keyword()
+    }
+
+    fn print(self, p: &mut OpPrinter) {
+        let ir = p.ir();
+        if !self.inits(ir).is_empty() {
+            p.text(" ");
+            p.assignments(self.before(ir).arguments(ir), self.inits(ir));
+        }
+        p.text(" : ");
+        p.functional_type(self.operand_types(ir), self.result_types(ir));
+        p.text(" ");
+        p.omit_entry_arguments();
+        p.region(self.before(ir));
+        p.text(" do ");
+        p.region(self.after(ir));
+        p.attr_dict_with_keyword(&[]);
+    }
+}
+
+#[model]
+impl RegionBranch for While {
+    fn edges(&self, ir: &Ir, from: Op) -> Vec<RegionEdge> {
+        if !from.is::<Condition>(ir) {
+            return vec![RegionEdge::enter(self.before(ir))];
+        }
+        [RegionEdge::enter(self.after(ir)), RegionEdge::exit()].map(|it| it.skip_operands(1)).into()
+    }
+}
+
+#[model]
+impl LoopLike for While {}
