@@ -1,7 +1,18 @@
-//! The `cf` dialect.
+//! The `cf` dialect: branches between the blocks of a region.
 
+mod assert;
+mod branch;
+mod conditional;
+mod switch;
+
+use dialect_arith::Arith;
 use ir_core::prelude::*;
 
+pub use self::assert::*;
+pub use self::branch::*;
+pub use self::conditional::*;
+pub use self::switch::*;
+
 /// The `cf` dialect.
-#[dialect(name = "cf")]
+#[dialect(name = "cf", requires(Arith))]
 pub struct Cf;

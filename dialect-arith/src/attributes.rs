@@ -1,0 +1,103 @@
+//! The flags and modes that arithmetic ops carry.
+
+use ir_core::prelude::*;
+
+use crate::Arith;
+
+/// What a float op may assume, and how it may depart from IEEE 754.
+#[attribute(dialect = Arith, name = "fastmath", flags, separator = ",")]
+pub enum FastMathFlags {
+    /// The op is exact.
+    None = 0,
+    /// Operations may be regrouped.
+    Reassoc = 1,
+    /// No operand or result is a NaN.
+    Nnan = 2,
+    /// No operand or result is infinite.
+    Ninf = 4,
+    /// The sign of a zero does not matter.
+    Nsz = 8,
+    /// A division may become a product with the reciprocal.
+    Arcp = 16,
+    /// Operations may be fused, and so round less often.
+    Contract = 32,
+    /// Functions may be approximated.
+    Afn = 64,
+    /// All of these.
+    Fast = 127,
+}
+
+/// The overflows that make an integer op give poison instead of wrapping.
+#[attribute(dialect = Arith, name = "overflow", flags, separator = ", ")]
+pub enum IntegerOverflowFlags {
+    /// The op wraps.
+    None = 0,
+    /// Signed overflow.
+    Nsw = 1,
+    /// Unsigned overflow.
+    Nuw = 2,
+}
+
+/// How a float is rounded to a narrower format.
+#[attribute(integer = I32)]
+pub enum RoundingMode {
+    /// To the nearer neighbour; on a tie, to the even one.
+    ToNearestEven,
+    /// To the lesser neighbour.
+    Downward,
+    /// To the greater neighbour.
+    Upward,
+    /// To the neighbour that is nearer to zero.
+    TowardZero,
+    /// To the nearer neighbour; on a tie, away from zero.
+    ToNearestAway,
+}
+
+impl From<RoundingMode> for Rounding {
+    fn from(mode: RoundingMode) -> Self {
+        match mode {
+            RoundingMode::ToNearestEven => Self::NearestEven,
+            RoundingMode::Downward => Self::Down,
+            RoundingMode::Upward => Self::Up,
+            RoundingMode::TowardZero => Self::TowardZero,
+            RoundingMode::ToNearestAway => Self::NearestAway,
+        }
+    }
+}
+
+/// How an atomic update or a reduction combines two values.
+#[attribute(integer = I64)]
+pub enum AtomicRmwKind {
+    /// The sum of floats.
+    Addf,
+    /// The sum of integers.
+    Addi,
+    /// Bitwise and.
+    Andi,
+    /// The new value.
+    Assign,
+    /// The greater float, or NaN if either is.
+    Maximumf,
+    /// The greater float that is a number.
+    Maxnumf,
+    /// The greater signed integer.
+    Maxs,
+    /// The greater unsigned integer.
+    Maxu,
+    /// The lesser float, or NaN if either is.
+    Minimumf,
+    /// The lesser float that is a number.
+    Minnumf,
+    /// The lesser signed integer.
+    Mins,
+    /// The lesser unsigned integer.
+    Minu,
+    /// The product of floats.
+    Mulf,
+    /// The product of integers.
+    Muli,
+    /// Bitwise or.
+    Ori,
+    /// Bitwise exclusive or.
+    Xori,
+}

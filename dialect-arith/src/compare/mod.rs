@@ -1,0 +1,7 @@
+//! Comparisons.
+
+mod float;
+mod integer;
+
+pub use self::float::*;
+pub use self::integer::*;
