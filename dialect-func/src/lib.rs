@@ -19,3 +19,11 @@ impl MaterializeConstant for Func {
         Some(rw.value(Constant::build(name, ty)))
     }
 }
+
+#[model]
+impl Inlining for Func {
+    fn may_inline_call(&self, call: Op, ir: &Ir, callee: Op) -> bool {
+        !call.cast::<Call>(ir).is_some_and(|call| call.no_inline(ir))
+            && !callee.cast::<Function>(ir).is_some_and(|callee| callee.no_inline(ir))
+    }
+}

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use ir_core::{Context, PrintOptions, Threading};
 
+use crate::actions::ActionFlags;
 use crate::passes::Passes;
 
 const MARKER: &str = "// -----";
@@ -29,6 +30,8 @@ pub(crate) struct Flags {
     pub testing: Testing,
     #[command(flatten)]
     pub running: Running,
+    #[command(flatten)]
+    pub actions: ActionFlags,
     #[command(flatten)]
     pub listing: Listing,
 }

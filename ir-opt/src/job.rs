@@ -1,10 +1,12 @@
 //! Takes one chunk through parsing, passes and printing.
 
 use std::io::{self, Write};
+use std::time::Instant;
 
 use ir_core::{Context, Diagnostic, DialectRegistry, Error, Ir, ParseOptions, PrintOptions};
-use ir_core::{Result, Severity, Sources};
+use ir_core::{Result, Severity, Sources, Timing};
 
+use crate::actions::Actions;
 use crate::chunk::Chunk;
 use crate::expectation::Expectations;
 use crate::flags::Flags;
@@ -39,6 +41,7 @@ fn has_error(diagnostics: &[Diagnostic]) -> bool {
 pub(crate) struct Job<'a> {
     pub flags: &'a Flags,
     pub passes: &'a Passes,
+    pub actions: &'a Actions<'a>,
     pub registry: &'a DialectRegistry,
     pub sources: &'a Sources<'a>,
 }
@@ -51,9 +54,10 @@ impl Job<'_> {
         out: &mut dyn Write,
         report: &mut Report<'_>,
     ) -> io::Result<Option<Ir>> {
+        let (start, mut steps) = (Instant::now(), Vec::new());
         let (ir, mut diagnostics) = match self.context() {
             Ok(context) => context.capture(|| {
-                let ir = self.transform(&context, chunk, report.stream);
+                let ir = self.transform(&context, chunk, report.stream, &mut steps);
                 ir.map_err(|error| context.emit(error)).ok()
             }),
             Err(error) => (None, vec![error.into()]),
@@ -67,8 +71,15 @@ impl Job<'_> {
         }
         report.show(self.sources, &diagnostics);
         if let Some(ir) = &ir {
+            let start = Instant::now();
             ir.root().print(ir, &self.flags.printing.options(), out)?;
             out.write_all(b"\n")?;
+            steps.push(Timing::new("(print)", start.elapsed()));
+        }
+        if self.passes.is_timed() {
+            let mut total = Timing::new("total", start.elapsed());
+            total.parts = steps;
+            let _ = write!(report.stream, "{total}");
         }
         Ok(ir)
     }
@@ -77,6 +88,7 @@ impl Job<'_> {
     fn context(&self) -> Result<Context> {
         let context = Context::with_registry(self.registry)?;
         self.flags.configure(&context);
+        self.actions.watch(&context);
         Ok(context)
     }
 
@@ -85,12 +97,15 @@ impl Job<'_> {
         context: &Context,
         chunk: Chunk<'_>,
         log: &mut (dyn Write + Send),
+        steps: &mut Vec<Timing>,
     ) -> Result<Ir> {
+        let start = Instant::now();
         let mut ir = self.parse(context, chunk)?;
+        steps.push(Timing::new("(parse and verify)", start.elapsed()));
         if self.flags.testing.verify_roundtrip {
             self.verify_roundtrip(&ir)?;
         }
-        self.passes.run(&mut ir, &self.flags.printing.options(), log)?;
+        steps.extend(self.passes.run(&mut ir, &self.flags.printing.options(), log)?);
         Ok(ir)
     }
 

@@ -11,6 +11,7 @@
 //! [`Tool`] runs the same driver on other streams or on another registry, and [`filetest`] runs it
 //! on a folder of `.mlir` tests.
 
+mod actions;
 mod chunk;
 mod expectation;
 pub mod filetest;

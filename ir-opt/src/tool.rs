@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use ir_core::{Context, DialectRegistry, Error, Result};
 
+use crate::actions::Actions;
 use crate::chunk::Chunk;
 use crate::flags::Flags;
 use crate::input::Input;
@@ -149,8 +150,11 @@ impl Run<'_> {
         };
         let text = input.text()?;
         let sources = self.report.sources().with_file(&input.name, &text);
-        let job = Job { flags, passes, registry: &registry, sources: &sources };
-        Ok(self.run_chunks(&job, Chunk::whole(&input.name, &text), out))
+        let actions = &Actions::new(&flags.actions);
+        let job = Job { flags, passes, actions, registry: &registry, sources: &sources };
+        let result = self.run_chunks(&job, Chunk::whole(&input.name, &text), out);
+        written("the log of actions", actions.report(&self.tool.directory, self.report.stream))?;
+        Ok(result)
     }
 
     fn run_chunks(

@@ -111,11 +111,15 @@ impl Op {
 
     /// Whether it can be erased: nothing uses it, it is no terminator or symbol, and all it does is
     /// read and allocate.
+    #[inline]
     pub fn is_dead(self, ir: &Ir) -> bool {
-        let layout = self.def(ir).layout();
-        !self.is_used(ir)
-            && !self.def(ir).may_be_terminator()
-            && layout.symbol_name.is_none()
+        !self.is_used(ir) && self.is_removable(ir)
+    }
+
+    /// Whether it would be [dead](Self::is_dead) if nothing used it.
+    pub fn is_removable(self, ir: &Ir) -> bool {
+        !self.def(ir).may_be_terminator()
+            && self.def(ir).layout().symbol_name.is_none()
             && self.all_effects(ir, |op, effect| match effect.kind {
                 EffectKind::Read => true,
                 EffectKind::Allocate => effect.on.is_some_and(|it| it.defining_op(ir) == Some(op)),

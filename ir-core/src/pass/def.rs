@@ -3,7 +3,7 @@
 use linkme::distributed_slice;
 
 use super::PassState;
-use crate::{DialectDef, Ir, Op, OpDef, Result};
+use crate::{Context, DialectDef, Ir, Op, OpDef, Result};
 
 /// Every linked pass, in no particular order.
 #[distributed_slice]
@@ -11,6 +11,12 @@ pub static PASSES: [&'static PassDef];
 
 /// A transformation of one op that is isolated from above. Its struct has `#[pass]`.
 pub trait Pass: DeclaredPass + Send + Sync {
+    /// Prepares what all runs in `context` share, in fields marked `#[option(skip)]`. The pass
+    /// manager calls it once the dialects of all its passes are loaded.
+    fn initialize(&mut self, _context: &Context) -> Result {
+        Ok(())
+    }
+
     /// Transforms what is in `op`, and may change the attributes of `op`. Other threads may be
     /// running this pass on the ops beside it.
     fn run(&self, op: Op, ir: &mut Ir, state: &mut PassState) -> Result;
@@ -53,4 +59,13 @@ pub struct OptionDef {
     pub summary: &'static str,
     /// [`OptionValue::describe`](super::OptionValue::describe).
     pub describe: fn() -> String,
+}
+
+impl PassDef {
+    /// The linked passes, by name.
+    pub fn linked() -> Vec<&'static Self> {
+        let mut passes = PASSES.to_vec();
+        passes.sort_by_key(|pass| pass.name);
+        passes
+    }
 }

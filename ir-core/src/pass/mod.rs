@@ -1,9 +1,15 @@
 //! Passes, their options, and the manager that runs pipelines of them.
 
-mod analysis;
 mod def;
+mod manager;
 mod option;
+mod pipeline;
+mod state;
+mod timing;
 
-pub use self::analysis::{Analysis, PassState};
 pub use self::def::{DeclaredPass, OptionDef, PASSES, Pass, PassDef};
+pub use self::manager::{PassFilter, PassManager};
 pub use self::option::OptionValue;
+pub use self::pipeline::Pipeline;
+pub use self::state::{Analysis, PassState};
+pub use self::timing::Timing;

@@ -1,11 +1,11 @@
 //! Patterns, and sets of them.
 
-use std::fmt;
 use std::sync::Arc;
 
 use linkme::distributed_slice;
 
-use crate::{DialectDef, Op, OpDef, OpHandle, Rewriter};
+use super::table::Rule;
+use crate::{Context, DialectDef, Op, OpDef, OpHandle, Rewriter};
 
 /// Every linked `#[pattern]` that is not generic and is no conversion, in no particular order.
 #[distributed_slice]
@@ -14,6 +14,8 @@ pub static PATTERNS: [PatternDef];
 /// What `#[pattern]` registers.
 #[derive(Clone, Copy)]
 pub struct PatternDef {
+    /// The path of its function.
+    pub path: &'static str,
     /// Makes the pattern.
     pub create: fn() -> Pattern,
     /// The dialect that brings it into `--canonicalize` by being loaded.
@@ -50,19 +52,14 @@ impl PatternRoot for Op {
     }
 }
 
-type Rewrite = dyn Fn(Op, &mut Rewriter<'_>) -> Option<()> + Send + Sync;
+pub(crate) type Rewrite = dyn Fn(Op, &mut Rewriter<'_>) -> Option<()> + Send + Sync;
 
 /// A function that rewrites an op, with a name and a benefit.
 ///
 /// The function gets a rewriter that stands before the op. It returns `Some(())` if it changed the
 /// IR, and `None`, before it has changed anything, if it does not apply.
-#[derive(Clone)]
-pub struct Pattern {
-    pub(crate) name: &'static str,
-    pub(crate) root: Option<&'static OpDef>,
-    pub(crate) benefit: u16,
-    pub(crate) rewrite: Arc<Rewrite>,
-}
+#[derive(Clone, Debug)]
+pub struct Pattern(pub(crate) Rule<Rewrite>);
 
 impl Pattern {
     /// A pattern of benefit 1. Unlike a `#[pattern]` function, a closure can hold state.
@@ -70,25 +67,19 @@ impl Pattern {
         name: &'static str,
         rewrite: impl Fn(T, &mut Rewriter<'_>) -> Option<()> + Send + Sync + 'static,
     ) -> Self {
-        let rewrite = Arc::new(move |op, rw: &mut Rewriter<'_>| rewrite(T::wrap(op), rw));
-        Self { name, root: T::KIND, benefit: 1, rewrite }
+        let run = Arc::new(move |op, rw: &mut Rewriter<'_>| rewrite(T::wrap(op), rw));
+        Self(Rule { name, root: T::KIND, benefit: 1, run })
     }
 
     /// Sets the benefit. Of two patterns for an op, the one with the higher benefit is tried first.
     #[must_use]
     pub fn with_benefit(self, benefit: u16) -> Self {
-        Self { benefit, ..self }
+        Self(Rule { benefit, ..self.0 })
     }
 
     /// Its name in logs and errors.
     pub fn name(&self) -> &'static str {
-        self.name
-    }
-}
-
-impl fmt::Debug for Pattern {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
+        self.0.name
     }
 }
 
@@ -121,10 +112,19 @@ where
     F: Fn(T, &mut Rewriter<'_>) -> Option<()> + Send + Sync + 'static,
 {
     fn into_pattern(self) -> Pattern {
-        let path = std::any::type_name::<F>();
-        let path = path.split_once('<').filter(|it| !it.0.ends_with("::")).map_or(path, |it| it.0);
-        Pattern::new(path.rsplit("::").next().unwrap_or(path), self)
+        Pattern::new(function_name(std::any::type_name::<F>()), self)
     }
+}
+
+/// The last segment of a path, without its generic arguments.
+fn function_name(mut path: &'static str) -> &'static str {
+    let mut depth = 0;
+    while depth > 0 || path.ends_with('>') {
+        let Some(at) = path.rfind(['<', '>']) else { break };
+        depth += if path[at..].starts_with('>') { 1 } else { -1 };
+        path = &path[..at];
+    }
+    path.rsplit("::").next().unwrap_or(path)
 }
 
 /// Patterns to apply together.
@@ -137,6 +137,28 @@ impl PatternSet {
     /// An empty set.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The canonicalization patterns of the dialects that are loaded in `context`.
+    pub fn canonical(context: &Context) -> Self {
+        let mut set = Self::new();
+        let of_ops = context.registered_ops().into_iter().filter_map(|op| op.decl.canonicalize);
+        of_ops.for_each(|add| add(&mut set));
+        let loaded = context.loaded_dialects();
+        set.add_linked(|def| def.canonicalizes.is_some_and(|dialect| loaded.contains(&dialect)));
+        set
+    }
+
+    /// Adds the linked patterns that `pick` picks, in an order that does not depend on the linker.
+    pub(crate) fn add_linked(&mut self, pick: impl Fn(&PatternDef) -> bool) {
+        let mut defs: Vec<_> = PATTERNS.iter().filter(|def| pick(def)).collect();
+        defs.sort_by_key(|def| def.path);
+        self.patterns.extend(defs.into_iter().map(|def| (def.create)()));
+    }
+
+    /// Keeps only the patterns that `keep` picks.
+    pub fn retain(&mut self, keep: impl FnMut(&Pattern) -> bool) {
+        self.patterns.retain(keep);
     }
 
     /// Adds a pattern. Those of equal benefit are tried in the order in which they were added.

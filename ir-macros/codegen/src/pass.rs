@@ -1,6 +1,7 @@
 //! `#[pass]`: a struct whose fields are the options of a pass, its descriptor and its defaults.
 
 use darling::error::Accumulator;
+use darling::util::Flag;
 use darling::{Error, FromMeta, Result};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -26,6 +27,7 @@ struct Args {
 struct OptionArgs {
     name: Option<Text>,
     default: Option<Code>,
+    skip: Flag,
 }
 
 struct PassOption {
@@ -34,6 +36,8 @@ struct PassOption {
     name: Text,
     summary: String,
     default: Option<Code>,
+    /// Whether the field is the pass's own state, which no pipeline can set.
+    is_skipped: bool,
 }
 
 /// Expands `#[pass]`.
@@ -47,7 +51,9 @@ pub fn pass(args: TokenStream, item: TokenStream) -> TokenStream {
     let name = args.name.clone().unwrap_or_else(|| kebab(&item.ident));
     let options: Vec<_> =
         item.fields.iter_mut().filter_map(|it| read_option(it, &mut errors)).collect();
-    for name in options.iter().map(|option| &option.name).chain([&name]) {
+    for name in
+        options.iter().filter(|option| !option.is_skipped).map(|option| &option.name).chain([&name])
+    {
         errors.handle(valid_name(name));
     }
     errors.handle(distinct_names(&options));
@@ -68,7 +74,8 @@ fn read_option(field: &mut Field, errors: &mut Accumulator) -> Option<PassOption
     let ident = field.ident.clone()?;
     let (name, summary) =
         (args.name.unwrap_or_else(|| kebab(&ident)), Docs::of(&field.attrs).summary());
-    Some(PassOption { ident, ty: field.ty.clone(), name, summary, default: args.default })
+    let (ty, is_skipped) = (field.ty.clone(), args.skip.is_present());
+    Some(PassOption { ident, ty, name, summary, default: args.default, is_skipped })
 }
 
 fn valid_name(Text { value, span }: &Text) -> Result<()> {
@@ -115,11 +122,12 @@ fn declare(item: &ItemStruct, name: &Text, options: &[PassOption], args: &Args) 
         let core = core.at(ty.span());
         quote_spanned!(near(ty)=> <#ty as #core::OptionValue>)
     };
-    let defs = options.iter().map(|PassOption { name, summary, ty, .. }| {
+    let settable = || options.iter().filter(|option| !option.is_skipped);
+    let defs = settable().map(|PassOption { name, summary, ty, .. }| {
         let value = value(ty);
         quote!(#core::OptionDef { name: #name, summary: #summary, describe: #value::describe })
     });
-    let setters = options.iter().enumerate().map(|(at, PassOption { ident, ty, .. })| {
+    let setters = settable().enumerate().map(|(at, PassOption { ident, ty, .. })| {
         let value = value(ty);
         quote!(if #index == #at { self.#ident = #value::parse(#text)?; })
     });

@@ -116,7 +116,7 @@ fn register(function: &ItemFn, signature: &Signature<'_>, args: &Args) -> Result
         let error = args.canonicalize.as_ref().map(|dialect| error_at(dialect.span(), message));
         return error.map_or(Ok(TokenStream::new()), Err);
     }
-    let entry = core.register_in("PATTERNS");
+    let (entry, path) = (core.register_in("PATTERNS"), format!("::{}", case::plain(ident)));
     let canonicalizes = match args.canonicalize.as_ref().map(|dialect| core.dialect_def(dialect)) {
         Some(dialect) => quote!(::core::option::Option::Some(#dialect)),
         None => quote!(::core::option::Option::None),
@@ -124,8 +124,11 @@ fn register(function: &ItemFn, signature: &Signature<'_>, args: &Args) -> Result
     Ok(quote! {
         const _: () = {
             #entry
-            static PATTERN: #core::PatternDef =
-                #core::PatternDef { create: #ident, canonicalizes: #canonicalizes };
+            static PATTERN: #core::PatternDef = #core::PatternDef {
+                path: ::core::concat!(::core::module_path!(), #path),
+                create: #ident,
+                canonicalizes: #canonicalizes,
+            };
         };
     })
 }

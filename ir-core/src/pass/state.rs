@@ -41,6 +41,11 @@ impl PassState {
         self.is_unchanged = true;
     }
 
+    /// Calls [`preserve_all`](Self::preserve_all) unless the run has `changed` something.
+    pub fn preserve_all_unless(&mut self, changed: bool) {
+        self.is_unchanged = !changed;
+    }
+
     /// Adds to the text that the pass manager logs, in the order of the ops; `ir-opt` shows it on
     /// standard error.
     pub fn log(&mut self, text: impl fmt::Display) {

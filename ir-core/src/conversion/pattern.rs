@@ -1,0 +1,64 @@
+//! Patterns that are handed converted operands.
+
+use std::sync::Arc;
+
+use super::Converter;
+use crate::rewrite::Rule;
+use crate::{Op, Pattern, PatternRoot};
+
+pub(super) type Convert = dyn Fn(Op, &mut Converter<'_>) -> Option<()> + Send + Sync;
+
+/// A function that converts an op, with a name and a benefit. `#[pattern]` makes one of a function
+/// whose second parameter is a [`Converter`].
+///
+/// It returns `None`, before it has changed anything, if it does not apply.
+#[derive(Clone, Debug)]
+pub struct ConversionPattern(pub(super) Rule<Convert>);
+
+impl ConversionPattern {
+    /// A pattern of benefit 1. Unlike a `#[pattern]` function, a closure can hold state.
+    pub fn new<T: PatternRoot>(
+        name: &'static str,
+        convert: impl Fn(T, &mut Converter<'_>) -> Option<()> + Send + Sync + 'static,
+    ) -> Self {
+        let run = Arc::new(move |op, rw: &mut Converter<'_>| convert(T::wrap(op), rw));
+        Self(Rule { name, root: T::KIND, benefit: 1, run })
+    }
+
+    /// Sets the benefit. Of two patterns for an op, the one with the higher benefit is tried first.
+    #[must_use]
+    pub fn with_benefit(self, benefit: u16) -> Self {
+        Self(Rule { benefit, ..self.0 })
+    }
+}
+
+/// What can be added to a [`Conversion`](super::Conversion): a pattern of either kind, or a
+/// `#[pattern]` function. `Shape` only tells the impls apart.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a conversion pattern",
+    note = "a pattern is `#[pattern] fn name(op: MyOp, rw: &mut Converter, ..) -> Option<()>`"
+)]
+pub trait IntoConversionPattern<Shape> {
+    /// The pattern.
+    fn into_conversion_pattern(self) -> ConversionPattern;
+}
+
+impl IntoConversionPattern<()> for ConversionPattern {
+    fn into_conversion_pattern(self) -> Self {
+        self
+    }
+}
+
+impl IntoConversionPattern<()> for Pattern {
+    fn into_conversion_pattern(self) -> ConversionPattern {
+        let Rule { name, root, benefit, run } = self.0;
+        let run = Arc::new(move |op, rw: &mut Converter<'_>| run(op, rw));
+        ConversionPattern(Rule { name, root, benefit, run })
+    }
+}
+
+impl<F: FnOnce() -> P, P: IntoConversionPattern<()>> IntoConversionPattern<fn() -> P> for F {
+    fn into_conversion_pattern(self) -> ConversionPattern {
+        self().into_conversion_pattern()
+    }
+}

@@ -1,0 +1,77 @@
+//! Which ops may remain after a conversion.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Dialect, Ir, Op, OpDef, OpHandle};
+
+type Test<'a> = Box<dyn Fn(Op, &Ir) -> bool + Send + Sync + 'a>;
+
+/// Says which ops are legal. What it says of an op's kind goes before what it says of its dialect,
+/// and that before the rule for unknown ops.
+#[derive(Default)]
+pub struct ConversionTarget<'a> {
+    ops: FxHashMap<&'static OpDef, Test<'a>>,
+    dialects: FxHashMap<&'static str, Test<'a>>,
+    unknown: Option<Test<'a>>,
+}
+
+impl<'a> ConversionTarget<'a> {
+    /// A target that knows no op.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Every `T` is legal.
+    pub fn legal<T: OpHandle>(&mut self) -> &mut Self {
+        self.legal_if(|_: T, _| true)
+    }
+
+    /// No `T` is legal.
+    pub fn illegal<T: OpHandle>(&mut self) -> &mut Self {
+        self.legal_if(|_: T, _| false)
+    }
+
+    /// A `T` is legal if it passes `test`, and else illegal.
+    pub fn legal_if<T: OpHandle>(
+        &mut self,
+        test: impl Fn(T, &Ir) -> bool + Send + Sync + 'a,
+    ) -> &mut Self {
+        self.ops.insert(T::DEF, Box::new(move |op, ir| test(T::from_op(op), ir)));
+        self
+    }
+
+    /// Every op of `D` is legal.
+    pub fn legal_dialect<D: Dialect>(&mut self) -> &mut Self {
+        self.dialect_legal_if::<D>(|_, _| true)
+    }
+
+    /// No op of `D` is legal.
+    pub fn illegal_dialect<D: Dialect>(&mut self) -> &mut Self {
+        self.dialect_legal_if::<D>(|_, _| false)
+    }
+
+    /// An op of `D` is legal if it passes `test`, and else illegal.
+    pub fn dialect_legal_if<D: Dialect>(
+        &mut self,
+        test: impl Fn(Op, &Ir) -> bool + Send + Sync + 'a,
+    ) -> &mut Self {
+        self.dialects.insert(D::DEF.name(), Box::new(test));
+        self
+    }
+
+    /// Any other op is legal if it passes `test`, and else illegal.
+    pub fn unknown_legal_if(
+        &mut self,
+        test: impl Fn(Op, &Ir) -> bool + Send + Sync + 'a,
+    ) -> &mut Self {
+        self.unknown = Some(Box::new(test));
+        self
+    }
+
+    /// Whether `op` is legal; `None` if nothing says.
+    pub fn is_legal(&self, op: Op, ir: &Ir) -> Option<bool> {
+        let def = op.def(ir);
+        let test = self.ops.get(def).or_else(|| self.dialects.get(def.namespace()));
+        Some(test.or(self.unknown.as_ref())?(op, ir))
+    }
+}

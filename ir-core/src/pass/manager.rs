@@ -1,0 +1,243 @@
+//! Runs a pipeline: nested ones on several threads, with the output and errors of one.
+
+use std::fmt::{self, Write as _};
+use std::io::{self, Write};
+use std::time::Instant;
+
+use super::pipeline::{Step, find_pass};
+use super::{Pass, PassState, Pipeline, Timing};
+use crate::{Ir, Location, Op, PrintOptions, Result, bail};
+
+/// Which passes the IR is printed around.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PassFilter {
+    /// None.
+    #[default]
+    None,
+    /// Those with these names.
+    Named(Vec<String>),
+    /// All.
+    All,
+}
+
+impl PassFilter {
+    fn has(&self, pass: &dyn Pass) -> bool {
+        match self {
+            Self::None => false,
+            Self::Named(names) => names.iter().any(|name| name == pass.def().name),
+            Self::All => true,
+        }
+    }
+
+    fn check(&self) -> Result {
+        let Self::Named(names) = self else { return Ok(()) };
+        names.iter().try_for_each(|name| find_pass(name).map(drop))
+    }
+}
+
+/// A pipeline, and what is done around each of its passes.
+///
+/// ```
+/// # use ir_core::{Context, Ir, PassManager, Pipeline};
+/// # let mut ir = Ir::new(&Context::new()?);
+/// PassManager::new(Pipeline::parse("builtin.module(canonicalize,cse)")?).run(&mut ir)?;
+/// # Ok::<(), ir_core::Error>(())
+/// ```
+pub struct PassManager {
+    pipeline: Pipeline,
+    /// Whether the IR is verified after each pass that may have changed it, as it is at first.
+    pub verify_each: bool,
+    /// The passes before which their op is logged.
+    pub print_before: PassFilter,
+    /// The passes after which their op is logged.
+    pub print_after: PassFilter,
+    /// How those ops are printed.
+    pub print_options: PrintOptions,
+    /// Whether the steps are timed.
+    pub timed: bool,
+    timings: Vec<Timing>,
+}
+
+/// What running steps on one op gave, besides IR.
+#[derive(Default)]
+struct Record {
+    log: String,
+    timings: Vec<Timing>,
+    changed: bool,
+}
+
+impl PassManager {
+    /// A manager that verifies after each pass, and logs and times nothing.
+    pub fn new(pipeline: Pipeline) -> Self {
+        Self {
+            pipeline,
+            verify_each: true,
+            print_before: PassFilter::None,
+            print_after: PassFilter::None,
+            print_options: PrintOptions::default(),
+            timed: false,
+            timings: Vec::new(),
+        }
+    }
+
+    /// Runs the pipeline on the root of `ir`, and logs to standard error.
+    pub fn run(&mut self, ir: &mut Ir) -> Result {
+        self.run_on(ir.root(), ir, &mut io::stderr())
+    }
+
+    /// Runs the pipeline on `op`. `log` gets the IR that is printed and what the passes log.
+    pub fn run_on(&mut self, op: Op, ir: &mut Ir, log: &mut dyn Write) -> Result {
+        self.print_before.check()?;
+        self.print_after.check()?;
+        self.pipeline.prepare(ir.context())?;
+        if let Some(anchor) = self.pipeline.anchor.as_ref().filter(|&it| it != op.name(ir)) {
+            bail!("the pipeline is for `{anchor}`, but the top op is `{}`", op.name(ir));
+        }
+        let (mut record, mut state) = (Record::default(), PassState::default());
+        let result = self.pipeline.steps.iter().try_for_each(|step| {
+            let result = self.run_step(step, op, ir, &mut state, &mut record);
+            log.write_all(std::mem::take(&mut record.log).as_bytes())?;
+            result
+        });
+        self.timings = record.timings;
+        result
+    }
+
+    /// The times of the last run's steps, if it was [`timed`](Self::timed).
+    pub fn timings(&self) -> &[Timing] {
+        &self.timings
+    }
+
+    fn run_step(
+        &self,
+        step: &Step,
+        op: Op,
+        ir: &mut Ir,
+        state: &mut PassState,
+        record: &mut Record,
+    ) -> Result {
+        let start = self.timed.then(Instant::now);
+        let outer_timings = std::mem::take(&mut record.timings);
+        let (name, result) = match step {
+            Step::Pass(pass) => match pass.def().anchor.filter(|&it| it != op.def(ir)) {
+                None => (pass.def().name, self.run_pass(&**pass, op, ir, state, record)),
+                Some(anchor) => {
+                    let steps = std::slice::from_ref(step);
+                    (
+                        anchor.name(),
+                        self.run_nested(Some(anchor.name()), steps, op, ir, state, record),
+                    )
+                }
+            },
+            Step::Nested(Pipeline { anchor, steps }) => {
+                let anchor = anchor.as_deref();
+                (anchor.unwrap_or("any"), self.run_nested(anchor, steps, op, ir, state, record))
+            }
+        };
+        let parts = std::mem::replace(&mut record.timings, outer_timings);
+        record.timings.extend(start.map(|it| Timing { parts, ..Timing::new(name, it.elapsed()) }));
+        result
+    }
+
+    fn run_pass(
+        &self,
+        pass: &dyn Pass,
+        op: Op,
+        ir: &mut Ir,
+        state: &mut PassState,
+        record: &mut Record,
+    ) -> Result {
+        let (name, def, location) = (pass.def().name, op.def(ir), op.location(ir));
+        if self.print_before.has(pass) {
+            self.dump("Before", name, op, ir, record)?;
+        }
+        let description = fmt::from_fn(|f| write!(f, "`{name}` on `{}` at {location}", def.name()));
+        let run = ir
+            .context()
+            .clone()
+            .run_action("pass-execution", &description, || pass.run(op, ir, state));
+        record.log.push_str(&std::mem::take(&mut state.report));
+        let Some(result) = run else { return Ok(()) };
+        result.map_err(|error| error.or_at(location))?;
+        let has_changed = state.finish_run();
+        record.changed |= has_changed;
+        if has_changed {
+            self.verify(op, ir, record, format_args!("the pass `{name}`"))?;
+        }
+        if self.print_after.has(pass) {
+            self.dump("After", name, op, ir, record)?;
+        }
+        Ok(())
+    }
+
+    fn run_nested(
+        &self,
+        anchor: Option<&str>,
+        steps: &[Step],
+        outer: Op,
+        ir: &mut Ir,
+        state: &mut PassState,
+        record: &mut Record,
+    ) -> Result {
+        let ops = outer.regions(ir).iter().flat_map(|region| region.ops(ir));
+        let fits =
+            |op: &Op| op.def(ir).layout().is_isolated && anchor.is_none_or(|it| it == op.name(ir));
+        let ops: Vec<Op> = ops.filter(fits).collect();
+        let run = |op: Op, ir: &mut Ir| {
+            let (mut record, mut state) = (Record::default(), PassState::default());
+            let result =
+                steps.iter().try_for_each(|it| self.run_step(it, op, ir, &mut state, &mut record));
+            (record, result)
+        };
+        let mut outer_changes = Vec::new();
+        let mut changed = false;
+        for (inner, result) in ir.listen(&mut outer_changes, |ir| ir.for_each_isolated(&ops, run)) {
+            record.log.push_str(&inner.log);
+            Timing::merge(&mut record.timings, inner.timings);
+            changed |= inner.changed;
+            result?;
+        }
+        if changed {
+            record.changed = true;
+            state.finish_run();
+        }
+        // Each op is verified already, but not what depends on its attributes, such as its calls.
+        if !outer_changes.is_empty() {
+            self.verify(
+                outer,
+                ir,
+                record,
+                format_args!("the passes on `{}`", anchor.unwrap_or("any")),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn verify(&self, op: Op, ir: &Ir, record: &mut Record, cause: fmt::Arguments<'_>) -> Result {
+        if !self.verify_each {
+            return Ok(());
+        }
+        let start = self.timed.then(Instant::now);
+        let result = op.verify(ir);
+        record.timings.extend(start.map(|start| Timing::new("(verify)", start.elapsed())));
+        result.map_err(|error| {
+            error.note(Location::UNKNOWN, format!("the IR is invalid after {cause}"))
+        })
+    }
+
+    fn dump(&self, when: &str, pass: &str, op: Op, ir: &Ir, record: &mut Record) -> Result {
+        let mut options = self.print_options;
+        // Aliases belong to the whole file, which other threads are changing.
+        options.local_scope |= op != ir.root();
+        let mut text = Vec::new();
+        op.print(ir, &options, &mut text)?;
+        let text = String::from_utf8_lossy(&text);
+        let _ = writeln!(
+            record.log,
+            "// -----// IR Dump {when} {pass} //----- //\n{}\n",
+            text.trim_end()
+        );
+        Ok(())
+    }
+}

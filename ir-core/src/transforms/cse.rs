@@ -1,0 +1,162 @@
+//! Common subexpression elimination, in one walk with one table.
+//!
+//! Blocks are visited down the dominator tree, so an op whose block has been left can never stand in
+//! for a later one. Such entries are overwritten when they are met, and never searched for.
+
+use hashbrown::HashTable;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::prelude::*;
+use crate::traits::NoMemoryEffect;
+use crate::{Dominance, EffectKind, SideTable, stack};
+
+/// Replaces each op with an equal one that has run before it, and removes dead ops.
+#[pass]
+pub struct Cse;
+
+impl Pass for Cse {
+    fn run(&self, op: Op, ir: &mut Ir, state: &mut PassState) -> Result {
+        let changed = op.for_each_scope(ir, &|scope, ir| {
+            let mut walk = Walk::default();
+            walk.regions(scope, ir);
+            Ok(walk.changed)
+        })?;
+        state.preserve_all_unless(changed);
+        Ok(())
+    }
+}
+
+/// The most that an op, with those in it, does to memory.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Impact {
+    None,
+    Reads,
+    Allocates,
+    Writes,
+}
+
+struct Known {
+    hash: u64,
+    op: Op,
+    /// For an op that reads: the stretch without writes that it is in.
+    stretch: Option<u32>,
+}
+
+#[derive(Default)]
+struct Walk {
+    known: HashTable<Known>,
+    /// The blocks that dominate the current one, in its region and those around it.
+    is_open: SideTable<Block, bool>,
+    stretches: u32,
+    changed: bool,
+}
+
+impl Walk {
+    fn regions(&mut self, op: Op, ir: &mut Ir) -> Impact {
+        let mut impact = Impact::None;
+        for index in 0..op.regions(ir).len() {
+            impact = impact.max(self.region(op.regions(ir)[index], ir));
+        }
+        impact
+    }
+
+    fn region(&mut self, region: Region, ir: &mut Ir) -> Impact {
+        let mut children: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
+        let mut dominance = Dominance::new();
+        for block in region.blocks(ir).skip(1) {
+            if let Some(parent) = dominance.immediate_dominator(ir, block) {
+                children.entry(parent).or_default().push(block);
+            }
+        }
+        let mut impact = Impact::None;
+        let mut pending = SmallVec::<[Block; 2]>::from_iter(region.entry(ir));
+        while let Some(&block) = pending.last() {
+            self.is_open[block] ^= true;
+            if self.is_open[block] {
+                impact = impact.max(self.block(block, ir));
+                pending.extend(children.remove(&block).into_iter().flatten().rev());
+            } else {
+                pending.pop();
+            }
+        }
+        impact
+    }
+
+    fn block(&mut self, block: Block, ir: &mut Ir) -> Impact {
+        let (mut most, mut stretch) = (Impact::None, self.new_stretch());
+        let mut cursor = block.first_op(ir);
+        while let Some(op) = cursor {
+            cursor = op.next(ir);
+            if op.is_dead(ir) {
+                Rewriter::before(ir, op).erase(op);
+                self.changed = true;
+                continue;
+            }
+            let impact = self.enter(op, ir);
+            most = most.max(impact);
+            match impact {
+                Impact::None => self.merge(op, None, ir),
+                Impact::Reads => self.merge(op, Some(stretch), ir),
+                Impact::Allocates => {}
+                Impact::Writes => stretch = self.new_stretch(),
+            }
+        }
+        most
+    }
+
+    fn new_stretch(&mut self) -> u32 {
+        self.stretches += 1;
+        self.stretches
+    }
+
+    /// Simplifies the regions of `op`.
+    fn enter(&mut self, op: Op, ir: &mut Ir) -> Impact {
+        let inner = if op.regions(ir).is_empty() {
+            Impact::None
+        } else if op.def(ir).layout().is_isolated {
+            // It had a walk of its own.
+            Impact::Writes
+        } else if op.may_be_isolated(ir) {
+            let outer = std::mem::take(&mut self.known);
+            stack::grow(|| self.regions(op, ir));
+            self.known = outer;
+            Impact::Writes
+        } else {
+            stack::grow(|| self.regions(op, ir))
+        };
+        if op.has_trait::<NoMemoryEffect>(ir) {
+            return Impact::None;
+        }
+        let Some(effects) = op.own_effects(ir) else { return Impact::Writes };
+        let impacts = effects.iter().map(|effect| match effect.kind {
+            EffectKind::Read => Impact::Reads,
+            EffectKind::Allocate => Impact::Allocates,
+            EffectKind::Write | EffectKind::Free => Impact::Writes,
+        });
+        impacts.fold(inner, Impact::max)
+    }
+
+    fn merge(&mut self, op: Op, stretch: Option<u32>, ir: &mut Ir) {
+        if op.results(ir).is_empty() || op.def(ir).may_be_terminator() {
+            return;
+        }
+        let new = Known { hash: op.equivalence_hash(ir), op, stretch };
+        let is_equal = |old: &Known| {
+            old.hash == new.hash && !old.op.is_erased(ir) && old.op.is_equivalent(ir, op)
+        };
+        match self.known.find_mut(new.hash, is_equal) {
+            None => drop(self.known.insert_unique(new.hash, new, |known| known.hash)),
+            Some(old) => {
+                let dominates = old.op.parent_block(ir).is_some_and(|block| self.is_open[block]);
+                if dominates && old.stretch == stretch {
+                    let values = SmallVec::<[Value; 2]>::from(old.op.results(ir));
+                    Rewriter::before(ir, op).replace(op, values);
+                    self.changed = true;
+                } else {
+                    *old = new;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Replaces calls with the bodies of their functions.
+//!
+//! Callers go first, and only those that are still reachable, so the work is linear in the output.
+//! One function of each cycle of calls is never inlined, which makes it end.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::symbol_dce::erase_dead_symbols;
+use crate::prelude::*;
+use crate::traits::{ReturnLike, SymbolTable};
+use crate::{CallLike, DialectInterfaces, FunctionLike, InsertPoint, Location, Mapping};
+use crate::{PassManager, Pipeline};
+
+/// Lets `--inline` copy a dialect's ops into callers. A function with an op of a dialect that lacks
+/// this interface stays as it is, so the least is `#[model] impl Inlining for MyDialect {}`.
+#[interface(dialect)]
+pub trait Inlining {
+    /// Whether `op`, which is in a function, means the same once that is copied into `region`.
+    fn may_copy(&self, _op: Op, _ir: &Ir, _region: Region) -> bool {
+        true
+    }
+
+    /// Whether `call`, which is of this dialect, may be replaced with the body of `callee`.
+    fn may_inline_call(&self, _call: Op, _ir: &Ir, _callee: Op) -> bool {
+        true
+    }
+
+    /// Whether `region`, of an op of this dialect, may take in the body of `callee`.
+    fn may_inline_into(&self, _region: Region, _ir: &Ir, _callee: Op) -> bool {
+        true
+    }
+
+    /// The unconditional branch to `block` that stands for a return from one of this dialect's
+    /// functions. Without one, only functions of one block are inlined.
+    fn branch(&self, _ir: &Ir, _block: Block, _operands: &[Value]) -> Option<OpState> {
+        None
+    }
+}
+
+#[model]
+impl Inlining for crate::Builtin {}
+
+/// Replaces calls with the bodies of their functions, and erases the private functions that are no
+/// longer called.
+#[pass]
+pub struct Inline {
+    /// The passes that simplify the functions before and after each round.
+    #[option(default = "canonicalize".into())]
+    pub default_pipeline: String,
+    /// The most rounds. Simplifying may turn an indirect call into one for the next round.
+    #[option(default = 4)]
+    pub max_iterations: u32,
+    /// The most ops that one function may gain in a round.
+    #[option(default = 1_000_000)]
+    pub max_growth: usize,
+}
+
+impl Inline {
+    fn simplifier(&self) -> Result<Pipeline> {
+        let mut pipeline = Pipeline::new();
+        if !self.default_pipeline.is_empty() {
+            pipeline.nest_any().add_text(&self.default_pipeline)?;
+        }
+        Ok(pipeline)
+    }
+}
+
+impl Pass for Inline {
+    fn initialize(&mut self, context: &Context) -> Result {
+        self.simplifier()?.prepare(context)
+    }
+
+    fn run(&self, op: Op, ir: &mut Ir, state: &mut PassState) -> Result {
+        ensure!(op.has_trait::<SymbolTable>(ir), "`{}` is no symbol table", op.name(ir));
+        let mut simplifier = PassManager::new(self.simplifier()?);
+        simplifier.verify_each = false;
+        let mut log = Vec::new();
+        simplifier.run_on(op, ir, &mut log)?;
+        // Inlining keeps every cycle going through these, so they hold for all rounds.
+        let mut recursive = FxHashSet::default();
+        for _ in 0..self.max_iterations {
+            add_cycle_breakers(op, ir, &mut recursive);
+            let dialects = ir.context().dialect_interfaces();
+            let (round, mut changed) = (Round { dialects, recursive: &recursive }, false);
+            erase_dead_symbols(
+                op,
+                ir,
+                |op, ir| body_of(op, ir).is_some(),
+                |caller, ir| {
+                    changed |= round.inline_in(caller, self.max_growth, ir);
+                },
+            );
+            if !changed {
+                break;
+            }
+            simplifier.run_on(op, ir, &mut log)?;
+        }
+        state.log(String::from_utf8_lossy(&log));
+        Ok(())
+    }
+}
+
+fn body_of(function: Op, ir: &Ir) -> Option<Region> {
+    let body = function.interface::<dyn FunctionLike>(ir)?.body_region(ir);
+    Some(body).filter(|body| !body.is_empty(ir))
+}
+
+fn callee_of(call: Op, ir: &Ir) -> Option<Op> {
+    call.interface::<dyn CallLike>(ir)?.resolve(ir)
+}
+
+/// Adds each function that a depth-first search of the calls comes back to.
+fn add_cycle_breakers(root: Op, ir: &Ir, breakers: &mut FxHashSet<Op>) {
+    let mut is_open = FxHashMap::default();
+    let functions = root.walk(ir).filter(|op| op.implements::<dyn FunctionLike>(ir));
+    let mut stack = vec![(root, functions.collect::<Vec<_>>().into_iter())];
+    while let Some((caller, callees)) = stack.last_mut() {
+        let Some(callee) = callees.next() else {
+            is_open.insert(*caller, false);
+            stack.pop();
+            continue;
+        };
+        match is_open.get(&callee) {
+            Some(true) => drop(breakers.insert(callee)),
+            Some(false) => {}
+            None => {
+                is_open.insert(callee, true);
+                let callees = callee.walk(ir).filter_map(|op| callee_of(op, ir));
+                stack.push((callee, callees.collect::<Vec<_>>().into_iter()));
+            }
+        }
+    }
+}
+
+struct Round<'a> {
+    dialects: DialectInterfaces<dyn Inlining>,
+    recursive: &'a FxHashSet<Op>,
+}
+
+/// A call that can be inlined.
+struct Site {
+    call: Op,
+    arguments: Vec<Value>,
+    body: Region,
+    /// The interface of the callee's dialect.
+    dialect: Box<dyn Inlining>,
+}
+
+impl Round<'_> {
+    /// Tells whether it inlined a call.
+    fn inline_in(&self, caller: Op, max_growth: usize, ir: &mut Ir) -> bool {
+        if caller.has_trait::<SymbolTable>(ir) {
+            return false;
+        }
+        let is_call = |op: &Op, ir: &Ir| op.implements::<dyn CallLike>(ir);
+        // The last call goes first, so that splitting a block at each moves every op only once.
+        let mut calls: Vec<Op> = caller.walk(ir).skip(1).filter(|op| is_call(op, ir)).collect();
+        let (mut growth, mut changed) = (0, false);
+        while let Some(call) = calls.pop().filter(|_| growth < max_growth) {
+            let Some(site) = self.site(call, ir) else { continue };
+            let copies = site.inline(ir);
+            calls.extend(copies.iter().filter(|op| !op.is_erased(ir) && is_call(op, ir)));
+            (growth, changed) = (growth + copies.len(), true);
+        }
+        changed
+    }
+
+    fn site(&self, call: Op, ir: &Ir) -> Option<Site> {
+        let model = Some(call).filter(|it| !it.is_erased(ir))?.interface::<dyn CallLike>(ir)?;
+        let callee = model.resolve(ir).filter(|it| !self.recursive.contains(it))?;
+        let (body, region) = (body_of(callee, ir)?, call.parent_region(ir)?);
+        let arguments = call.operands(ir).get(model.argument_range(ir))?.to_vec();
+        let dialect_of = |op| self.dialects.for_op(op, ir);
+        let dialect = dialect_of(callee)?;
+
+        let returns_fit = |exit: Op| {
+            exit.has_trait::<ReturnLike>(ir) && exit.operand_types(ir).eq(call.result_types(ir))
+        };
+        let blocks_fit = || {
+            let takes_blocks = region.def(ir).is_some_and(|it| !it.single_block && !it.graph);
+            let can_branch = |entry| dialect.branch(ir, entry, &arguments).is_some();
+            is_straight(body, ir) || (takes_blocks && body.entry(ir).is_some_and(can_branch))
+        };
+        let is_legal = !call.def(ir).may_be_terminator()
+            && !callee.contains(ir, call)
+            // The symbols that the body names must mean the same in the caller.
+            && call.symbol_table(ir) == callee.parent_op(ir)
+            && body.arguments(ir).iter().map(|it| it.ty(ir)).eq(arguments.iter().map(|it| it.ty(ir)))
+            && body.exits(ir).all(returns_fit)
+            && blocks_fit()
+            && dialect_of(call)?.may_inline_call(call, ir, callee)
+            && dialect_of(region.parent_op(ir)?)?.may_inline_into(region, ir, callee)
+            && body.walk(ir).all(|op| dialect_of(op).is_some_and(|it| it.may_copy(op, ir, region)));
+        is_legal.then_some(Site { call, arguments, body, dialect })
+    }
+}
+
+/// Whether `body` is one block that ends by returning.
+fn is_straight(body: Region, ir: &Ir) -> bool {
+    body.single_block(ir).is_some() && body.exits(ir).next().is_some()
+}
+
+impl Site {
+    /// Returns all the ops that it copied.
+    fn inline(&self, ir: &mut Ir) -> Vec<Op> {
+        let location = self.call.location(ir);
+        let rw = &mut Rewriter::before(ir, self.call);
+        let copies =
+            if is_straight(self.body, rw) { self.copy_ops(rw) } else { self.copy_blocks(rw) };
+        for &op in &copies {
+            op.set_location(ir, Location::call_site(op.location(ir), location));
+        }
+        copies
+    }
+
+    fn copy_ops(&self, rw: &mut Rewriter<'_>) -> Vec<Op> {
+        let mut mapping = Mapping::new();
+        mapping.insert_all(self.body.arguments(rw), &self.arguments);
+        let mut ops: Vec<Op> = self.body.ops(rw).collect();
+        let returned = ops.pop().map_or(Vec::new(), |exit| exit.operands(rw).to_vec());
+        ops.iter_mut().for_each(|op| *op = rw.clone_op(*op, &mut mapping));
+        rw.replace(self.call, returned.iter().map(|&it| mapping.value(it)).collect::<Vec<_>>());
+        ops.iter().flat_map(|op| op.walk(rw)).collect()
+    }
+
+    fn copy_blocks(&self, rw: &mut Rewriter<'_>) -> Vec<Op> {
+        let (before, location) = (rw.block(), rw.location());
+        let region = before.parent_region(rw).expect("a call is in a region");
+        let after = rw.split_block(InsertPoint::after(rw, self.call));
+        let types: Vec<Type> = self.call.result_types(rw).collect();
+        let results: Vec<Value> =
+            types.iter().map(|&ty| after.add_argument(rw, ty, location)).collect();
+        let entry = rw.clone_blocks(self.body, region, Some(after), &mut Mapping::new());
+        let blocks = std::iter::successors(entry, |block| block.next(rw));
+        let blocks: Vec<Block> = blocks.take_while(|&block| block != after).collect();
+        for &block in &blocks {
+            let Some(exit) = block.terminator(rw).filter(|it| it.successors(rw).is_empty()) else {
+                continue;
+            };
+            if let Some(branch) = self.dialect.branch(rw, after, exit.operands(rw)) {
+                Rewriter::before(rw, exit).replace_with(exit, branch);
+            }
+        }
+        let copies = blocks.iter().flat_map(|block| block.walk(rw)).collect();
+        rw.replace(self.call, results);
+        rw.inline_block(blocks[0], InsertPoint::End(before), &self.arguments);
+        copies
+    }
+}

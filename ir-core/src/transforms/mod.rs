@@ -1,0 +1,16 @@
+//! The passes that know no dialect.
+
+mod canonicalize;
+mod cse;
+mod inline;
+mod op_graph;
+mod reconcile;
+mod symbol_dce;
+
+pub use self::canonicalize::{ApplyPatterns, Canonicalize, RegionSimplification};
+pub use self::cse::Cse;
+pub use self::inline::{Inline, Inlining};
+pub use self::op_graph::ViewOpGraph;
+pub use self::reconcile::ReconcileUnrealizedCasts;
+pub(crate) use self::reconcile::reconcile_casts;
+pub use self::symbol_dce::SymbolDce;

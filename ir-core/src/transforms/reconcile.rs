@@ -1,0 +1,56 @@
+//! Removes the casts that conversions leave between each other.
+
+use rustc_hash::FxHashSet;
+
+use crate::UnrealizedConversionCast as Cast;
+use crate::prelude::*;
+
+/// Removes chains of `unrealized_conversion_cast` that end with the types they began with.
+#[pass]
+pub struct ReconcileUnrealizedCasts;
+
+impl Pass for ReconcileUnrealizedCasts {
+    fn run(&self, op: Op, ir: &mut Ir, state: &mut PassState) -> Result {
+        let casts: Vec<Cast> = op.walk(ir).skip(1).filter_map(|op| op.cast(ir)).collect();
+        state.preserve_all_unless(reconcile_casts(&casts, ir));
+        Ok(())
+    }
+}
+
+/// Bypasses those of `casts` that undo earlier ones, and erases the unused. Tells whether it did.
+pub(crate) fn reconcile_casts(casts: &[Cast], ir: &mut Ir) -> bool {
+    let mut changed = false;
+    for &cast in casts {
+        if let Some(values) = origin(cast, ir) {
+            Rewriter::before(ir, cast).replace(cast, values);
+            changed = true;
+        }
+    }
+    let own: FxHashSet<Op> = casts.iter().map(AsOp::op).collect();
+    let mut pending: Vec<Op> = casts.iter().map(AsOp::op).collect();
+    while let Some(cast) = pending.pop() {
+        if !cast.is_erased(ir) && !cast.is_used(ir) {
+            let earlier = cast.operands(ir).iter().filter_map(|input| input.defining_op(ir));
+            pending.extend(earlier.filter(|op| own.contains(op)));
+            Rewriter::before(ir, cast).erase(cast);
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// The values up the chain of `cast` that have the types of its results.
+fn origin(cast: Cast, ir: &Ir) -> Option<Vec<Value>> {
+    let mut seen = FxHashSet::default();
+    let mut link = cast;
+    // In a graph region a chain may be a circle.
+    while seen.insert(link.op()) {
+        let inputs = link.inputs(ir);
+        if link.operand_types(ir).eq(cast.result_types(ir)) {
+            let is_own = inputs.iter().any(|input| input.defining_op(ir) == Some(cast.op()));
+            return (!is_own).then(|| inputs.to_vec());
+        }
+        link = inputs.first()?.defined_by::<Cast>(ir).filter(|it| it.outputs(ir) == inputs)?;
+    }
+    None
+}
