@@ -1,1 +1,22 @@
 //! Dialects and tools written as a user would write them.
+
+pub mod dsp;
+pub mod logic;
+pub mod poly;
+
+/// The manual's examples run as this crate's doctests.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => {$(
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        formats: "docs/formats.md",
+        hooks: "docs/hooks.md",
+        macros: "docs/macros.md",
+    }
+}
