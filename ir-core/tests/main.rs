@@ -1,3 +1,6 @@
 //! The integration tests of `ir-core`.
 
+mod language;
 mod numbers;
+mod properties;
+mod random;

@@ -1,0 +1,5 @@
+//! What holds for any IR, tried on seeded random IR.
+
+mod generate;
+mod rewrites;
+mod round_trip;
