@@ -6,11 +6,13 @@ use smallvec::SmallVec;
 
 use crate::param::{Param, ParamSyntax, Verify, builtin};
 use crate::text::{CommaList, Parser, PrintCommas, Printer};
-use crate::{Attr, Result, StringAttr};
+use crate::{Attr, Builtin, Result, StringAttr, attribute};
 
-builtin! {
-    /// A list of any attributes: `[1, "two"]`.
-    attr ArrayAttr, ARRAY, "array", "an array"
+/// A list of any attributes: `[1, "two"]`.
+#[attribute(dialect = Builtin, name = "array", summary = "an array", custom_syntax)]
+pub struct ArrayAttr {
+    /// The elements.
+    elements: Vec<Attr>,
 }
 
 builtin! {
@@ -35,17 +37,6 @@ impl NamedAttr {
 }
 
 impl ArrayAttr {
-    /// The array of `elements`.
-    pub fn new(elements: &[Attr]) -> Self {
-        Self(ARRAY.unchecked(&[Param::Attrs(elements)]))
-    }
-
-    /// The elements.
-    #[inline]
-    pub fn elements(self) -> &'static [Attr] {
-        self.params()[0].value::<Vec<Attr>>()
-    }
-
     /// The elements, one by one.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Attr> + ExactSizeIterator + Clone {
         self.elements().iter().copied()
@@ -72,8 +63,6 @@ impl<A: Into<Attr>> FromIterator<A> for ArrayAttr {
         Self::new(&elements.into_iter().map(Into::into).collect::<SmallVec<[_; 8]>>())
     }
 }
-
-impl Verify for ArrayAttr {}
 
 impl ParamSyntax for ArrayAttr {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {

@@ -1,20 +1,18 @@
 //! The strided layout of a memref.
 
-use crate::param::{Param, ParamSyntax, Verify, builtin};
 use crate::text::{CommaList, Parser, PrintCommas, Printer};
-use crate::{AffineExpr, AffineMap, DYNAMIC, Result};
+use crate::{AffineExpr, AffineMap, Builtin, DYNAMIC, ParamSyntax, Result, attribute};
 
-builtin! {
-    /// `strided<[8, 1], offset: ?>`: an element lies at the offset plus each index times its stride.
-    attr StridedLayoutAttr, STRIDED, "strided_layout", "a strided layout"
+/// `strided<[8, 1], offset: ?>`: an element lies at the offset plus each index times its stride.
+#[attribute(dialect = Builtin, name = "strided_layout", summary = "a strided layout", custom_syntax)]
+pub struct StridedLayoutAttr {
+    /// The distance in elements between neighbours in each dimension. It may be [`DYNAMIC`].
+    strides: Vec<i64>,
+    /// The position of the first element. It may be [`DYNAMIC`].
+    offset: i64,
 }
 
 impl StridedLayoutAttr {
-    /// The layout with these strides and this offset, any of which may be [`DYNAMIC`].
-    pub fn new(strides: &[i64], offset: i64) -> Self {
-        Self(STRIDED.unchecked(&[Param::Ints(strides), Param::Int(offset)]))
-    }
-
     /// The layout of `rank` dimensions about which nothing is known.
     pub fn dynamic(rank: usize) -> Self {
         Self::new(&vec![DYNAMIC; rank], DYNAMIC)
@@ -38,16 +36,6 @@ impl StridedLayoutAttr {
         let (strides, offset) = position.simplify().linear_coefficients(map.dim_count())?;
         let number = |expr: AffineExpr| expr.simplify().as_constant().unwrap_or(DYNAMIC);
         Some(Self::new(&strides.into_iter().map(number).collect::<Vec<_>>(), number(offset)))
-    }
-
-    /// The distance in elements between neighbours in each dimension.
-    pub fn strides(self) -> &'static [i64] {
-        self.params()[0].value::<Vec<i64>>()
-    }
-
-    /// The position of the first element.
-    pub fn offset(self) -> i64 {
-        self.params()[1].value::<i64>()
     }
 
     /// Whether the offset and all strides are static.
@@ -83,8 +71,6 @@ fn parse_number(p: &mut Parser<'_>) -> Result<i64> {
         None => Err(p.expected("an integer or `?`")),
     }
 }
-
-impl Verify for StridedLayoutAttr {}
 
 impl ParamSyntax for StridedLayoutAttr {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use crate::param::{Param, ParamSyntax, Verify, builtin};
 use crate::text::{Parser, Printer};
-use crate::{Attr, Result, Type, ensure};
+use crate::{Attr, Builtin, Result, Type, attribute, ensure};
 
 builtin! {
     /// A string of bytes, which may have a type: `"text"`. It displays with its quotes.
@@ -17,9 +17,16 @@ builtin! {
     attr SymbolRefAttr, SYMBOL_REF, "symbol_ref", "a symbol reference"
 }
 
-builtin! {
-    /// An attribute that no registered dialect defines, kept as its text: `#other.attr<1>`.
-    attr OpaqueAttr, OPAQUE, "opaque", "an opaque attribute", with_type_param(2)
+/// An attribute that no registered dialect defines, kept as its text: `#other.attr<1>`.
+#[attribute(dialect = Builtin, name = "opaque", summary = "an opaque attribute", custom_syntax)]
+pub struct OpaqueAttr {
+    /// The namespace of its dialect.
+    dialect: String,
+    /// Its text after the namespace.
+    data: String,
+    /// Its type; `none` if it has none.
+    #[param(self_type)]
+    ty: Type,
 }
 
 impl StringAttr {
@@ -173,26 +180,6 @@ impl ParamSyntax for SymbolRefAttr {
         }
     }
 }
-
-impl OpaqueAttr {
-    /// The attribute `#dialect.data : ty`, or `#dialect<data> : ty`. `none` is the same as no type.
-    pub fn new(dialect: &str, data: &str, ty: Type) -> Self {
-        let [dialect, data] = [dialect, data].map(|text| Param::Attr(StringAttr::new(text).into()));
-        Self(OPAQUE.unchecked(&[dialect, data, Param::Type(ty)]))
-    }
-
-    /// The namespace of its dialect.
-    pub fn dialect(self) -> &'static str {
-        self.params()[0].value::<String>()
-    }
-
-    /// Its text after the namespace.
-    pub fn data(self) -> &'static str {
-        self.params()[1].value::<String>()
-    }
-}
-
-impl Verify for OpaqueAttr {}
 
 impl ParamSyntax for OpaqueAttr {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {

@@ -1,36 +1,42 @@
 //! Attributes that hold one other thing, or nothing.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use crate::param::{Param, ParamSyntax, Verify, builtin};
 use crate::text::{Parser, Printer};
-use crate::{AffineMap, Attr, IntegerSet, Location, Result, Type};
+use crate::{AffineMap, Attr, Builtin, IntegerSet, Location, Result, Type, attribute};
 
-builtin! {
-    /// A type, as an attribute.
-    attr TypeAttr, TYPE, "type", "a type"
+/// A type, as an attribute.
+#[attribute(dialect = Builtin, name = "type", summary = "a type", custom_syntax)]
+pub struct TypeAttr {
+    /// The type.
+    value: Type,
 }
 
-builtin! {
-    /// `affine_map<(d0) -> (d0 + 1)>`
-    attr AffineMapAttr, AFFINE_MAP, "affine_map", "an affine map", with_alias(|_| Some("map".into()))
+/// `affine_map<(d0) -> (d0 + 1)>`
+#[attribute(dialect = Builtin, name = "affine_map", summary = "an affine map", custom_syntax, alias = |_| Some("map".into()))]
+pub struct AffineMapAttr {
+    /// The map.
+    value: AffineMap,
 }
 
-builtin! {
-    /// `affine_set<(d0) : (d0 >= 0)>`
-    attr IntegerSetAttr, INTEGER_SET, "integer_set", "an integer set", with_alias(|_| Some("set".into()))
+/// `affine_set<(d0) : (d0 >= 0)>`
+#[attribute(dialect = Builtin, name = "integer_set", summary = "an integer set", custom_syntax, alias = |_| Some("set".into()))]
+pub struct IntegerSetAttr {
+    /// The set.
+    value: IntegerSet,
 }
 
-builtin! {
-    /// A location, as an attribute: `loc("file":1:2)`.
-    attr LocationAttr, LOCATION, "location", "a location"
+/// A location, as an attribute: `loc("file":1:2)`.
+#[attribute(dialect = Builtin, name = "location", summary = "a location", custom_syntax)]
+pub struct LocationAttr {
+    /// The location.
+    value: Location,
 }
 
-builtin! {
-    /// `unit`: an attribute that says something only by being there.
-    attr UnitAttr, UNIT, "unit", "`unit`"
-}
+/// `unit`: an attribute that says something only by being there.
+#[attribute(dialect = Builtin, name = "unit", summary = "`unit`", custom_syntax)]
+pub struct UnitAttr;
 
 builtin! {
     /// An attribute that equals only itself, whatever it refers to: `distinct[0]<42>`.
@@ -39,27 +45,12 @@ builtin! {
 }
 
 macro_rules! wrappers {
-    ($($name:ident $def:ident $inner:ident: $parse:expr, $print:expr;)*) => {$(
-        impl $name {
-            /// The attribute that holds `value`.
-            pub fn new(value: impl Into<$inner>) -> Self {
-                Self($def.unchecked(&[Param::$inner(value.into())]))
-            }
-
-            /// What it holds.
-            #[inline]
-            pub fn value(self) -> $inner {
-                self.params()[0].value::<$inner>()
-            }
-        }
-
+    ($($name:ident $inner:ident: $parse:expr, $print:expr;)*) => {$(
         impl From<$inner> for Attr {
             fn from(value: $inner) -> Self {
                 $name::new(value).0
             }
         }
-
-        impl Verify for $name {}
 
         impl ParamSyntax for $name {
             fn parse(p: &mut Parser<'_>) -> Result<Self> {
@@ -76,30 +67,13 @@ macro_rules! wrappers {
 }
 
 wrappers! {
-    TypeAttr TYPE Type: |p| p.ty(), |p, ty| p.ty(ty);
-    AffineMapAttr AFFINE_MAP AffineMap:
+    TypeAttr Type: |p| p.ty(), |p, ty| p.ty(ty);
+    AffineMapAttr AffineMap:
         |p| p.angled("affine_map", AffineMap::parse), |p, map| write!(p, "affine_map<{map}>");
-    IntegerSetAttr INTEGER_SET IntegerSet:
+    IntegerSetAttr IntegerSet:
         |p| p.angled("affine_set", IntegerSet::parse), |p, set| write!(p, "affine_set<{set}>");
-    LocationAttr LOCATION Location: |p| p.loc(), |p, location| p.attr(location);
+    LocationAttr Location: |p| p.loc(), |p, location| p.attr(location);
 }
-
-impl UnitAttr {
-    /// The attribute.
-    #[inline]
-    pub fn new() -> Self {
-        static ONLY: OnceLock<Attr> = OnceLock::new();
-        Self(*ONLY.get_or_init(|| UNIT.unchecked(&[])))
-    }
-}
-
-impl Default for UnitAttr {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl Verify for UnitAttr {}
 
 impl ParamSyntax for UnitAttr {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {

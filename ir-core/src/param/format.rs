@@ -1,7 +1,7 @@
 //! The declarative format of a type or attribute: its table, and the loops that read and write it.
 
 use super::{Def, Param, ParamDef};
-use crate::text::{CommaList, Parser, PrintCommas, Printer};
+use crate::text::{CommaList, Parser, PrintCommas, Printer, Spacing};
 use crate::{AttrKind, Result};
 
 /// One element of the format of a type or attribute. Parameters are named by their index.
@@ -219,14 +219,13 @@ pub(super) fn print(
     elements: &[Element],
     params: &[Param<'static>],
 ) {
-    Writer { defs, params, wants_space: true, after_punctuation: false }.all(p, elements);
+    Writer { defs, params, spacing: Spacing::START }.all(p, elements);
 }
 
 struct Writer<'a> {
     defs: &'static [ParamDef],
     params: &'a [Param<'static>],
-    wants_space: bool,
-    after_punctuation: bool,
+    spacing: Spacing,
 }
 
 impl Writer<'_> {
@@ -238,14 +237,17 @@ impl Writer<'_> {
         let (defs, params) = (self.defs, self.params);
         let is_present = |element: &&Element| element.is_present(defs, params);
         match *element {
-            Element::Literal(token) => self.literal(p, token),
+            Element::Literal(token) => {
+                p.text(if self.spacing.literal(token) { " " } else { "" });
+                p.text(token);
+            }
             Element::Space | Element::NoSpace | Element::Newline => {
                 match element {
                     Element::Space => p.text(" "),
                     Element::Newline => p.newline(),
                     _ => {}
                 }
-                (self.wants_space, self.after_punctuation) = (false, true);
+                self.spacing = Spacing::SETTLED;
             }
             Element::Anchor(inner) => self.element(p, inner),
             Element::Group(then, otherwise) => {
@@ -260,10 +262,7 @@ impl Writer<'_> {
             Element::Param(_) | Element::Qualified(_) | Element::Params(_) | Element::Struct(_)
                 if !is_present(&element) => {}
             _ => {
-                if self.wants_space || !self.after_punctuation {
-                    p.text(" ");
-                }
-                (self.wants_space, self.after_punctuation) = (true, false);
+                p.text(if self.spacing.value() { " " } else { "" });
                 self.value(p, element);
             }
         }
@@ -295,17 +294,5 @@ impl Writer<'_> {
             Element::Custom(_, _, print) => print(p, params),
             _ => {}
         }
-    }
-
-    fn literal(&mut self, p: &mut Printer, token: &str) {
-        let hugging = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
-        let is_one_of = |marks: &str| token.len() == 1 && marks.contains(token);
-        if self.wants_space && !is_one_of(hugging) {
-            p.text(" ");
-        }
-        p.text(token);
-        self.wants_space = !is_one_of("<({[");
-        self.after_punctuation =
-            !token.starts_with(|first: char| first == '_' || first.is_ascii_alphabetic());
     }
 }

@@ -280,12 +280,12 @@ macro_rules! __handle {
     };
 }
 
-/// Declares a builtin kind of type or attribute, whose [`ParamSyntax`](super::ParamSyntax) covers
-/// its whole text.
+/// Declares a builtin kind that `#[ty]` and `#[attribute]` cannot, because its constructors normalize
+/// what they are given or store it in a form of their own. Its `ParamSyntax` covers its whole text.
 macro_rules! builtin {
-    ($(#[$doc:meta])* type $name:ident, $def:ident, $mnemonic:literal, $words:literal $(, $exact:ident)?) => {
+    ($(#[$doc:meta])* type $name:ident, $def:ident, $mnemonic:literal, $words:literal) => {
         $crate::param::builtin!(@declare $(#[$doc])* $name(Type), $def, $mnemonic);
-        $crate::__type_handle!($name, $def, $words $(, $exact)?);
+        $crate::__type_handle!($name, $def, $words);
     };
     ($(#[$doc:meta])* attr $name:ident, $def:ident, $mnemonic:literal, $words:literal $(, $with:ident($argument:expr))*) => {
         $crate::param::builtin!(@declare $(#[$doc])* $name(Attr), $def, $mnemonic $(, $with($argument))*);

@@ -157,6 +157,11 @@ impl<F: FnMut(SubElement) -> Option<SubElement>> Replacer<F> {
         if new == params {
             return Ok(old.into());
         }
+        if let SubElement::Attr(attr) = old.into()
+            && attr.holds_bytes()
+        {
+            bail!("the type of `{def}` says how its bytes are read, and cannot be replaced");
+        }
         for (declared, &param) in def.params.iter().zip(&new) {
             if param != Param::Absent && !(declared.accepts)(param) {
                 bail!("parameter `{}` of `{def}` must be {}", declared.name, (declared.describe)());

@@ -264,10 +264,7 @@ impl<'s> OpParser<'s> {
     /// Takes `{..}` into `entries`, and loads the dialects that their names start with.
     pub(super) fn read_entries(&mut self) -> Result {
         self.entries.clear();
-        self.text.attr_dict_into(&mut self.entries)?;
-        let context = self.context();
-        let dialects = self.entries.iter().filter_map(|&entry| crate::verify::namespace_of(entry));
-        dialects.filter_map(|name| context.dialect(name)).try_for_each(|it| context.load_def(it))
+        self.text.attr_dict_into(&mut self.entries)
     }
 }
 

@@ -5,6 +5,7 @@
 
 use crate::descriptor::{FormatElement as Element, OpForm};
 use crate::op::layout::Property;
+use crate::text::Spacing;
 
 /// An element of a format, ready to print.
 pub(crate) struct Step {
@@ -16,14 +17,13 @@ pub(crate) struct Step {
 
 struct Planner<'a> {
     properties: &'a [Property],
-    wants_space: bool,
-    after_punctuation: bool,
+    spacing: Spacing,
 }
 
 impl Step {
     pub(crate) fn plan(form: OpForm, properties: &[Property]) -> Vec<Self> {
         let OpForm::Format(elements) = form else { return Vec::new() };
-        Planner { properties, wants_space: true, after_punctuation: false }.steps(elements, None)
+        Planner { properties, spacing: Spacing::START }.steps(elements, None)
     }
 }
 
@@ -53,12 +53,14 @@ impl Planner<'_> {
         let (mut space_before, mut branches) = (false, Vec::new());
         match *element {
             Element::Anchor(inner) => return self.step(inner),
-            Element::Literal(text) => space_before = self.literal(text),
+            Element::Literal(text) => space_before = self.spacing.literal(text),
             Element::Newline => {}
-            Element::Space => (self.wants_space, self.after_punctuation) = (false, false),
-            Element::NoSpace => (self.wants_space, self.after_punctuation) = (false, true),
+            Element::Space => {
+                self.spacing = Spacing { wants_space: false, after_punctuation: false }
+            }
+            Element::NoSpace => self.spacing = Spacing::SETTLED,
             Element::AttrDict | Element::AttrDictWithKeyword | Element::PropDict => {
-                self.after_punctuation = false;
+                self.spacing.after_punctuation = false;
             }
             Element::Group(then, otherwise) => {
                 let is_silent = |it: &Element| matches!(it, Element::Anchor(_)) && is_flag(it);
@@ -71,19 +73,8 @@ impl Planner<'_> {
                     |clause: &[Element]| matches!(clause, [_, it] if is_flag(it)).then_some(1);
                 branches.extend(clauses.iter().map(|clause| self.steps(clause, silent(clause))));
             }
-            _ => {
-                space_before = self.wants_space || !self.after_punctuation;
-                (self.wants_space, self.after_punctuation) = (true, false);
-            }
+            _ => space_before = self.spacing.value(),
         }
         Step { element, space_before, branches }
-    }
-
-    fn literal(&mut self, text: &str) -> bool {
-        let clings = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
-        let space_before = self.wants_space && !(text.len() == 1 && clings.contains(text));
-        self.wants_space = !matches!(text, "<" | "(" | "{" | "[");
-        self.after_punctuation = !text.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic());
-        space_before
     }
 }

@@ -15,9 +15,11 @@ mod parse_type;
 mod parser;
 mod print_element;
 mod printer;
+mod spacing;
 
 pub use self::lists::{CommaList, PrintCommas};
 pub use self::literal::{Number, NumberKind};
 pub use self::options::PrintOptions;
 pub use self::parser::Parser;
 pub use self::printer::{Printer, VisitMark};
+pub(crate) use self::spacing::Spacing;

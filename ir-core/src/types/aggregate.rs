@@ -1,37 +1,26 @@
 //! Types that are made of lists of types.
 
-use crate::param::{Param, ParamSyntax, Verify, builtin};
 use crate::text::{CommaList, Parser, Printer};
+use crate::{Builtin, ParamSyntax, ty};
 use crate::{Result, Type};
 
-builtin! {
-    /// `(i32, f32) -> i1`
-    type FunctionType, FUNCTION, "function", "a function type"
+/// `(i32, f32) -> i1`
+#[ty(dialect = Builtin, name = "function", summary = "a function type", custom_syntax)]
+pub struct FunctionType {
+    /// The types of the arguments.
+    inputs: Vec<Type>,
+    /// The types of the results.
+    results: Vec<Type>,
 }
 
-builtin! {
-    /// `tuple<i32, f32>`
-    type TupleType, TUPLE, "tuple", "a tuple"
+/// `tuple<i32, f32>`
+#[ty(dialect = Builtin, name = "tuple", summary = "a tuple", custom_syntax)]
+pub struct TupleType {
+    /// The types of its members.
+    types: Vec<Type>,
 }
 
 impl FunctionType {
-    /// The type of functions from `inputs` to `results`.
-    pub fn new(inputs: &[Type], results: &[Type]) -> Self {
-        Self(FUNCTION.unchecked(&[Param::Types(inputs), Param::Types(results)]))
-    }
-
-    /// The types of the arguments.
-    #[inline]
-    pub fn inputs(self) -> &'static [Type] {
-        self.params()[0].value::<Vec<Type>>()
-    }
-
-    /// The types of the results.
-    #[inline]
-    pub fn results(self) -> &'static [Type] {
-        self.params()[1].value::<Vec<Type>>()
-    }
-
     /// The same results from other inputs.
     #[must_use]
     pub fn with_inputs(self, inputs: &[Type]) -> Self {
@@ -45,8 +34,6 @@ impl FunctionType {
     }
 }
 
-impl Verify for FunctionType {}
-
 impl ParamSyntax for FunctionType {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {
         let inputs = p.list("(", ")", Parser::ty)?;
@@ -58,20 +45,6 @@ impl ParamSyntax for FunctionType {
         p.functional_type(self.inputs().iter().copied(), self.results().iter().copied());
     }
 }
-
-impl TupleType {
-    /// The tuple of `types`.
-    pub fn new(types: &[Type]) -> Self {
-        Self(TUPLE.unchecked(&[Param::Types(types)]))
-    }
-
-    /// The types of its members.
-    pub fn types(self) -> &'static [Type] {
-        self.params()[0].value::<Vec<Type>>()
-    }
-}
-
-impl Verify for TupleType {}
 
 impl ParamSyntax for TupleType {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {

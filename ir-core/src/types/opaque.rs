@@ -1,32 +1,15 @@
 //! Types of dialects that are not known.
 
-use crate::param::{Param, ParamSyntax, Verify, builtin};
 use crate::text::{Parser, Printer};
-use crate::{Result, StringAttr};
+use crate::{Builtin, ParamSyntax, Result, ty};
 
-builtin! {
-    /// A type that no registered dialect defines, kept as its text: `!other.type<1>`.
-    type OpaqueType, OPAQUE, "opaque", "an opaque type"
-}
-
-impl OpaqueType {
-    /// The type `!dialect.data`, or `!dialect<data>`.
-    pub fn new(dialect: &str, data: &str) -> Self {
-        Self(
-            OPAQUE
-                .unchecked(&[dialect, data].map(|text| Param::Attr(StringAttr::new(text).into()))),
-        )
-    }
-
+/// A type that no registered dialect defines, kept as its text: `!other.type<1>`.
+#[ty(dialect = Builtin, name = "opaque", summary = "an opaque type", custom_syntax)]
+pub struct OpaqueType {
     /// The namespace of its dialect.
-    pub fn dialect(self) -> &'static str {
-        self.params()[0].value::<String>()
-    }
-
+    dialect: String,
     /// Its text after the namespace.
-    pub fn data(self) -> &'static str {
-        self.params()[1].value::<String>()
-    }
+    data: String,
 }
 
 impl crate::Type {
@@ -35,8 +18,6 @@ impl crate::Type {
         !self.def().is_builtin() || self.is::<OpaqueType>()
     }
 }
-
-impl Verify for OpaqueType {}
 
 impl ParamSyntax for OpaqueType {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {

@@ -5,17 +5,16 @@ use std::sync::OnceLock;
 use crate::number::{FloatFormat, Int};
 use crate::param::{Param, ParamSyntax, Verify, builtin};
 use crate::text::{Parser, Printer};
-use crate::{Result, Type, ensure};
+use crate::{Builtin, Result, Type, ensure, ty};
 
 builtin! {
     /// An integer of any width: `i32`, `si8`, `ui1`.
     type IntegerType, INTEGER, "integer", "an integer"
 }
 
-builtin! {
-    /// `index`: an integer as wide as an address.
-    type IndexType, INDEX, "index", "index", exact
-}
+/// `index`: an integer as wide as an address.
+#[ty(dialect = Builtin, name = "index", summary = "index", custom_syntax)]
+pub struct IndexType;
 
 builtin! {
     /// A float of any format: `f32`, `bf16`, `f8E5M2`.
@@ -27,10 +26,9 @@ builtin! {
     type ComplexType, COMPLEX, "complex", "a complex number"
 }
 
-builtin! {
-    /// `none`: the type that has no values.
-    type NoneType, NONE, "none", "none", exact
-}
+/// `none`: the type that has no values.
+#[ty(dialect = Builtin, name = "none", summary = "none", custom_syntax)]
+pub struct NoneType;
 
 /// Whether an integer type says how its bits are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -135,38 +133,6 @@ impl FloatType {
     }
 }
 
-macro_rules! singletons {
-    ($($name:ident $def:ident $make:ident;)*) => {$(
-        impl $name {
-            /// The type.
-            #[inline]
-            pub fn new() -> Self {
-                static ONLY: OnceLock<Type> = OnceLock::new();
-                Self(*ONLY.get_or_init(|| $def.unchecked(&[])))
-            }
-        }
-
-        impl Default for $name {
-            fn default() -> Self {
-                Self::new()
-            }
-        }
-
-        impl Type {
-            #[doc = concat!("`", stringify!($make), "`")]
-            #[inline]
-            pub fn $make() -> Self {
-                $name::new().0
-            }
-        }
-    )*};
-}
-
-singletons! {
-    IndexType INDEX index;
-    NoneType NONE none;
-}
-
 macro_rules! one_word_syntax {
     ($($name:ident: |$it:ident, $p:ident| $print:expr;)*) => {$(
         impl ParamSyntax for $name {
@@ -190,8 +156,6 @@ one_word_syntax! {
 }
 
 impl Verify for FloatType {}
-impl Verify for IndexType {}
-impl Verify for NoneType {}
 
 /// Takes a type that is one word, if one is next.
 #[inline]
@@ -275,6 +239,7 @@ macro_rules! shorthands {
 /// Scalars.
 impl Type {
     shorthands! {
+        none = NoneType::new();
         i1 = IntegerType::signless(1);
         i8 = IntegerType::signless(8);
         i16 = IntegerType::signless(16);
@@ -284,6 +249,13 @@ impl Type {
         f16 = FloatType::new(FloatFormat::F16);
         f32 = FloatType::new(FloatFormat::F32);
         f64 = FloatType::new(FloatFormat::F64);
+    }
+
+    /// `index`
+    #[inline]
+    pub fn index() -> Self {
+        static ONLY: OnceLock<Type> = OnceLock::new();
+        *ONLY.get_or_init(|| IndexType::new().0)
     }
 
     /// The signless integer of this width: `iN`.

@@ -3,7 +3,7 @@ use ir_core::{AffineExpr, AffineMap, Attr, Context};
 use super::Random;
 
 fn parse(text: &str) -> ir_core::Result<Attr> {
-    Attr::parse(&Context::new(), text)
+    Attr::parse(&Context::new().unwrap(), text)
 }
 
 fn map(text: &str) -> AffineMap {

@@ -1,10 +1,10 @@
-use ir_core::number::Int;
+use ir_core::Int;
 use ir_core::{
     Attr, Context, DenseArrayAttr, DenseElementsAttr, RankedTensorType, SparseElementsAttr, Type,
 };
 
 fn parse(text: &str) -> ir_core::Result<Attr> {
-    Attr::parse(&Context::new(), text)
+    Attr::parse(&Context::new().unwrap(), text)
 }
 
 fn dense(text: &str) -> DenseElementsAttr {

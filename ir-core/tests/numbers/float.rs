@@ -1,5 +1,5 @@
-use ir_core::number::FloatFormat::{self, *};
-use ir_core::number::{Float, Int, Rounding};
+use ir_core::FloatFormat::{self, *};
+use ir_core::{Float, Int, Rounding};
 
 use super::Random;
 

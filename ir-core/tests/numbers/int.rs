@@ -1,4 +1,4 @@
-use ir_core::number::{Int, LiteralError, MAX_DECIMAL_DIGITS};
+use ir_core::{Int, LiteralError, MAX_DECIMAL_DIGITS};
 
 /// Checks every operation against Rust's own integers, on both sides of the inline size.
 macro_rules! agrees_with {

@@ -14,3 +14,11 @@ pub use self::dense::DenseElementsAttr;
 pub use self::resource::DenseResourceAttr;
 pub use self::scalar::Scalar;
 pub use self::sparse::SparseElementsAttr;
+
+impl crate::Attr {
+    /// Whether this is one of the attributes of this module.
+    pub(crate) fn holds_bytes(self) -> bool {
+        let is_dense = self.is::<DenseArrayAttr>() || self.is::<DenseElementsAttr>();
+        is_dense || self.is::<SparseElementsAttr>() || self.is::<DenseResourceAttr>()
+    }
+}

@@ -80,7 +80,10 @@ impl<'a> Generator<'a> {
 
     /// What messages call an instance.
     pub fn words(&self) -> TokenStream {
-        quote!(::std::format!("a `{DEF}`"))
+        match &self.definition.args.summary {
+            Some(summary) => quote!(#summary),
+            None => quote!(::std::format!("a `{DEF}`")),
+        }
     }
 
     fn docs(&self, format: Option<&ParamFormat>) -> TokenStream {

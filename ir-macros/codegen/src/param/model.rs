@@ -32,6 +32,7 @@ pub(super) struct Definition {
 pub(super) struct Args {
     pub dialect: Option<Path>,
     pub name: Option<Text>,
+    pub summary: Option<Text>,
     pub format: Option<Text>,
     pub custom_syntax: Flag,
     pub verify: Option<Code>,
