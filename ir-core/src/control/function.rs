@@ -22,7 +22,7 @@ pub trait FunctionLike {
 
     /// Changes the signature, and nothing else.
     fn set_signature(&self, ir: &mut Ir, signature: FunctionType) {
-        self.op().set_attr(ir, "function_type", TypeAttr::new(signature));
+        self.op().set_attr(ir, "function_type", TypeAttr::new(*signature));
     }
 
     /// Its body.

@@ -54,10 +54,12 @@ impl<H: Parametric> Node<H> {
         for param in params {
             param.for_each_child(|child| deepest = deepest.max(child.depth()));
         }
+        // The text shows no level for an attribute that only wraps a type or a location.
+        let is_wrapper = def.is_builtin() && matches!(def.name, "type" | "location");
         Self {
             def,
             params: params.iter().map(|param| param.to_static()).collect(),
-            depth: deepest + 1,
+            depth: deepest + u32::from(!is_wrapper),
             verified: AtomicBool::new(false),
             text: OnceLock::new(),
         }

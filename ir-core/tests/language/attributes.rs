@@ -29,8 +29,14 @@ fn each_kind_has_one_attribute() {
 
 #[test]
 fn kinds_refuse_their_neighbours() {
-    assert!(!attr("1 : i32").is::<i64>() && !attr("1 : ui1").is::<bool>() && !attr("1.0").is::<f32>());
-    assert!(!attr("-1 : index").is::<usize>() && !attr("0").is::<Positive>() && attr("0").is::<NonNegative>());
+    assert!(
+        !attr("1 : i32").is::<i64>() && !attr("1 : ui1").is::<bool>() && !attr("1.0").is::<f32>()
+    );
+    assert!(
+        !attr("-1 : index").is::<usize>()
+            && !attr("0").is::<Positive>()
+            && attr("0").is::<NonNegative>()
+    );
     assert!(!attr("@a::@b").is::<FlatSymbolRef>() && !attr("[1, 2.0]").is::<Array<i64>>());
     assert!(!attr("[1]").is::<Vec<i64>>() && !attr("unit").is::<TypedAttr>());
 }
@@ -38,13 +44,20 @@ fn kinds_refuse_their_neighbours() {
 #[test]
 fn integers_are_read_by_their_signedness() {
     let read = |text| attr(text).cast::<IntegerAttr>().unwrap().to_i64();
-    let texts = ["255 : i8", "255 : ui8", "18446744073709551615 : ui64", "-5 : i200", "0x10000000000000000 : i200"];
+    let texts = [
+        "255 : i8",
+        "255 : ui8",
+        "18446744073709551615 : ui64",
+        "-5 : i200",
+        "0x10000000000000000 : i200",
+    ];
     assert_eq!(texts.map(read), [Some(-1), Some(255), None, Some(-5), None]);
 }
 
 #[test]
 fn dictionaries_are_sorted_and_the_last_entry_counts() {
-    let entries = [("b", 1), ("a", 2), ("b", 3)].map(|(name, value)| NamedAttr::new(name, Attr::of::<i64>(value)));
+    let entries = [("b", 1), ("a", 2), ("b", 3)]
+        .map(|(name, value)| NamedAttr::new(name, Attr::of::<i64>(value)));
     let dictionary = DictionaryAttr::new(&entries);
     assert_eq!(*dictionary, attr("{a = 2, b = 3}"));
     assert_eq!(*dictionary.without("a").with("c", UnitAttr::new()), attr("{c, b = 3}"));
@@ -63,7 +76,11 @@ fn an_absent_optional_attribute_takes_no_text() {
     let context = lenient();
     for text in ["%x", "[%i]", "{ ^bb0: }", "(%a)", "keyword", "\"text\"", ": i32", "-> i32", ""] {
         let mut p = Parser::new(&context, text, "");
-        assert_eq!((<Vec<i64>>::parse_optional(&mut p).unwrap(), p.position()), (None, 0), "{text}");
+        assert_eq!(
+            (<Vec<i64>>::parse_optional(&mut p).unwrap(), p.position()),
+            (None, 0),
+            "{text}"
+        );
     }
     let mut p = Parser::new(&context, "affine_map<(i) -> (j)>", "");
     assert!(AffineMap::parse_optional(&mut p).unwrap_err().message.contains("`j`"));

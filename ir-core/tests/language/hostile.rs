@@ -9,7 +9,8 @@ fn holding(attr: &str) -> String {
 
 /// One file for each thing that nests, `depth` deep.
 fn nestings(depth: usize) -> Vec<String> {
-    let nest = |open: &str, inner: &str, close: &str| open.repeat(depth) + inner + &close.repeat(depth);
+    let nest =
+        |open: &str, inner: &str, close: &str| open.repeat(depth) + inner + &close.repeat(depth);
     let attrs = [
         nest("[", "1", "]"),
         nest("{a = ", "1", "}"),
@@ -63,7 +64,8 @@ fn refused(file: &str, reason: &str) {
 
 /// `count` aliases, each made by `step` from its number and the name of the one before.
 fn aliases(sigil: char, first: &str, count: usize, step: impl Fn(usize, &str) -> String) -> String {
-    let lines = (1..=count).map(|at| format!("{sigil}a{at} = {}\n", step(at, &format!("{sigil}a{}", at - 1))));
+    let lines = (1..=count)
+        .map(|at| format!("{sigil}a{at} = {}\n", step(at, &format!("{sigil}a{}", at - 1))));
     format!("{sigil}a0 = {first}\n{}", lines.collect::<String>())
 }
 

@@ -19,8 +19,13 @@ fn shapes_answer_questions() {
 
 #[test]
 fn changing_one_part_keeps_the_others() {
-    for text in ["tensor<2xT, 1>", "vector<[2]x3xT>", "memref<2xT, strided<[3]>, 1>", "memref<*xT, 1>", "T"] {
-        assert_eq!(ty(&text.replace('T', "f32")).with_element(Type::i8()), ty(&text.replace('T', "i8")));
+    for text in
+        ["tensor<2xT, 1>", "vector<[2]x3xT>", "memref<2xT, strided<[3]>, 1>", "memref<*xT, 1>", "T"]
+    {
+        assert_eq!(
+            ty(&text.replace('T', "f32")).with_element(Type::i8()),
+            ty(&text.replace('T', "i8"))
+        );
     }
     let reshape = |text, shape| *ty(text).cast::<ShapedType>().unwrap().with_shape(shape);
     assert_eq!(reshape("memref<*xf32, 1>", &[2]), ty("memref<2xf32, 1>"));
@@ -39,7 +44,10 @@ fn default_layouts_and_spaces_are_not_stored() {
 fn strides_come_from_every_kind_of_layout() {
     let strides = |text| memref(text).strides_and_offset();
     assert_eq!(strides("memref<2x?x3x4xf32>"), Some((&[DYNAMIC, 12, 4, 1][..], 0)));
-    assert_eq!(strides("memref<2x4294967296x4294967296xf32>"), Some((&[DYNAMIC, 1 << 32, 1][..], 0)));
+    assert_eq!(
+        strides("memref<2x4294967296x4294967296xf32>"),
+        Some((&[DYNAMIC, 1 << 32, 1][..], 0))
+    );
     assert_eq!(strides("memref<2xf32, strided<[-2], offset: 7>>"), Some((&[-2][..], 7)));
     let sum = "memref<2x2xf32, affine_map<(i, j)[s] -> (i * s + j * 3 + 5)>>";
     assert_eq!(strides(sum), Some((&[DYNAMIC, 3][..], 5)));
@@ -64,14 +72,22 @@ fn widen(element: SubElement) -> Option<SubElement> {
 #[test]
 fn replacing_reaches_every_depth() {
     let text = "(tuple<T, i1>) -> tensor<2xcomplex<T>, {a = [T], b = loc(fused<T>[\"x\"])}>";
-    assert_eq!(ty(&text.replace('T', "f32")).replace(widen).unwrap(), ty(&text.replace('T', "f64")));
+    assert_eq!(
+        ty(&text.replace('T', "f32")).replace(widen).unwrap(),
+        ty(&text.replace('T', "f64"))
+    );
 }
 
 #[test]
 fn replacing_refuses_invalid_results() {
     let to_none = |it| (it == Type::f32().into()).then(|| Type::none().into());
     assert!(ty("vector<2xf32>").replace(to_none).unwrap_err().message.contains("cannot hold"));
-    for text in ["1.5 : f32", "dense<[1.0, 2.0]> : tensor<2xf32>", "array<f32: 1.0>", "sparse<0, 1.0> : tensor<2xf32>"] {
+    for text in [
+        "1.5 : f32",
+        "dense<[1.0, 2.0]> : tensor<2xf32>",
+        "array<f32: 1.0>",
+        "sparse<0, 1.0> : tensor<2xf32>",
+    ] {
         assert!(super::attr(text).replace(widen).is_err(), "{text}");
     }
 }

@@ -23,7 +23,10 @@ fn scalar(random: &mut Random) -> Type {
 fn number(random: &mut Random, ty: Type) -> Attr {
     let bits = random.next() >> random.below(128);
     match ty.cast::<FloatType>() {
-        Some(float) => *FloatAttr::new(Float::from_int_bits(float.format(), &Int::from_u128(float.width(), bits))),
+        Some(float) => *FloatAttr::new(Float::from_int_bits(
+            float.format(),
+            &Int::from_u128(float.width(), bits),
+        )),
         None => *IntegerAttr::from_int(ty, Int::from_u128(ty.int_width().unwrap(), bits)),
     }
 }
@@ -38,13 +41,16 @@ fn affine_map(random: &mut Random, dims: usize) -> AffineMap {
 }
 
 pub fn ty(random: &mut Random, depth: usize) -> Type {
-    let (element, shape) = (scalar(random), random.list(4, |random| random.pick(&[0, 1, 7, DYNAMIC])));
+    let (element, shape) =
+        (scalar(random), random.list(4, |random| random.pick(&[0, 1, 7, DYNAMIC])));
     let types = |random: &mut Random| random.list(3, |random| ty(random, depth - 1));
     match random.below(if depth == 0 { 1 } else { 10 }) {
         1 => *TupleType::new(&types(random)),
         2 => *FunctionType::new(&types(random), &types(random)),
-        3 => *RankedTensorType::new(&shape, element).with_encoding(random.list(2, |it| attr(it, depth - 1)).pop()),
-        4 => *MemRefType::new(&shape, element).with_layout(Some(affine_map(random, shape.len()).into())),
+        3 => *RankedTensorType::new(&shape, element)
+            .with_encoding(random.list(2, |it| attr(it, depth - 1)).pop()),
+        4 => *MemRefType::new(&shape, element)
+            .with_layout(Some(affine_map(random, shape.len()).into())),
         5 => *MemRefType::new(&shape, element).with_strides(&shape, random.pick(&[0, -2, DYNAMIC])),
         6 => *UnrankedMemRefType::new(element, Some(number(random, Type::i32()))),
         7 => *VectorType::new(&[], element).with_dims(random.list(3, |it| (4, it.below(2) == 0))),
@@ -59,7 +65,13 @@ fn location(random: &mut Random, depth: usize) -> Location {
     match random.below(if depth == 0 { 3 } else { 6 }) {
         0 => Location::UNKNOWN,
         1 => Location::file(name(random), line, column),
-        2 => Location::range(FileRange { file: name(random), line, column, end_line: 3, end_column: 9 }),
+        2 => Location::range(FileRange {
+            file: name(random),
+            line,
+            column,
+            end_line: 3,
+            end_column: 9,
+        }),
         3 => Location::name(name(random), inner(random)),
         4 => Location::call_site(inner(random), inner(random)),
         _ => Location::fused(random.list(4, inner), random.list(2, |it| attr(it, depth - 1)).pop()),
@@ -74,23 +86,33 @@ pub fn attr(random: &mut Random, depth: usize) -> Attr {
         2 => affine_map(random, 2).into(),
         3 => Attr::of::<Vec<i64>>(&random.list(4, |random| random.next() as i64)),
         4 => {
-            let tensor = RankedTensorType::new(random.pick(&[&[][..], &[0], &[2, 3], &[101]]), element);
-            let elements: Vec<_> = (0..tensor.element_count().unwrap()).map(|_| number(random, element)).collect();
+            let tensor =
+                RankedTensorType::new(random.pick(&[&[][..], &[0], &[2, 3], &[101]]), element);
+            let elements: Vec<_> =
+                (0..tensor.element_count().unwrap()).map(|_| number(random, element)).collect();
             *DenseElementsAttr::new(tensor, &elements)
         }
         5 | 6 => number(random, element),
         7 => *ArrayAttr::new(&random.list(4, inner)),
-        8 => *DictionaryAttr::new(&random.list(4, |random| NamedAttr::new(name(random), inner(random)))),
+        8 => *DictionaryAttr::new(
+            &random.list(4, |random| NamedAttr::new(name(random), inner(random))),
+        ),
         9 => location(random, depth - 1).into(),
         _ => ty(random, depth - 1).into(),
     }
 }
 
 /// Creates an op that uses some of `visible`, and adds its results to them.
-pub fn op(random: &mut Random, rw: &mut Rewriter<'_>, visible: &mut Vec<Value>, depth: usize) -> Op {
+pub fn op(
+    random: &mut Random,
+    rw: &mut Rewriter<'_>,
+    visible: &mut Vec<Value>,
+    depth: usize,
+) -> Op {
     let def = rw.context().op_def(random.pick(&["t.a", "t.b c"])).unwrap();
     let operands = random.list(visible.len().min(3) + 1, |random| random.pick(visible));
-    let state = OpState::new(def).operands(operands).results(random.list(4, |random| ty(random, 2)));
+    let state =
+        OpState::new(def).operands(operands).results(random.list(4, |random| ty(random, 2)));
     let state = state.regions(random.below(depth + 1)).attr(name(random), attr(random, 2));
     rw.set_location(location(random, 2));
     let op = rw.create(state);
@@ -103,7 +125,8 @@ pub fn op(random: &mut Random, rw: &mut Rewriter<'_>, visible: &mut Vec<Value>, 
 
 /// Adds blocks that branch to one another. The values of the first are visible in the others.
 fn fill(random: &mut Random, rw: &mut Rewriter<'_>, region: Region, outer: &[Value], depth: usize) {
-    let blocks = random.list(4, |random| rw.add_block(region, &random.list(3, |random| ty(random, 1))));
+    let blocks =
+        random.list(4, |random| rw.add_block(region, &random.list(3, |random| ty(random, 1))));
     let mut from_entry = outer.to_vec();
     for &block in &blocks {
         let mut visible = [&from_entry, block.arguments(rw)].concat();

@@ -49,7 +49,8 @@ fn check(ir: &Ir) {
 }
 
 fn edit(random: &mut Random, ir: &mut Ir) {
-    let (ops, mut values) = (ir.root().walk(ir).skip(1).collect::<Vec<_>>(), values_in(ir.root(), ir));
+    let (ops, mut values) =
+        (ir.root().walk(ir).skip(1).collect::<Vec<_>>(), values_in(ir.root(), ir));
     let (op, other, value) = (random.pick(&ops), random.pick(&ops), random.pick(&values));
     let point = random.pick(&[InsertPoint::Before(other), InsertPoint::after(ir, other)]);
     let rw = &mut Rewriter::new(ir, point, Location::UNKNOWN);

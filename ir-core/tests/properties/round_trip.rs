@@ -40,7 +40,10 @@ fn facts(ir: &Ir) -> Vec<Fact> {
         let mut defined = op.results(ir).to_vec();
         for block in op.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
             number(&mut blocks, block);
-            facts.push(Fact::Block { ops: block.ops(ir).count(), arguments: block.arguments(ir).len() });
+            facts.push(Fact::Block {
+                ops: block.ops(ir).count(),
+                arguments: block.arguments(ir).len(),
+            });
             defined.extend(block.arguments(ir));
         }
         for value in defined {
@@ -58,7 +61,9 @@ fn modules_come_back_in_every_form() {
     for seed in 0..40 {
         let ir = generate::module(&mut Random(seed));
         for (generic, local_scope) in [(false, false), (true, false), (false, true)] {
-            let text = print(&ir, |it| (it.generic, it.local_scope, it.debug_info) = (generic, local_scope, true));
+            let text = print(&ir, |it| {
+                (it.generic, it.local_scope, it.debug_info) = (generic, local_scope, true)
+            });
             let again = parse(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
             assert!(facts(&again) == facts(&ir), "seed {seed}:\n{text}");
         }

@@ -49,7 +49,7 @@ impl FunctionHeader {
         let attrs =
             |items: &[Item]| array_of_lists(&items.iter().map(|it| &it.1[..]).collect::<Vec<_>>());
         let ty = FunctionType::new(&types(&inputs), &types(&results));
-        p.set_slot(signature.index(), Some(TypeAttr::new(ty).into()));
+        p.set_slot(signature.index(), Some(TypeAttr::new(*ty).into()));
         p.set_slot(argument_attrs.index(), attrs(&inputs));
         p.set_slot(result_attrs.index(), attrs(&results));
         p.set_entry_arguments(arguments);
