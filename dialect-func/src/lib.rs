@@ -1,11 +1,13 @@
 //! Functions, calls and returns.
 
 mod call;
+mod func_bufferize;
 mod function;
 
 use ir_core::prelude::*;
 
 pub use self::call::*;
+pub use self::func_bufferize::*;
 pub use self::function::*;
 
 /// Functions, calls and returns.
@@ -25,5 +27,9 @@ impl Inlining for Func {
     fn may_inline_call(&self, call: Op, ir: &Ir, callee: Op) -> bool {
         !call.cast::<Call>(ir).is_some_and(|call| call.no_inline(ir))
             && !callee.cast::<Function>(ir).is_some_and(|callee| callee.no_inline(ir))
+    }
+
+    fn branch(&self, ir: &Ir, block: Block, operands: &[Value]) -> Option<OpState> {
+        Some(dialect_cf::Branch::build(operands, block).into_state(ir))
     }
 }

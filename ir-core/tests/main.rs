@@ -4,3 +4,4 @@ mod language;
 mod numbers;
 mod properties;
 mod random;
+mod rewriting;

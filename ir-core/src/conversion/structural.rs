@@ -4,10 +4,6 @@ use super::{Converter, TypeConverter};
 use crate::descriptor::Arity;
 use crate::op::layout::Sizing;
 use crate::prelude::*;
-use crate::traits::ReturnLike;
-use crate::{
-    CallLike, Conversion, FunctionLike, FunctionType, NamedAttr, OperandField, RegionBranch,
-};
 
 impl Conversion<'_> {
     /// Adds the patterns for functions, calls, branches and returns.
@@ -21,11 +17,10 @@ impl TypeConverter {
     /// Whether `op` needs none of the patterns for functions, calls, branches and returns.
     pub fn has_legal_boundary(&self, op: Op, ir: &Ir) -> bool {
         if let Some(function) = op.interface::<dyn FunctionLike>(ir) {
-            let signature = function.signature(ir);
-            let types = signature.inputs().iter().chain(signature.results());
-            return self.are_legal(types.copied()) && self.has_legal_blocks(op, ir);
+            return self.is_legal_signature(function.signature(ir))
+                && self.has_legal_blocks(op, ir);
         }
-        if op.implements::<dyn CallLike>(ir) || is_return(op, ir) {
+        if self.converts_call(op, ir) || is_return(op, ir) {
             return self.is_legal_op(op, ir);
         }
         let ranges = (0..op.successors(ir).len()).filter_map(|it| op.successor_operands(ir, it));
@@ -33,6 +28,14 @@ impl TypeConverter {
         op.successors(ir).is_empty()
             || !is_in_function(op, ir)
             || self.are_legal(handed.map(|it| it.ty(ir)))
+    }
+
+    /// A call of a value keeps its types for as long as that value does.
+    fn converts_call(&self, op: Op, ir: &Ir) -> bool {
+        op.interface::<dyn CallLike>(ir).is_some_and(|call| match call.target(ir) {
+            Callee::Symbol(_) => true,
+            Callee::Value(callee) => !self.are_legal([callee.ty(ir)]),
+        })
     }
 }
 
@@ -68,7 +71,7 @@ pub fn convert_function(op: Op, rw: &mut Converter<'_>) -> Option<()> {
 /// Converts the arguments and results of a [`CallLike`] op.
 #[pattern]
 pub fn convert_call(op: Op, rw: &mut Converter<'_>) -> Option<()> {
-    op.implements::<dyn CallLike>(rw).then(|| rw.retype(op))?.map(drop)
+    rw.types().converts_call(op, rw).then(|| rw.retype(op))?.map(drop)
 }
 
 /// Converts the operands of a [`ReturnLike`] op that leaves a function.

@@ -1,6 +1,6 @@
 //! What types become, and how values cross between the old types and the new.
 
-use crate::{Block, Ir, Op, Rewriter, Type, TypeConstraint, Value};
+use crate::{Block, FunctionType, Ir, Op, Rewriter, Type, TypeConstraint, Value};
 
 type TypeRule = dyn Fn(Type, &TypeConverter) -> Option<Vec<Type>> + Send + Sync;
 type Materialization =
@@ -88,6 +88,11 @@ impl TypeConverter {
     /// Whether all of `types` stay as they are.
     pub fn are_legal(&self, types: impl IntoIterator<Item = Type>) -> bool {
         types.into_iter().all(|ty| self.change(ty).is_none())
+    }
+
+    /// Whether the types of the arguments and results of `signature` stay as they are.
+    pub fn is_legal_signature(&self, signature: FunctionType) -> bool {
+        self.are_legal(signature.inputs().iter().chain(signature.results()).copied())
     }
 
     /// Whether the types of the operands and results of `op` stay as they are.

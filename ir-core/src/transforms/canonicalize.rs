@@ -2,7 +2,6 @@
 
 use crate::context::nearest;
 use crate::prelude::*;
-use crate::{Greedy, PATTERNS, PatternDef};
 
 /// How much `--canonicalize` does to blocks.
 #[attribute(keyword)]

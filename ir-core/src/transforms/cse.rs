@@ -8,8 +8,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::prelude::*;
-use crate::traits::NoMemoryEffect;
-use crate::{Dominance, EffectKind, SideTable, stack};
 
 /// Replaces each op with an equal one that has run before it, and removes dead ops.
 #[pass]

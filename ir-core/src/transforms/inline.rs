@@ -7,9 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbol_dce::erase_dead_symbols;
 use crate::prelude::*;
-use crate::traits::{ReturnLike, SymbolTable};
-use crate::{CallLike, DialectInterfaces, FunctionLike, InsertPoint, Location, Mapping};
-use crate::{PassManager, Pipeline};
 
 /// Lets `--inline` copy a dialect's ops into callers. A function with an op of a dialect that lacks
 /// this interface stays as it is, so the least is `#[model] impl Inlining for MyDialect {}`.

@@ -5,7 +5,6 @@ use std::fmt::{self, Display, Write};
 use rustc_hash::FxHashMap;
 
 use crate::prelude::*;
-use crate::{Definition, stack};
 
 /// Logs a Graphviz picture of the ops: a box around each region, and an arrow for each use.
 #[pass]

@@ -3,8 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::prelude::*;
-use crate::traits::{Symbol, SymbolTable};
-use crate::{StringAttr, SubElement, SymbolRefAttr};
 
 /// Erases the symbols that are not public and that nothing public leads to.
 #[pass]
