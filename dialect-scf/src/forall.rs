@@ -44,7 +44,7 @@ pub struct Forall {
     dialect = Scf,
     name = "forall.in_parallel",
     format = "$region attr-dict",
-    traits(Pure, Terminator, HasParent<Forall>),
+    traits(Pure, Terminator, CombinesInParallel, HasParent<Forall>),
     verify = InParallel::verify_updates,
 )]
 pub struct InParallel {

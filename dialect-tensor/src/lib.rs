@@ -1,7 +1,36 @@
-//! The `tensor` dialect.
+//! The `tensor` dialect: making tensors, and taking them apart.
+
+mod cast;
+mod concat;
+mod create;
+mod element;
+mod extract_slice;
+mod gather;
+mod insert_slice;
+mod pad;
+mod reshape;
+mod size;
 
 use ir_core::prelude::*;
 
-/// The `tensor` dialect.
-#[dialect(name = "tensor")]
+pub use self::cast::*;
+pub use self::concat::*;
+pub use self::create::*;
+pub use self::element::*;
+pub use self::extract_slice::*;
+pub use self::gather::*;
+pub use self::insert_slice::*;
+pub use self::pad::*;
+pub use self::reshape::*;
+pub use self::size::{Rank, *};
+
+/// Ops on tensors, whatever their elements are.
+#[dialect(name = "tensor", requires(dialect_arith::Arith))]
 pub struct TensorDialect;
+
+#[model]
+impl MaterializeConstant for TensorDialect {
+    fn materialize(&self, rw: &mut Rewriter<'_>, value: Attr, ty: Type) -> Option<Value> {
+        dialect_arith::Arith.materialize(rw, value, ty)
+    }
+}

@@ -58,6 +58,8 @@ markers! {
     AffineScope;
     /// What is allocated on the stack in it is freed when it ends.
     AutomaticAllocationScope;
+    /// The ops in it put one iteration's results into the shared outputs of a parallel loop.
+    CombinesInParallel;
 }
 
 /// The symbols directly in its one block have distinct names, and can be looked up.

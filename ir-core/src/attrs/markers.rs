@@ -143,7 +143,7 @@ impl<C: TypeConstraint> AttrKind for TypeOf<C> {
 }
 
 macro_rules! bounded {
-    ($($name:ident, $least:literal, $words:literal;)*) => {$(
+    ($($name:ident, $test:expr, $words:literal;)*) => {$(
         #[doc = concat!("An integer of kind `K` that is ", $words, ".")]
         pub struct $name<K = i64>(PhantomData<K>);
 
@@ -155,7 +155,7 @@ macro_rules! bounded {
             }
 
             fn unwrap(attr: Attr) -> Option<V> {
-                K::unwrap(attr).filter(|&value| value.into() >= $least)
+                K::unwrap(attr).filter(|&value| $test(value.into()))
             }
 
             fn describe() -> String {
@@ -178,8 +178,9 @@ macro_rules! bounded {
 }
 
 bounded! {
-    NonNegative, 0, "not negative";
-    Positive, 1, "positive";
+    NonNegative, |it: i64| it >= 0, "not negative";
+    Positive, i64::is_positive, "positive";
+    PowerOfTwo, |it: i64| it > 0 && it.count_ones() == 1, "a power of two";
 }
 
 /// An array attribute whose elements are all of kind `K`. Its value is a [`List`].

@@ -13,7 +13,7 @@ pub use self::collection::{ArrayAttr, DictionaryAttr, NamedAttr};
 pub use self::elements::*;
 pub use self::kind::AttrKind;
 pub use self::layout::StridedLayoutAttr;
-pub use self::markers::{Array, FlatSymbolRef, List, NonNegative, Positive};
+pub use self::markers::{Array, FlatSymbolRef, List, NonNegative, Positive, PowerOfTwo};
 pub use self::markers::{SymbolName, TypeOf, TypedAttr, Unit};
 pub use self::number::{FloatAttr, IntegerAttr};
 pub use self::string::{OpaqueAttr, StringAttr, SymbolRefAttr};

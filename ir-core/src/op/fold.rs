@@ -53,11 +53,7 @@ impl Mixed {
 
     /// The inverse of [`join`](Self::join).
     pub fn split(list: &[Self]) -> (Vec<i64>, Vec<Value>) {
-        let size = |entry: &Self| match entry {
-            Self::Attr(attr) => attr.cast::<IntegerAttr>().and_then(|size| size.to_i64()),
-            Self::Value(_) => None,
-        };
-        let statics = list.iter().map(|entry| size(entry).unwrap_or(DYNAMIC)).collect();
+        let statics = list.iter().map(|entry| entry.to_static()).collect();
         (statics, list.iter().filter_map(|entry| entry.as_value()).collect())
     }
 }

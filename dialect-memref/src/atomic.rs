@@ -1,0 +1,78 @@
+//! Updates of one element that no other thread can come between.
+
+use dialect_arith::AtomicRmwKind;
+use ir_core::prelude::*;
+
+/// Combines an element with `value`, and gives what the element was.
+#[op(
+    dialect = crate::MemRefDialect,
+    format = "$kind $value `,` $memref `[` $indices `]` attr-dict `:` \
+              `(` type($value) `,` type($memref) `)` `->` type($result)",
+    verify = AtomicRmw::verify_kind,
+)]
+pub struct AtomicRmw {
+    #[attr]
+    kind: AtomicRmwKind,
+    #[operand(element_of = memref)]
+    value: Or<SignlessInteger, AnyFloat>,
+    #[operand(read, write)]
+    memref: MemRef<Or<SignlessInteger, AnyFloat>>,
+    #[operand]
+    indices: Vec<Index>,
+    #[result(same_type = value)]
+    result: Or<SignlessInteger, AnyFloat>,
+}
+
+impl AtomicRmw {
+    fn verify_kind(self, ir: &Ir) -> Result {
+        let (kind, ty) = (self.kind(ir), self.value_type(ir));
+        use AtomicRmwKind::*;
+        let is_for_floats = matches!(kind, Addf | Mulf | Maximumf | Minimumf | Maxnumf | Minnumf);
+        ensure!(kind == Assign || is_for_floats == ty.is_float(), "cannot apply `{kind}` to {ty}");
+        check_indices(self.memref(ir).ty(ir), self.indices(ir))
+    }
+}
+
+/// Replaces an element with what the body computes from it, and gives what the element was.
+#[op(
+    dialect = crate::MemRefDialect,
+    format = "$memref `[` $indices `]` `:` type($memref) $atomic_body attr-dict",
+    verify_regions = GenericAtomicRmw::verify_body,
+)]
+pub struct GenericAtomicRmw {
+    #[operand(read, write)]
+    memref: MemRef<Or<SignlessInteger, AnyFloat>>,
+    #[operand]
+    indices: Vec<Index>,
+    #[result(element_of = memref)]
+    result: Or<SignlessInteger, AnyFloat>,
+    #[region(single_block, terminator = AtomicYield)]
+    atomic_body: Region,
+}
+
+impl GenericAtomicRmw {
+    fn verify_body(self, ir: &Ir) -> Result {
+        let body = self.atomic_body(ir);
+        let arguments = body.arguments(ir).iter().map(|argument| argument.ty(ir));
+        check_types("the arguments of its body", arguments, self.result_types(ir))?;
+        match body.ops(ir).find(|op| !op.is_effect_free(ir)) {
+            Some(op) => Err(op.error(ir, "may have an effect, so cannot be part of an atomic update")),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Gives the new element of a [`GenericAtomicRmw`].
+#[op(
+    dialect = crate::MemRefDialect,
+    format = "$result attr-dict `:` type($result)",
+    traits(Pure, ReturnLike, HasParent<GenericAtomicRmw>),
+    verify = |op, ir| {
+        let parent = op.parent_op(ir).unwrap_or(*op);
+        check_types("its operands", op.operand_types(ir), parent.result_types(ir))
+    },
+)]
+pub struct AtomicYield {
+    #[operand]
+    result: AnyType,
+}

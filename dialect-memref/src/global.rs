@@ -1,0 +1,115 @@
+//! Buffers that last as long as the program.
+
+use ir_core::prelude::*;
+
+use crate::Alignment;
+
+/// Defines a named buffer, or declares one that is defined elsewhere.
+#[op(
+    dialect = crate::MemRefDialect,
+    format = "($sym_visibility^)? (`constant` $constant^)? $sym_name `:` \
+              custom<TypeAndInitialValue>($ty, $initial_value) attr-dict",
+    traits(Symbol),
+    verify = Global::verify_initial_value,
+)]
+pub struct Global {
+    #[attr]
+    sym_name: SymbolName,
+    #[attr]
+    sym_visibility: Option<String>,
+    #[attr(name = "type")]
+    ty: TypeOf<StaticShape<MemRef>>,
+    /// Its elements; `unit` if it starts without any, and absent if it is defined elsewhere.
+    #[attr]
+    initial_value: Option<Attr>,
+    /// Whether it is never written.
+    #[attr]
+    constant: Unit,
+    #[attr]
+    alignment: Option<Alignment>,
+}
+
+impl Global {
+    /// The elements that it always has, if it is constant and defined here.
+    pub fn constant_value(self, ir: &Ir) -> Option<Attr> {
+        self.initial_value(ir).filter(|value| self.constant(ir) && !value.is::<Unit>())
+    }
+
+    fn verify_initial_value(self, ir: &Ir) -> Result {
+        let Some(value) = self.initial_value(ir).filter(|value| !value.is::<Unit>()) else { return Ok(()) };
+        let Some(found) = value.ty().and_then(Type::cast::<ShapedType>) else {
+            bail!("`initial_value` must be `unit` or elements, found {value}")
+        };
+        let ty = self.ty(ir);
+        let fits = found.element() == ty.element() && found.shape() == Some(ty.shape());
+        ensure!(fits, "`initial_value` must have the shape and elements of {ty}, found {found}");
+        Ok(())
+    }
+}
+
+/// `memref<2xi8>`, which `= uninitialized` or `= dense<1>` may follow.
+struct TypeAndInitialValue;
+
+type TypeKey = AttrField<TypeOf<StaticShape<MemRef>>>;
+
+impl TypeAndInitialValue {
+    fn parse(p: &mut OpParser, ty: TypeKey, value: AttrField<Attr>) -> Result {
+        let memref = p.ty_of::<StaticShape<MemRef>>()?;
+        p.set_attr(ty, memref);
+        if !p.eat("=") {
+            return Ok(());
+        }
+        let initial = match p.eat("uninitialized") {
+            true => UnitAttr::new().into(),
+            false => Self::parse_elements(p, memref)?,
+        };
+        p.set_attr(value, initial);
+        Ok(())
+    }
+
+    fn parse_elements(p: &mut OpParser, memref: MemRefType) -> Result<Attr> {
+        let start = p.position();
+        let tensor = p.locate(start, RankedTensorType::try_new(memref.shape(), memref.element()))?;
+        match p.attr_with_type(tensor)? {
+            elements if elements.ty().is_some_and(Type::is_shaped) => Ok(elements),
+            other => Err(p.error_at(start, format_args!("expected `uninitialized` or elements, found {other}"))),
+        }
+    }
+
+    fn print(p: &mut OpPrinter, ty: TypeKey, value: AttrField<Attr>) {
+        let (op, ir) = (p.op(), p.ir());
+        p.ty(*ty.value(op, ir));
+        let Some(initial) = value.optional(op, ir) else { return };
+        p.text(" = ");
+        if initial.is::<Unit>() { p.text("uninitialized") } else { p.attr_without_type(initial) }
+    }
+}
+
+/// Gives the buffer of a [`Global`].
+#[op(
+    dialect = crate::MemRefDialect,
+    format = "$name `:` type($result) attr-dict",
+    traits(Pure),
+    verify = GetGlobal::verify_symbol,
+)]
+pub struct GetGlobal {
+    #[attr]
+    name: FlatSymbolRef,
+    #[result]
+    result: StaticShape<MemRef>,
+}
+
+impl GetGlobal {
+    /// The global that it names.
+    pub fn global(self, ir: &Ir) -> Option<Global> {
+        self.resolve_symbol(ir, self.name(ir))?.cast(ir)
+    }
+
+    fn verify_symbol(self, ir: &Ir) -> Result {
+        let name = SymbolRefAttr::new(self.name(ir));
+        let Some(global) = self.global(ir) else { bail!("names {name}, which is no `memref.global`") };
+        let (wanted, found) = (global.ty(ir), self.result_type(ir));
+        ensure!(wanted == found, "must have the type of {name}, {wanted}, found {found}");
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+//! Joining tensors.
+
+use ir_core::prelude::*;
+
+/// Puts its inputs one after the other along dimension `dim`.
+#[op(
+    dialect = crate::TensorDialect,
+    format = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)",
+    traits(Pure),
+    verify = Concat::verify_result,
+)]
+pub struct Concat {
+    #[attr]
+    dim: NonNegative<i64>,
+    #[operand(read, same_element = result)]
+    inputs: Vec<RankedTensor>,
+    #[result(alloc, print_as = "concat")]
+    result: RankedTensor,
+}
+
+impl Concat {
+    /// All that the types of the inputs say about the shape of the result, or why they do not fit.
+    pub fn infer_shape(dim: usize, inputs: impl IntoIterator<Item = Type>) -> Result<Vec<i64>> {
+        let mut shapes = inputs.into_iter().map(|ty| (ty, ty.shape().unwrap_or_default()));
+        let Some((first, shape)) = shapes.next() else { bail!("needs at least one input") };
+        ensure!(dim < shape.len(), "cannot join along dimension {dim}, which {first} does not have");
+        let mut joined = shape.to_vec();
+        for (ty, shape) in shapes {
+            ensure!(shape.len() == joined.len(), "needs inputs of one rank, found {first} and {ty}");
+            for (at, (size, &other)) in joined.iter_mut().zip(shape).enumerate() {
+                let (known, other) = (Extent(*size), Extent(other));
+                ensure!(at == dim || known.may_equal(other), "has inputs of sizes {known} and {other} in dimension {at}");
+                *size = if at == dim { (known + other).0 } else { known.known().unwrap_or(other.0) };
+            }
+        }
+        Ok(joined)
+    }
+
+    fn inferred_type(self, ir: &Ir) -> Result<RankedTensorType> {
+        let shape = Self::infer_shape(self.dim(ir) as usize, self.operand_types(ir))?;
+        Ok(self.result_type(ir).with_shape(&shape))
+    }
+
+    fn verify_result(self, ir: &Ir) -> Result {
+        let (wanted, found) = (self.inferred_type(ir)?, self.result_type(ir));
+        ensure!(wanted.can_cast_to(found), "`result` must fit {wanted}, found {found}");
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! Ops that make a tensor from sizes and scalars.
+
+use ir_core::prelude::*;
+
+use crate::ExtractSlice;
+
+/// Gives a tensor of which only the shape counts. Its elements are unspecified.
+#[op(
+    dialect = crate::TensorDialect,
+    format = "`(` $dynamic_sizes `)` attr-dict `:` type($result)",
+    traits(Pure),
+    verify = |op, ir| check_dynamic_sizes(op.result(ir).ty(ir), op.dynamic_sizes(ir)),
+)]
+pub struct Empty {
+    /// One for each dynamic dimension.
+    #[operand(name = "dynamicSizes")]
+    dynamic_sizes: Vec<Index>,
+    #[result(alloc)]
+    result: RankedTensor,
+}
+
+impl Empty {
+    /// Describes a tensor of these sizes.
+    ///
+    /// # Panics
+    /// If a size is a negative constant, or a tensor cannot hold such elements.
+    pub fn with_sizes(sizes: &[Mixed], element: Type) -> EmptyBuilder {
+        let (shape, dynamic) = Mixed::split(sizes);
+        Self::build(&dynamic, RankedTensorType::new(&shape, element))
+    }
+}
+
+/// Gives the tensor that has these elements, in row-major order.
+#[op(
+    dialect = crate::TensorDialect,
+    format = "$elements attr-dict `:` type($result)",
+    traits(Pure),
+    verify = FromElements::verify_count,
+)]
+pub struct FromElements {
+    #[operand(element_of = result)]
+    elements: Vec<AnyType>,
+    #[result(alloc, print_as = "from_elements")]
+    result: StaticShape<RankedTensor>,
+}
+
+impl FromElements {
+    fn verify_count(self, ir: &Ir) -> Result {
+        let (ty, found) = (self.result_type(ir), self.elements(ir).len());
+        ensure!(ty.element_count() == Some(found as i64), "needs each element of {ty}, found {found}");
+        Ok(())
+    }
+}
+
+/// Gives a tensor whose elements all are `input`.
+#[op(
+    dialect = crate::TensorDialect,
+    format = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)",
+    traits(Pure),
+    verify = |op, ir| check_dynamic_sizes(op.aggregate(ir).ty(ir), op.dynamic_sizes(ir)),
+)]
+pub struct Splat {
+    #[operand(element_of = aggregate)]
+    input: AnyType,
+    /// One for each dynamic dimension.
+    #[operand(name = "dynamicSizes")]
+    dynamic_sizes: Vec<Index>,
+    #[result(alloc, print_as = "splat")]
+    aggregate: RankedTensor,
+}
+
+/// Gives a tensor each of whose elements the body computes from its indices, in any order.
+#[op(
+    dialect = crate::TensorDialect,
+    format = "$dynamic_extents $body attr-dict `:` type($result)",
+    traits(RecursiveMemoryEffects),
+    verify = |op, ir| check_dynamic_sizes(op.result(ir).ty(ir), op.dynamic_extents(ir)),
+    verify_regions = |op, ir| check_element_body(op.body(ir), op.result_type(ir), ir),
+)]
+pub struct Generate {
+    /// One for each dynamic dimension.
+    #[operand(name = "dynamicExtents")]
+    dynamic_extents: Vec<Index>,
+    #[result(alloc, print_as = "generated")]
+    result: RankedTensor,
+    #[region(single_block, terminator = Yield)]
+    body: Region,
+}
+
+macro_rules! sized_by {
+    ($($name:ident.$sizes:ident),*) => {$(
+        #[model]
+        impl ResultSizes for $name {
+            fn result_size(&self, ir: &Ir, result: Value, dim: usize) -> Option<Mixed> {
+                result.ty(ir).sizes_with(self.$sizes(ir)).get(dim).copied()
+            }
+        }
+    )*};
+}
+
+sized_by!(Empty.dynamic_sizes, Splat.dynamic_sizes, Generate.dynamic_extents, ExtractSlice.sizes);
+
+/// Gives one element of a [`Generate`] or a [`Pad`](crate::Pad).
+#[op(
+    dialect = crate::TensorDialect,
+    format = "$value attr-dict `:` type($value)",
+    traits(Pure, ReturnLike, HasParent<(Generate, crate::Pad)>),
+)]
+pub struct Yield {
+    #[operand]
+    value: AnyType,
+}
+
+/// The element that the body of a [`Generate`] or a [`Pad`](crate::Pad) gives.
+pub(crate) fn yielded(body: Region, ir: &Ir) -> Option<Value> {
+    Some(body.terminator(ir)?.cast::<Yield>(ir)?.value(ir))
+}
+
+/// Checks that `body` goes from the indices of an element of `ty` to that element.
+pub(crate) fn check_element_body(body: Region, ty: RankedTensorType, ir: &Ir) -> Result {
+    let arguments = body.arguments(ir).iter().map(|argument| argument.ty(ir));
+    check_types("the arguments of its body", arguments, std::iter::repeat_n(Type::index(), ty.rank()))?;
+    let found = yielded(body, ir).map(|value| value.ty(ir));
+    check_types("what its body yields", found.into_iter(), std::iter::once(ty.element()))
+}

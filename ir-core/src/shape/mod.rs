@@ -1,0 +1,14 @@
+//! What ops on tensors and ops on memrefs have in common: slices, regrouped dimensions, casts and sizes.
+
+mod cast;
+mod extent;
+mod mixed_list;
+mod reassociation;
+mod sizes;
+mod slice;
+
+pub use self::extent::Extent;
+pub use self::mixed_list::MixedField;
+pub use self::reassociation::Reassociation;
+pub use self::sizes::{DimLike, Measure, ResultSizes, check_dynamic_sizes, check_indices, check_shape_operand};
+pub use self::slice::{Slice, SliceFields, SliceLike, dropped_dims};

@@ -1,0 +1,104 @@
+//! The sizes that tensors and memrefs have at run time.
+
+use crate::descriptor::Storage;
+use crate::{Definition, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure, interface};
+
+/// An op that is given the sizes of its tensor or memref results.
+#[interface]
+pub trait ResultSizes {
+    /// The size of the dynamic dimension `dim` of `result`, if that needs no new op.
+    fn result_size(&self, ir: &Ir, result: Value, dim: usize) -> Option<Mixed>;
+}
+
+/// An op whose one result is the size of a dimension of a tensor or memref.
+#[interface]
+pub trait DimLike {
+    /// The tensor or memref, and the dimension if that is constant.
+    fn measured(&self, ir: &Ir) -> Option<(Value, usize)>;
+}
+
+/// A kind of op that gives sizes: `Dim::sizes(rw, value)`.
+pub trait Measure {
+    /// Creates the op for dimension `dim` of `source`.
+    fn measure(rw: &mut Rewriter<'_>, source: Value, dim: usize) -> Value;
+
+    /// The size of dimension `dim`. An op is created only if that is not [known](Value::known_size).
+    fn size(rw: &mut Rewriter<'_>, source: Value, dim: usize) -> Mixed {
+        source.known_size(rw, dim).unwrap_or_else(|| Self::measure(rw, source, dim).into())
+    }
+
+    /// The size of each dimension.
+    fn sizes(rw: &mut Rewriter<'_>, source: Value) -> Vec<Mixed> {
+        (0..source.ty(rw).rank().unwrap_or(0)).map(|dim| Self::size(rw, source, dim)).collect()
+    }
+
+    /// The size of each dynamic dimension, as an allocation of the same type takes them.
+    fn dynamic_sizes(rw: &mut Rewriter<'_>, source: Value) -> Vec<Value> {
+        let dims = source.ty(rw).dynamic_dims();
+        let size = |dim| {
+            let known = source.known_size(rw, dim).and_then(Mixed::as_value);
+            known.unwrap_or_else(|| Self::measure(rw, source, dim))
+        };
+        dims.map(size).collect()
+    }
+}
+
+impl Value {
+    /// The size of dimension `dim`, if the type or the defining op gives it.
+    pub fn known_size(self, ir: &Ir, dim: usize) -> Option<Mixed> {
+        match *self.ty(ir).shape()?.get(dim)? {
+            crate::DYNAMIC => self.defining_op(ir)?.interface::<dyn ResultSizes>(ir)?.result_size(ir, self, dim),
+            size => Some(Mixed::index(size)),
+        }
+    }
+
+    /// Whether dimension `dim` is known to have this size.
+    pub fn has_size(self, ir: &Ir, dim: usize, size: Mixed) -> bool {
+        let measures_it = |size: Value| {
+            let measured = size.defining_op(ir)?.interface::<dyn DimLike>(ir)?.measured(ir);
+            Some(measured? == (self, dim))
+        };
+        self.known_size(ir, dim).is_some_and(|known| known.is_same(ir, size))
+            || size.as_value().and_then(measures_it) == Some(true)
+    }
+
+    /// The tensor that this result is declared to be `in_place_of`, and whose sizes it has.
+    pub fn destination(self, ir: &Ir) -> Option<Value> {
+        let Definition::Result(op, _) = self.definition(ir) else { return None };
+        (0..).zip(op.def(ir).decl.results).find_map(|(index, field)| {
+            let Storage::InPlaceOf(dest) = field.storage else { return None };
+            let position = ResultField(index).values(op, ir).iter().position(|&it| it == self)?;
+            dest.values(op, ir).iter().copied().filter(|it| it.ty(ir).is_tensor()).nth(position)
+        })
+    }
+}
+
+/// Checks that there is one of `sizes` for each dynamic dimension of `ty`.
+pub fn check_dynamic_sizes(ty: Type, sizes: &[Value]) -> Result {
+    let (wanted, found) = (ty.dynamic_dim_count(), sizes.len());
+    ensure!(wanted == found, "needs {wanted} dynamic sizes for {ty}, found {found}");
+    Ok(())
+}
+
+/// Checks that there is one of `indices` for each dimension of `ty`.
+pub fn check_indices(ty: Type, indices: &[Value]) -> Result {
+    let (wanted, found) = (ty.rank().unwrap_or(0), indices.len());
+    ensure!(wanted == found, "needs {wanted} indices into {ty}, found {found}");
+    Ok(())
+}
+
+/// Checks that a list of sizes of the type `shape` has one for each dimension of `ty`, if that has a rank.
+pub fn check_shape_operand(shape: Type, ty: Type) -> Result {
+    let fits = |rank| shape.element_count() == Some(rank as i64);
+    match ty.rank() {
+        Some(rank) if !fits(rank) => bail!("needs a `shape` of {rank} elements for {ty}, found {shape}"),
+        _ => Ok(()),
+    }
+}
+
+impl Type {
+    /// Its sizes, where `dynamic` has a value for each dynamic one.
+    pub fn sizes_with(self, dynamic: &[Value]) -> Vec<Mixed> {
+        Mixed::join(self.shape().unwrap_or_default(), dynamic)
+    }
+}

@@ -1,0 +1,161 @@
+//! Offsets, sizes and strides, which pick a part of a tensor or memref.
+
+use crate::{AttrField, DYNAMIC, Extent, Ir, Mixed, MixedField, OperandField, Result, ensure, interface};
+
+/// A part of a tensor or memref: in each dimension, `size` elements from `offset` on, `stride` apart.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Slice {
+    /// The index of the first element.
+    pub offsets: Vec<Mixed>,
+    /// The number of elements in each dimension.
+    pub sizes: Vec<Mixed>,
+    /// The step in each dimension.
+    pub strides: Vec<Mixed>,
+}
+
+impl Slice {
+    /// The slice with no gaps between its elements.
+    pub fn dense(offsets: Vec<Mixed>, sizes: Vec<Mixed>) -> Self {
+        Self { offsets, strides: vec![Mixed::index(1); sizes.len()], sizes }
+    }
+
+    /// The dense slice that starts at the first element.
+    pub fn leading(sizes: Vec<Mixed>) -> Self {
+        Self::dense(vec![Mixed::index(0); sizes.len()], sizes)
+    }
+
+    /// The sizes, with [`DYNAMIC`] in the place of each value.
+    pub fn shape(&self) -> Vec<i64> {
+        self.sizes.iter().map(|size| size.to_static()).collect()
+    }
+
+    /// The offsets, sizes and strides, each [split](Mixed::split) as an op's fields hold them.
+    pub fn split(&self) -> [(Vec<i64>, Vec<crate::Value>); 3] {
+        self.lists().map(Mixed::split)
+    }
+
+    fn lists(&self) -> [&[Mixed]; 3] {
+        [&self.offsets, &self.sizes, &self.strides]
+    }
+
+    /// Whether both are known to pick the same elements.
+    pub fn is_same(&self, ir: &Ir, other: &Self) -> bool {
+        let is_same = |(a, b): (&[Mixed], &[Mixed])| {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, &b)| a.is_same(ir, b))
+        };
+        self.lists().into_iter().zip(other.lists()).all(is_same)
+    }
+
+    /// Whether every offset is known to be zero and every stride to be one.
+    pub fn is_leading(&self, ir: &Ir) -> bool {
+        let all_are = |list: &[Mixed], number| list.iter().all(|it| it.constant_int(ir) == Some(number));
+        all_are(&self.offsets, 0) && all_are(&self.strides, 1)
+    }
+
+    /// Whether it is known to be all of `whole`, in the same order.
+    pub fn covers(&self, ir: &Ir, whole: crate::Value) -> bool {
+        let is_full = |(dim, &size)| whole.has_size(ir, dim, size);
+        whole.ty(ir).rank() == Some(self.sizes.len())
+            && self.is_leading(ir)
+            && self.sizes.iter().enumerate().all(is_full)
+    }
+
+    /// Whether no constant in it takes it outside `shape`.
+    pub fn fits(&self, shape: &[i64]) -> bool {
+        let [offsets, sizes, strides] = self.split().map(|list| list.0);
+        check_bounds([&offsets, &sizes, &strides], shape).is_ok()
+    }
+
+    /// Puts the integer in the place of each value that is a valid constant, and tells whether
+    /// there was one.
+    pub fn inline_constants(&mut self, ir: &Ir) -> bool {
+        Mixed::inline_constants(ir, &mut self.offsets, 0)
+            | Mixed::inline_constants(ir, &mut self.sizes, 0)
+            | Mixed::inline_constants(ir, &mut self.strides, i64::MIN)
+    }
+}
+
+/// For each size of `full`, whether `reduced` leaves it out; `None` unless `reduced` is `full` less
+/// some sizes of one. Where there is a choice, the earlier dimension stays.
+pub fn dropped_dims(full: &[i64], reduced: &[i64]) -> Option<Vec<bool>> {
+    let mut kept = reduced.iter().peekable();
+    let is_dropped = |size: &i64| match kept.next_if(|kept| *kept == size) {
+        Some(_) => Some(false),
+        None => (*size == 1).then_some(true),
+    };
+    let dropped = full.iter().map(is_dropped).collect::<Option<_>>()?;
+    kept.next().is_none().then_some(dropped)
+}
+
+/// The six fields in which an op keeps a [`Slice`].
+#[derive(Clone, Copy)]
+pub struct SliceFields([MixedField; 3]);
+
+impl SliceFields {
+    /// The operands `offsets` and the attribute `static_offsets`, each of which is followed by its
+    /// like for the sizes and for the strides.
+    pub fn starting_at(offsets: OperandField, static_offsets: AttrField<Vec<i64>>) -> Self {
+        let (values, statics) = (offsets.0, static_offsets.index() as u8);
+        Self([0, 1, 2].map(|step| MixedField::new(OperandField(values + step), AttrField::new(statics + step))))
+    }
+}
+
+/// An op with offsets, sizes and strides.
+#[interface]
+pub trait SliceLike {
+    /// Where it keeps them.
+    fn slice_fields(&self) -> SliceFields;
+
+    /// The offsets, sizes and strides.
+    fn slice(&self, ir: &Ir) -> Slice {
+        let [offsets, sizes, strides] = self.slice_fields().0.map(|field| field.get(self.op(), ir));
+        Slice { offsets, sizes, strides }
+    }
+
+    /// The offsets, sizes and strides, with [`DYNAMIC`] in the place of each value.
+    fn static_slice(&self, ir: &Ir) -> [&'static [i64]; 3] {
+        self.slice_fields().0.map(|field| field.statics(self.op(), ir))
+    }
+
+    /// Replaces the offsets, sizes and strides. No type changes.
+    fn set_slice(&self, ir: &mut Ir, slice: &Slice) {
+        for (field, list) in self.slice_fields().0.into_iter().zip(slice.lists()) {
+            field.set(self.op(), ir, list);
+        }
+    }
+
+    /// Checks that there are this many offsets, sizes and strides, and that no offset or size is
+    /// negative.
+    fn verify_lists(&self, ir: &Ir, lengths: [usize; 3]) -> Result {
+        for (field, length) in self.slice_fields().0.into_iter().zip(lengths) {
+            field.verify(self.op(), ir, length)?;
+        }
+        for (list, noun) in self.static_slice(ir).into_iter().zip(["offset", "size"]) {
+            for &number in list {
+                ensure!(number >= 0 || number == DYNAMIC, "cannot have the negative {noun} {number}");
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that the slice can be a part of something of the shape `whole`.
+    fn verify_within(&self, ir: &Ir, whole: &[i64]) -> Result {
+        self.verify_lists(ir, [whole.len(); 3])?;
+        check_bounds(self.static_slice(ir), whole)
+    }
+}
+
+fn check_bounds([offsets, sizes, strides]: [&[i64]; 3], shape: &[i64]) -> Result {
+    let dims = shape.iter().zip(offsets).zip(sizes.iter().zip(strides));
+    for (dim, ((&limit, &first), (&size, &stride))) in dims.enumerate() {
+        if limit == DYNAMIC || first == DYNAMIC {
+            continue;
+        }
+        ensure!(first < limit, "starts at index {first} in dimension {dim}, whose size is {limit}");
+        if let Some((size, stride)) = Extent(size).known().zip(Extent(stride).known()) {
+            let last = i128::from(first) + (i128::from(size) - 1) * i128::from(stride);
+            ensure!(last < limit.into(), "reaches index {last} in dimension {dim}, whose size is {limit}");
+        }
+    }
+    Ok(())
+}
