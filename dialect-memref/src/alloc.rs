@@ -56,7 +56,10 @@ allocations! {
 impl Alloca {
     fn verify_scope(self, ir: &Ir) -> Result {
         let is_scope = |op: Op| op.has_trait::<AutomaticAllocationScope>(ir);
-        ensure!(self.ancestors(ir).any(is_scope), "must be in a function or another allocation scope");
+        ensure!(
+            self.ancestors(ir).any(is_scope),
+            "must be in a function or another allocation scope"
+        );
         self.verify_operands(ir)
     }
 }

@@ -56,7 +56,9 @@ impl GenericAtomicRmw {
         let arguments = body.arguments(ir).iter().map(|argument| argument.ty(ir));
         check_types("the arguments of its body", arguments, self.result_types(ir))?;
         match body.ops(ir).find(|op| !op.is_effect_free(ir)) {
-            Some(op) => Err(op.error(ir, "may have an effect, so cannot be part of an atomic update")),
+            Some(op) => {
+                Err(op.error(ir, "may have an effect, so cannot be part of an atomic update"))
+            }
             None => Ok(()),
         }
     }

@@ -25,7 +25,10 @@ impl Cast {
 
     fn verify_types(self, ir: &Ir) -> Result {
         let (source, dest) = (self.source_type(ir), self.dest_type(ir));
-        ensure!(source.has_rank() || dest.has_rank(), "needs a rank on one side, found {source} and {dest}");
+        ensure!(
+            source.has_rank() || dest.has_rank(),
+            "needs a rank on one side, found {source} and {dest}"
+        );
         ensure!(source.can_cast_to(dest), "cannot cast {source} to {dest}");
         Ok(())
     }
@@ -49,7 +52,10 @@ impl MemorySpaceCast {
     fn verify_types(self, ir: &Ir) -> Result {
         let (source, dest) = (self.source_type(ir), self.dest_type(ir));
         let form = |ty: ShapedType| ty.cast::<MemRefType>().map(|it| (it.shape(), it.layout()));
-        ensure!(form(source) == form(dest), "can change only the memory space, found {source} and {dest}");
+        ensure!(
+            form(source) == form(dest),
+            "can change only the memory space, found {source} and {dest}"
+        );
         Ok(())
     }
 }

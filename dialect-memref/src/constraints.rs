@@ -36,6 +36,9 @@ impl<C: TypeConstraint> TypeConstraint for RowMajor<C> {
 pub type Alignment = PowerOfTwo<i64>;
 
 pub(crate) fn check_same_space(source: Type, result: Type) -> Result {
-    ensure!(source.memory_space() == result.memory_space(), "cannot change the memory space of {source} to that of {result}");
+    ensure!(
+        source.memory_space() == result.memory_space(),
+        "cannot change the memory space of {source} to that of {result}"
+    );
     Ok(())
 }

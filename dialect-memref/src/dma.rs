@@ -32,7 +32,8 @@ impl DmaStart {
     /// Its operands by their meaning, or why they have none.
     pub fn transfer(self, ir: &Ir) -> Result<Transfer<'_>> {
         let rest = &mut self.arguments(ir);
-        let (source, target) = (take_element(ir, rest, "source")?, take_element(ir, rest, "target")?);
+        let (source, target) =
+            (take_element(ir, rest, "source")?, take_element(ir, rest, "target")?);
         let num_elements = take_indices(ir, rest, 1, "number of elements")?[0];
         let tag = take_element(ir, rest, "tag")?;
         let stride = take_indices(ir, rest, if rest.is_empty() { 0 } else { 2 }, "stride")?;
@@ -44,11 +45,18 @@ impl DmaStart {
 fn take_element<'a>(ir: &Ir, rest: &mut &'a [Value], role: &str) -> Result<(Value, &'a [Value])> {
     let Some(&memref) = rest.split_off_first() else { bail!("needs a {role}") };
     let ty = memref.ty(ir);
-    let Some(ty) = ty.cast::<MemRefType>() else { bail!("needs a ranked memref as its {role}, found {ty}") };
+    let Some(ty) = ty.cast::<MemRefType>() else {
+        bail!("needs a ranked memref as its {role}, found {ty}")
+    };
     Ok((memref, take_indices(ir, rest, ty.rank(), role)?))
 }
 
-fn take_indices<'a>(ir: &Ir, rest: &mut &'a [Value], count: usize, role: &str) -> Result<&'a [Value]> {
+fn take_indices<'a>(
+    ir: &Ir,
+    rest: &mut &'a [Value],
+    count: usize,
+    role: &str,
+) -> Result<&'a [Value]> {
     match rest.split_off(..count) {
         Some(values) if values.iter().all(|value| value.ty(ir).is_index()) => Ok(values),
         _ => bail!("needs {count} values of type index for its {role}"),
@@ -88,7 +96,10 @@ impl OpSyntax for DmaStart {
     }
 
     fn print(self, p: &mut OpPrinter) {
-        let Ok(Transfer { source, target, num_elements, tag, stride }) = self.transfer(p.ir()) else { return };
+        let Ok(Transfer { source, target, num_elements, tag, stride }) = self.transfer(p.ir())
+        else {
+            return;
+        };
         p.text(" ");
         p.commas([source, target], |p, (memref, indices)| print_element(p, memref, indices));
         p.text(", ");

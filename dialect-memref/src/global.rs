@@ -36,7 +36,9 @@ impl Global {
     }
 
     fn verify_initial_value(self, ir: &Ir) -> Result {
-        let Some(value) = self.initial_value(ir).filter(|value| !value.is::<Unit>()) else { return Ok(()) };
+        let Some(value) = self.initial_value(ir).filter(|value| !value.is::<Unit>()) else {
+            return Ok(());
+        };
         let Some(found) = value.ty().and_then(Type::cast::<ShapedType>) else {
             bail!("`initial_value` must be `unit` or elements, found {value}")
         };
@@ -69,10 +71,14 @@ impl TypeAndInitialValue {
 
     fn parse_elements(p: &mut OpParser, memref: MemRefType) -> Result<Attr> {
         let start = p.position();
-        let tensor = p.locate(start, RankedTensorType::try_new(memref.shape(), memref.element()))?;
+        let tensor =
+            p.locate(start, RankedTensorType::try_new(memref.shape(), memref.element()))?;
         match p.attr_with_type(tensor)? {
             elements if elements.ty().is_some_and(Type::is_shaped) => Ok(elements),
-            other => Err(p.error_at(start, format_args!("expected `uninitialized` or elements, found {other}"))),
+            other => Err(p.error_at(
+                start,
+                format_args!("expected `uninitialized` or elements, found {other}"),
+            )),
         }
     }
 
@@ -107,7 +113,9 @@ impl GetGlobal {
 
     fn verify_symbol(self, ir: &Ir) -> Result {
         let name = SymbolRefAttr::new(self.name(ir));
-        let Some(global) = self.global(ir) else { bail!("names {name}, which is no `memref.global`") };
+        let Some(global) = self.global(ir) else {
+            bail!("names {name}, which is no `memref.global`")
+        };
         let (wanted, found) = (global.ty(ir), self.result_type(ir));
         ensure!(wanted == found, "must have the type of {name}, {wanted}, found {found}");
         Ok(())

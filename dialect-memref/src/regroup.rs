@@ -37,10 +37,17 @@ impl ExpandShape {
     const SIZES: MixedField = MixedField::new(Self::OUTPUT_SHAPE, Self::STATIC_OUTPUT_SHAPE);
 
     /// Describes a view of the type `ty`, which [`infer_type`](Self::infer_type) gives, and of these sizes.
-    pub fn with_sizes(src: Value, groups: Reassociation, sizes: &[Mixed], ty: MemRefType) -> ExpandShapeBuilder {
+    pub fn with_sizes(
+        src: Value,
+        groups: Reassociation,
+        sizes: &[Mixed],
+        ty: MemRefType,
+    ) -> ExpandShapeBuilder {
         // Here a size that the type gives must be written as a constant.
-        let pin = |(&size, &known): (&Mixed, &i64)| Extent(known).known().map_or(size, Mixed::index);
-        let (statics, values) = Mixed::split(&sizes.iter().zip(ty.shape()).map(pin).collect::<Vec<_>>());
+        let pin =
+            |(&size, &known): (&Mixed, &i64)| Extent(known).known().map_or(size, Mixed::index);
+        let (statics, values) =
+            Mixed::split(&sizes.iter().zip(ty.shape()).map(pin).collect::<Vec<_>>());
         Self::build(src, groups, &values, &statics, ty)
     }
 
@@ -68,13 +75,19 @@ impl ExpandShape {
     }
 
     fn verify_result(self, ir: &Ir) -> Result {
-        let (src, groups, result) = (self.src_type(ir), self.reassociation(ir), self.result_type(ir));
+        let (src, groups, result) =
+            (self.src_type(ir), self.reassociation(ir), self.result_type(ir));
         check_groups(groups, result, src)?;
         check_result(Self::infer_type(src, groups, result.shape()), result)?;
         Self::SIZES.verify(*self, ir, result.rank())?;
-        for (dim, (&given, &size)) in self.static_output_shape(ir).iter().zip(result.shape()).enumerate() {
+        for (dim, (&given, &size)) in
+            self.static_output_shape(ir).iter().zip(result.shape()).enumerate()
+        {
             let (given, size) = (Extent(given), Extent(size));
-            ensure!(given.refines(size), "must have {size} as #{dim} of `output_shape`, found {given}");
+            ensure!(
+                given.refines(size),
+                "must have {size} as #{dim} of `output_shape`, found {given}"
+            );
         }
         Ok(())
     }
@@ -101,22 +114,28 @@ impl CollapseShape {
     pub fn infer_type(src: MemRefType, groups: Reassociation) -> Option<MemRefType> {
         let shape = src.shape();
         reshaped(src, &groups.collapse(shape)?, |strides| {
-            let merge = |group: std::ops::Range<usize>| merged_stride(&shape[group.clone()], &strides[group], false);
+            let merge = |group: std::ops::Range<usize>| {
+                merged_stride(&shape[group.clone()], &strides[group], false)
+            };
             groups.groups().map(merge).collect()
         })
     }
 
     /// Whether no group has gaps, whatever the dynamic sizes and strides turn out to be.
     pub fn is_always_possible(src: MemRefType, groups: Reassociation) -> bool {
-        let Some((strides, _)) = src.strides_and_offset().filter(|_| groups.fits_rank(src.rank())) else {
+        let Some((strides, _)) = src.strides_and_offset().filter(|_| groups.fits_rank(src.rank()))
+        else {
             return false;
         };
         src.has_identity_layout()
-            || groups.groups().all(|group| merged_stride(&src.shape()[group.clone()], &strides[group], true).is_some())
+            || groups.groups().all(|group| {
+                merged_stride(&src.shape()[group.clone()], &strides[group], true).is_some()
+            })
     }
 
     fn verify_result(self, ir: &Ir) -> Result {
-        let (src, groups, result) = (self.src_type(ir), self.reassociation(ir), self.result_type(ir));
+        let (src, groups, result) =
+            (self.src_type(ir), self.reassociation(ir), self.result_type(ir));
         check_groups(groups, src, result)?;
         check_result(Self::infer_type(src, groups), result)
     }
@@ -132,7 +151,11 @@ fn merged_stride(sizes: &[i64], strides: &[i64], needs_proof: bool) -> Option<i6
     for dim in (0..last).rev() {
         expected = expected * Extent(sizes[dim + 1]);
         let found = Extent(strides[dim]);
-        let fits = if needs_proof { expected.known().is_some() && expected == found } else { expected.may_equal(found) };
+        let fits = if needs_proof {
+            expected.known().is_some() && expected == found
+        } else {
+            expected.may_equal(found)
+        };
         if sizes[dim] != 1 && !fits {
             return None;
         }
@@ -141,7 +164,11 @@ fn merged_stride(sizes: &[i64], strides: &[i64], needs_proof: bool) -> Option<i6
 }
 
 /// `src` in another shape. Unless its layout is the identity, `regroup` gives the new strides.
-fn reshaped(src: MemRefType, shape: &[i64], regroup: impl FnOnce(&[i64]) -> Option<Vec<i64>>) -> Option<MemRefType> {
+fn reshaped(
+    src: MemRefType,
+    shape: &[i64],
+    regroup: impl FnOnce(&[i64]) -> Option<Vec<i64>>,
+) -> Option<MemRefType> {
     let layout = match src.has_identity_layout() {
         true => None,
         false => {

@@ -18,7 +18,11 @@ pub struct AllocaScope {
 #[model]
 impl RegionBranch for AllocaScope {
     fn edges(&self, ir: &Ir, from: Op) -> Vec<RegionEdge> {
-        vec![if from == self.op() { RegionEdge::enter(self.body_region(ir)) } else { RegionEdge::exit() }]
+        vec![if from == self.op() {
+            RegionEdge::enter(self.body_region(ir))
+        } else {
+            RegionEdge::exit()
+        }]
     }
 }
 

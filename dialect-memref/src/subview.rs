@@ -57,7 +57,12 @@ impl SubView {
     }
 
     /// Creates a view whose type is inferred. `None`, where [`infer_type`](Self::infer_type) gives that.
-    pub fn create(rw: &mut Rewriter<'_>, source: Value, slice: &Slice, shape: &[i64]) -> Option<Value> {
+    pub fn create(
+        rw: &mut Rewriter<'_>,
+        source: Value,
+        slice: &Slice,
+        shape: &[i64],
+    ) -> Option<Value> {
         let ty = Self::infer_type(source.ty(rw).cast::<MemRefType>()?, slice, shape)?;
         Some(rw.value(Self::of_slice(source, slice, ty)))
     }
@@ -71,9 +76,17 @@ impl SubView {
     fn type_without(source: MemRefType, slice: &Slice, dropped: &[bool]) -> Option<MemRefType> {
         let [offsets, sizes, strides] = slice.split().map(|list| list.0);
         let (strides, offset) = sliced_layout(source, &offsets, &strides)?;
-        let kept = |list: Vec<i64>| list.into_iter().zip(dropped).filter(|it| !it.1).map(|it| it.0).collect::<Vec<_>>();
+        let kept = |list: Vec<i64>| {
+            list.into_iter().zip(dropped).filter(|it| !it.1).map(|it| it.0).collect::<Vec<_>>()
+        };
         let layout = StridedLayoutAttr::new(&kept(strides), offset);
-        MemRefType::from_parts(&kept(sizes), source.element(), Some(layout.into()), source.memory_space()).ok()
+        MemRefType::from_parts(
+            &kept(sizes),
+            source.element(),
+            Some(layout.into()),
+            source.memory_space(),
+        )
+        .ok()
     }
 
     /// For each dimension of the source, whether the result leaves it out. `None` if the op is invalid.
@@ -96,7 +109,9 @@ impl SubView {
         check_same_space(*source, *result)?;
         let [offsets, _, strides] = self.static_slice(ir);
         let offset = sliced_layout(source, offsets, strides).map(|layout| layout.1);
-        if offset == result.strides_and_offset().map(|layout| layout.1) && self.dropped_dims(ir).is_some() {
+        if offset == result.strides_and_offset().map(|layout| layout.1)
+            && self.dropped_dims(ir).is_some()
+        {
             return Ok(());
         }
         let slice = self.slice(ir);

@@ -62,8 +62,13 @@ impl ReinterpretCast {
         let (strides, offset) = result.strides_and_offset().unwrap_or_default();
         let declared = [("offset", &[offset][..]), ("size", result.shape()), ("stride", strides)];
         for (given, (noun, declared)) in self.static_slice(ir).into_iter().zip(declared) {
-            for (given, declared) in given.iter().zip(declared).map(|(&a, &b)| (Extent(a), Extent(b))) {
-                ensure!(given.refines(declared), "is given the {noun} {given}, but {result} has {declared}");
+            for (given, declared) in
+                given.iter().zip(declared).map(|(&a, &b)| (Extent(a), Extent(b)))
+            {
+                ensure!(
+                    given.refines(declared),
+                    "is given the {noun} {given}, but {result} has {declared}"
+                );
             }
         }
         Ok(())
@@ -100,13 +105,15 @@ impl Transpose {
     /// The type of the view, if `source` is strided and `permutation` permutes its dimensions.
     pub fn infer_type(source: MemRefType, permutation: AffineMap) -> Option<MemRefType> {
         let fits = permutation.is_permutation() && permutation.dim_count() == source.rank();
-        let (order, (strides, offset)) = (permutation.result_dims().filter(|_| fits)?, source.strides_and_offset()?);
+        let (order, (strides, offset)) =
+            (permutation.result_dims().filter(|_| fits)?, source.strides_and_offset()?);
         let permute = |list: &[i64]| order.iter().map(|&dim| list[dim]).collect::<Vec<_>>();
         Some(source.with_shape(&permute(source.shape())).with_strides(&permute(strides), offset))
     }
 
     fn verify_result(self, ir: &Ir) -> Result {
-        let (source, map, result) = (self.source_type(ir), self.permutation(ir), self.result_type(ir));
+        let (source, map, result) =
+            (self.source_type(ir), self.permutation(ir), self.result_type(ir));
         let Some(wanted) = Self::infer_type(source, map) else {
             bail!("`permutation` must permute {} dimensions, found {map}", source.rank())
         };

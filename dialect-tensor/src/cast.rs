@@ -40,7 +40,10 @@ pub struct Bitcast {
 impl Bitcast {
     fn verify_widths(self, ir: &Ir) -> Result {
         let (source, dest) = (self.source_type(ir).element(), self.dest_type(ir).element());
-        ensure!(source.bit_width() == dest.bit_width(), "needs elements of one width, found {source} and {dest}");
+        ensure!(
+            source.bit_width() == dest.bit_width(),
+            "needs elements of one width, found {source} and {dest}"
+        );
         Ok(())
     }
 }

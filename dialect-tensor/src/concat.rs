@@ -23,14 +23,24 @@ impl Concat {
     pub fn infer_shape(dim: usize, inputs: impl IntoIterator<Item = Type>) -> Result<Vec<i64>> {
         let mut shapes = inputs.into_iter().map(|ty| (ty, ty.shape().unwrap_or_default()));
         let Some((first, shape)) = shapes.next() else { bail!("needs at least one input") };
-        ensure!(dim < shape.len(), "cannot join along dimension {dim}, which {first} does not have");
+        ensure!(
+            dim < shape.len(),
+            "cannot join along dimension {dim}, which {first} does not have"
+        );
         let mut joined = shape.to_vec();
         for (ty, shape) in shapes {
-            ensure!(shape.len() == joined.len(), "needs inputs of one rank, found {first} and {ty}");
+            ensure!(
+                shape.len() == joined.len(),
+                "needs inputs of one rank, found {first} and {ty}"
+            );
             for (at, (size, &other)) in joined.iter_mut().zip(shape).enumerate() {
                 let (known, other) = (Extent(*size), Extent(other));
-                ensure!(at == dim || known.may_equal(other), "has inputs of sizes {known} and {other} in dimension {at}");
-                *size = if at == dim { (known + other).0 } else { known.known().unwrap_or(other.0) };
+                ensure!(
+                    at == dim || known.may_equal(other),
+                    "has inputs of sizes {known} and {other} in dimension {at}"
+                );
+                *size =
+                    if at == dim { (known + other).0 } else { known.known().unwrap_or(other.0) };
             }
         }
         Ok(joined)

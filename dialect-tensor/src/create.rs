@@ -47,7 +47,10 @@ pub struct FromElements {
 impl FromElements {
     fn verify_count(self, ir: &Ir) -> Result {
         let (ty, found) = (self.result_type(ir), self.elements(ir).len());
-        ensure!(ty.element_count() == Some(found as i64), "needs each element of {ty}, found {found}");
+        ensure!(
+            ty.element_count() == Some(found as i64),
+            "needs each element of {ty}, found {found}"
+        );
         Ok(())
     }
 }
@@ -119,7 +122,11 @@ pub(crate) fn yielded(body: Region, ir: &Ir) -> Option<Value> {
 /// Checks that `body` goes from the indices of an element of `ty` to that element.
 pub(crate) fn check_element_body(body: Region, ty: RankedTensorType, ir: &Ir) -> Result {
     let arguments = body.arguments(ir).iter().map(|argument| argument.ty(ir));
-    check_types("the arguments of its body", arguments, std::iter::repeat_n(Type::index(), ty.rank()))?;
+    check_types(
+        "the arguments of its body",
+        arguments,
+        std::iter::repeat_n(Type::index(), ty.rank()),
+    )?;
     let found = yielded(body, ir).map(|value| value.ty(ir));
     check_types("what its body yields", found.into_iter(), std::iter::once(ty.element()))
 }

@@ -47,7 +47,12 @@ impl ExtractSlice {
 }
 
 /// Checks that the slice of `op` lies in `whole`, and has the shape of `part`.
-pub(crate) fn check_slice(op: &impl SliceLike, ir: &Ir, whole: RankedTensorType, part: RankedTensorType) -> Result {
+pub(crate) fn check_slice(
+    op: &impl SliceLike,
+    ir: &Ir,
+    whole: RankedTensorType,
+    part: RankedTensorType,
+) -> Result {
     op.verify_within(ir, whole.shape())?;
     let [_, sizes, _] = op.static_slice(ir);
     ensure!(

@@ -53,20 +53,30 @@ pub struct Scatter {
 
 /// Checks that `slices` has a slice of `whole` for each row of `indices`. Each of `dims` has size
 /// one there, or they are all left out.
-fn check_slices(whole: RankedTensorType, indices: RankedTensorType, dims: &[i64], slices: RankedTensorType) -> Result {
+fn check_slices(
+    whole: RankedTensorType,
+    indices: RankedTensorType,
+    dims: &[i64],
+    slices: RankedTensorType,
+) -> Result {
     let is_valid = |dim: &i64| (0..whole.rank() as i64).contains(dim);
     ensure!(
         !dims.is_empty() && dims.iter().all(is_valid) && dims.is_sorted_by(|a, b| a < b),
         "needs some dimensions of {whole} in rising order, found {dims:?}"
     );
-    let Some((_, rows)) = indices.shape().split_last().filter(|it| *it.0 == dims.len() as i64) else {
+    let Some((_, rows)) = indices.shape().split_last().filter(|it| *it.0 == dims.len() as i64)
+    else {
         bail!("`indices` must have a last dimension of size {}, found {indices}", dims.len())
     };
     let [kept, dropped] = [Some(1), None].map(|indexed| {
-        let size = |(dim, &size)| if dims.binary_search(&dim).is_ok() { indexed } else { Some(size) };
+        let size =
+            |(dim, &size)| if dims.binary_search(&dim).is_ok() { indexed } else { Some(size) };
         let sizes = (0..).zip(whole.shape()).filter_map(size);
         whole.with_shape(&rows.iter().copied().chain(sizes).collect::<Vec<_>>())
     });
-    ensure!(slices == kept || slices == dropped, "needs the slices to be {kept} or {dropped}, found {slices}");
+    ensure!(
+        slices == kept || slices == dropped,
+        "needs the slices to be {kept} or {dropped}, found {slices}"
+    );
     Ok(())
 }

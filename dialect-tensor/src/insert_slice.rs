@@ -76,7 +76,8 @@ insertion! {
 
 impl ParallelInsertSlice {
     fn verify_parent(self, ir: &Ir) -> Result {
-        let is_placed = self.parent_op(ir).is_some_and(|parent| parent.has_trait::<CombinesInParallel>(ir));
+        let is_placed =
+            self.parent_op(ir).is_some_and(|parent| parent.has_trait::<CombinesInParallel>(ir));
         ensure!(is_placed, "must stand directly in an op such as `scf.forall.in_parallel`");
         self.verify_slice(ir)
     }

@@ -37,8 +37,10 @@ pub struct Pad {
 }
 
 impl Pad {
-    const PADDING: [MixedField; 2] =
-        [MixedField::new(Self::LOW, Self::STATIC_LOW), MixedField::new(Self::HIGH, Self::STATIC_HIGH)];
+    const PADDING: [MixedField; 2] = [
+        MixedField::new(Self::LOW, Self::STATIC_LOW),
+        MixedField::new(Self::HIGH, Self::STATIC_HIGH),
+    ];
 
     /// How many elements come before `source` in each dimension, and how many after.
     pub fn padding(self, ir: &Ir) -> [Vec<Mixed>; 2] {
@@ -49,7 +51,8 @@ impl Pad {
     /// defined in the region.
     pub fn padding_value(self, ir: &Ir) -> Option<Value> {
         let region = self.region(ir);
-        yielded(region, ir).filter(|&value| value.constant(ir).is_some() || !region.defines(ir, value))
+        yielded(region, ir)
+            .filter(|&value| value.constant(ir).is_some() || !region.defines(ir, value))
     }
 
     /// All that the source's shape and the static padding say about the shape of the result.
@@ -61,11 +64,17 @@ impl Pad {
     fn verify_result(self, ir: &Ir) -> Result {
         let (source, result) = (self.source_type(ir), self.result_type(ir));
         Self::PADDING.iter().try_for_each(|field| field.verify(*self, ir, source.rank()))?;
-        ensure!(source.rank() == result.rank(), "`result` must have the rank of {source}, found {result}");
+        ensure!(
+            source.rank() == result.rank(),
+            "`result` must have the rank of {source}, found {result}"
+        );
         let shape = Self::infer_shape(source.shape(), self.static_low(ir), self.static_high(ir));
         for (dim, (wanted, &found)) in shape.into_iter().zip(result.shape()).enumerate() {
             let (wanted, found) = (Extent(wanted), Extent(found));
-            ensure!(found.refines(wanted), "`result` must have size {wanted} in dimension {dim}, found {found}");
+            ensure!(
+                found.refines(wanted),
+                "`result` must have size {wanted} in dimension {dim}, found {found}"
+            );
         }
         Ok(())
     }

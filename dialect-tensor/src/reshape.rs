@@ -35,7 +35,12 @@ impl ExpandShape {
     const SIZES: MixedField = MixedField::new(Self::OUTPUT_SHAPE, Self::STATIC_OUTPUT_SHAPE);
 
     /// Describes the op whose result has the type `ty` and these sizes.
-    pub fn with_sizes(src: Value, groups: Reassociation, sizes: &[Mixed], ty: RankedTensorType) -> ExpandShapeBuilder {
+    pub fn with_sizes(
+        src: Value,
+        groups: Reassociation,
+        sizes: &[Mixed],
+        ty: RankedTensorType,
+    ) -> ExpandShapeBuilder {
         let (statics, values) = Mixed::split(sizes);
         Self::build(src, groups, &values, &statics, ty)
     }
@@ -88,7 +93,10 @@ impl Reshape {
     fn verify_result(self, ir: &Ir) -> Result {
         let (source, result) = (self.source_type(ir), self.result_type(ir));
         let counts = source.element_count().zip(result.element_count());
-        ensure!(counts.is_none_or(|(a, b)| a == b), "needs as many elements in {result} as in {source}");
+        ensure!(
+            counts.is_none_or(|(a, b)| a == b),
+            "needs as many elements in {result} as in {source}"
+        );
         check_shape_operand(self.shape(ir).ty(ir), *result)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Access, BufferRewriter, Options, fields};
-use crate::{Ir, Mixed, Result, Rewriter, Type, Value, interface};
+use crate::{Ir, Mixed, Result, Rewriter, Slice, Type, Value, interface};
 
 /// How an op on tensors becomes an op on buffers.
 ///
@@ -127,17 +127,6 @@ pub enum View {
     Slice(Slice),
     /// Any of them.
     Unknown,
-}
-
-/// A strided box in a tensor, with one entry for each of that tensor's dimensions.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Slice {
-    /// The first index.
-    pub offsets: Vec<Mixed>,
-    /// The number of indices.
-    pub sizes: Vec<Mixed>,
-    /// The distance between indices.
-    pub strides: Vec<Mixed>,
 }
 
 /// A copy of one operand into another. It is left out where the source is already there.

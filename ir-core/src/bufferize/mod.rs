@@ -12,10 +12,11 @@ mod rewriter;
 mod state;
 
 pub use self::filter::{OpFilter, OpMatch};
-pub use self::interface::{Bufferizable, IndexSum, Insertion, Origin, Slice, View};
+pub use self::interface::{Bufferizable, IndexSum, Insertion, Origin, View};
 pub use self::options::{Builders, Layout, MemorySpace, Options};
 #[doc(hidden)]
 pub use self::options::{SETUPS, Setup};
 pub use self::rewriter::{BufferRewriter, Deferred};
 pub use self::state::State;
+pub use crate::Slice;
 pub use crate::descriptor::Access;

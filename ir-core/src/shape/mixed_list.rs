@@ -37,9 +37,18 @@ impl MixedField {
     pub fn verify(self, op: Op, ir: &Ir, length: usize) -> Result {
         let (statics, found) = (self.statics(op, ir), self.values.values(op, ir).len());
         let name = || op.def(ir).decl.operands[usize::from(self.values.0)].name;
-        ensure!(statics.len() == length, "needs {length} entries in `{}`, found {}", name(), statics.len());
+        ensure!(
+            statics.len() == length,
+            "needs {length} entries in `{}`, found {}",
+            name(),
+            statics.len()
+        );
         let dynamic = statics.iter().filter(|&&entry| entry == DYNAMIC).count();
-        ensure!(dynamic == found, "has {dynamic} dynamic entries in `{}`, but {found} values", name());
+        ensure!(
+            dynamic == found,
+            "has {dynamic} dynamic entries in `{}`, but {found} values",
+            name()
+        );
         Ok(())
     }
 }
@@ -48,7 +57,9 @@ impl Mixed {
     /// The integer that this is written as; [`DYNAMIC`] for any value, even of a constant op.
     pub fn to_static(self) -> i64 {
         match self {
-            Self::Attr(attr) => attr.cast::<crate::IntegerAttr>().and_then(|it| it.to_i64()).unwrap_or(DYNAMIC),
+            Self::Attr(attr) => {
+                attr.cast::<crate::IntegerAttr>().and_then(|it| it.to_i64()).unwrap_or(DYNAMIC)
+            }
             Self::Value(_) => DYNAMIC,
         }
     }

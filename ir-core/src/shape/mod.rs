@@ -10,5 +10,7 @@ mod slice;
 pub use self::extent::Extent;
 pub use self::mixed_list::MixedField;
 pub use self::reassociation::Reassociation;
-pub use self::sizes::{DimLike, Measure, ResultSizes, check_dynamic_sizes, check_indices, check_shape_operand};
+pub use self::sizes::{
+    DimLike, Measure, ResultSizes, check_dynamic_sizes, check_indices, check_shape_operand,
+};
 pub use self::slice::{Slice, SliceFields, SliceLike, dropped_dims};

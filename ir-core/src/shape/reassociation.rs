@@ -32,7 +32,8 @@ impl Reassociation {
         let groups = Self::from_lengths(lengths);
         // With a second dynamic size in the collapsed shape, other groups may give the same shape.
         let is_unique = collapsed.iter().filter(|&&size| size == DYNAMIC).count() <= 1;
-        let fits = groups.collapse(expanded)? == collapsed && (!collapsed.is_empty() || merged(rest) == 1);
+        let fits =
+            groups.collapse(expanded)? == collapsed && (!collapsed.is_empty() || merged(rest) == 1);
         (is_unique && fits).then_some(groups)
     }
 
@@ -58,7 +59,8 @@ impl Reassociation {
 
     /// The shape that `expanded` collapses to, if its rank fits.
     pub fn collapse(self, expanded: &[i64]) -> Option<Vec<i64>> {
-        self.fits_rank(expanded.len()).then(|| self.groups().map(|group| merged(&expanded[group])).collect())
+        self.fits_rank(expanded.len())
+            .then(|| self.groups().map(|group| merged(&expanded[group])).collect())
     }
 
     /// The groups that collapse at once what this does and `next` after it, if the ranks fit.
@@ -73,10 +75,16 @@ impl Reassociation {
         let (count, rank) = (self.collapsed_rank(), collapsed.len());
         ensure!(count == rank, "needs {rank} groups in `reassociation`, found {count}");
         let rank = expanded.len();
-        ensure!(self.fits_rank(rank), "must group {rank} dimensions in `reassociation`, found {self}");
+        ensure!(
+            self.fits_rank(rank),
+            "must group {rank} dimensions in `reassociation`, found {self}"
+        );
         for (dim, (group, &size)) in self.groups().zip(collapsed).enumerate() {
             let (wanted, found) = (Extent(merged(&expanded[group])), Extent(size));
-            ensure!(wanted == found, "must have size {wanted} in collapsed dimension {dim}, found {found}");
+            ensure!(
+                wanted == found,
+                "must have size {wanted} in collapsed dimension {dim}, found {found}"
+            );
         }
         Ok(())
     }

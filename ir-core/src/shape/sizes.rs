@@ -1,7 +1,9 @@
 //! The sizes that tensors and memrefs have at run time.
 
 use crate::descriptor::Storage;
-use crate::{Definition, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure, interface};
+use crate::{
+    Definition, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure, interface,
+};
 
 /// An op that is given the sizes of its tensor or memref results.
 #[interface]
@@ -47,7 +49,9 @@ impl Value {
     /// The size of dimension `dim`, if the type or the defining op gives it.
     pub fn known_size(self, ir: &Ir, dim: usize) -> Option<Mixed> {
         match *self.ty(ir).shape()?.get(dim)? {
-            crate::DYNAMIC => self.defining_op(ir)?.interface::<dyn ResultSizes>(ir)?.result_size(ir, self, dim),
+            crate::DYNAMIC => {
+                self.defining_op(ir)?.interface::<dyn ResultSizes>(ir)?.result_size(ir, self, dim)
+            }
             size => Some(Mixed::index(size)),
         }
     }
@@ -91,7 +95,9 @@ pub fn check_indices(ty: Type, indices: &[Value]) -> Result {
 pub fn check_shape_operand(shape: Type, ty: Type) -> Result {
     let fits = |rank| shape.element_count() == Some(rank as i64);
     match ty.rank() {
-        Some(rank) if !fits(rank) => bail!("needs a `shape` of {rank} elements for {ty}, found {shape}"),
+        Some(rank) if !fits(rank) => {
+            bail!("needs a `shape` of {rank} elements for {ty}, found {shape}")
+        }
         _ => Ok(()),
     }
 }

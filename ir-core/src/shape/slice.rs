@@ -1,6 +1,8 @@
 //! Offsets, sizes and strides, which pick a part of a tensor or memref.
 
-use crate::{AttrField, DYNAMIC, Extent, Ir, Mixed, MixedField, OperandField, Result, ensure, interface};
+use crate::{
+    AttrField, DYNAMIC, Extent, Ir, Mixed, MixedField, OperandField, Result, ensure, interface,
+};
 
 /// A part of a tensor or memref: in each dimension, `size` elements from `offset` on, `stride` apart.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,7 +50,8 @@ impl Slice {
 
     /// Whether every offset is known to be zero and every stride to be one.
     pub fn is_leading(&self, ir: &Ir) -> bool {
-        let all_are = |list: &[Mixed], number| list.iter().all(|it| it.constant_int(ir) == Some(number));
+        let all_are =
+            |list: &[Mixed], number| list.iter().all(|it| it.constant_int(ir) == Some(number));
         all_are(&self.offsets, 0) && all_are(&self.strides, 1)
     }
 
@@ -96,7 +99,9 @@ impl SliceFields {
     /// like for the sizes and for the strides.
     pub fn starting_at(offsets: OperandField, static_offsets: AttrField<Vec<i64>>) -> Self {
         let (values, statics) = (offsets.0, static_offsets.index() as u8);
-        Self([0, 1, 2].map(|step| MixedField::new(OperandField(values + step), AttrField::new(statics + step))))
+        Self([0, 1, 2].map(|step| {
+            MixedField::new(OperandField(values + step), AttrField::new(statics + step))
+        }))
     }
 }
 
@@ -132,7 +137,10 @@ pub trait SliceLike {
         }
         for (list, noun) in self.static_slice(ir).into_iter().zip(["offset", "size"]) {
             for &number in list {
-                ensure!(number >= 0 || number == DYNAMIC, "cannot have the negative {noun} {number}");
+                ensure!(
+                    number >= 0 || number == DYNAMIC,
+                    "cannot have the negative {noun} {number}"
+                );
             }
         }
         Ok(())
@@ -154,7 +162,10 @@ fn check_bounds([offsets, sizes, strides]: [&[i64]; 3], shape: &[i64]) -> Result
         ensure!(first < limit, "starts at index {first} in dimension {dim}, whose size is {limit}");
         if let Some((size, stride)) = Extent(size).known().zip(Extent(stride).known()) {
             let last = i128::from(first) + (i128::from(size) - 1) * i128::from(stride);
-            ensure!(last < limit.into(), "reaches index {last} in dimension {dim}, whose size is {limit}");
+            ensure!(
+                last < limit.into(),
+                "reaches index {last} in dimension {dim}, whose size is {limit}"
+            );
         }
     }
     Ok(())
