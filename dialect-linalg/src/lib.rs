@@ -1,7 +1,59 @@
-//! The `linalg` dialect.
+//! The `linalg` dialect: computations on whole tensors or buffers, written as loop nests.
+//!
+//! [`Generic`] spells out its loops and its body. A named op such as [`Matmul`] implies them, and
+//! gets its body when it is parsed or built. [`Structured`] shows both in the same way.
 
+mod attrs;
+mod body;
+mod generic;
+mod map_reduce;
+mod named;
+mod pack;
+mod rearrange;
+mod shape;
+mod softmax;
+mod structured;
+mod syntax;
+mod winograd;
+
+use dialect_affine::Affine;
+use dialect_arith::Arith;
+use dialect_math::Math;
+use dialect_memref::MemRefDialect;
+use dialect_tensor::TensorDialect;
+use ir_core::hooks::VerifyAttributes;
 use ir_core::prelude::*;
 
-/// The `linalg` dialect.
-#[dialect(name = "linalg")]
+pub use self::attrs::*;
+pub use self::body::*;
+pub use self::generic::*;
+pub use self::map_reduce::*;
+pub use self::named::*;
+pub use self::pack::*;
+pub use self::rearrange::*;
+pub use self::softmax::*;
+pub use self::structured::*;
+pub use self::winograd::*;
+
+/// Linear algebra on tensors and buffers.
+#[dialect(
+    name = "linalg",
+    requires(Affine, Arith, Math, MemRefDialect, TensorDialect),
+    hook = __linalg_hook,
+)]
 pub struct Linalg;
+
+#[model]
+impl VerifyAttributes for Linalg {
+    fn on_op(&self, _: Op, _: &Ir, NamedAttr { name, .. }: NamedAttr) -> Result {
+        ensure!(name.as_str() == MEMOIZED_MAPS, "has the attribute {name}, unknown to `linalg`");
+        Ok(())
+    }
+}
+
+#[model]
+impl MaterializeConstant for Linalg {
+    fn materialize(&self, rw: &mut Rewriter<'_>, value: Attr, ty: Type) -> Option<Value> {
+        Arith.materialize(rw, value, ty)
+    }
+}

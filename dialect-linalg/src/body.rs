@@ -1,0 +1,101 @@
+//! The body of a structured op, and the ops that stand only there.
+
+use ir_core::prelude::*;
+use smallvec::SmallVec;
+
+use crate::structured::looped_element;
+use crate::{Linalg, Structured};
+
+/// Gives a structured op its body. `fill` gets an element of each operand, and returns an element
+/// for each output.
+pub fn build_body<R: AsRef<[Value]>>(
+    op: impl AsOp,
+    rw: &mut Rewriter,
+    fill: impl FnOnce(&mut Rewriter, &[Value]) -> Result<R>,
+) -> Result {
+    let op = op.op();
+    let Some(&region) = op.regions(rw).first() else { bail!("has no region for a body") };
+    let elements: SmallVec<[Type; 8]> = op.operand_types(rw).map(looped_element).collect();
+    rw.build_block(region, &elements, |rw, elements| {
+        let values = fill(rw, elements)?;
+        rw.create(Yield::build(values.as_ref()));
+        Ok(())
+    })
+}
+
+/// The structured op that `op` stands directly in.
+fn nest_around(op: Op, ir: &Ir) -> Result<Box<dyn Structured>> {
+    let parent = op.parent_op(ir);
+    parent.and_then(|parent| parent.interface(ir)).ok_or_else(|| {
+        let place = parent.map_or("no op".into(), |parent| format!("`{}`", parent.name(ir)));
+        Error::new(format!("must stand directly in a structured op, but is in {place}"))
+    })
+}
+
+/// Ends a body with the new element of each output.
+#[op(dialect = Linalg, custom_syntax, traits(Pure, ReturnLike), verify = Yield::verify_values)]
+pub struct Yield {
+    #[operand]
+    values: Vec<AnyType>,
+}
+
+impl Yield {
+    fn verify_values(self, ir: &Ir) -> Result {
+        let outputs = nest_around(*self, ir)?.outputs(ir);
+        let elements = outputs.iter().map(|output| looped_element(output.ty(ir)));
+        check_types("the outputs' elements", self.operand_types(ir), elements)
+    }
+}
+
+/// The attributes stand between the values and their types, which no format can say.
+impl OpSyntax for Yield {
+    fn parse(p: &mut OpParser) -> Result {
+        p.operands(Self::VALUES)?;
+        p.attr_dict()?;
+        if !p.operands_of(Self::VALUES).is_empty() {
+            let types = crate::syntax::colon_types(p)?;
+            p.set_types(Self::VALUES, &types);
+        }
+        Ok(())
+    }
+
+    fn print(self, p: &mut OpPrinter) {
+        let values = self.operands(p.ir());
+        if values.is_empty() {
+            return p.attr_dict(&[]);
+        }
+        p.text(" ");
+        p.values(values);
+        p.attr_dict(&[]);
+        p.text(" : ");
+        p.types_of(values);
+    }
+}
+
+/// The counter of the loop at depth `dim` of the structured op around it.
+#[op(
+    dialect = Linalg,
+    format = "$dim attr-dict `:` type($result)",
+    traits(Pure),
+    verify = Index::verify_depth,
+    fold = Index::fold_single_iteration,
+)]
+pub struct Index {
+    #[attr]
+    dim: NonNegative<i64>,
+    #[result(exact)]
+    result: ir_core::Index,
+}
+
+impl Index {
+    fn verify_depth(self, ir: &Ir) -> Result {
+        let (depth, count) = (self.dim(ir), nest_around(*self, ir)?.loop_count(ir));
+        ensure!((depth as usize) < count, "`dim` must be below {count}, the number of loops, found {depth}");
+        Ok(())
+    }
+
+    fn fold_single_iteration(self, ir: &mut Ir) -> Option<Mixed> {
+        let ranges = nest_around(*self, ir).ok()?.static_loop_ranges(ir);
+        (*ranges.get(self.dim(ir) as usize)? == 1).then(|| Mixed::index(0))
+    }
+}

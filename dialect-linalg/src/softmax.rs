@@ -1,0 +1,30 @@
+//! `linalg.softmax`, which takes several loop nests and so is not structured.
+
+use ir_core::prelude::*;
+
+use crate::Linalg;
+
+/// The exponentials of `input`, scaled so that they add up to one along `dimension`.
+#[op(
+    dialect = Linalg,
+    format = "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` \
+              `outs` `(` $output `:` type($output) `)` (`->` type($result)^)?",
+    verify = Softmax::verify_dimension,
+)]
+pub struct Softmax {
+    #[operand(read, same_shape = output, same_element = output)]
+    input: Shaped,
+    #[operand(overwrite)]
+    output: Or<Tensor, AnyMemRef>,
+    #[attr]
+    dimension: i64,
+    #[result(in_place_of = output)]
+    result: Vec<RankedTensor>,
+}
+
+impl Softmax {
+    fn verify_dimension(self, ir: &Ir) -> Result {
+        let rank = self.input_type(ir).rank().unwrap_or(0);
+        crate::shape::verify_distinct_dims("dimension", &[self.dimension(ir)], rank)
+    }
+}
