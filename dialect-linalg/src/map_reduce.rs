@@ -1,6 +1,6 @@
 //! Structured ops whose loops are implied, and whose body is the user's.
 
-use dialect_arith::FastMath;
+use dialect_arith::FastMathFlags;
 use ir_core::prelude::*;
 
 use crate::shape::{all_dims_but, same_shapes, verify_dropped_dims};
@@ -186,7 +186,7 @@ fn print_short_body(p: &mut OpPrinter, body: Block, operands: &[Value]) -> bool 
     if is_short {
         p.text(" { ");
         p.text(op.name(ir));
-        let is_default = |it: &NamedAttr| it.value.cast::<FastMath>() == Some(FastMath::NONE);
+        let is_default = |it: &NamedAttr| it.value.cast::<FastMathFlags>() == Some(FastMathFlags::NONE);
         let mut attrs = op.attrs(ir).filter(|it| !is_default(it)).peekable();
         if attrs.peek().is_some() {
             p.text(" ");

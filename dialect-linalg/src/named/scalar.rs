@@ -168,7 +168,7 @@ impl<'a, 'r> Scalars<'a, 'r> {
         let def = def.unwrap_or_else(|_| OpDef::unregistered(&full_name));
         let op = self.rw.create(OpState::new(def).operands(operands.iter().copied()).results([result]));
         if name != "create" {
-            op.set_inherent_attr(self.rw, "fastmath", Some(arith::FastMath::NONE.into()));
+            op.set_inherent_attr(self.rw, "fastmath", Some(arith::FastMathFlags::NONE.into()));
         }
         op.results(self.rw)[0]
     }

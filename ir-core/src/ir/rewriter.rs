@@ -149,7 +149,8 @@ impl<'a> Rewriter<'a> {
 
 /// Ops.
 impl Rewriter<'_> {
-    /// Creates an op: `rw.create(AddI::build(a, b))`. Its regions have no blocks yet.
+    /// Creates an op: `rw.create(AddI::build(a, b))`. Its regions have no blocks yet, unless it
+    /// is declared with `on_build`.
     #[inline]
     pub fn create<B: BuildOp>(&mut self, op: B) -> B::Handle {
         B::handle(self.create_op(op))
@@ -162,9 +163,13 @@ impl Rewriter<'_> {
     }
 
     #[inline]
-    fn create_op(&mut self, op: impl BuildOp) -> Op {
+    fn create_op<B: BuildOp>(&mut self, op: B) -> Op {
         let (block, next) = self.point.resolve(self.ir);
-        self.ir.insert_op(&op.into_state(self.ir), self.location, block, next)
+        let op = self.ir.insert_op(&op.into_state(self.ir), self.location, block, next);
+        if let Err(error) = B::complete(op, self.ir) {
+            self.context().emit(op.blame(self.ir, error));
+        }
+        op
     }
 
     /// Creates a copy of `op`, whose operands go through `mapping`, and maps the values that `op`

@@ -23,6 +23,12 @@ pub trait BuildOp {
     /// The op's parts, with every result type inferred.
     fn into_state(self, ir: &Ir) -> OpState;
 
+    /// Adds to the created op what its parts imply, such as a body. An error is emitted.
+    #[inline]
+    fn complete(_op: Op, _ir: &mut Ir) -> Result {
+        Ok(())
+    }
+
     /// Wraps the created op.
     fn handle(op: Op) -> Self::Handle;
 }

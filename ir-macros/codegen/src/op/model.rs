@@ -36,6 +36,7 @@ pub(super) struct OpArgs {
     pub verify: Option<Code>,
     pub verify_regions: Option<Code>,
     pub fold: Option<Code>,
+    pub on_build: Option<Code>,
     pub names: Option<Code>,
     pub canonicalize: List<Expr>,
     pub default_dialect: Option<Path>,

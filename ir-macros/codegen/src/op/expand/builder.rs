@@ -1,7 +1,7 @@
 //! `build`, which takes what an op must have, and the builder that takes the rest.
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 use syn::Ident;
 
 use super::Generator;
@@ -30,6 +30,7 @@ impl<'a> Generator<'a> {
         let methods = (!optional.is_empty())
             .then(|| quote!(#[allow(dead_code)] impl #builder { #(#methods)* }));
         let docs = doc(&format!("A [`struct@{op}`] that has yet to be created."));
+        let complete = self.completion();
         let items = quote! {
             #docs
             #[must_use = "pass it to `create`"]
@@ -45,6 +46,8 @@ impl<'a> Generator<'a> {
                     self.0.finish(ir)
                 }
 
+                #complete
+
                 #[inline]
                 fn handle(op: #core::Op) -> #op {
                     #op(op)
@@ -52,6 +55,16 @@ impl<'a> Generator<'a> {
             }
         };
         (build, items)
+    }
+
+    fn completion(&self) -> Option<TokenStream> {
+        let (core, op, on_build) = (self.core, &self.op.ident, self.op.args.on_build.as_ref()?);
+        Some(quote_spanned! {Span::mixed_site()=>
+            fn complete(op: #core::Op, ir: &mut #core::Ir) -> #core::Result {
+                let on_build: fn(#op, &mut #core::Ir) -> #core::Result = #on_build;
+                on_build(#op(op), ir)
+            }
+        })
     }
 
     /// The fields that a builder takes: all but inferred results and regions of fixed number.
