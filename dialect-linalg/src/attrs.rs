@@ -101,8 +101,7 @@ impl<const N: usize> AttrKind for Steps<N> {
         let fits = |it: &DenseElementsAttr| {
             it.shape() == [N as i64] && it.element_type() == Type::i64()
         };
-        let mut steps = attr.cast::<DenseElementsAttr>().filter(fits)?.scalars::<i64>()?;
-        Some(std::array::from_fn(|_| steps.next().unwrap_or(1)))
+        attr.cast::<DenseElementsAttr>().filter(fits)?.to_i64s()?.try_into().ok()
     }
 
     fn describe() -> String {

@@ -5,6 +5,7 @@
 
 mod attrs;
 mod body;
+mod bufferize;
 mod generic;
 mod map_reduce;
 mod named;

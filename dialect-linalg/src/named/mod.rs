@@ -19,6 +19,35 @@ macro_rules! __linalg_hook {
     (op = $op:ident, args = [], $($description:tt)*) => {};
     (op = $op:ident, args = [structured], $($description:tt)*) => {
         ir_core::add_traits!($op: ir_core::traits::RecursiveMemoryEffects);
+
+        const _: () = {
+            use ir_core::bufferize::{Access, Bufferizable, Insertion};
+            use ir_core::{Ir, Mixed, Rewriter, Value};
+            use $crate::bufferize::structured as model;
+
+            #[ir_core::model]
+            impl Bufferizable for $op {
+                fn access(&self, ir: &Ir, operand: usize) -> Access {
+                    model::access(self, ir, operand)
+                }
+
+                fn insertion(&self, ir: &Ir) -> Option<Insertion> {
+                    model::insertion(self, ir)
+                }
+
+                fn extract_target(&self, _: &mut Rewriter<'_>, dest: Value) -> Option<Value> {
+                    Some(dest)
+                }
+
+                fn uniform_element(&self, ir: &Ir) -> Option<Mixed> {
+                    model::uniform_element(self, ir)
+                }
+
+                fn is_cheap(&self, ir: &Ir) -> bool {
+                    model::is_cheap(self, ir)
+                }
+            }
+        };
     };
     (
         op = $op:ident,

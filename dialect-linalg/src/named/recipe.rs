@@ -73,7 +73,7 @@ fn takes_maps(def: &OpDef) -> bool {
 /// The strides or dilations; those that are not given are 1.
 fn steps(op: Op, ir: &Ir, name: &str) -> [i64; 3] {
     let given = op.inherent_attr(ir, name).and_then(Attr::cast::<DenseElementsAttr>);
-    let mut given = given.and_then(DenseElementsAttr::scalars).into_iter().flatten();
+    let mut given = given.and_then(DenseElementsAttr::to_i64s).into_iter().flatten();
     std::array::from_fn(|_| given.next().unwrap_or(1))
 }
 

@@ -170,7 +170,7 @@ impl<'a> Generator<'a> {
     fn claim_name(&self, dialect: &Path) -> TokenStream {
         let name = self.op.name.value.replace('.', "_dot_").replace('$', "_dollar_");
         let segments = dialect.segments.iter().map(|segment| case::plain(&segment.ident));
-        let dialect = segments.collect::<Vec<_>>().join("_");
+        let dialect = segments.collect::<Vec<_>>().join("_").replace('$', "");
         let span = Span::call_site().located_at(self.op.name.span);
         let claim = format_ident!("_op_named_{name}_in_{dialect}", span = span);
         quote_spanned!(span=> #[allow(non_upper_case_globals)] const #claim: () = ();)

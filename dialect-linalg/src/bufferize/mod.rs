@@ -1,0 +1,3 @@
+//! Bufferization: the model of structured ops.
+
+pub(crate) mod structured;

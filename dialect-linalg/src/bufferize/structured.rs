@@ -1,0 +1,58 @@
+//! What bufferization must know of a structured op. The dialect's hook makes a model of it for each.
+
+use ir_core::bufferize::{Access, Insertion};
+use ir_core::prelude::*;
+
+use crate::Structured;
+
+pub(crate) fn access(nest: &dyn Structured, ir: &Ir, operand: usize) -> Access {
+    let first_output = nest.input_count(ir);
+    let access = match operand < first_output {
+        true if nest.reads(ir, operand) => Access::READ,
+        true => return Access::SHAPE_ONLY,
+        false if nest.overwrites(ir, operand) => Access::OVERWRITE,
+        false => Access::READ.and(Access::WRITE),
+    };
+    // Each iteration then has one position to itself, the same in all such operands.
+    let maps = nest.indexing_maps(ir);
+    match maps.get(first_output) == Some(&maps[operand]) && maps[operand].is_permutation() {
+        true => access.and(Access::ELEMENTWISE),
+        false => access,
+    }
+}
+
+/// What is stored to every element of the one output, if the body does nothing else.
+fn yielded(nest: &dyn Structured, ir: &Ir) -> Option<Value> {
+    let end = nest.body(ir).ops(ir).find(|op| !op.has_trait::<ConstantLike>(ir))?;
+    let &[value] = end.operands(ir) else { return None };
+    (end.is::<crate::Yield>(ir) && nest.overwrites(ir, nest.input_count(ir))).then_some(value)
+}
+
+/// The index of the input that is all that the body yields.
+pub(crate) fn yielded_input(nest: &dyn Structured, ir: &Ir) -> Option<usize> {
+    let value = yielded(nest, ir)?;
+    nest.body(ir).arguments(ir).iter().position(|&argument| argument == value)
+}
+
+pub(crate) fn uniform_element(nest: &dyn Structured, ir: &Ir) -> Option<Mixed> {
+    let value = yielded(nest, ir)?;
+    match yielded_input(nest, ir).map(|index| nest.inputs(ir)[index]) {
+        Some(input) => (input.ty(ir) == value.ty(ir)).then_some(input.into()),
+        None if value.parent_block(ir) == Some(nest.body(ir)) => value.constant(ir).map(Mixed::Attr),
+        None => Some(value.into()),
+    }
+}
+
+pub(crate) fn is_cheap(nest: &dyn Structured, ir: &Ir) -> bool {
+    let is_lasting = |input: &Value| !input.ty(ir).is_tensor() || input.constant(ir).is_some();
+    yielded(nest, ir).is_some() && nest.inputs(ir).iter().all(is_lasting)
+}
+
+pub(crate) fn insertion(nest: &dyn Structured, ir: &Ir) -> Option<Insertion> {
+    let &[source, dest] = nest.op().operands(ir) else { return None };
+    let is_plain = |maps: &[AffineMap]| maps[0] == maps[1] && maps[0].is_permutation();
+    let is_copy = yielded_input(nest, ir) == Some(0)
+        && source.ty(ir) == dest.ty(ir)
+        && is_plain(&nest.indexing_maps(ir));
+    is_copy.then(|| Insertion::new(0, 1, None))
+}
