@@ -22,8 +22,8 @@ use dialect_arith::Arith;
 use dialect_math::Math;
 use dialect_memref::MemRefDialect;
 use dialect_tensor::TensorDialect;
-use ir_core::hooks::VerifyAttributes;
-use ir_core::prelude::*;
+use ir_core::hooks::{MaterializeConstant, VerifyAttributes};
+use ir_core::{Attr, Ir, NamedAttr, Op, Result, Rewriter, Type, Value, dialect, ensure, model};
 
 pub use self::attrs::*;
 pub use self::body::*;
