@@ -98,9 +98,8 @@ impl<const N: usize> AttrKind for Steps<N> {
     }
 
     fn unwrap(attr: Attr) -> Option<[i64; N]> {
-        let fits = |it: &DenseElementsAttr| {
-            it.shape() == [N as i64] && it.element_type() == Type::i64()
-        };
+        let fits =
+            |it: &DenseElementsAttr| it.shape() == [N as i64] && it.element_type() == Type::i64();
         attr.cast::<DenseElementsAttr>().filter(fits)?.to_i64s()?.try_into().ok()
     }
 

@@ -90,7 +90,10 @@ pub struct Index {
 impl Index {
     fn verify_depth(self, ir: &Ir) -> Result {
         let (depth, count) = (self.dim(ir), nest_around(*self, ir)?.loop_count(ir));
-        ensure!((depth as usize) < count, "`dim` must be below {count}, the number of loops, found {depth}");
+        ensure!(
+            (depth as usize) < count,
+            "`dim` must be below {count}, the number of loops, found {depth}"
+        );
         Ok(())
     }
 

@@ -60,7 +60,9 @@ impl Generic {
             Some("parallel") => Ok(IteratorType::Parallel),
             Some("reduction") => Ok(IteratorType::Reduction),
             _ => attr.cast::<IteratorType>().ok_or_else(|| {
-                Error::new(format!("an iterator type is \"parallel\" or \"reduction\", found {attr}"))
+                Error::new(format!(
+                    "an iterator type is \"parallel\" or \"reduction\", found {attr}"
+                ))
             }),
         };
         let types = written.iter().map(convert).collect::<Result<IteratorTypes>>()?;

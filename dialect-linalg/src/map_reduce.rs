@@ -51,7 +51,8 @@ impl Map {
 
 impl OpSyntax for Map {
     fn parse(p: &mut OpParser) -> Result {
-        let is_short = parse_short_body(p, |elements| elements.split_last().map(|it| it.1.to_vec()))?;
+        let is_short =
+            parse_short_body(p, |elements| elements.split_last().map(|it| it.1.to_vec()))?;
         syntax::parse_operands(p)?;
         p.attr_dict()?;
         if is_short { Ok(()) } else { parse_long_body(p, Self::MAPPER) }
@@ -154,7 +155,10 @@ impl OpSyntax for Reduce {
 
 /// Takes `{ arith.addf {attributes} }` if it is next: a body of one op, on the elements that
 /// `operands` picks.
-fn parse_short_body(p: &mut OpParser, operands: fn(&[Value]) -> Option<Vec<Value>>) -> Result<bool> {
+fn parse_short_body(
+    p: &mut OpParser,
+    operands: fn(&[Value]) -> Option<Vec<Value>>,
+) -> Result<bool> {
     if !p.eat("{") {
         return Ok(false);
     }
@@ -186,7 +190,8 @@ fn print_short_body(p: &mut OpPrinter, body: Block, operands: &[Value]) -> bool 
     if is_short {
         p.text(" { ");
         p.text(op.name(ir));
-        let is_default = |it: &NamedAttr| it.value.cast::<FastMathFlags>() == Some(FastMathFlags::NONE);
+        let is_default =
+            |it: &NamedAttr| it.value.cast::<FastMathFlags>() == Some(FastMathFlags::NONE);
         let mut attrs = op.attrs(ir).filter(|it| !is_default(it)).peekable();
         if attrs.peek().is_some() {
             p.text(" ");

@@ -113,7 +113,9 @@ impl Pack {
                 bail!("`padding_value` must be {element}, found {found}")
             }
             (None, _) if let Some(dim) = tiling.ragged_dim(ir) => {
-                bail!("needs a `padding_value`: the tiles do not divide dimension {dim} of `source`")
+                bail!(
+                    "needs a `padding_value`: the tiles do not divide dimension {dim} of `source`"
+                )
             }
             _ => Ok(()),
         }
@@ -151,10 +153,17 @@ impl Tiling<'_> {
         verify_distinct_dims("inner_dims_pos", self.tiled_dims, rank)?;
         verify_distinct_dims("outer_dims_perm", self.outer_order, rank)?;
         let order = self.outer_order;
-        ensure!([0, rank].contains(&order.len()), "`outer_dims_perm` must have {rank} entries, found {order:?}");
+        ensure!(
+            [0, rank].contains(&order.len()),
+            "`outer_dims_perm` must have {rank} entries, found {order:?}"
+        );
         self.verify_tiles(ir)?;
         let (name, packed) = (self.packed_name, self.packed);
-        ensure!(packed.rank() == rank + count, "`{name}` must have rank {}, found {packed}", rank + count);
+        ensure!(
+            packed.rank() == rank + count,
+            "`{name}` must have rank {}, found {packed}",
+            rank + count
+        );
         ensure!(
             packed.shape()[rank..] == *self.static_tiles,
             "`{name}` must end in the sizes `inner_tiles`, with `?` for each value, found {packed}"

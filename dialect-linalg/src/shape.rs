@@ -7,7 +7,10 @@ use crate::structured::looped_shape;
 pub(crate) fn same_shapes(what: &str, values: &[Value], ir: &Ir) -> Result {
     for pair in values.windows(2) {
         let (left, right) = (pair[0].ty(ir), pair[1].ty(ir));
-        ensure!(left.shape() == right.shape(), "its {what} must have one shape, found {left} and {right}");
+        ensure!(
+            left.shape() == right.shape(),
+            "its {what} must have one shape, found {left} and {right}"
+        );
     }
     Ok(())
 }
@@ -37,7 +40,11 @@ pub(crate) fn verify_dropped_dims(whole: &[i64], dropped: &[i64], name: &str, ty
 }
 
 /// Checks that the field `name` has exactly the shape `expected`.
-pub(crate) fn verify_shape(name: &str, ty: Type, expected: impl Iterator<Item = i64> + Clone) -> Result {
+pub(crate) fn verify_shape(
+    name: &str,
+    ty: Type,
+    expected: impl Iterator<Item = i64> + Clone,
+) -> Result {
     ensure!(
         expected.clone().eq(looped_shape(ty).iter().copied()),
         "`{name}` must have the shape {}, found {ty}",

@@ -56,7 +56,8 @@ pub(crate) fn parse_operands(p: &mut OpParser) -> Result {
     p.attr_dict()?;
     for (field, keyword) in [(OperandField(0), "ins"), (OperandField(1), "outs")] {
         let (start, Operands { names, types }) = (p.position(), optional_operands(p, keyword)?);
-        let is_single = p.def().decl().operands[usize::from(field.0)].arity == descriptor::Arity::Single;
+        let is_single =
+            p.def().decl().operands[usize::from(field.0)].arity == descriptor::Arity::Single;
         if is_single && names.len() != 1 {
             return Err(p.error_at(start, format_args!("expected `{keyword}` with one value")));
         }

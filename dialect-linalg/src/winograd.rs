@@ -120,7 +120,9 @@ impl WinogradOutputTransform {
             (DYNAMIC, _) | (_, DYNAMIC) => Ok(DYNAMIC),
             (1, count) => Ok(count),
             (size, count) if size == tile => Ok(count.saturating_mul(m)),
-            (size, _) => bail!("dimension {axis} of `value` must have size {tile} or 1, found {size}"),
+            (size, _) => {
+                bail!("dimension {axis} of `value` must have size {tile} or 1, found {size}")
+            }
         };
         let expected = [tiles[4], side(0)?, side(1)?, tiles[5]];
         verify_compatible_shape("output", *self.output_type(ir), &expected)

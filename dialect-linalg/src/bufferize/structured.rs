@@ -38,7 +38,9 @@ pub(crate) fn uniform_element(nest: &dyn Structured, ir: &Ir) -> Option<Mixed> {
     let value = yielded(nest, ir)?;
     match yielded_input(nest, ir).map(|index| nest.inputs(ir)[index]) {
         Some(input) => (input.ty(ir) == value.ty(ir)).then_some(input.into()),
-        None if value.parent_block(ir) == Some(nest.body(ir)) => value.constant(ir).map(Mixed::Attr),
+        None if value.parent_block(ir) == Some(nest.body(ir)) => {
+            value.constant(ir).map(Mixed::Attr)
+        }
         None => Some(value.into()),
     }
 }

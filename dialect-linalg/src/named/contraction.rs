@@ -111,10 +111,15 @@ impl OpSyntax for Contract {
 impl Contract {
     fn verify_loops(self, ir: &Ir) -> Result {
         verify_contraction(&self, ir)?;
-        let positions: Vec<_> = self.indexing_maps(ir).iter().map(AffineMap::dim_positions).collect();
+        let positions: Vec<_> =
+            self.indexing_maps(ir).iter().map(AffineMap::dim_positions).collect();
         for depth in 0..self.loop_count(ir) {
-            let [left, right, output] = [0, 1, 2].map(|operand| positions[operand][depth].is_some());
-            ensure!(output || left && right, "adds up over loop d{depth}, so both inputs must use it");
+            let [left, right, output] =
+                [0, 1, 2].map(|operand| positions[operand][depth].is_some());
+            ensure!(
+                output || left && right,
+                "adds up over loop d{depth}, so both inputs must use it"
+            );
         }
         let reduces = positions[2].contains(&None);
         ensure!(reduces, "needs a loop that the output leaves out");
@@ -177,7 +182,9 @@ fn verify_chosen_maps(maps: &[AffineMap], implied: &[AffineMap]) -> Result {
             _ if !chosen.iter().all(|it| own_loops.contains(it)) => false,
             [first, ..] if chosen.len() == own_loops.len() => !is_batched || *first == own_loops[0],
             // A broadcast keeps `k`, and the order of what it keeps.
-            _ => chosen.contains(&k) && own_loops.iter().filter(|it| chosen.contains(it)).eq(chosen),
+            _ => {
+                chosen.contains(&k) && own_loops.iter().filter(|it| chosen.contains(it)).eq(chosen)
+            }
         };
         ensure!(is_allowed, "cannot take {map} for {own} as indexing map #{index}");
     }

@@ -195,7 +195,8 @@ impl Recipe {
         }
         // These two are spelled only where they are inherent; elsewhere they are the user's.
         let mut spelled = smallvec::SmallVec::<[&str; 3]>::from_slice(&[MEMOIZED_MAPS]);
-        spelled.extend([MAPS, "kind"].into_iter().filter(|name| op.inherent_attr(ir, name).is_some()));
+        spelled
+            .extend([MAPS, "kind"].into_iter().filter(|name| op.inherent_attr(ir, name).is_some()));
         p.attr_dict(&spelled);
         syntax::print_operands(nest, p);
         syntax::print_results(p);

@@ -5,7 +5,6 @@
 use std::cmp::Ordering;
 
 use dialect_arith as arith;
-use dialect_math as math;
 use ir_core::prelude::*;
 
 use crate::{ElementwiseKind as Kind, TypeFn};
@@ -29,7 +28,9 @@ impl<'a, 'r> Scalars<'a, 'r> {
     /// The elements of the inputs, of which there must be `N`.
     pub(crate) fn inputs<const N: usize>(&self) -> Result<[Value; N]> {
         let inputs = &self.elements[..self.elements.len() - 1];
-        inputs.try_into().map_err(|_| Error::new(format!("takes {N} inputs, found {}", inputs.len())))
+        inputs
+            .try_into()
+            .map_err(|_| Error::new(format!("takes {N} inputs, found {}", inputs.len())))
     }
 
     /// The old element of the output.
@@ -65,18 +66,18 @@ impl<'a, 'r> Scalars<'a, 'r> {
         let Some(float) = ty.cast::<FloatType>() else { bail!("needs floats, found {ty}") };
         let rw = &mut *self.rw;
         Ok(match kind {
-            Kind::Exp => rw.value(math::Exp::build(x)),
-            Kind::Log => rw.value(math::Log::build(x)),
-            Kind::Abs => rw.value(math::AbsF::build(x)),
-            Kind::Ceil => rw.value(math::Ceil::build(x)),
-            Kind::Floor => rw.value(math::Floor::build(x)),
+            Kind::Exp => math(rw, "math.exp", &[x])?,
+            Kind::Log => math(rw, "math.log", &[x])?,
+            Kind::Abs => math(rw, "math.absf", &[x])?,
+            Kind::Ceil => math(rw, "math.ceil", &[x])?,
+            Kind::Floor => math(rw, "math.floor", &[x])?,
             Kind::Negf => rw.value(arith::NegF::build(x)),
-            Kind::Round => rw.value(math::Round::build(x)),
-            Kind::Sqrt => rw.value(math::Sqrt::build(x)),
-            Kind::Rsqrt => rw.value(math::Rsqrt::build(x)),
+            Kind::Round => math(rw, "math.round", &[x])?,
+            Kind::Sqrt => math(rw, "math.sqrt", &[x])?,
+            Kind::Rsqrt => math(rw, "math.rsqrt", &[x])?,
             Kind::Square => rw.value(arith::MulF::build(x, x)),
-            Kind::Tanh => rw.value(math::Tanh::build(x)),
-            Kind::Erf => rw.value(math::Erf::build(x)),
+            Kind::Tanh => math(rw, "math.tanh", &[x])?,
+            Kind::Erf => math(rw, "math.erf", &[x])?,
             Kind::Reciprocal => {
                 let one = self.constant(FloatAttr::from_f64(float, 1.0));
                 self.rw.value(arith::DivF::build(one, x))
@@ -99,7 +100,7 @@ impl<'a, 'r> Scalars<'a, 'r> {
             Kind::Div if is_float => rw.value(arith::DivF::build(x, y)),
             Kind::MaxSigned if is_float => rw.value(arith::MaximumF::build(x, y)),
             Kind::MinSigned if is_float => rw.value(arith::MinimumF::build(x, y)),
-            Kind::Powf if is_float => rw.value(math::PowF::build(x, y)),
+            Kind::Powf if is_float => math(rw, "math.powf", &[x, y])?,
             Kind::Add if is_wide => rw.value(arith::AddI::build(x, y)),
             Kind::Sub if is_wide => rw.value(arith::SubI::build(x, y)),
             Kind::Mul if is_wide => rw.value(arith::MulI::build(x, y)),
@@ -134,7 +135,9 @@ impl<'a, 'r> Scalars<'a, 'r> {
         let (rw, is_signed) = (&mut *self.rw, self.cast == TypeFn::CastSigned);
         let widens = to.bit_width().cmp(&from.bit_width());
         Ok(match (Number::of(from), Number::of(to), widens) {
-            (Number::Float, Number::Float, Ordering::Greater) => rw.value(arith::ExtF::build(x, to)),
+            (Number::Float, Number::Float, Ordering::Greater) => {
+                rw.value(arith::ExtF::build(x, to))
+            }
             (Number::Float, Number::Float, Ordering::Less) => rw.value(arith::TruncF::build(x, to)),
             (Number::Float, Number::Int, _) if is_signed => rw.value(arith::FPToSI::build(x, to)),
             (Number::Float, Number::Int, _) => rw.value(arith::FPToUI::build(x, to)),
@@ -150,7 +153,9 @@ impl<'a, 'r> Scalars<'a, 'r> {
 
     fn convert_to_complex(&mut self, x: Value, to: ComplexType) -> Result<Value> {
         let from = x.ty(self.rw);
-        let Some(part) = to.element().cast::<FloatType>() else { bail!("cannot convert {from} to {to}") };
+        let Some(part) = to.element().cast::<FloatType>() else {
+            bail!("cannot convert {from} to {to}")
+        };
         let parts = match from.cast::<ComplexType>() {
             Some(from) => {
                 let [re, im] = ["re", "im"].map(|name| self.complex(name, &[x], from.element()));
@@ -166,7 +171,8 @@ impl<'a, 'r> Scalars<'a, 'r> {
         let full_name = format!("complex.{name}");
         let def = self.rw.context().op_def(&full_name);
         let def = def.unwrap_or_else(|_| OpDef::unregistered(&full_name));
-        let op = self.rw.create(OpState::new(def).operands(operands.iter().copied()).results([result]));
+        let op =
+            self.rw.create(OpState::new(def).operands(operands.iter().copied()).results([result]));
         if name != "create" {
             op.set_inherent_attr(self.rw, "fastmath", Some(arith::FastMathFlags::NONE.into()));
         }
@@ -183,7 +189,13 @@ enum Number {
 
 impl Number {
     fn of(ty: Type) -> Self {
-        if ty.is_float() { Self::Float } else if ty.is_signless_integer() { Self::Int } else { Self::Other }
+        if ty.is_float() {
+            Self::Float
+        } else if ty.is_signless_integer() {
+            Self::Int
+        } else {
+            Self::Other
+        }
     }
 }
 
@@ -208,4 +220,10 @@ pub(crate) fn quantized_multiply_add(body: &mut Scalars) -> Result<Value> {
 fn add_product(body: &mut Scalars, [left, right]: [Value; 2]) -> Result<Value> {
     let product = body.binary(Kind::Mul, left, right)?;
     body.binary(Kind::Add, body.output(), product)
+}
+
+fn math(rw: &mut Rewriter, name: &str, operands: &[Value]) -> Result<Value> {
+    let state = OpState::new(rw.context().op_def(name)?).operands(operands.iter().copied());
+    let state = state.results([operands[0].ty(rw)]);
+    Ok(rw.value(state))
 }
