@@ -45,6 +45,10 @@ pub(crate) struct Reading {
     /// Expect one top-level op, and put no module around it
     #[arg(long)]
     pub no_implicit_module: bool,
+    /// Load the dialects that this file defines in IRDL
+    #[cfg(feature = "standard-dialects")]
+    #[arg(long, value_name = "FILE")]
+    pub irdl_file: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -65,6 +69,9 @@ pub(crate) struct Printing {
     /// Leave out resources of more than N characters
     #[arg(long, value_name = "N")]
     mlir_elide_resource_strings_if_larger: Option<u64>,
+    /// Print DIALECT in the form that MLIR reads when it has loaded that dialect from IRDL
+    #[arg(long, value_name = "DIALECT")]
+    print_for_irdl: Option<String>,
 }
 
 #[derive(Args)]
@@ -116,6 +123,10 @@ pub(crate) struct Listing {
     /// Print the name of every registered op, and exit
     #[arg(long)]
     pub list_ops: bool,
+    /// Print the definition of DIALECT in IRDL, and exit
+    #[cfg(feature = "standard-dialects")]
+    #[arg(long, value_name = "DIALECT")]
+    pub emit_irdl: Option<String>,
 }
 
 impl Flags {
@@ -148,6 +159,7 @@ impl Printing {
         options.local_scope = self.mlir_print_local_scope;
         options.elide_elements_above = self.mlir_elide_elementsattrs_if_larger;
         options.elide_resources_above = self.mlir_elide_resource_strings_if_larger;
+        options.irdl_dialect = self.print_for_irdl.as_ref().map(ir_core::StringAttr::new);
         options
     }
 }

@@ -17,6 +17,8 @@ mod expectation;
 pub mod filetest;
 mod flags;
 mod input;
+#[cfg(feature = "standard-dialects")]
+mod irdl;
 mod job;
 mod output;
 mod passes;

@@ -140,7 +140,12 @@ impl Run<'_> {
         out: &mut dyn Write,
     ) -> Result<io::Result<()>> {
         let registry = self.tool.registry.clone().map_or_else(DialectRegistry::linked, Ok)?;
-        if let Some(listing) = listing(flags, passes, &registry)? {
+        #[cfg(feature = "standard-dialects")]
+        let Some(registry) = crate::irdl::load(flags, registry, &self.tool.directory, &mut self.report)?
+        else {
+            return Ok(Ok(()));
+        };
+        if let Some(listing) = listing(flags, passes, &registry, &mut self.report)? {
             return Ok(out.write_all(listing.as_bytes()).and_then(|()| out.flush()));
         }
         let input = if flags.input == Path::new("-") {
@@ -184,7 +189,16 @@ impl Run<'_> {
 }
 
 /// What a flag asks to be printed in place of any IR.
-fn listing(flags: &Flags, passes: &Passes, registry: &DialectRegistry) -> Result<Option<String>> {
+fn listing(
+    flags: &Flags,
+    passes: &Passes,
+    registry: &DialectRegistry,
+    #[cfg_attr(not(feature = "standard-dialects"), expect(unused))] report: &mut Report<'_>,
+) -> Result<Option<String>> {
+    #[cfg(feature = "standard-dialects")]
+    if let Some(namespace) = &flags.listing.emit_irdl {
+        return crate::irdl::emit(namespace, registry, report).map(Some);
+    }
     if flags.listing.show_dialects {
         let names: Vec<_> = registry.dialects().map(|dialect| dialect.name()).collect();
         return Ok(Some(format!("Available Dialects: {}\n", names.join(","))));

@@ -185,7 +185,7 @@ impl<H: Parametric> Def<H> {
     /// Writes the text after the name; for a builtin kind, the whole text.
     pub(crate) fn print_body(&self, p: &mut Printer, instance: H) {
         let params = &*instance.node().params;
-        let as_list = p.options().parameter_lists && !self.is_builtin();
+        let as_list = p.options().is_irdl(self.dialect);
         match self.syntax {
             Syntax::Format(elements) if !as_list => format::print(p, self.params, elements, params),
             Syntax::Custom { print, .. } if !as_list => print(p, instance),

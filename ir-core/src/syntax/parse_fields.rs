@@ -165,9 +165,12 @@ impl OpParser<'_> {
         self.fields.state.add_attrs(&[crate::NamedAttr::new(name, value)]);
     }
 
-    /// The value that an attribute field has so far, if it is of the field's kind.
-    pub fn attr_value<K: AttrKind>(&self, field: AttrField<K>) -> Option<K::Value<'static>> {
-        self.fields.state.slots[field.index()].and_then(K::unwrap)
+    /// The value that an attribute field has so far. It is an error if that is of another kind.
+    pub fn attr_value<K: AttrKind>(&self, field: AttrField<K>) -> Result<Option<K::Value<'static>>> {
+        let Some(attr) = self.fields.state.slots[field.index()] else { return Ok(None) };
+        let name = self.def().decl.attrs[field.index()].name;
+        let wrong = || crate::Error::new(format!("`{name}` must be {}, found {attr}", K::describe()));
+        K::unwrap(attr).ok_or_else(wrong).map(Some)
     }
 
     /// Takes `{name = value, ..}` if it is next, as fields and discardable attributes.

@@ -70,7 +70,7 @@ impl OpParser<'_> {
         for (index, field) in def.decl.regions.iter().enumerate() {
             if field.arity != Arity::Variadic && !self.fields.regions.is_set(index) {
                 let region = self.ir.create_region(self.block, def);
-                if field.arity == Arity::Single && field.implicit_terminator {
+                if field.arity == Arity::Single {
                     self.complete_region(region, field);
                 }
                 self.fields.regions.push(index, region);

@@ -220,13 +220,19 @@ impl<'a> OpPrinter<'a> {
     }
 
     pub(super) fn whole_op(&mut self, op: Op) {
+        self.naming.print_results(&mut self.text, op.results(self.ir));
+        self.inline_op(op);
+        self.text.trailing_location(op.location(self.ir));
+    }
+
+    /// Writes an op of one of the regions as part of this op's line, without its results' names.
+    pub fn inline_op(&mut self, op: Op) {
         let (ir, outer) = (self.ir, (self.op, self.def));
         (self.op, self.def, self.omits_entry_arguments) = (op, op.def(ir), false);
         self.visit_op_location(op.location(ir));
-        self.naming.print_results(&mut self.text, op.results(ir));
         let def = self.def;
         match def.decl.syntax {
-            _ if self.options().generic => self.generic_op(),
+            _ if self.options().generic || self.is_irdl() => self.generic_op(),
             OpForm::Format(_) => {
                 self.op_name();
                 self.steps(&def.layout().steps);
@@ -243,8 +249,12 @@ impl<'a> OpPrinter<'a> {
                 None => self.generic_op(),
             },
         }
-        self.trailing_location(op.location(ir));
         (self.op, self.def, self.omits_entry_arguments) = (outer.0, outer.1, false);
+    }
+
+    #[inline]
+    fn is_irdl(&self) -> bool {
+        self.options().irdl_dialect.is_some() && self.options().is_irdl(self.def.namespace())
     }
 
     #[inline]
@@ -273,7 +283,7 @@ impl<'a> OpPrinter<'a> {
             self.text(" <");
             self.attr(properties);
             self.text(">");
-        } else if self.entries_after(" <", op.inherent_attrs(ir)) {
+        } else if !self.is_irdl() && self.entries_after(" <", op.inherent_attrs(ir)) {
             self.text(">");
         }
         let mut has_aliases = self.forget_visits(mark);
@@ -283,7 +293,8 @@ impl<'a> OpPrinter<'a> {
             self.text(")");
         }
         let mark = self.visit_mark();
-        self.entries_after(" ", op.discardable_attrs(ir).iter().copied());
+        let is_irdl = self.is_irdl();
+        self.with_discardable(" ", op.inherent_attrs(ir).take_while(|_| is_irdl), &[]);
         has_aliases |= self.forget_visits(mark);
         self.text(" : ");
         let ty = |value: &Value| if value.is_erased(ir) { Type::none() } else { value.ty(ir) };

@@ -14,12 +14,17 @@ pub struct PrintOptions {
     pub elide_elements_above: Option<u64>,
     /// Leaves out resources whose text is longer than this many bytes.
     pub elide_resources_above: Option<u64>,
-    /// Prints the parameters of dialect types and attributes as a list of attributes, which is the
-    /// only form that a dialect loaded from IRDL reads.
-    pub parameter_lists: bool,
+    /// Prints this dialect in the only form that MLIR reads when it has loaded the dialect from IRDL:
+    /// generic ops with all attributes in braces, and parameters as lists of attributes.
+    pub irdl_dialect: Option<crate::StringAttr>,
 }
 
 impl PrintOptions {
+    #[inline]
+    pub(crate) fn is_irdl(&self, namespace: &str) -> bool {
+        self.irdl_dialect.is_some_and(|name| name.as_str() == namespace && namespace != "builtin")
+    }
+
     /// The options for text that stands alone, as in a message.
     pub fn local() -> Self {
         Self { local_scope: true, ..Self::default() }

@@ -119,7 +119,7 @@ impl Printer {
             Style::WithoutDefaultType => is_default(),
             Style::WithoutType | Style::Stripped => true,
         };
-        let is_a_parameter = self.options().parameter_lists && !attr.def().is_builtin();
+        let is_a_parameter = self.options().is_irdl(attr.def().dialect);
         if !(is_implied || is_a_parameter || attr.is::<bool>()) {
             self.text(" : ");
             self.ty(ty);

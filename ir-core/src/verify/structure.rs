@@ -32,7 +32,7 @@ pub(super) fn check_blocks(op: Op, ir: &Ir) -> Result {
     }
     for &region in op.regions(ir) {
         let may_fall_off = region.single_block(ir).is_some()
-            && (op.def(ir).decl.is_open || region.def(ir).is_some_and(|def| def.no_terminator));
+            && (!op.def(ir).is_registered() || region.def(ir).is_some_and(|def| def.no_terminator));
         for block in region.blocks(ir).filter(|_| !may_fall_off) {
             match block.last_op(ir) {
                 Some(last) if last.def(ir).may_be_terminator() => {}

@@ -1,0 +1,2 @@
+// RUN: --emit-irdl=func
+// RUN: --emit-irdl=nothing

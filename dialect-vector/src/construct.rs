@@ -1,0 +1,220 @@
+//! Ops that make a vector out of scalars or smaller vectors, or take it apart.
+
+use ir_core::prelude::*;
+
+use crate::constraint::{dims_of, vector_of};
+use crate::{Fixed, Lanes, VectorDialect};
+
+/// Repeats a scalar, or a vector along new leading dimensions and along those of size 1.
+#[op(
+    dialect = VectorDialect,
+    format = "$source attr-dict `:` type($source) `to` type($vector)",
+    traits(Pure),
+    verify = Broadcast::verify_dims,
+    fold = Broadcast::simplify,
+)]
+pub struct Broadcast {
+    #[operand(same_element = vector)]
+    source: AnyType,
+    #[result]
+    vector: Vector,
+}
+
+impl Broadcast {
+    fn verify_dims(self, ir: &Ir) -> Result {
+        let (source, vector) = (self.source_type(ir), self.vector_type(ir));
+        let (from, to) = (dims_of(source), dims_of(vector));
+        let fits = from.iter().rev().zip(to.iter().rev()).all(|(a, b)| a == b || *a == (1, false));
+        let is_shaped_right = source.is_vector() || source == vector.element();
+        ensure!(is_shaped_right && fits && from.len() <= to.len(), "cannot repeat {source} to fill {vector}");
+        Ok(())
+    }
+
+    fn simplify(self, ir: &mut Ir) -> Option<Folded> {
+        let (source, ty) = (self.source(ir), self.vector_type(ir));
+        if source.ty(ir) == *ty {
+            return Some(source.into());
+        }
+        if let Some(inner) = source.defined_by::<Self>(ir) {
+            self.set_source(ir, inner.source(ir));
+            return Some(Folded::InPlace);
+        }
+        let constant = source.constant(ir)?;
+        let element = constant.cast::<DenseElementsAttr>().map_or(Some(constant), |it| it.splat_value())?;
+        is_number(element).then(|| DenseElementsAttr::splat(ty, element).into())
+    }
+}
+
+pub(crate) fn is_number(attr: Attr) -> bool {
+    attr.is::<IntegerAttr>() || attr.is::<FloatAttr>()
+}
+
+/// The vector of these elements, in row-major order.
+#[op(
+    dialect = VectorDialect,
+    format = "$elements attr-dict `:` type($dest)",
+    traits(Pure),
+    verify = |op, ir| check_element_count(op.dest_type(ir), op.elements(ir)),
+    fold = FromElements::simplify,
+)]
+pub struct FromElements {
+    #[operand(element_of = dest)]
+    elements: Vec<AnyType>,
+    #[result]
+    dest: Fixed,
+}
+
+fn check_element_count(vector: VectorType, elements: &[Value]) -> Result {
+    let count = elements.len() as i64;
+    ensure!(vector.element_count() == Some(count), "{vector} does not have {count} elements");
+    Ok(())
+}
+
+impl FromElements {
+    fn simplify(self, ir: &mut Ir) -> Option<Mixed> {
+        let (elements, ty) = (self.elements(ir), self.dest_type(ir));
+        if let Some(split) = elements.first()?.defined_by::<ToElements>(ir) {
+            let is_inverse = split.elements(ir) == elements && split.source_type(ir) == ty;
+            return is_inverse.then(|| split.source(ir).into());
+        }
+        let constant = |value: &Value| value.constant(ir).filter(|&it| is_number(it));
+        let constants: Vec<Attr> = elements.iter().map(constant).collect::<Option<_>>()?;
+        DenseElementsAttr::try_new(ty, &constants).ok().map(Mixed::from)
+    }
+}
+
+/// The elements of a vector, in row-major order.
+#[op(
+    dialect = VectorDialect,
+    format = "$source attr-dict `:` type($source)",
+    traits(Pure),
+    fold = ToElements::simplify,
+)]
+pub struct ToElements {
+    #[operand]
+    source: Vector,
+    #[result(ty = element_types(source))]
+    elements: Vec<AnyType>,
+}
+
+/// A few bytes of text must not stand for gigabytes of results.
+const MOST_ELEMENTS: i64 = 1 << 16;
+
+fn element_types(source: VectorType) -> Result<Vec<Type>> {
+    match source.element_count() {
+        Some(count @ ..=MOST_ELEMENTS) => Ok(vec![source.element(); count as usize]),
+        _ => bail!("takes apart at most {MOST_ELEMENTS} elements, but {source} has more"),
+    }
+}
+
+impl ToElements {
+    fn simplify(self, ir: &mut Ir) -> Option<Vec<Value>> {
+        if let Some(joined) = self.source(ir).defined_by::<FromElements>(ir) {
+            return Some(joined.elements(ir).to_vec());
+        }
+        let scalar = self.source(ir).defined_by::<Broadcast>(ir)?.source(ir);
+        (!scalar.ty(ir).is_vector()).then(|| vec![scalar; self.elements(ir).len()])
+    }
+}
+
+/// Picks rows of two vectors, which `mask` numbers as if they were one. An entry of -1 picks poison.
+#[op(
+    dialect = VectorDialect,
+    format = "operands $mask attr-dict `:` type(operands)",
+    traits(Pure),
+    fold = Shuffle::pick_whole,
+)]
+pub struct Shuffle {
+    #[operand]
+    v1: Fixed,
+    #[operand(same_element = v1)]
+    v2: Fixed,
+    #[attr]
+    mask: Vec<i64>,
+    #[result(ty = shuffled(v1, v2, mask))]
+    vector: Lanes,
+}
+
+fn rows(vector: VectorType) -> i64 {
+    vector.shape().first().copied().unwrap_or(1)
+}
+
+fn shuffled(v1: VectorType, v2: VectorType, mask: &[i64]) -> Result<VectorType> {
+    let row = |vector: VectorType| vector.shape().get(1..);
+    ensure!(row(v1) == row(v2), "needs vectors with the same rows, found {v1} and {v2}");
+    let count = rows(v1).saturating_add(rows(v2));
+    if let Some(index) = mask.iter().find(|index| !(-1..count).contains(index)) {
+        bail!("picks row {index}, but there are {count}");
+    }
+    vector_of([(mask.len() as i64, false)].into_iter().chain(v1.dims().skip(1)), v1.element())
+}
+
+impl Shuffle {
+    fn pick_whole(self, ir: &mut Ir) -> Option<Value> {
+        let picks = |&(vector, first): &(Value, i64)| {
+            vector.ty(ir) == self.vector(ir).ty(ir) && self.mask(ir).iter().zip(first..).all(|(&a, b)| a == b)
+        };
+        let inputs = [(self.v1(ir), 0), (self.v2(ir), rows(self.v1_type(ir)))];
+        inputs.into_iter().find(picks).map(|(vector, _)| vector)
+    }
+}
+
+/// Alternates the elements of two vectors along the last dimension.
+#[op(
+    dialect = VectorDialect,
+    format = "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)",
+    traits(Pure),
+)]
+pub struct Interleave {
+    #[operand]
+    lhs: Vector,
+    #[operand(same_type = lhs)]
+    rhs: Vector,
+    #[result(ty = doubled(lhs))]
+    result: Lanes,
+}
+
+fn doubled(vector: VectorType) -> Result<VectorType> {
+    let mut dims = dims_of(vector);
+    let (size, scalable) = dims.pop().unwrap_or((1, false));
+    dims.push((size.saturating_mul(2), scalable));
+    vector_of(dims, vector.element())
+}
+
+/// Splits a vector into its even and its odd elements along the last dimension.
+#[op(
+    dialect = VectorDialect,
+    format = "$source attr-dict `:` type($source) `->` type($res1)",
+    traits(Pure),
+)]
+pub struct Deinterleave {
+    #[operand]
+    source: Lanes,
+    #[result(ty = halved(source), print_as = "res1")]
+    res1: Lanes,
+    #[result(same_type = res1, print_as = "res2")]
+    res2: Lanes,
+}
+
+fn halved(vector: VectorType) -> Result<VectorType> {
+    let mut dims = dims_of(vector);
+    match dims.last_mut() {
+        Some((size, _)) if *size % 2 == 0 => *size /= 2,
+        _ => bail!("the last dimension of {vector} is odd"),
+    }
+    vector_of(dims, vector.element())
+}
+
+/// The vector `0, 1, 2, ..`.
+#[op(dialect = VectorDialect, format = "attr-dict `:` type($result)", traits(Pure))]
+pub struct Step {
+    #[result]
+    result: Rank<Vector<Index>, 1>,
+}
+
+/// The number that scalable dimensions are multiplied by on this machine.
+#[op(dialect = VectorDialect, name = "vscale", format = "attr-dict", traits(Pure))]
+pub struct VectorScale {
+    #[result(print_as = "vscale")]
+    res: Index,
+}

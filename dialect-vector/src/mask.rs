@@ -1,0 +1,205 @@
+//! Masks, and the op that applies one to another op.
+
+use ir_core::prelude::*;
+
+use crate::{Lanes, VectorDialect};
+
+/// An op that `vector.mask` can apply a mask to.
+#[interface]
+pub trait Maskable {
+    /// The type of a mask for this op, if it can take one.
+    fn mask_type(&self, ir: &Ir) -> Option<Type>;
+
+    /// Whether the positions that are masked off can take their values from another vector.
+    fn takes_passthru(&self) -> bool {
+        false
+    }
+}
+
+/// A mask that is set where each index is below its bound.
+#[op(
+    dialect = VectorDialect,
+    format = "$bounds attr-dict `:` type($mask)",
+    traits(Pure),
+    verify = |op, ir| check_bound_count(op.mask_type(ir), op.bounds(ir).len()),
+    canonicalize(CreateMask::make_constant),
+)]
+pub struct CreateMask {
+    #[operand]
+    bounds: Vec<Index>,
+    #[result]
+    mask: Vector<I1>,
+}
+
+fn check_bound_count(mask: VectorType, found: usize) -> Result {
+    let expected = mask.rank().max(1);
+    ensure!(found == expected, "needs {expected} bounds for {mask}, found {found}");
+    Ok(())
+}
+
+/// The dimensions of a mask. One of rank 0 counts as having a dimension of size 1.
+fn bounded_dims(mask: VectorType) -> impl Iterator<Item = (i64, bool)> {
+    mask.dims().chain((mask.rank() == 0).then_some((1, false)))
+}
+
+impl CreateMask {
+    fn make_constant(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let ty = self.mask_type(rw);
+        let clamp = |(bound, (size, scalable)): (&Value, (i64, bool))| {
+            bound.constant_int(rw).filter(|&bound| !scalable || bound <= 0).map(|it| it.clamp(0, size))
+        };
+        let mut sizes: Vec<i64> = self.bounds(rw).iter().zip(bounded_dims(ty)).map(clamp).collect::<Option<_>>()?;
+        if sizes.contains(&0) {
+            sizes.fill(0);
+        }
+        rw.replace_with(self, ConstantMask::build(&sizes, ty));
+        Some(())
+    }
+}
+
+/// Like [`CreateMask`], with constant bounds. A scalable dimension is set wholly or not at all.
+#[op(
+    dialect = VectorDialect,
+    format = "$mask_dim_sizes attr-dict `:` type($mask)",
+    traits(Pure),
+    verify = ConstantMask::verify_bounds,
+    fold = ConstantMask::fold_uniform,
+)]
+pub struct ConstantMask {
+    #[attr]
+    mask_dim_sizes: Vec<i64>,
+    #[result]
+    mask: Vector<I1>,
+}
+
+impl ConstantMask {
+    fn verify_bounds(self, ir: &Ir) -> Result {
+        let (bounds, ty) = (self.mask_dim_sizes(ir), self.mask_type(ir));
+        check_bound_count(ty, bounds.len())?;
+        for (&bound, (size, scalable)) in bounds.iter().zip(bounded_dims(ty)) {
+            let fits = bound == 0 || bound == size || (!scalable && (0..size).contains(&bound));
+            ensure!(fits, "the bound {bound} does not fit its dimension of {ty}");
+        }
+        let zeros = bounds.iter().filter(|&&bound| bound == 0).count();
+        ensure!(zeros == 0 || zeros == bounds.len(), "needs all bounds to be 0 if one is");
+        Ok(())
+    }
+
+    fn fold_uniform(self, ir: &mut Ir) -> Option<DenseElementsAttr> {
+        let (bounds, ty) = (self.mask_dim_sizes(ir), self.mask_type(ir));
+        let is_full = bounds.iter().copied().eq(bounded_dims(ty).map(|dim| dim.0));
+        (is_full || bounds.contains(&0)).then(|| DenseElementsAttr::splat(ty, Attr::of::<bool>(is_full)))
+    }
+}
+
+/// Runs the one op in it only where `mask` is set. Elsewhere the result is `passthru`, if given.
+#[op(
+    dialect = VectorDialect,
+    custom_syntax,
+    traits(RecursiveMemoryEffects),
+    verify_regions = Mask::verify_body,
+    canonicalize(Mask::unwrap_if_full),
+)]
+pub struct Mask {
+    #[operand]
+    mask: Lanes<I1>,
+    #[operand]
+    passthru: Option<AnyType>,
+    #[result]
+    outputs: Vec<AnyType>,
+    #[region(implicit_terminator = Yield, no_arguments)]
+    mask_region: Region,
+}
+
+/// Hands values to the op around it.
+#[op(dialect = VectorDialect, format = "attr-dict ($values^ `:` type($values))?", traits(Pure, ReturnLike))]
+pub struct Yield {
+    #[operand]
+    values: Vec<AnyType>,
+}
+
+impl Mask {
+    /// The op that the mask applies to, unless the body only yields.
+    pub fn masked_op(self, ir: &Ir) -> Option<Op> {
+        self.mask_region(ir).ops(ir).next().filter(|op| op.next(ir).is_some())
+    }
+
+    fn yielded(self, ir: &Ir) -> &[Value] {
+        self.mask_region(ir).terminator(ir).map_or(&[], |op| op.operands(ir))
+    }
+
+    fn verify_body(self, ir: &Ir) -> Result {
+        ensure!(self.mask_region(ir).ops(ir).count() <= 2, "masks at most one op");
+        let yielded = self.yielded(ir);
+        check_types("the values it yields", yielded.iter().map(|it| it.ty(ir)), self.result_types(ir))?;
+        let Some(op) = self.masked_op(ir) else { return Ok(()) };
+        let Some(model) = op.interface::<dyn Maskable>(ir) else { bail!("cannot mask `{}`", op.name(ir)) };
+        ensure!(op.results(ir) == yielded, "must yield the results of the op it masks");
+        match (model.mask_type(ir), self.mask(ir).ty(ir)) {
+            (Some(expected), found) => ensure!(found == expected, "`mask` must be {expected}, found {found}"),
+            (None, _) => bail!("cannot mask this `{}`", op.name(ir)),
+        }
+        if let Some(passthru) = self.passthru(ir) {
+            ensure!(model.takes_passthru(), "takes no `passthru` for `{}`", op.name(ir));
+            check_types("its results", self.result_types(ir), [passthru.ty(ir)].into_iter())?;
+        }
+        Ok(())
+    }
+
+    fn unwrap_if_full(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let masks_nothing = self.masked_op(rw).is_none() && self.passthru(rw).is_none();
+        (masks_nothing || uniform_mask(self.mask(rw), rw)?).then_some(())?;
+        if let Some(op) = self.masked_op(rw) {
+            rw.move_op(op, InsertPoint::Before(*self));
+        }
+        rw.replace(self, self.yielded(rw).to_vec());
+        Some(())
+    }
+}
+
+/// The value that a constant mask has everywhere, if it has just one.
+pub(crate) fn uniform_mask(mask: Value, ir: &Ir) -> Option<bool> {
+    mask.constant_of::<DenseElementsAttr>(ir)?.splat_value()?.cast::<bool>()
+}
+
+impl OpSyntax for Mask {
+    fn parse(p: &mut OpParser) -> Result {
+        p.operands(Self::MASK)?;
+        let passthru = p.eat(",").then(|| p.operand()).transpose()?;
+        p.set_operands(Self::PASSTHRU, passthru.as_slice());
+        p.region(Self::MASK_REGION)?;
+        p.attr_dict()?;
+        let (mask, outputs) = (p.colon_type()?, p.optional_arrow_types()?);
+        p.set_type(Self::MASK, mask);
+        p.set_types(Self::OUTPUTS, &outputs);
+        if passthru.is_some() {
+            p.set_types(Self::PASSTHRU, outputs.get(..1).unwrap_or_default());
+        }
+        // The implicit terminator yields what the masked op gives.
+        p.on_creation(|op, ir| {
+            let masked = Self::from_op(op).masked_op(ir);
+            let end = masked.and_then(|op| op.next(ir)?.cast::<Yield>(ir));
+            if let (Some(masked), Some(end)) = (masked, end.filter(|end| end.values(ir).is_empty())) {
+                end.set_values(ir, &masked.results(ir).to_vec());
+            }
+            Ok(())
+        });
+        Ok(())
+    }
+
+    fn print(self, p: &mut OpPrinter) {
+        let ir = p.ir();
+        p.text(" ");
+        p.values(self.operands(ir));
+        p.text(" { ");
+        self.mask_region(ir).ops(ir).take(1).for_each(|op| p.inline_op(op));
+        p.text(" }");
+        p.attr_dict(&[]);
+        p.text(" : ");
+        p.ty(self.mask_type(ir));
+        if !self.outputs(ir).is_empty() {
+            p.text(" -> ");
+            p.types_of(self.outputs(ir));
+        }
+    }
+}
