@@ -54,7 +54,11 @@ impl Base {
 struct BaseKind;
 
 impl BaseKind {
-    fn parse(p: &mut OpParser, symbol: AttrField<SymbolRefAttr>, name: AttrField<StringAttr>) -> Result {
+    fn parse(
+        p: &mut OpParser,
+        symbol: AttrField<SymbolRefAttr>,
+        name: AttrField<StringAttr>,
+    ) -> Result {
         if p.peek("@") {
             p.attr_of::<SymbolRefAttr>().map(|it| p.set_attr(symbol, it))
         } else {

@@ -50,7 +50,9 @@ fn verify_definition(op: Op, ir: &Ir, name: StringAttr) -> Result {
         ensure!(count <= 1, "may hold one `{}`, found {count}", def.name());
     }
     let fields = op.regions(ir)[0].ops(ir).filter_map(|child| child.attr(ir, "names"));
-    crate::fields::check_names(fields.filter_map(Attr::cast::<Array<StringAttr>>).flat_map(List::iter))
+    crate::fields::check_names(
+        fields.filter_map(Attr::cast::<Array<StringAttr>>).flat_map(List::iter),
+    )
 }
 
 /// Whether `text` is letters, digits and `others`, and starts with a letter or `_`.

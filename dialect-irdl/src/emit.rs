@@ -35,7 +35,10 @@ pub fn emit(context: &Context, namespace: &str) -> Result<Ir> {
     }
     for def in context.registered_ops().into_iter().filter(|def| def.namespace() == namespace) {
         if let Some(reason) = shortfall(def) {
-            context.emit(Diagnostic::warning(format!("IRDL cannot express `{}`: {reason}", def.name())));
+            context.emit(Diagnostic::warning(format!(
+                "IRDL cannot express `{}`: {reason}",
+                def.name()
+            )));
         }
         if !def.may_be_terminator() {
             let definition = rw.create(OperationDefinition::build(def.decl().name.into()));
@@ -52,7 +55,8 @@ fn symbol(sigil: char, name: &str) -> StringAttr {
 
 fn shortfall(def: &OpDef) -> Option<&'static str> {
     let decl = def.decl();
-    let is_mixed = |it: &ValueDef| !matches!(it.arity, Arity::Single | Arity::Optional) && it.exact.is_none();
+    let is_mixed =
+        |it: &ValueDef| !matches!(it.arity, Arity::Single | Arity::Optional) && it.exact.is_none();
     if def.may_be_terminator() {
         Some("it is a terminator, so it is left out")
     } else if decl.regions.iter().any(|it| it.arity == Arity::Variadic) {
@@ -103,7 +107,8 @@ fn fields(rw: &mut Rewriter<'_>, decl: &OpDecl, namespace: &str) {
     if !args.is_empty() {
         rw.create(Attributes::build(&args, names(required().map(|it| it.name))));
     }
-    let args: Vec<Value> = decl.regions.iter().map(|_| rw.value(RegionConstraint::build(&[]))).collect();
+    let args: Vec<Value> =
+        decl.regions.iter().map(|_| rw.value(RegionConstraint::build(&[]))).collect();
     if !args.is_empty() {
         rw.create(Regions::build(&args, names(decl.regions.iter().map(|it| it.name))));
     }
@@ -119,9 +124,9 @@ fn variadicities(fields: &[ValueDef]) -> VariadicityArray {
 
 fn constraint(rw: &mut Rewriter<'_>, field: &ValueDef, namespace: &str) -> Value {
     match (field.exact, field.kind) {
-        (_, Some(kind)) if kind.dialect == namespace => {
-            rw.value(Base::build().base_ref(SymbolRefAttr::nested(namespace, [symbol('!', kind.name)])))
-        }
+        (_, Some(kind)) if kind.dialect == namespace => rw.value(
+            Base::build().base_ref(SymbolRefAttr::nested(namespace, [symbol('!', kind.name)])),
+        ),
         (Some(exact), _) => rw.value(Is::build(exact().into())),
         (None, kind) if kind == <FloatType as TypeConstraint>::KIND => {
             let is = |&format| rw.value(Is::build(Type::from(FloatType::new(format)).into()));

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use ir_core::prelude::*;
 
 use crate::definition::is_name;
-use crate::{AttributeDefinition, AttributeType, Irdl, OperationDefinition, RegionType, TypeDefinition};
+use crate::{
+    AttributeDefinition, AttributeType, Irdl, OperationDefinition, RegionType, TypeDefinition,
+};
 
 /// How many values a field holds.
 #[attribute(dialect = Irdl, format = "$value")]
@@ -106,7 +108,10 @@ pub struct Attributes {
 
 fn check_lengths(op: Op, ir: &Ir, lengths: &[usize]) -> Result {
     let count = op.operands(ir).len();
-    ensure!(lengths.iter().all(|&it| it == count), "has {count} constraints, but lists of {lengths:?}");
+    ensure!(
+        lengths.iter().all(|&it| it == count),
+        "has {count} constraints, but lists of {lengths:?}"
+    );
     Ok(())
 }
 
@@ -137,16 +142,26 @@ fn parse_items(
     Ok(())
 }
 
-fn print_items(p: &mut OpPrinter, args: OperandField, names: NameList, kinds: Option<VariadicityArray>) {
+fn print_items(
+    p: &mut OpPrinter,
+    args: OperandField,
+    names: NameList,
+    kinds: Option<VariadicityArray>,
+) {
     let (op, ir) = (p.op(), p.ir());
     p.text("(");
-    p.commas(names.value(op, ir).iter().zip(args.values(op, ir)).enumerate(), |p, (index, (name, &arg))| {
-        write!(p, "{}: ", name.as_str());
-        if let Some(kind) = kinds.and_then(|it| it.items().get(index)).filter(|&it| it != Variadicity::Single) {
-            write!(p, "{kind} ");
-        }
-        p.value(arg);
-    });
+    p.commas(
+        names.value(op, ir).iter().zip(args.values(op, ir)).enumerate(),
+        |p, (index, (name, &arg))| {
+            write!(p, "{}: ", name.as_str());
+            if let Some(kind) =
+                kinds.and_then(|it| it.items().get(index)).filter(|&it| it != Variadicity::Single)
+            {
+                write!(p, "{kind} ");
+            }
+            p.value(arg);
+        },
+    );
     p.text(")");
 }
 
@@ -167,16 +182,29 @@ impl NamedList {
 struct ValueList;
 
 impl ValueList {
-    fn parse(p: &mut OpParser, args: OperandField, names: NameList, kinds: AttrField<VariadicityArray>) -> Result {
-        let (all, mut found) = ([Variadicity::Single, Variadicity::Optional, Variadicity::Variadic], Vec::new());
+    fn parse(
+        p: &mut OpParser,
+        args: OperandField,
+        names: NameList,
+        kinds: AttrField<VariadicityArray>,
+    ) -> Result {
+        let (all, mut found) =
+            ([Variadicity::Single, Variadicity::Optional, Variadicity::Variadic], Vec::new());
         parse_items(p, ["(", ":", ")"], (args, names), |p| {
-            found.push(all.into_iter().find(|it| p.eat(&it.to_string())).unwrap_or(Variadicity::Single));
+            found.push(
+                all.into_iter().find(|it| p.eat(&it.to_string())).unwrap_or(Variadicity::Single),
+            );
         })?;
         p.set_attr(kinds, VariadicityArray::new(List::new(found)));
         Ok(())
     }
 
-    fn print(p: &mut OpPrinter, args: OperandField, names: NameList, kinds: AttrField<VariadicityArray>) {
+    fn print(
+        p: &mut OpPrinter,
+        args: OperandField,
+        names: NameList,
+        kinds: AttrField<VariadicityArray>,
+    ) {
         print_items(p, args, names, Some(kinds.value(p.op(), p.ir())));
     }
 }

@@ -7,7 +7,9 @@ use ir_core::prelude::*;
 
 use crate::constraint::definition;
 use crate::rule::{Bindings, Rule};
-use crate::{AllOf, Any, AnyOf, AttributeDefinition, Attributes, Base, CPred, DialectDefinition, Is};
+use crate::{
+    AllOf, Any, AnyOf, AttributeDefinition, Attributes, Base, CPred, DialectDefinition, Is,
+};
 use crate::{Operands, OperationDefinition, Parameters, RegionConstraint, Regions, Results};
 use crate::{TypeDefinition, Variadicity};
 
@@ -42,7 +44,11 @@ fn bare_name(member: Op, ir: &Ir) -> &'static str {
 
 fn defined_name(member: Op, ir: &Ir) -> Option<String> {
     let is_type = member.is::<TypeDefinition>(ir);
-    let sigil = (is_type || member.is::<AttributeDefinition>(ir)).then_some(if is_type { '!' } else { '#' })?;
+    let sigil = (is_type || member.is::<AttributeDefinition>(ir)).then_some(if is_type {
+        '!'
+    } else {
+        '#'
+    })?;
     Some(format!("{sigil}{}.{}", bare_name(member.parent_op(ir)?, ir), bare_name(member, ir)))
 }
 
@@ -87,15 +93,26 @@ struct Shape {
 }
 
 impl Shape {
-    fn add(&mut self, op: Op, ir: &Ir, kinds: &HashSet<String>, variables: &mut HashMap<Value, usize>) -> Result {
+    fn add(
+        &mut self,
+        op: Op,
+        ir: &Ir,
+        kinds: &HashSet<String>,
+        variables: &mut HashMap<Value, usize>,
+    ) -> Result {
         let inputs = |op: Op| -> Result<Vec<usize>> {
-            let variable = |value| variables.get(value).copied().ok_or_else(|| Error::new("uses no constraint"));
+            let variable = |value| {
+                variables.get(value).copied().ok_or_else(|| Error::new("uses no constraint"))
+            };
             op.operands(ir).iter().map(variable).collect()
         };
-        let fields = |names: List<StringAttr>, kinds: crate::VariadicityArray| -> Result<Vec<Field>> {
-            let all = names.iter().zip(inputs(op)?).zip(kinds.items().iter());
-            Ok(all.map(|((name, variable), variadicity)| Field { name, variable, variadicity }).collect())
-        };
+        let fields =
+            |names: List<StringAttr>, kinds: crate::VariadicityArray| -> Result<Vec<Field>> {
+                let all = names.iter().zip(inputs(op)?).zip(kinds.items().iter());
+                Ok(all
+                    .map(|((name, variable), variadicity)| Field { name, variable, variadicity })
+                    .collect())
+            };
         if op.is::<Parameters>(ir) {
             self.parameters = inputs(op)?;
         } else if let Some(list) = op.cast::<Operands>(ir) {
@@ -105,7 +122,9 @@ impl Shape {
         } else if let Some(list) = op.cast::<Attributes>(ir) {
             self.attrs = list.keys(ir).iter().zip(inputs(op)?).collect();
         } else if op.is::<Regions>(ir) {
-            for region in op.operands(ir).iter().filter_map(|it| it.defined_by::<RegionConstraint>(ir)) {
+            for region in
+                op.operands(ir).iter().filter_map(|it| it.defined_by::<RegionConstraint>(ir))
+            {
                 let arguments = region.has_arguments(ir).then(|| inputs(*region)).transpose()?;
                 self.regions.push(RegionShape { arguments, block_count: region.block_count(ir) });
             }
@@ -123,18 +142,23 @@ impl Shape {
     fn check_op(&self, op: Op, ir: &Ir) -> Result {
         ensure!(op.properties(ir).is_none(), "takes its attributes in `{{..}}`, and no properties");
         let mut bindings = Bindings::new(&self.rules);
-        let named = |name: StringAttr| move |error: Error| error.prefixed(format_args!("`{}` ", name.as_str()));
+        let named = |name: StringAttr| {
+            move |error: Error| error.prefixed(format_args!("`{}` ", name.as_str()))
+        };
         for &(name, variable) in &self.attrs {
             let Some(attr) = op.attr(ir, name) else { bail!("needs the attribute {name}") };
             bindings.check(variable, attr).map_err(named(name))?;
         }
-        for (noun, fields, mut values) in
-            [("operand", &self.operands, op.operands(ir)), ("result", &self.results, op.results(ir))]
-        {
+        for (noun, fields, mut values) in [
+            ("operand", &self.operands, op.operands(ir)),
+            ("result", &self.results, op.results(ir)),
+        ] {
             let stored = op.attr(ir, format!("{noun}SegmentSizes"));
             for (field, length) in fields.iter().zip(lengths(noun, fields, values.len(), stored)?) {
                 for value in values.split_off(..length).unwrap_or_default() {
-                    bindings.check(field.variable, value.ty(ir).into()).map_err(named(field.name))?;
+                    bindings
+                        .check(field.variable, value.ty(ir).into())
+                        .map_err(named(field.name))?;
                 }
             }
         }
@@ -145,7 +169,8 @@ impl Shape {
             let expected = shape.block_count.map_or(found, |count| count as usize);
             ensure!(expected == found, "needs {expected} blocks in its region, found {found}");
             if let Some(variables) = &shape.arguments {
-                let types: Vec<Attr> = region.arguments(ir).iter().map(|it| it.ty(ir).into()).collect();
+                let types: Vec<Attr> =
+                    region.arguments(ir).iter().map(|it| it.ty(ir).into()).collect();
                 bindings.check_all("region argument", variables, &types)?;
             }
         }
@@ -153,8 +178,15 @@ impl Shape {
     }
 }
 
-fn rule(op: Op, ir: &Ir, kinds: &HashSet<String>, inputs: impl Fn() -> Result<Vec<usize>>) -> Result<Option<Rule>> {
-    let name_of = |reference| Ok::<_, Error>(defined_name(definition(op, ir, reference)?, ir).unwrap_or_default());
+fn rule(
+    op: Op,
+    ir: &Ir,
+    kinds: &HashSet<String>,
+    inputs: impl Fn() -> Result<Vec<usize>>,
+) -> Result<Option<Rule>> {
+    let name_of = |reference| {
+        Ok::<_, Error>(defined_name(definition(op, ir, reference)?, ir).unwrap_or_default())
+    };
     ensure!(!op.is::<CPred>(ir), "holds C++, which cannot be loaded");
     Ok(Some(if op.is::<Any>(ir) {
         Rule::Any
@@ -207,6 +239,10 @@ fn lengths(noun: &str, fields: &[Field], count: usize, stored: Option<Attr>) -> 
         Variadicity::Variadic => true,
     };
     let is_whole = lengths.len() == fields.len() && lengths.iter().sum::<usize>() == count;
-    ensure!(is_whole && fields.iter().zip(&lengths).all(fits), "cannot have {count} {noun}s in its {} fields", fields.len());
+    ensure!(
+        is_whole && fields.iter().zip(&lengths).all(fits),
+        "cannot have {count} {noun}s in its {} fields",
+        fields.len()
+    );
     Ok(lengths)
 }

@@ -57,7 +57,8 @@ impl<'a> Bindings<'a> {
         let (expected, found) = (variables.len(), attrs.len());
         ensure!(expected == found, "must have {expected} {noun}s, found {found}");
         for (index, (&variable, &attr)) in variables.iter().zip(attrs).enumerate() {
-            self.check(variable, attr).map_err(|it| it.prefixed(format_args!("{noun} #{index} ")))?;
+            self.check(variable, attr)
+                .map_err(|it| it.prefixed(format_args!("{noun} #{index} ")))?;
         }
         Ok(())
     }
@@ -69,7 +70,8 @@ impl<'a> Bindings<'a> {
             Rule::Instance(kind, parameters) => {
                 ensure!(*kind == kind_name(attr), "must be a `{kind}`, found {attr}");
                 if let Some(variables) = parameters {
-                    let attrs = attr.cast::<Type>().map_or_else(|| attr.param_attrs(), Type::param_attrs);
+                    let attrs =
+                        attr.cast::<Type>().map_or_else(|| attr.param_attrs(), Type::param_attrs);
                     self.check_all("parameter", variables, &attrs)?;
                 }
             }

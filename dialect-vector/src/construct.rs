@@ -26,7 +26,10 @@ impl Broadcast {
         let (from, to) = (dims_of(source), dims_of(vector));
         let fits = from.iter().rev().zip(to.iter().rev()).all(|(a, b)| a == b || *a == (1, false));
         let is_shaped_right = source.is_vector() || source == vector.element();
-        ensure!(is_shaped_right && fits && from.len() <= to.len(), "cannot repeat {source} to fill {vector}");
+        ensure!(
+            is_shaped_right && fits && from.len() <= to.len(),
+            "cannot repeat {source} to fill {vector}"
+        );
         Ok(())
     }
 
@@ -40,7 +43,8 @@ impl Broadcast {
             return Some(Folded::InPlace);
         }
         let constant = source.constant(ir)?;
-        let element = constant.cast::<DenseElementsAttr>().map_or(Some(constant), |it| it.splat_value())?;
+        let element =
+            constant.cast::<DenseElementsAttr>().map_or(Some(constant), |it| it.splat_value())?;
         is_number(element).then(|| DenseElementsAttr::splat(ty, element).into())
     }
 }
@@ -152,7 +156,8 @@ fn shuffled(v1: VectorType, v2: VectorType, mask: &[i64]) -> Result<VectorType> 
 impl Shuffle {
     fn pick_whole(self, ir: &mut Ir) -> Option<Value> {
         let picks = |&(vector, first): &(Value, i64)| {
-            vector.ty(ir) == self.vector(ir).ty(ir) && self.mask(ir).iter().zip(first..).all(|(&a, b)| a == b)
+            vector.ty(ir) == self.vector(ir).ty(ir)
+                && self.mask(ir).iter().zip(first..).all(|(&a, b)| a == b)
         };
         let inputs = [(self.v1(ir), 0), (self.v2(ir), rows(self.v1_type(ir)))];
         inputs.into_iter().find(picks).map(|(vector, _)| vector)

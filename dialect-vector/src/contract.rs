@@ -116,8 +116,13 @@ impl Contraction {
         for (operand, (map, ty)) in maps.iter().zip(self.operand_types(ir)).enumerate() {
             let dims = dims_of(ty);
             let fits = map.input_count() == count && map.result_count() == dims.len();
-            let Some(indices) = map.result_dims().filter(|_| fits && map.is_projected_permutation()) else {
-                bail!("the map for {ty} must pick {} of the {count} loops, found {map}", dims.len());
+            let Some(indices) =
+                map.result_dims().filter(|_| fits && map.is_projected_permutation())
+            else {
+                bail!(
+                    "the map for {ty} must pick {} of the {count} loops, found {map}",
+                    dims.len()
+                );
             };
             for (index, dim) in indices.into_iter().zip(dims) {
                 let (size, users) = &mut loops[index];
@@ -133,16 +138,25 @@ impl Contraction {
 
     fn verify_maps(self, ir: &Ir) -> Result {
         let (loops, mut contracts) = (self.loops(ir)?, false);
-        for (index, ((_, [lhs, rhs, acc]), kind)) in loops.into_iter().zip(self.iterator_types(ir).iter()).enumerate() {
+        for (index, ((_, [lhs, rhs, acc]), kind)) in
+            loops.into_iter().zip(self.iterator_types(ir).iter()).enumerate()
+        {
             ensure!(lhs || rhs, "loop {index} indexes neither `lhs` nor `rhs`");
             let is_contracted = lhs && rhs && kind == IteratorType::Reduction;
-            ensure!(acc || is_contracted || self.acc_type(ir).is_vector() || kind == IteratorType::Reduction,
-                "loop {index} is parallel, but does not index `acc`");
+            ensure!(
+                acc || is_contracted
+                    || self.acc_type(ir).is_vector()
+                    || kind == IteratorType::Reduction,
+                "loop {index} is parallel, but does not index `acc`"
+            );
             contracts |= is_contracted;
         }
         ensure!(contracts, "needs a reduction loop that indexes both `lhs` and `rhs`");
         let element = self.lhs_type(ir).element();
-        ensure!(!element.is_integer() || element.is_signless_integer(), "takes only signless integers");
+        ensure!(
+            !element.is_integer() || element.is_signless_integer(),
+            "takes only signless integers"
+        );
         self.kind(ir).check(self.result_type(ir).element_or_self())
     }
 }
@@ -152,7 +166,9 @@ const LEADING: [&str; 3] = ["indexing_maps", "iterator_types", "kind"];
 impl OpSyntax for Contraction {
     fn parse(p: &mut OpParser) -> Result {
         let Some(leading) = p.attr()?.cast::<DictionaryAttr>() else {
-            bail!("needs a dictionary with `indexing_maps` and `iterator_types` before its operands");
+            bail!(
+                "needs a dictionary with `indexing_maps` and `iterator_types` before its operands"
+            );
         };
         leading.iter().for_each(|entry| p.set_named_attr(entry.name, entry.value));
         if let Some(names) = leading.get("iterator_types").and_then(Attr::cast::<Array<String>>) {
@@ -167,7 +183,11 @@ impl OpSyntax for Contraction {
         let operands = p.operand_list()?;
         p.set_all_operands(operands);
         p.attr_dict()?;
-        for (before, field) in [(":", Self::LHS.into()), (",", Self::RHS.into()), ("into", TypeField::from(Self::RESULT))] {
+        for (before, field) in [
+            (":", Self::LHS.into()),
+            (",", Self::RHS.into()),
+            ("into", TypeField::from(Self::RESULT)),
+        ] {
             p.expect(before)?;
             let ty = p.ty()?;
             p.set_type(field, ty);
@@ -178,9 +198,15 @@ impl OpSyntax for Contraction {
     fn print(self, p: &mut OpPrinter) {
         let ir = p.ir();
         let names = self.iterator_types(ir).iter().map(|kind| StringAttr::new(kind.to_string()));
-        let values = [self.indexing_maps(ir).into(), ArrayAttr::from_iter(names).into(), Attr::from(self.kind(ir))];
+        let values = [
+            self.indexing_maps(ir).into(),
+            ArrayAttr::from_iter(names).into(),
+            Attr::from(self.kind(ir)),
+        ];
         p.text(" ");
-        p.attr_entries(LEADING.into_iter().zip(values).map(|(name, value)| NamedAttr::new(name, value)));
+        p.attr_entries(
+            LEADING.into_iter().zip(values).map(|(name, value)| NamedAttr::new(name, value)),
+        );
         p.text(" ");
         p.values(self.operands(ir));
         p.attr_dict(&LEADING);

@@ -46,9 +46,13 @@ impl CreateMask {
     fn make_constant(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let ty = self.mask_type(rw);
         let clamp = |(bound, (size, scalable)): (&Value, (i64, bool))| {
-            bound.constant_int(rw).filter(|&bound| !scalable || bound <= 0).map(|it| it.clamp(0, size))
+            bound
+                .constant_int(rw)
+                .filter(|&bound| !scalable || bound <= 0)
+                .map(|it| it.clamp(0, size))
         };
-        let mut sizes: Vec<i64> = self.bounds(rw).iter().zip(bounded_dims(ty)).map(clamp).collect::<Option<_>>()?;
+        let mut sizes: Vec<i64> =
+            self.bounds(rw).iter().zip(bounded_dims(ty)).map(clamp).collect::<Option<_>>()?;
         if sizes.contains(&0) {
             sizes.fill(0);
         }
@@ -88,7 +92,8 @@ impl ConstantMask {
     fn fold_uniform(self, ir: &mut Ir) -> Option<DenseElementsAttr> {
         let (bounds, ty) = (self.mask_dim_sizes(ir), self.mask_type(ir));
         let is_full = bounds.iter().copied().eq(bounded_dims(ty).map(|dim| dim.0));
-        (is_full || bounds.contains(&0)).then(|| DenseElementsAttr::splat(ty, Attr::of::<bool>(is_full)))
+        (is_full || bounds.contains(&0))
+            .then(|| DenseElementsAttr::splat(ty, Attr::of::<bool>(is_full)))
     }
 }
 
@@ -131,12 +136,20 @@ impl Mask {
     fn verify_body(self, ir: &Ir) -> Result {
         ensure!(self.mask_region(ir).ops(ir).count() <= 2, "masks at most one op");
         let yielded = self.yielded(ir);
-        check_types("the values it yields", yielded.iter().map(|it| it.ty(ir)), self.result_types(ir))?;
+        check_types(
+            "the values it yields",
+            yielded.iter().map(|it| it.ty(ir)),
+            self.result_types(ir),
+        )?;
         let Some(op) = self.masked_op(ir) else { return Ok(()) };
-        let Some(model) = op.interface::<dyn Maskable>(ir) else { bail!("cannot mask `{}`", op.name(ir)) };
+        let Some(model) = op.interface::<dyn Maskable>(ir) else {
+            bail!("cannot mask `{}`", op.name(ir))
+        };
         ensure!(op.results(ir) == yielded, "must yield the results of the op it masks");
         match (model.mask_type(ir), self.mask(ir).ty(ir)) {
-            (Some(expected), found) => ensure!(found == expected, "`mask` must be {expected}, found {found}"),
+            (Some(expected), found) => {
+                ensure!(found == expected, "`mask` must be {expected}, found {found}")
+            }
             (None, _) => bail!("cannot mask this `{}`", op.name(ir)),
         }
         if let Some(passthru) = self.passthru(ir) {
@@ -179,7 +192,8 @@ impl OpSyntax for Mask {
         p.on_creation(|op, ir| {
             let masked = Self::from_op(op).masked_op(ir);
             let end = masked.and_then(|op| op.next(ir)?.cast::<Yield>(ir));
-            if let (Some(masked), Some(end)) = (masked, end.filter(|end| end.values(ir).is_empty())) {
+            if let (Some(masked), Some(end)) = (masked, end.filter(|end| end.values(ir).is_empty()))
+            {
                 end.set_values(ir, &masked.results(ir).to_vec());
             }
             Ok(())

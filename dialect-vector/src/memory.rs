@@ -5,12 +5,6 @@ use ir_core::prelude::*;
 use crate::mask::uniform_mask;
 use crate::{Fixed, Lanes, Maskable, VectorDialect};
 
-/// Checks that an access has one index for each dimension of `base`.
-pub(crate) fn check_indices(base: Type, indices: &[Value]) -> Result {
-    ensure!(base.rank() == Some(indices.len()), "has {} indices for {base}", indices.len());
-    Ok(())
-}
-
 fn check_plain(base: MemRefType, indices: &[Value], vector: VectorType) -> Result {
     let is_one_element = vector.element_count() == Some(1) && !vector.is_scalable();
     ensure!(is_one_element || base.has_unit_last_stride(), "needs a last stride of 1 in {base}");

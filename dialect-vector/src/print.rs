@@ -37,7 +37,10 @@ pub struct Print {
 impl Print {
     fn verify_string(self, ir: &Ir) -> Result {
         let has_more = self.source(ir).is_some() || self.punctuation(ir) != Punctuation::Newline;
-        ensure!(self.string_literal(ir).is_none() || !has_more, "prints a string with nothing else");
+        ensure!(
+            self.string_literal(ir).is_none() || !has_more,
+            "prints a string with nothing else"
+        );
         Ok(())
     }
 }

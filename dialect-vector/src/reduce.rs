@@ -136,7 +136,8 @@ pub struct Scan {
 
 impl Scan {
     fn verify_dims(self, ir: &Ir) -> Result {
-        let (source, initial, dim) = (self.source_type(ir), self.initial_value_type(ir), self.reduction_dim(ir));
+        let (source, initial, dim) =
+            (self.source_type(ir), self.initial_value_type(ir), self.reduction_dim(ir));
         ensure!((0..source.rank() as i64).contains(&dim), "{source} has no dimension {dim}");
         let mut rest = dims_of(source);
         rest.remove(dim as usize);

@@ -77,12 +77,15 @@ fn transposed(vector: VectorType, order: &[i64]) -> Result<VectorType> {
 impl Transpose {
     fn simplify(self, ir: &mut Ir) -> Option<Folded> {
         let (vector, order, ty) = (self.vector(ir), self.permutation(ir), self.result_type(ir));
-        let long = order.iter().filter(|&&dim| self.vector_type(ir).dims().nth(dim as usize) != Some((1, false)));
+        let long = order
+            .iter()
+            .filter(|&&dim| self.vector_type(ir).dims().nth(dim as usize) != Some((1, false)));
         if vector.ty(ir) == *ty && long.is_sorted() {
             return Some(vector.into());
         }
         if let Some(inner) = vector.defined_by::<Self>(ir) {
-            let both: Vec<i64> = order.iter().map(|&dim| inner.permutation(ir)[dim as usize]).collect();
+            let both: Vec<i64> =
+                order.iter().map(|&dim| inner.permutation(ir)[dim as usize]).collect();
             self.set_vector(ir, inner.vector(ir));
             self.set_permutation(ir, &both);
             return Some(Folded::InPlace);
@@ -148,7 +151,10 @@ impl TypeCast {
     fn verify_layout(self, ir: &Ir) -> Result {
         let (from, to) = (self.memref_type(ir), self.result_type(ir));
         let is_plain = from.strides_and_offset() == from.with_layout(None).strides_and_offset();
-        ensure!(is_plain && to.has_identity_layout(), "needs the identity layout in {from} and {to}");
+        ensure!(
+            is_plain && to.has_identity_layout(),
+            "needs the identity layout in {from} and {to}"
+        );
         let flat = |it: MemRefType| {
             let shape = [it.shape(), it.element().shape().unwrap_or_default()].concat();
             (shape, it.element().element_or_self(), it.memory_space())

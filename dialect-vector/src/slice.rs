@@ -25,9 +25,18 @@ pub struct ExtractStridedSlice {
     result: Lanes,
 }
 
-fn sliced(source: VectorType, offsets: List<i64>, sizes: List<i64>, strides: List<i64>) -> Result<VectorType> {
+fn sliced(
+    source: VectorType,
+    offsets: List<i64>,
+    sizes: List<i64>,
+    strides: List<i64>,
+) -> Result<VectorType> {
     let (count, mut dims) = (offsets.len(), dims_of(source));
-    ensure!(sizes.len() == count && count <= dims.len(), "needs as many sizes as offsets, at most {}", dims.len());
+    ensure!(
+        sizes.len() == count && count <= dims.len(),
+        "needs as many sizes as offsets, at most {}",
+        dims.len()
+    );
     check_strides(strides, count)?;
     for ((offset, size), dim) in offsets.iter().zip(sizes.iter()).zip(&mut dims) {
         check_range(offset, (size, dim.1), *dim)?;
@@ -44,7 +53,10 @@ fn check_strides(strides: List<i64>, count: usize) -> Result {
 
 fn check_range(offset: i64, part: (i64, bool), whole: (i64, bool)) -> Result {
     let (size, limit) = (part.0, whole.0);
-    ensure!(offset >= 0 && size > 0 && size <= limit - offset, "{size} elements from {offset} on do not fit in {limit}");
+    ensure!(
+        offset >= 0 && size > 0 && size <= limit - offset,
+        "{size} elements from {offset} on do not fit in {limit}"
+    );
     ensure!(part == whole || !(part.1 || whole.1), "takes a scalable dimension only as a whole");
     Ok(())
 }
@@ -84,10 +96,16 @@ pub struct InsertStridedSlice {
 impl InsertStridedSlice {
     fn verify_block(self, ir: &Ir) -> Result {
         let (block, dest) = (self.value_to_store_type(ir), self.dest_type(ir));
-        ensure!(block.rank() <= dest.rank(), "cannot put {block} into {dest}, which has a lower rank");
+        ensure!(
+            block.rank() <= dest.rank(),
+            "cannot put {block} into {dest}, which has a lower rank"
+        );
         ensure!(self.offsets(ir).len() == dest.rank(), "needs {} offsets for {dest}", dest.rank());
         check_strides(self.strides(ir), block.rank())?;
-        let leading = dest.dims().take(dest.rank() - block.rank()).map(|(size, _)| ((1, false), (size, false)));
+        let leading = dest
+            .dims()
+            .take(dest.rank() - block.rank())
+            .map(|(size, _)| ((1, false), (size, false)));
         let trailing = block.dims().zip(dest.dims().skip(dest.rank() - block.rank()));
         let mut ranges = self.offsets(ir).iter().zip(leading.chain(trailing));
         ranges.try_for_each(|(offset, (part, whole))| check_range(offset, part, whole))

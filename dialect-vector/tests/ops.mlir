@@ -60,7 +60,7 @@ func.func @memory(%b: memref<?xf32>, %t: tensor<8xf32>, %i: index, %v: vector<4x
 func.func @transfer(%b: memref<?x?xf32>, %t: tensor<8x8xf32>, %z: tensor<f32>, %i: index, %x: f32, %k: vector<4x3xi1>) {
   %0 = vector.transfer_read %b[%i, %i], %x : memref<?x?xf32>, vector<4xf32>
   %1 = vector.transfer_read %t[%i, %i], %x, %k {in_bounds = [true, false], permutation_map = affine_map<(a, b) -> (b, a)>} : tensor<8x8xf32>, vector<3x4xf32>
-  %2 = vector.transfer_read %z[], %x : tensor<f32>, vector<1xf32>
+  %2 = vector.transfer_read %z[], %x {permutation_map = affine_map<() -> (0)>} : tensor<f32>, vector<1xf32>
   %3 = vector.transfer_read %z[], %x : tensor<f32>, vector<f32>
   vector.transfer_write %0, %b[%i, %i] {in_bounds = [true]} : vector<4xf32>, memref<?x?xf32>
   %4 = vector.transfer_write %1, %t[%i, %i] : vector<3x4xf32>, tensor<8x8xf32>

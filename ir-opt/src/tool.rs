@@ -141,7 +141,8 @@ impl Run<'_> {
     ) -> Result<io::Result<()>> {
         let registry = self.tool.registry.clone().map_or_else(DialectRegistry::linked, Ok)?;
         #[cfg(feature = "standard-dialects")]
-        let Some(registry) = crate::irdl::load(flags, registry, &self.tool.directory, &mut self.report)?
+        let Some(registry) =
+            crate::irdl::load(flags, registry, &self.tool.directory, &mut self.report)?
         else {
             return Ok(Ok(()));
         };

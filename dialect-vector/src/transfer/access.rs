@@ -3,7 +3,6 @@
 use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_of};
-use crate::memory::check_indices;
 
 #[derive(Clone, Copy)]
 pub(super) struct Access<'a> {
@@ -19,16 +18,16 @@ pub(super) struct Access<'a> {
 /// The map that the text leaves out: the vector lies along the last dimensions of `base`.
 pub(super) fn default_map(base: Type, vector: VectorType) -> Option<AffineMap> {
     let rank = base.rank()?;
-    if rank == 0 && vector.shape() == [1] {
-        return Some(AffineMap::constant(0));
-    }
     let count = vector.rank().checked_sub(base.element_or_self().rank().unwrap_or(0))?;
     (count <= rank).then(|| AffineMap::minor_identity(rank, count))
 }
 
 /// A mask has the vector's dimensions, without the repeated ones, in the order of the base's.
 pub(super) fn mask_type(vector: VectorType, map: AffineMap) -> Result<Type> {
-    ensure!(map.result_count() == vector.rank(), "a mask needs a map with a result for each dimension");
+    ensure!(
+        map.result_count() == vector.rank(),
+        "a mask needs a map with a result for each dimension"
+    );
     let dims = map.results().iter().zip(dims_of(vector));
     let mut dims: Vec<_> = dims.filter_map(|(result, dim)| Some((result.as_dim()?, dim))).collect();
     dims.sort_unstable();
@@ -53,9 +52,16 @@ impl Access<'_> {
         ensure!(is_whole, "a row of {vector} is no whole number of elements of {base}");
         let count = vector.rank().checked_sub(element.rank().unwrap_or(0));
         let fits = count == Some(map.result_count()) && base.rank() == Some(map.dim_count());
-        ensure!(fits && map.symbol_count() == 0, "`permutation_map` does not take {base} to {vector}: {map}");
+        ensure!(
+            fits && map.symbol_count() == 0,
+            "`permutation_map` does not take {base} to {vector}: {map}"
+        );
         let found = self.in_bounds.len();
-        ensure!(found == map.result_count(), "`in_bounds` needs {} entries, found {found}", map.result_count());
+        ensure!(
+            found == map.result_count(),
+            "`in_bounds` needs {} entries, found {found}",
+            map.result_count()
+        );
         if let Some(mask) = self.mask {
             ensure!(!element.is_vector(), "takes no mask for {base}, whose elements are vectors");
             let (expected, found) = (mask_type(vector, map)?, mask.ty(ir));
@@ -79,7 +85,8 @@ impl Access<'_> {
             end != DYNAMIC && start.is_some_and(|start| start >= 0 && size <= end - start)
         };
         let known = self.ranges(ir).zip(self.in_bounds.iter());
-        let known: Vec<_> = known.map(|(range, known)| range.map(|it| known || fits(it)).ok_or(known)).collect();
+        let known: Vec<_> =
+            known.map(|(range, known)| range.map(|it| known || fits(it)).ok_or(known)).collect();
         let all_fit = !known.contains(&Ok(false));
         List::new(known.into_iter().map(|it| it.unwrap_or_else(|known| known || all_fit)))
     }
@@ -91,13 +98,17 @@ impl Access<'_> {
     /// Whether both touch the same block, and all of it.
     pub fn is_same_whole_block(self, other: Self) -> bool {
         let is_whole = |it: Self| it.is_unmasked() && it.in_bounds.iter().all(|known| known);
-        is_whole(self) && is_whole(other) && (self.vector, self.map, self.indices) == (other.vector, other.map, other.indices)
+        is_whole(self)
+            && is_whole(other)
+            && (self.vector, self.map, self.indices) == (other.vector, other.map, other.indices)
     }
 
     pub fn covers_base(self, ir: &Ir) -> bool {
         self.is_unmasked()
             && self.map.is_permutation()
             && self.vector.element() == self.base.element_or_self()
-            && self.ranges(ir).all(|range| range.is_some_and(|(size, start, end)| start == Some(0) && size == end))
+            && self.ranges(ir).all(|range| {
+                range.is_some_and(|(size, start, end)| start == Some(0) && size == end)
+            })
     }
 }

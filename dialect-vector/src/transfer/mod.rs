@@ -104,7 +104,8 @@ transfers! {
 impl TransferRead {
     fn verify_access(self, ir: &Ir) -> Result {
         let map = self.permutation_map(ir);
-        let is_valid = map.is_projected_permutation_with_zeros();
+        let moved = map.results().iter().copied().filter(|result| result.as_constant() != Some(0));
+        let is_valid = map.with_results(moved).is_projected_permutation();
         ensure!(is_valid, "`permutation_map` may give only distinct dimensions and 0, found {map}");
         self.access(ir).verify(ir)
     }
@@ -133,7 +134,8 @@ impl TransferWrite {
 
     /// Writing back what was read from a tensor changes nothing.
     fn simplify(self, ir: &mut Ir) -> Option<Folded> {
-        if let (Some(read), Some(_)) = (self.value_to_store(ir).defined_by::<TransferRead>(ir), self.result(ir))
+        if let (Some(read), Some(_)) =
+            (self.value_to_store(ir).defined_by::<TransferRead>(ir), self.result(ir))
             && read.access(ir).is_same_whole_block(self.access(ir))
             && read.base_type(ir) == self.base_type(ir)
             && (read.base(ir) == self.base(ir) || self.overwrites_all(ir))
@@ -145,7 +147,8 @@ impl TransferWrite {
 
     fn skip_overwritten(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let earlier = self.base(rw).defined_by::<Self>(rw)?;
-        let base = earlier.access(rw).is_same_whole_block(self.access(rw)).then(|| earlier.base(rw))?;
+        let base =
+            earlier.access(rw).is_same_whole_block(self.access(rw)).then(|| earlier.base(rw))?;
         self.set_base(rw, base);
         Some(())
     }

@@ -16,7 +16,13 @@ struct Keys {
 
 macro_rules! keys {
     ($op:ident) => {
-        Keys { base: $op::BASE, indices: $op::INDICES, mask: $op::MASK, map: $op::PERMUTATION_MAP, in_bounds: $op::IN_BOUNDS }
+        Keys {
+            base: $op::BASE,
+            indices: $op::INDICES,
+            mask: $op::MASK,
+            map: $op::PERMUTATION_MAP,
+            in_bounds: $op::IN_BOUNDS,
+        }
     };
 }
 
@@ -41,7 +47,9 @@ impl Keys {
 
     fn fill_in(&self, p: &mut OpParser, base: Type, vector: Type) -> Result {
         p.set_type(self.base, base);
-        let Some(vector) = vector.cast::<VectorType>() else { bail!("expected a vector, found {vector}") };
+        let Some(vector) = vector.cast::<VectorType>() else {
+            bail!("expected a vector, found {vector}")
+        };
         let map = match p.attr_value(self.map)? {
             Some(map) => map,
             None => default_map(base, vector).ok_or_else(|| {
@@ -60,7 +68,13 @@ impl Keys {
 }
 
 /// Writes all from the base on. `padding` follows the indices.
-fn print(p: &mut OpPrinter, access: Access<'_>, base: Value, padding: Option<Value>, types: [Type; 2]) {
+fn print(
+    p: &mut OpPrinter,
+    access: Access<'_>,
+    base: Value,
+    padding: Option<Value>,
+    types: [Type; 2],
+) {
     p.value(base);
     p.text("[");
     p.values(access.indices);

@@ -166,10 +166,14 @@ impl OpParser<'_> {
     }
 
     /// The value that an attribute field has so far. It is an error if that is of another kind.
-    pub fn attr_value<K: AttrKind>(&self, field: AttrField<K>) -> Result<Option<K::Value<'static>>> {
+    pub fn attr_value<K: AttrKind>(
+        &self,
+        field: AttrField<K>,
+    ) -> Result<Option<K::Value<'static>>> {
         let Some(attr) = self.fields.state.slots[field.index()] else { return Ok(None) };
         let name = self.def().decl.attrs[field.index()].name;
-        let wrong = || crate::Error::new(format!("`{name}` must be {}, found {attr}", K::describe()));
+        let wrong =
+            || crate::Error::new(format!("`{name}` must be {}, found {attr}", K::describe()));
         K::unwrap(attr).ok_or_else(wrong).map(Some)
     }
 
