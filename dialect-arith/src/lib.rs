@@ -9,6 +9,7 @@ mod cast;
 mod compare;
 mod constant;
 mod float;
+mod fold;
 mod integer;
 mod select;
 
@@ -20,6 +21,7 @@ pub use self::cast::*;
 pub use self::compare::*;
 pub use self::constant::*;
 pub use self::float::*;
+pub use self::fold::{fold_elementwise, fold_integers};
 pub use self::integer::*;
 pub use self::select::*;
 

@@ -3,6 +3,7 @@
 mod assert;
 mod branch;
 mod conditional;
+mod edge;
 mod switch;
 
 use dialect_arith::Arith;

@@ -1,11 +1,20 @@
 //! `cf.switch`.
 
+use std::collections::HashSet;
+
 use ir_core::prelude::*;
 
 use crate::Cf;
+use crate::edge::{Edge, only_entrance};
 
 /// Goes on in the block of the first case that equals `flag`, or else in the default block.
-#[op(dialect = Cf, custom_syntax, traits(Pure), verify = Switch::verify_cases)]
+#[op(
+    dialect = Cf,
+    custom_syntax,
+    traits(Pure),
+    verify = Switch::verify_cases,
+    canonicalize(take_known_case, simplify_cases),
+)]
 pub struct Switch {
     #[operand]
     flag: AnyInteger,
@@ -37,6 +46,67 @@ impl Switch {
         ensure!(count == blocks, "needs a value for each of its {blocks} cases, found {count}");
         Ok(())
     }
+
+    /// The value and the edge of each case.
+    fn cases(self, ir: &Ir) -> impl Iterator<Item = (Int, Edge)> {
+        let targets = self.case_destinations(ir).iter().zip(self.case_operands(ir));
+        self.values(ir)
+            .zip(targets.map(|(&block, operands)| Edge { block, operands: operands.to_vec() }))
+    }
+
+    /// The switch on the same flag that alone leads to this one.
+    fn earlier(self, ir: &Ir) -> Option<Self> {
+        let earlier = only_entrance(ir, self.parent_block(ir)?)?.cast::<Self>(ir)?;
+        (earlier.flag(ir) == self.flag(ir)).then_some(earlier)
+    }
+
+    /// The value that the flag must have here.
+    fn known_flag(self, ir: &Ir) -> Option<Int> {
+        self.flag(ir).constant_of::<IntegerAttr>(ir).map(IntegerAttr::value).or_else(|| {
+            let earlier = self.earlier(ir)?;
+            let mut cases = earlier.values(ir).zip(earlier.case_destinations(ir));
+            cases.find(|&(_, &block)| Some(block) == self.parent_block(ir)).map(|(value, _)| value)
+        })
+    }
+}
+
+/// Takes the one edge that the flag can choose.
+#[pattern]
+fn take_known_case(op: Switch, rw: &mut Rewriter) -> Option<()> {
+    let flag = if op.case_destinations(rw).is_empty() { None } else { Some(op.known_flag(rw)?) };
+    let case = op.cases(rw).find(|(value, _)| Some(value) == flag.as_ref());
+    case.map_or_else(|| Edge::of(rw, *op, 0), |(_, edge)| edge).take(rw, op)
+}
+
+/// Branches past blocks that only branch on, and drops the cases that cannot be taken or that do
+/// what the default does.
+#[pattern]
+fn simplify_cases(op: Switch, rw: &mut Rewriter) -> Option<()> {
+    let mut changed = false;
+    let mut shortened = |edge: Edge| edge.shortcut(rw).inspect(|_| changed = true).unwrap_or(edge);
+    let default = shortened(Edge::of(rw, *op, 0));
+    let earlier =
+        op.earlier(rw).filter(|it| Some(it.default_destination(rw)) == op.parent_block(rw));
+    let mut taken: HashSet<Int> = earlier.into_iter().flat_map(|it| it.values(rw)).collect();
+    let (values, edges): (Vec<Int>, Vec<Edge>) = op
+        .cases(rw)
+        .filter(|(value, _)| taken.insert(value.clone()))
+        .map(|(value, edge)| (value, shortened(edge)))
+        .filter(|(_, edge)| *edge != default)
+        .unzip();
+    if edges.is_empty() {
+        return default.take(rw, op);
+    }
+    if !changed && edges.len() == op.case_destinations(rw).len() {
+        return None;
+    }
+    let (operands, blocks): (Vec<&[Value]>, Vec<Block>) =
+        edges.iter().map(|it| (&it.operands[..], it.block)).unzip();
+    let values = values_attr(op.flag_type(rw), values).ok()?;
+    let switch = Switch::build(op.flag(rw), &default.operands, &operands, default.block, &blocks);
+    let attrs = op.discardable_attrs(rw);
+    rw.replace_with(op, switch.case_values(values)).set_discardable_attrs(rw, attrs);
+    Some(())
 }
 
 /// The attribute for the `values` of the cases of a switch on a `ty`.

@@ -1,7 +1,30 @@
-//! The `index` dialect.
+//! The `index` dialect: arithmetic on integers whose width, 32 or 64 bits, the target decides.
+//!
+//! A constant has 64 bits, of which a 32-bit target keeps the low half. An op folds only where the
+//! result is right for both.
+
+mod binary;
+mod cast;
+mod compare;
+mod constant;
 
 use ir_core::prelude::*;
+
+pub use self::binary::*;
+pub use self::cast::*;
+pub use self::compare::*;
+pub use self::constant::*;
 
 /// The `index` dialect.
 #[dialect(name = "index")]
 pub struct IndexDialect;
+
+/// The constant that `value` is.
+fn constant(ir: &Ir, value: Value) -> Option<Int> {
+    value.constant_of::<IntegerAttr>(ir).map(IntegerAttr::value)
+}
+
+/// What a 32-bit target has for `value`.
+fn low_half(value: &Int) -> Int {
+    value.resize_signed(32)
+}

@@ -23,16 +23,21 @@ macro_rules! cast_ops {
     )*};
 }
 
+mod bitcast;
 mod float;
 mod integer;
 
 use ir_core::prelude::*;
 
+pub use self::bitcast::*;
 pub use self::float::*;
 pub use self::integer::*;
 
 /// A signless integer, or a vector or tensor of such.
 type FixedWidthLike = Like<SignlessInteger>;
+
+/// `E`, or a vector, tensor or memref of such.
+type LikeOrMemRef<E> = Or<Like<E>, MemRef<E>>;
 
 /// Stricter than [`Elementwise`]: a tensor's dynamic sizes stay dynamic, and its encoding stays.
 struct KeepsShape;

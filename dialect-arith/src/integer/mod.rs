@@ -61,8 +61,18 @@ macro_rules! truncating_ops {
     )*};
 }
 
+mod bitwise;
+mod division;
 mod extended;
-mod ops;
+mod extremum;
+mod product;
+mod shift;
+mod sum;
 
+pub use self::bitwise::*;
+pub use self::division::*;
 pub use self::extended::*;
-pub use self::ops::*;
+pub use self::extremum::*;
+pub use self::product::*;
+pub use self::shift::*;
+pub use self::sum::*;
