@@ -2,7 +2,7 @@
 
 use ir_core::prelude::*;
 
-use crate::syntax::ResultTypes;
+use crate::canonicalize::choice;
 use crate::{Scf, Yield};
 
 /// Runs its region once, and gives what it yields. It lets several blocks stand where only one may.
@@ -10,6 +10,7 @@ use crate::{Scf, Yield};
     dialect = Scf,
     format = "(`->` custom<ResultTypes>(type($results))^)? (`no_inline` $no_inline^)? $region attr-dict",
     traits(RecursiveMemoryEffects),
+    canonicalize(choice::inline_region, choice::forward_outside_values),
 )]
 pub struct ExecuteRegion {
     /// Whether canonicalization leaves the region where it is.

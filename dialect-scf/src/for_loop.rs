@@ -2,6 +2,8 @@
 
 use ir_core::prelude::*;
 
+use crate::canonicalize::for_loop;
+use crate::range::trip_count;
 use crate::{Scf, Yield, block_of, terminator_of, types_of};
 
 /// Runs its body for each value from `lower_bound` up to, but not including, `upper_bound`.
@@ -13,6 +15,7 @@ use crate::{Scf, Yield, block_of, terminator_of, types_of};
     custom_syntax,
     traits(RecursiveMemoryEffects, AutomaticAllocationScope),
     verify = For::verify_variable,
+    canonicalize(for_loop::remove_if_trivial, for_loop::drop_idle_values, for_loop::absorb_casts),
 )]
 pub struct For {
     #[operand(name = "lowerBound")]
@@ -74,6 +77,12 @@ impl For {
     /// The carried values of the next iteration.
     pub fn yielded(self, ir: &Ir) -> &[Value] {
         self.terminator(ir).operands(ir)
+    }
+
+    /// How often the body runs, if that is known.
+    pub fn trip_count(self, ir: &Ir) -> Option<u128> {
+        let range = [self.lower_bound(ir), self.upper_bound(ir), self.step(ir)];
+        trip_count(ir, range.map(Mixed::from), self.unsigned_cmp(ir))
     }
 
     fn verify_variable(self, ir: &Ir) -> Result {

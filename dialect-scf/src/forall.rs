@@ -1,8 +1,11 @@
 //! `scf.forall` and its terminator.
 
+use dialect_tensor::ParallelInsertSlice;
 use ir_core::prelude::*;
 
-use crate::parallel::{edges_without_values, grid};
+use crate::canonicalize::forall;
+use crate::parallel::edges_without_values;
+use crate::range::grid;
 use crate::{Scf, block_of, terminator_of, types_of};
 
 /// Runs its body for each point of a grid, in any order or at once.
@@ -14,6 +17,7 @@ use crate::{Scf, block_of, terminator_of, types_of};
     custom_syntax,
     traits(RecursiveMemoryEffects, AutomaticAllocationScope),
     verify = Forall::verify_loop,
+    canonicalize(forall::inline_constant_range, forall::drop_idle_outputs, forall::drop_trivial_dims, forall::absorb_casts),
 )]
 pub struct Forall {
     #[operand(name = "dynamicLowerBound")]
@@ -57,6 +61,16 @@ pub struct InParallel {
 pub trait ParallelCombining {
     /// The tensors that it updates.
     fn destinations(&self, ir: &Ir) -> Vec<Value>;
+}
+
+#[model]
+struct Insertion(ParallelInsertSlice);
+
+#[model]
+impl ParallelCombining for Insertion {
+    fn destinations(&self, ir: &Ir) -> Vec<Value> {
+        vec![self.0.dest(ir)]
+    }
 }
 
 /// The keyword before each list of the range, and the two fields that hold it.
@@ -104,6 +118,13 @@ impl Forall {
         RANGE.map(|(_, values, statics)| Mixed::join(statics.value(op, ir), values.values(op, ir)))
     }
 
+    /// Replaces the [`range`](Self::range), and leaves the body's arguments as they are.
+    pub fn set_range(self, ir: &mut Ir, range: &[Vec<Mixed>; 3]) {
+        for ((_, values, statics), list) in RANGE.into_iter().zip(range) {
+            MixedField::new(values, statics).set(self.op(), ir, list);
+        }
+    }
+
     /// Whether all variables start at 0 and go up by 1.
     pub fn is_normalized(self, ir: &Ir) -> bool {
         let all_are =
@@ -144,17 +165,8 @@ impl Forall {
 
     fn verify_loop(self, ir: &Ir) -> Result {
         let (op, rank) = (self.op(), self.rank(ir));
-        for ((_, values, statics), what) in
-            RANGE.into_iter().zip(["lower bounds", "upper bounds", "steps"])
-        {
-            let (statics, found) = (statics.value(op, ir), values.values(op, ir).len());
-            ensure!(
-                statics.len() == rank,
-                "has {rank} induction variables, but {} {what}",
-                statics.len()
-            );
-            let wanted = statics.iter().filter(|&&it| it == DYNAMIC).count();
-            ensure!(found == wanted, "has {wanted} dynamic {what}, but {found} values for them");
+        for (_, values, statics) in RANGE {
+            MixedField::new(values, statics).verify(op, ir, rank)?;
         }
         let outputs = types_of(self.outputs(ir), ir);
         check_types("its results", self.result_types(ir), outputs.iter().copied())?;

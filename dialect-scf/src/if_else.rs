@@ -2,7 +2,7 @@
 
 use ir_core::prelude::*;
 
-use crate::syntax::ParenTypes;
+use crate::canonicalize::{choice, if_else};
 use crate::{Scf, Yield, block_of, terminator_of};
 
 /// Runs one of two regions, and gives what that one yields.
@@ -16,6 +16,16 @@ use crate::{Scf, Yield, block_of, terminator_of};
         ensure!(is_complete, "has results, so needs an `else` region");
         Ok(())
     },
+    canonicalize(
+        if_else::inline_if_constant,
+        if_else::swap_if_negated,
+        choice::drop_unused_results::<If>,
+        if_else::drop_empty_else,
+        if_else::select_outside_values,
+        if_else::propagate_condition,
+        if_else::merge_with_next,
+        if_else::merge_nested,
+    ),
 )]
 pub struct If {
     #[operand]
@@ -82,16 +92,6 @@ impl If {
 #[model]
 impl RegionBranch for If {
     fn edges(&self, ir: &Ir, from: Op) -> Vec<RegionEdge> {
-        one_of_regions(self.op(), ir, from)
+        RegionEdge::of_choice(self.op(), ir, from)
     }
-}
-
-/// The edges of an op whose one operand picks the region to run. An empty region stands for none.
-pub(crate) fn one_of_regions(op: Op, ir: &Ir, from: Op) -> Vec<RegionEdge> {
-    if from != op {
-        return vec![RegionEdge::exit()];
-    }
-    let edge =
-        |&it: &Region| if it.is_empty(ir) { RegionEdge::exit() } else { RegionEdge::enter(it) };
-    op.regions(ir).iter().map(|region| edge(region).skip_operands(1)).collect()
 }

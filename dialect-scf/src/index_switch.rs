@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ir_core::prelude::*;
 
-use crate::if_else::one_of_regions;
+use crate::canonicalize::choice;
 use crate::{Scf, Yield};
 
 /// Runs the region of the case that equals `arg`, or else the default one, and gives what it yields.
@@ -14,6 +14,7 @@ use crate::{Scf, Yield};
               `` `default` $default_region",
     traits(RecursiveMemoryEffects),
     verify = IndexSwitch::verify_cases,
+    canonicalize(choice::inline_constant_case, choice::drop_unused_results::<IndexSwitch>),
 )]
 pub struct IndexSwitch {
     #[operand]
@@ -92,6 +93,6 @@ impl Cases {
 #[model]
 impl RegionBranch for IndexSwitch {
     fn edges(&self, ir: &Ir, from: Op) -> Vec<RegionEdge> {
-        one_of_regions(self.op(), ir, from)
+        RegionEdge::of_choice(self.op(), ir, from)
     }
 }

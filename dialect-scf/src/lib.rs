@@ -2,13 +2,14 @@
 //!
 //! Beside its `build`, which leaves the regions empty, an op has a `create` that fills them.
 
+mod canonicalize;
 mod execute_region;
 mod for_loop;
 mod forall;
 mod if_else;
 mod index_switch;
 mod parallel;
-mod syntax;
+mod range;
 mod while_loop;
 
 use ir_core::prelude::*;
@@ -22,7 +23,10 @@ pub use self::parallel::*;
 pub use self::while_loop::*;
 
 /// Structured control flow.
-#[dialect(name = "scf", requires(dialect_arith::Arith))]
+#[dialect(
+    name = "scf",
+    requires(dialect_arith::Arith, dialect_cf::Cf, dialect_tensor::TensorDialect)
+)]
 pub struct Scf;
 
 /// Ends a region, and hands values to the op around it.

@@ -2,6 +2,8 @@
 
 use ir_core::prelude::*;
 
+use crate::canonicalize::parallel;
+use crate::range::grid;
 use crate::{Scf, block_of, terminator_of, types_of};
 
 /// Runs its body for each point of a grid, in any order or at once.
@@ -12,6 +14,7 @@ use crate::{Scf, block_of, terminator_of, types_of};
     custom_syntax,
     traits(RecursiveMemoryEffects, AutomaticAllocationScope),
     verify = Parallel::verify_loop,
+    canonicalize(parallel::drop_trivial_dims, parallel::merge_nested),
 )]
 pub struct Parallel {
     #[operand(name = "lowerBound")]
@@ -230,11 +233,4 @@ impl LoopLike for Parallel {
     fn is_parallel(&self, _: &Ir) -> bool {
         true
     }
-}
-
-/// Pairs each variable with its lower bound, upper bound and step.
-pub(crate) fn grid(variables: &[Value], [lower, upper, step]: [Vec<Mixed>; 3]) -> Vec<LoopBounds> {
-    let rows = variables.iter().zip(lower).zip(upper).zip(step);
-    rows.map(|(((&variable, lower), upper), step)| LoopBounds { variable, lower, upper, step })
-        .collect()
 }

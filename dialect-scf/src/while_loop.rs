@@ -2,13 +2,25 @@
 
 use ir_core::prelude::*;
 
+use crate::canonicalize::while_loop;
 use crate::{Scf, Yield, block_of, terminator_of, types_of};
 
 /// Runs `before`, and then `after` and `before` again for as long as the condition of `before` holds.
 ///
 /// `before` gets `inits` at first, and later what `after` yields. The values of the condition go to
 /// `after` or, in the end, become the results.
-#[op(dialect = Scf, custom_syntax, traits(RecursiveMemoryEffects))]
+#[op(
+    dialect = Scf,
+    custom_syntax,
+    traits(RecursiveMemoryEffects),
+    canonicalize(
+        while_loop::inline_if_never_repeated,
+        while_loop::use_known_condition,
+        while_loop::drop_idle_arguments,
+        while_loop::drop_idle_results,
+        while_loop::move_if_into_body,
+    ),
+)]
 pub struct While {
     #[operand]
     inits: Vec<AnyType>,

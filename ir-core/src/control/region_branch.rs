@@ -25,6 +25,20 @@ impl RegionEdge {
         Self { target: None, first_operand: 0, first_input: 0 }
     }
 
+    /// The [edges](RegionBranch::edges) of an op that runs one of its regions, as all its operands
+    /// decide, and gives what that yields. An empty region does nothing.
+    pub fn of_choice(op: Op, ir: &Ir, from: Op) -> Vec<Self> {
+        if from != op {
+            return vec![Self::exit()];
+        }
+        let edge =
+            |&region: &Region| if region.is_empty(ir) { Self::exit() } else { Self::enter(region) };
+        op.regions(ir)
+            .iter()
+            .map(|region| edge(region).skip_operands(op.operands(ir).len()))
+            .collect()
+    }
+
     /// Leaves out the first `count` operands, such as a condition.
     #[must_use]
     pub fn skip_operands(self, count: usize) -> Self {

@@ -301,6 +301,19 @@ impl Rewriter<'_> {
         self.ir.erase_block(block);
     }
 
+    /// Replaces `op` with the ops of `region`, which has at most one block, and its results with the
+    /// operands of that block's terminator.
+    pub fn replace_with_region(&mut self, op: impl AsOp, region: Region, arguments: &[Value]) {
+        let (op, mut results) = (op.op(), Vec::new());
+        if let Some(block) = region.entry(self.ir) {
+            self.inline_block(block, InsertPoint::Before(op), arguments);
+            let end = op.prev(self.ir).expect("the block has a terminator");
+            results.extend_from_slice(end.operands(self.ir));
+            self.erase(end);
+        }
+        self.replace(op, results);
+    }
+
     /// Moves `block` into `region`, before `next` or else to the end.
     ///
     /// # Panics

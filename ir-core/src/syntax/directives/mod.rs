@@ -3,6 +3,8 @@
 
 mod function;
 mod index_list;
+mod result_types;
 
 pub use self::function::FunctionHeader;
 pub use self::index_list::{DynamicIndexList, ParenIndexList};
+pub use self::result_types::{ParenTypes, ResultTypes};

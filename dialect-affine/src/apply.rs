@@ -1,0 +1,82 @@
+//! `affine.apply`.
+
+use ir_core::prelude::*;
+
+use crate::identifier::{Role, Scope, verify_input_count};
+use crate::syntax::MapOperands;
+use crate::value_map::{HasMap, MapFields, simplify_map};
+use crate::{Affine, AffineValueMap};
+
+/// Gives the value of a map with one result.
+#[op(
+    dialect = Affine,
+    format = "$map `` custom<MapOperands>($map_operands, ref($map)) attr-dict",
+    traits(Pure),
+    verify = Apply::verify_map,
+    fold = Apply::fold_map,
+    canonicalize(simplify_map::<Apply>),
+)]
+pub struct Apply {
+    #[attr]
+    map: AffineMap,
+    #[operand(name = "mapOperands")]
+    map_operands: Vec<Index>,
+    #[result]
+    result: Index,
+}
+
+impl HasMap for Apply {
+    const FIELDS: MapFields = MapFields(Self::MAP, Self::MAP_OPERANDS);
+}
+
+impl Apply {
+    /// The value of `expr` over `operands`: its dimensions, followed by its symbols. An op is created
+    /// only if the [simplified](AffineValueMap::simplified) expression is no number or operand.
+    ///
+    /// # Panics
+    /// As [`AffineValueMap::from_mixed`] does.
+    #[track_caller]
+    pub fn composed(rw: &mut Rewriter, expr: AffineExpr, operands: &[Mixed]) -> Mixed {
+        Self::create(rw, &AffineValueMap::from_mixed(&[expr], operands).simplified(rw))
+    }
+
+    /// The one result of `map`, computed by a new op if need be.
+    pub(crate) fn create(rw: &mut Rewriter, map: &AffineValueMap) -> Mixed {
+        map.as_mixed().unwrap_or_else(|| rw.value(Self::build(map.map(), map.operands())).into())
+    }
+
+    /// The map with its operands.
+    pub fn value_map(self, ir: &Ir) -> AffineValueMap {
+        Self::FIELDS.get(self.op(), ir)
+    }
+
+    /// Unlike other affine ops it takes any index, as long as no loop variable poses as a symbol.
+    fn verify_map(self, ir: &Ir) -> Result {
+        let (map, operands) = (self.map(ir), self.map_operands(ir));
+        verify_input_count("its map", map, operands.len())?;
+        ensure!(
+            map.result_count() == 1,
+            "needs a map with one result, found {}",
+            map.result_count()
+        );
+        let scope = Scope::around(self.op(), ir);
+        for (index, &symbol) in operands[map.dim_count()..].iter().enumerate() {
+            ensure!(
+                scope.accepts(Role::Symbol, symbol, ir) || !scope.accepts(Role::Dim, symbol, ir),
+                "has a function of loop variables as symbol {index}; make it a dimension"
+            );
+        }
+        Ok(())
+    }
+
+    fn fold_map(self, ir: &mut Ir) -> Option<Mixed> {
+        let evaluated = || Some(Mixed::index(evaluate(self.op(), ir, self.map(ir))?[0]));
+        self.value_map(ir).as_mixed().or_else(evaluated)
+    }
+}
+
+/// The results of `map`, if all operands of `op` are constants.
+pub(crate) fn evaluate(op: Op, ir: &Ir, map: AffineMap) -> Option<Vec<i64>> {
+    let inputs = op.operands(ir).iter().map(|operand| operand.constant_int(ir));
+    map.evaluate(&inputs.collect::<Option<Vec<_>>>()?)
+}

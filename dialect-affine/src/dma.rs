@@ -1,0 +1,145 @@
+//! `affine.dma_start` and `affine.dma_wait`.
+//!
+//! Their operands are memrefs, each followed by the operands of its map, and then counts. The maps are
+//! discardable attributes in MLIR's generic form, so they cannot be fields.
+
+use ir_core::prelude::*;
+
+use crate::access::skip_cast;
+use crate::identifier::Scope;
+use crate::syntax::Subscripts;
+use crate::{Affine, AffineValueMap};
+
+/// Starts to copy elements from one memref to another, without waiting for the end.
+///
+/// Its operands are the source, the destination and the tag with their indices, the number of
+/// elements, and perhaps a stride and the number of elements for each stride.
+#[op(dialect = Affine, custom_syntax, verify = |op, ir| verify(op.op(), ir, START, &[1, 3]), canonicalize(skip_cast::<DmaStart>))]
+pub struct DmaStart {
+    #[operand]
+    operands: Vec<Or<MemRef, Index>>,
+}
+
+/// Waits for the end of the copy that has a tag. After the tag comes the number of elements.
+#[op(dialect = Affine, custom_syntax, verify = |op, ir| verify(op.op(), ir, WAIT, &[1]), canonicalize(skip_cast::<DmaWait>))]
+pub struct DmaWait {
+    #[operand]
+    operands: Vec<Or<MemRef, Index>>,
+}
+
+const START: &[&str] = &["src_map", "dst_map", "tag_map"];
+const WAIT: &[&str] = &["tag_map"];
+
+/// An element of a memref.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DmaPlace {
+    /// The memref.
+    pub memref: Value,
+    /// The map whose results are the element's indices.
+    pub indices: AffineValueMap,
+}
+
+impl DmaStart {
+    /// The source, the destination and the tag; `None` if the op is not valid.
+    pub fn places(self, ir: &Ir) -> Option<[DmaPlace; 3]> {
+        split(self.op(), ir, START).ok()?.0.try_into().ok()
+    }
+}
+
+impl DmaWait {
+    /// The tag; `None` if the op is not valid.
+    pub fn tag(self, ir: &Ir) -> Option<DmaPlace> {
+        split(self.op(), ir, WAIT).ok()?.0.pop()
+    }
+}
+
+/// Divides the operands into a place for each of `maps`, and the counts.
+fn split<'a>(op: Op, ir: &'a Ir, maps: &[&str]) -> Result<(Vec<DmaPlace>, &'a [Value])> {
+    let (mut places, mut rest) = (Vec::new(), op.operands(ir));
+    for name in maps {
+        let Some(map) = op.attr(ir, name).and_then(Attr::cast::<AffineMap>) else {
+            bail!("needs an affine map as `{name}`");
+        };
+        match rest.split_off(..=map.input_count()) {
+            Some([memref, indices @ ..]) if memref.ty(ir).is_memref() => {
+                places
+                    .push(DmaPlace { memref: *memref, indices: AffineValueMap::new(map, indices) });
+            }
+            _ => bail!("needs a memref and {} indices for `{name}`", map.input_count()),
+        }
+    }
+    Ok((places, rest))
+}
+
+fn verify(op: Op, ir: &Ir, maps: &[&str], allowed: &[usize]) -> Result {
+    let (places, counts) = split(op, ir, maps)?;
+    let found = counts.len();
+    ensure!(allowed.contains(&found), "cannot have {found} operands after its tag");
+    ensure!(counts.iter().all(|count| count.ty(ir).is_index()), "needs indices after its tag");
+    let scope = Scope::around(op, ir);
+    places.iter().try_for_each(|it| scope.verify(it.indices.operands(), usize::MAX, ir))
+}
+
+fn parse(p: &mut OpParser, field: OperandField, maps: &[&str]) -> Result {
+    let (mut names, mut memrefs) = (Vec::new(), Vec::new());
+    for &name in maps {
+        memrefs.push(names.len());
+        names.push(p.operand()?);
+        let (map, indices) = Subscripts::read(p)?;
+        p.set_named_attr(name, Attr::of::<AffineMap>(map));
+        names.extend(indices);
+        p.expect(",")?;
+    }
+    names.extend(p.separated(OpParser::operand)?);
+    let mut types = vec![Type::index(); names.len()];
+    for (index, position) in memrefs.into_iter().enumerate() {
+        p.expect(if index == 0 { ":" } else { "," })?;
+        types[position] = p.ty()?;
+    }
+    p.set_operands(field, &names);
+    p.set_types(field, &types);
+    Ok(())
+}
+
+fn print(p: &mut OpPrinter, maps: &[&str]) {
+    let (places, counts) = split(p.op(), p.ir(), maps).unwrap_or_default();
+    p.text(" ");
+    for DmaPlace { memref, indices } in &places {
+        p.value(*memref);
+        Subscripts::write(p, indices.map(), indices.operands());
+        p.text(", ");
+    }
+    p.values(counts);
+    p.text(" : ");
+    p.commas(&places, |p, place| p.types_of(&[place.memref]));
+}
+
+impl OpSyntax for DmaStart {
+    fn parse(p: &mut OpParser) -> Result {
+        parse(p, Self::OPERANDS, START)
+    }
+
+    fn print(self, p: &mut OpPrinter) {
+        print(p, START);
+    }
+}
+
+impl OpSyntax for DmaWait {
+    fn parse(p: &mut OpParser) -> Result {
+        parse(p, Self::OPERANDS, WAIT)
+    }
+
+    fn print(self, p: &mut OpPrinter) {
+        print(p, WAIT);
+    }
+}
+
+#[model]
+impl MemoryEffects for DmaStart {
+    fn effects(&self, ir: &Ir) -> Option<Effects> {
+        let kinds = [EffectKind::Read, EffectKind::Write, EffectKind::Write];
+        let effect = |(place, kind): (DmaPlace, _)| Effect { kind, on: Some(place.memref) };
+        Some(self.places(ir)?.into_iter().zip(kinds).map(effect).collect())
+    }
+}

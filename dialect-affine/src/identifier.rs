@@ -1,0 +1,178 @@
+//! Which values may be the dimensions and the symbols of a map.
+//!
+//! A symbol does not change while the nearest op with the [`AffineScope`] trait runs. A dimension is
+//! an affine function of symbols and of the induction variables of affine loops.
+
+use std::collections::HashSet;
+
+use dialect_memref::{Alloc, Cast, SubView, View};
+use ir_core::prelude::*;
+
+use crate::{Apply, DelinearizeIndex, For, LinearizeIndex, Parallel};
+
+/// Whether `value` may be a symbol in the scope that defines it.
+pub fn is_valid_symbol(value: Value, ir: &Ir) -> bool {
+    Scope::of(value, ir).accepts(Role::Symbol, value, ir)
+}
+
+/// Whether `value` may be a dimension in the scope that defines it.
+pub fn is_valid_dim(value: Value, ir: &Ir) -> bool {
+    Scope::of(value, ir).accepts(Role::Dim, value, ir)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Dim,
+    Symbol,
+}
+
+/// The region of the nearest op with the [`AffineScope`] trait.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope(Option<Region>);
+
+/// What a value's fitness for a role comes down to.
+enum Verdict<'a> {
+    Known(bool),
+    /// These values must be fit for that role.
+    Depends(Role, &'a [Value]),
+    /// This value must be a symbol.
+    Symbol(Value),
+}
+
+impl Scope {
+    pub fn around(op: Op, ir: &Ir) -> Self {
+        Self::from_region(op.parent_region(ir), ir)
+    }
+
+    fn of(value: Value, ir: &Ir) -> Self {
+        Self::from_region(value.parent_region(ir), ir)
+    }
+
+    fn from_region(region: Option<Region>, ir: &Ir) -> Self {
+        let mut regions = std::iter::successors(region, |it| it.parent_op(ir)?.parent_region(ir));
+        Self(regions.find(|&region| is_scope(region, ir)))
+    }
+
+    /// Whether `value` is defined directly in this scope or in a region around it.
+    fn is_outermost(self, value: Value, ir: &Ir) -> bool {
+        let outer = |region: &Region| {
+            let op = region.parent_op(ir).filter(|op| !op.has_trait::<IsolatedFromAbove>(ir));
+            op?.parent_region(ir)
+        };
+        let home = value.parent_region(ir);
+        std::iter::successors(self.0, outer).any(|region| Some(region) == home)
+    }
+
+    pub fn accepts(self, role: Role, value: Value, ir: &Ir) -> bool {
+        if let Verdict::Known(verdict) = self.judge(role, value, ir) {
+            return verdict;
+        }
+        let (mut pending, mut seen) = (vec![(role, value)], HashSet::new());
+        while let Some((role, value)) = pending.pop() {
+            if !seen.insert((role, value)) {
+                continue;
+            }
+            match self.judge(role, value, ir) {
+                Verdict::Known(true) => {}
+                Verdict::Known(false) => return false,
+                Verdict::Depends(role, values) => {
+                    pending.extend(values.iter().map(|&it| (role, it)))
+                }
+                Verdict::Symbol(other) => pending.push((Role::Symbol, other)),
+            }
+        }
+        true
+    }
+
+    fn judge(self, role: Role, value: Value, ir: &Ir) -> Verdict<'_> {
+        if !value.ty(ir).is_index() {
+            return Verdict::Known(false);
+        }
+        if self.is_outermost(value, ir) {
+            return Verdict::Known(true);
+        }
+        let Some(op) = value.defining_op(ir) else {
+            return Verdict::Known(role == Role::Dim && is_induction_variable(value, ir));
+        };
+        if op.is::<Apply>(ir) || op.is::<LinearizeIndex>(ir) || op.is::<DelinearizeIndex>(ir) {
+            Verdict::Depends(role, op.operands(ir))
+        } else if let Some(verdict) = judge_size(op, ir) {
+            verdict
+        } else if can_run_anywhere(op, ir) {
+            Verdict::Depends(Role::Symbol, op.operands(ir))
+        } else {
+            Verdict::Known(false)
+        }
+    }
+
+    /// Checks that the first `dim_count` of `operands` are dimensions, and the others symbols.
+    pub fn verify(self, operands: &[Value], dim_count: usize, ir: &Ir) -> Result {
+        for (index, &operand) in operands.iter().enumerate() {
+            match index.checked_sub(dim_count) {
+                None => ensure!(
+                    self.accepts(Role::Dim, operand, ir),
+                    "needs a symbol or an affine function of loop variables as dimension {index}"
+                ),
+                Some(index) => ensure!(
+                    self.accepts(Role::Symbol, operand, ir),
+                    "needs a value that is the same throughout its scope as symbol {index}"
+                ),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_scope(region: Region, ir: &Ir) -> bool {
+    region.parent_op(ir).is_some_and(|op| op.has_trait::<AffineScope>(ir))
+}
+
+fn is_induction_variable(value: Value, ir: &Ir) -> bool {
+    let Definition::Argument(block, index) = value.definition(ir) else { return false };
+    block.parent_op(ir).is_some_and(|op| op.is::<Parallel>(ir) || (index == 0 && op.is::<For>(ir)))
+}
+
+/// A division cannot trap if its divisor is a constant other than 0 and -1.
+fn can_run_anywhere(op: Op, ir: &Ir) -> bool {
+    let has_safe_divisor = || match op.operands(ir) {
+        [_, divisor] => !matches!(divisor.constant_int(ir), None | Some(0 | -1)),
+        _ => false,
+    };
+    op.has_trait::<Pure>(ir) || (op.has_trait::<NoMemoryEffect>(ir) && has_safe_divisor())
+}
+
+/// The verdict on a `dim` op, whose result is a symbol if that size is known throughout the scope.
+fn judge_size(op: Op, ir: &Ir) -> Option<Verdict<'static>> {
+    let dim = op.interface::<dyn DimLike>(ir)?;
+    if op.operands(ir).first()?.parent_region(ir).is_some_and(|region| is_scope(region, ir)) {
+        return Some(Verdict::Known(true));
+    }
+    let (source, dim) = dim.measured(ir)?;
+    let source = source.defined_by::<Cast>(ir).map_or(source, |cast| cast.source(ir));
+    let maker = source.defining_op(ir)?;
+    (maker.is::<Alloc>(ir) || maker.is::<View>(ir) || maker.is::<SubView>(ir)).then_some(())?;
+    Some(source.known_size(ir, dim)?.as_value().map_or(Verdict::Known(true), Verdict::Symbol))
+}
+
+/// Checks that `what`, which has `found` operands, has one for each input of `map`.
+pub(crate) fn verify_input_count(what: &str, map: AffineMap, found: usize) -> Result {
+    let wanted = map.input_count();
+    ensure!(found == wanted, "needs {wanted} operands for {what}, found {found}");
+    Ok(())
+}
+
+/// Checks that `operands` are the dimensions and symbols of `map`, which is `what` to `op`.
+pub(crate) fn verify_inputs(
+    op: Op,
+    ir: &Ir,
+    what: &str,
+    map: AffineMap,
+    operands: &[Value],
+) -> Result {
+    verify_input_count(what, map, operands.len())?;
+    if operands.is_empty() {
+        Ok(())
+    } else {
+        Scope::around(op, ir).verify(operands, map.dim_count(), ir)
+    }
+}

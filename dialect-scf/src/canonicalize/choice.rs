@@ -1,0 +1,75 @@
+//! Patterns for ops that run one region once.
+
+use dialect_cf::Branch;
+use ir_core::prelude::*;
+
+use super::Picked;
+use crate::{ExecuteRegion, IndexSwitch, Yield};
+
+/// Drops the picked results, and what the regions yield for them.
+pub(super) fn drop_results(rw: &mut Rewriter, op: Op, picked: &Picked) {
+    for end in op.exits(rw).filter(|end| end.is::<Yield>(rw)).collect::<Vec<_>>() {
+        picked.erase_operands(rw, end, Yield::RESULTS);
+    }
+    picked.erase_results(rw, op);
+}
+
+#[pattern]
+pub(crate) fn drop_unused_results<T: OpHandle>(op: T, rw: &mut Rewriter) -> Option<()> {
+    let unused = Picked::new(op.op().results(rw).iter().map(|result| !result.is_used(rw)))?;
+    drop_results(rw, op.op(), &unused);
+    Some(())
+}
+
+#[pattern]
+pub(crate) fn inline_constant_case(op: IndexSwitch, rw: &mut Rewriter) -> Option<()> {
+    let value = if op.cases(rw).is_empty() { 0 } else { op.arg(rw).constant_int(rw)? };
+    rw.replace_with_region(op, op.region_for(rw, value), &[]);
+    Some(())
+}
+
+/// The ops that leave the region, if all are `scf.yield`.
+fn yields(op: ExecuteRegion, ir: &Ir) -> Option<Vec<Yield>> {
+    let ends = op.region(ir).blocks(ir).filter(|block| block.successors(ir).is_empty());
+    ends.map(|block| block.last_op(ir)?.cast(ir)).collect()
+}
+
+/// One block can be inlined anywhere, and several where the region around may have several.
+#[pattern]
+pub(crate) fn inline_region(op: ExecuteRegion, rw: &mut Rewriter) -> Option<()> {
+    let (region, ends) = (op.region(rw), yields(op, rw).filter(|_| !op.no_inline(rw))?);
+    if region.single_block(rw).is_some() && !ends.is_empty() {
+        rw.replace_with_region(op, region, &[]);
+        return Some(());
+    }
+    let (outer, parent) = (op.parent_region(rw)?, op.parent_op(rw)?);
+    (parent.is::<ExecuteRegion>(rw) || parent.interface::<dyn FunctionLike>(rw).is_some())
+        .then_some(())?;
+    let (head, location) = (op.parent_block(rw)?, rw.location());
+    let tail = rw.split_block(InsertPoint::Before(op.op()));
+    let entry = rw.move_blocks(region, outer, Some(tail))?;
+    rw.at(InsertPoint::End(head)).create(Branch::build(&[], entry));
+    let types = op.result_types(rw).collect::<Vec<_>>();
+    let results: Vec<_> = types.into_iter().map(|ty| tail.add_argument(rw, ty, location)).collect();
+    for end in ends {
+        let branch = Branch::build(end.operands(rw), tail);
+        Rewriter::before(rw, end).replace_with(end, branch);
+    }
+    rw.replace(op, results);
+    Some(())
+}
+
+/// A result is the value from outside that every exit yields for it.
+#[pattern]
+pub(crate) fn forward_outside_values(op: ExecuteRegion, rw: &mut Rewriter) -> Option<()> {
+    let ends = yields(op, rw)?;
+    let values = ends.first()?.operands(rw).to_vec();
+    let forwarded = Picked::new(values.iter().enumerate().map(|(index, &value)| {
+        !op.region(rw).defines(rw, value) && ends.iter().all(|end| end.operands(rw)[index] == value)
+    }))?;
+    for (index, value) in values.into_iter().enumerate().filter(|it| forwarded.0[it.0]) {
+        rw.replace_uses(op.results(rw)[index], value);
+    }
+    drop_results(rw, op.op(), &forwarded);
+    Some(())
+}
