@@ -1,5 +1,7 @@
 //! The integration tests of `ir-core`.
 
+mod context;
+mod ir;
 mod language;
 mod numbers;
 mod properties;

@@ -116,10 +116,10 @@ impl Job<'_> {
         Ir::parse(context, chunk.text, chunk.file, options)
     }
 
-    /// Two IRs are the same if their generic forms, with locations, are.
+    /// Two IRs are the same if their generic forms are. A custom form may leave out locations.
     fn verify_roundtrip(&self, ir: &Ir) -> Result {
-        let reference = printed(ir, true)?;
-        for (form, text) in [("generic", &reference), ("custom", &printed(ir, false)?)] {
+        for (form, generic) in [("generic", true), ("custom", false)] {
+            let (text, reference) = (&printed(ir, generic, true)?, printed(ir, true, generic)?);
             let failure = |what: &str| {
                 Error::new(format!("the IR does not round-trip: its {form} form {what}"))
                     .at(ir.root().location(ir))
@@ -129,7 +129,7 @@ impl Job<'_> {
                 let cause = Sources::new().with_file("<printed>", text).render(&cause);
                 failure(&format!("does not parse\n{}", cause.trim_end()))
             })?;
-            let again = printed(&again, true)?;
+            let again = printed(&again, true, generic)?;
             if again != reference {
                 let mut lines = reference.lines().zip(again.lines());
                 let (was, is) = lines.find(|(was, is)| was != is).unwrap_or_default();
@@ -142,10 +142,10 @@ impl Job<'_> {
     }
 }
 
-fn printed(ir: &Ir, generic: bool) -> Result<String> {
+fn printed(ir: &Ir, generic: bool, debug_info: bool) -> Result<String> {
     let mut options = PrintOptions::default();
     options.generic = generic;
-    options.debug_info = true;
+    options.debug_info = debug_info;
     let mut text = Vec::new();
     ir.root().print(ir, &options, &mut text)?;
     Ok(String::from_utf8_lossy(&text).into_owned())

@@ -1,0 +1,119 @@
+//! Ids, arenas, symbols and threads.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use ir_core::prelude::*;
+
+fn parse(text: &str) -> Ir {
+    let context = Context::with_registry(&DialectRegistry::new()).unwrap();
+    context.set_allow_unregistered_dialects(true);
+    Ir::parse(&context, text, "test.mlir", ParseOptions::default()).unwrap()
+}
+
+fn children(op: Op, ir: &Ir) -> Vec<Op> {
+    op.regions(ir)[0].ops(ir).collect()
+}
+
+fn panics<R>(work: impl FnOnce() -> R) -> bool {
+    catch_unwind(AssertUnwindSafe(work)).is_err()
+}
+
+#[test]
+fn a_stale_or_foreign_id_is_caught() {
+    let text = r#"%0 = "a.x"() : () -> i1  module @m { "a.y"() : () -> () }"#;
+    let (mut ir, other) = (parse(text), parse(text));
+    let [x, module] = children(ir.root(), &ir)[..] else { panic!() };
+    let (value, y) = (x.results(&ir)[0], children(module, &ir)[0]);
+    assert!(panics(|| x.name(&other)));
+
+    let mut rw = Rewriter::before(&mut ir, x);
+    rw.erase(x);
+    rw.erase(module);
+    rw.create(OpState::new(OpDef::unregistered("a.z")).results([Type::i1()]));
+    assert!(x.is_erased(&ir) && y.is_erased(&ir) && value.is_erased(&ir));
+    assert!(panics(|| x.name(&ir)) && panics(|| y.name(&ir)) && panics(|| value.ty(&ir)));
+}
+
+#[test]
+fn the_verifier_reports_a_use_of_an_erased_value() {
+    let mut ir = parse(r#"%0 = "a.x"() : () -> i1  "a.y"(%0) : (i1) -> ()"#);
+    let x = children(ir.root(), &ir)[0];
+    Rewriter::before(&mut ir, x).erase(x);
+    assert!(ir.root().verify(&ir).unwrap_err().message.contains("was erased"));
+    assert!(ir.to_string().contains("%<<unknown value>>"));
+}
+
+#[test]
+fn order_survives_many_insertions_at_one_place() {
+    let mut ir = parse(r#""a.first"() : () -> ()  "a.last"() : () -> ()"#);
+    let first = children(ir.root(), &ir)[0];
+    for _ in 0..20_000 {
+        Rewriter::after(&mut ir, first).create(OpState::new(OpDef::unregistered("a.new")));
+    }
+    let ops = children(ir.root(), &ir);
+    assert!(ops.windows(2).all(|it| it[0].is_before(&ir, it[1]) && !it[1].is_before(&ir, it[0])));
+}
+
+#[test]
+fn a_walk_may_erase_as_it_goes() {
+    let mut ir = parse(r#""a.x"() ({ "a.y"() : () -> () }) : () -> ()  "a.z"() : () -> ()  "a.w"() : () -> ()"#);
+    let mut seen = Vec::new();
+    let visit = |op: Op, rw: &mut Rewriter<'_>| {
+        seen.push(op.name(rw));
+        if op.name(rw) == "a.x" {
+            rw.erase(op.next(rw).unwrap());
+            rw.erase(op);
+        }
+        Ok(())
+    };
+    ir.root().walk_mut(&mut ir, visit).unwrap();
+    assert_eq!(seen, ["a.y", "a.x", "a.w", "builtin.module"]);
+}
+
+#[test]
+fn symbol_tables_follow_every_edit() {
+    let mut ir = parse("module @a { module @inner {} }  module @b {}  module @a_0 {}");
+    let (root, [a, b, _]) = (ir.root(), children(ir.root(), &ir).try_into().unwrap());
+    let inner = SymbolRefAttr::nested("a", ["inner".into()]);
+    assert_eq!(root.resolve_symbol(&ir, inner), Some(children(a, &ir)[0]));
+    assert_eq!(root.unused_symbol_name(&ir, "a").as_str(), "a_1");
+    b.set_attr(&mut ir, "sym_name", StringAttr::new("c"));
+    Rewriter::before(&mut ir, a).erase(a);
+    assert_eq!(["a", "b", "c"].map(|name| root.symbol(&ir, name)), [None, None, Some(b)]);
+}
+
+#[test]
+fn an_op_that_moves_into_an_isolated_op_is_cloned_there() {
+    let mut ir = parse(r#""a.x"() ({ ^bb0(%a: i1): "a.y"(%a) : (i1) -> () }) : () -> ()  module @m {}"#);
+    let [x, module] = children(ir.root(), &ir)[..] else { panic!() };
+    let end = InsertPoint::End(Module::from_op(module).body(&ir));
+    let moved = Rewriter::before(&mut ir, x).move_op(x, end);
+    assert!(x.is_erased(&ir) && moved.parent_op(&ir) == Some(module));
+    ir.root().verify(&ir).unwrap();
+}
+
+#[test]
+fn workers_change_their_own_op_read_the_others_and_defer_the_rest() {
+    let text: String = (0..200).map(|n| format!("module @m{n} {{ module @inner {{}} }}\n")).collect();
+    let mut ir = parse(&text);
+    let (root, modules) = (ir.root(), children(ir.root(), &ir));
+    let sees_sibling = ir.for_each_isolated(&modules, |op, ir| {
+        let (name, body) = (op.symbol_name(ir).unwrap(), Module::from_op(op).body(ir));
+        op.set_attr(ir, "a.done", UnitAttr::new());
+        let mut rw = Rewriter::at_end(ir, body);
+        let new = rw.create(Module::build());
+        rw.add_block(new.body_region(&rw), &[]);
+        ir.defer(move |ir| {
+            let state = OpState::new(OpDef::unregistered("a.global")).attr("for", name);
+            let body = Module::from_op(root).body(ir);
+            Rewriter::at_end(ir, body).create(state);
+        });
+        root.symbol(ir, "m7").is_some_and(|it| !it.regions(ir)[0].is_empty(ir))
+    });
+    assert!(sees_sibling.iter().all(|&it| it));
+    root.verify(&ir).unwrap();
+    for (module, global) in modules.iter().zip(&children(root, &ir)[200..]) {
+        assert!(module.attr(&ir, "a.done").is_some() && children(*module, &ir).len() == 2);
+        assert_eq!(global.attr(&ir, "for"), module.symbol_name(&ir).map(Attr::from));
+    }
+}
