@@ -53,7 +53,7 @@ impl Generic {
     /// The text has strings for iterator types, and the op has enums.
     fn convert_iterator_types(p: &mut OpParser) -> Result {
         let unchecked = AttrField::<Vec<Attr>>::new(Self::ITERATOR_TYPES.index() as u8);
-        let Some(written) = p.attr_value(unchecked) else {
+        let Some(written) = p.attr_value(unchecked)? else {
             bail!("`linalg.generic` needs an array of `iterator_types` in its first dictionary");
         };
         let convert = |&attr: &Attr| match attr.cast::<String>() {

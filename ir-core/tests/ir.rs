@@ -56,7 +56,9 @@ fn order_survives_many_insertions_at_one_place() {
 
 #[test]
 fn a_walk_may_erase_as_it_goes() {
-    let mut ir = parse(r#""a.x"() ({ "a.y"() : () -> () }) : () -> ()  "a.z"() : () -> ()  "a.w"() : () -> ()"#);
+    let mut ir = parse(
+        r#""a.x"() ({ "a.y"() : () -> () }) : () -> ()  "a.z"() : () -> ()  "a.w"() : () -> ()"#,
+    );
     let mut seen = Vec::new();
     let visit = |op: Op, rw: &mut Rewriter<'_>| {
         seen.push(op.name(rw));
@@ -84,7 +86,8 @@ fn symbol_tables_follow_every_edit() {
 
 #[test]
 fn an_op_that_moves_into_an_isolated_op_is_cloned_there() {
-    let mut ir = parse(r#""a.x"() ({ ^bb0(%a: i1): "a.y"(%a) : (i1) -> () }) : () -> ()  module @m {}"#);
+    let mut ir =
+        parse(r#""a.x"() ({ ^bb0(%a: i1): "a.y"(%a) : (i1) -> () }) : () -> ()  module @m {}"#);
     let [x, module] = children(ir.root(), &ir)[..] else { panic!() };
     let end = InsertPoint::End(Module::from_op(module).body(&ir));
     let moved = Rewriter::before(&mut ir, x).move_op(x, end);
@@ -94,7 +97,8 @@ fn an_op_that_moves_into_an_isolated_op_is_cloned_there() {
 
 #[test]
 fn workers_change_their_own_op_read_the_others_and_defer_the_rest() {
-    let text: String = (0..200).map(|n| format!("module @m{n} {{ module @inner {{}} }}\n")).collect();
+    let text: String =
+        (0..200).map(|n| format!("module @m{n} {{ module @inner {{}} }}\n")).collect();
     let mut ir = parse(&text);
     let (root, modules) = (ir.root(), children(ir.root(), &ir));
     let sees_sibling = ir.for_each_isolated(&modules, |op, ir| {

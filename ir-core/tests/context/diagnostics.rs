@@ -8,7 +8,9 @@ fn handlers_form_a_scoped_stack() {
     let handler = |name: &'static str, least: Severity| {
         let log = log.clone();
         context.on_diagnostic(move |it| {
-            (it.severity >= least).then(|| log.lock().unwrap().push(format!("{name} {}", it.message))).is_some()
+            (it.severity >= least)
+                .then(|| log.lock().unwrap().push(format!("{name} {}", it.message)))
+                .is_some()
         })
     };
     let _outer = handler("outer", Severity::Note);

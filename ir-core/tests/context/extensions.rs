@@ -25,7 +25,9 @@ fn runs_once_when_the_last_dialect_loads_in_every_order() {
         let registry = logging(&log, "all", &[Blue::DEF, Gray::DEF, Green::DEF]);
         for &step in &order {
             assert!(log.lock().unwrap().is_empty(), "too early in {order:?}");
-            steps[step].map_or_else(|| context.append(&registry), |it| context.load_def(it)).unwrap();
+            steps[step]
+                .map_or_else(|| context.append(&registry), |it| context.load_def(it))
+                .unwrap();
         }
         context.append(&registry).unwrap();
         context.load_all().unwrap();
@@ -140,5 +142,8 @@ fn two_models_are_an_error_that_names_both_in_either_order() {
         context.attach(models[1 - first]).unwrap_err()
     });
     assert_eq!(errors[0].message, errors[1].message);
-    assert_fails::<()>(Err(errors[0].clone()), &["`Price` for `blue.paint`", "fixed<1>", "fixed<2>"]);
+    assert_fails::<()>(
+        Err(errors[0].clone()),
+        &["`Price` for `blue.paint`", "fixed<1>", "fixed<2>"],
+    );
 }

@@ -132,7 +132,9 @@ fn materializes_what_its_ops_fold_to() {
 fn names_aliases() {
     let text = r#""loose.new"() {a = #blue.hue<1>, b = #blue.hue<2>} : () -> !blue.shade"#;
     let printed = parse(&context_of(&[Loose::DEF, Blue::DEF]), text).unwrap().to_string();
-    assert!(printed.contains("#hue1 = #blue.hue<2>\n") && printed.contains("!shade = !blue.shade\n"));
+    assert!(
+        printed.contains("#hue1 = #blue.hue<2>\n") && printed.contains("!shade = !blue.shade\n")
+    );
     assert!(printed.contains("{a = #hue, b = #hue1} : () -> !shade"));
 }
 
