@@ -83,34 +83,6 @@ pub trait AttrKind: 'static {
     }
 }
 
-impl Parser<'_> {
-    /// What `parse` reads if that is a `K`; else nothing is read.
-    fn attempt<K: AttrKind + ?Sized>(
-        &mut self,
-        parse: fn(&mut Parser<'_>) -> Result<Attr>,
-    ) -> Result<Option<Attr>> {
-        let (start, first) = (self.position(), self.peek_byte());
-        if matches!(first, 0 | b'%' | b'^' | b',' | b':' | b')' | b']' | b'}' | b'>' | b'=') {
-            return Ok(None);
-        }
-        match parse(self) {
-            Ok(attr) if self.position() > start && K::unwrap(attr).is_some() => {
-                return Ok(Some(attr));
-            }
-            // A bracket may also open a region or a list of operands; after any other first token,
-            // a failure further on is a mistake in the attribute.
-            Err(error)
-                if !matches!(first, b'{' | b'(' | b'[')
-                    && (self.position() > start || error.location != self.location_at(start)) =>
-            {
-                return Err(error);
-            }
-            _ => self.reset(start),
-        }
-        Ok(None)
-    }
-}
-
 /// The items of a kind whose values are stored in one variant of [`Param`].
 macro_rules! stored_as {
     ($variant:ident) => {

@@ -121,7 +121,7 @@ pub(super) fn parse<H>(
         .find(|(def, param)| def.default.is_none() && **param == Param::Absent)
     {
         Some((missing, _)) => {
-            Err(p.error(format_args!("the parameter `{}` is missing", missing.name)))
+            crate::bail!("the parameter `{}` is missing", missing.name)
         }
         None => Ok(params),
     }

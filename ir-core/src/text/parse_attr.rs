@@ -1,6 +1,7 @@
 //! Reads attributes and attribute dictionaries.
 
 use super::{CommaList, Number, NumberKind, Parser};
+use crate::Error;
 use crate::attrs::elements;
 use crate::number::{Float, Int};
 use crate::param::ParamSyntax;
@@ -76,6 +77,46 @@ impl<'s> Parser<'s> {
         let start = self.position;
         let attr = K::parse(self)?;
         self.check_attr::<K>(start, attr)
+    }
+
+    /// What `parse` reads if that is a `K`; else nothing is read.
+    pub(crate) fn attempt<K: AttrKind + ?Sized>(
+        &mut self,
+        parse: fn(&mut Parser<'_>) -> Result<Attr>,
+    ) -> Result<Option<Attr>> {
+        let start = self.position;
+        if matches!(
+            self.peek_byte(),
+            0 | b'%' | b'^' | b',' | b':' | b')' | b']' | b'}' | b'>' | b'='
+        ) {
+            return Ok(None);
+        }
+        match parse(self) {
+            Ok(attr) if self.position > start && K::unwrap(attr).is_some() => {
+                return Ok(Some(attr));
+            }
+            Err(error) if !self.is_something_else(start, &error) => return Err(error),
+            _ => self.reset(start),
+        }
+        Ok(None)
+    }
+
+    /// Whether `error` only shows that the text at `start` is not meant as the attribute that was
+    /// tried, and so is no mistake.
+    fn is_something_else(&mut self, start: usize, error: &Error) -> bool {
+        let is_at_first_token = self.position == start && error.location == self.location();
+        self.reset(start);
+        match self.peek_byte() {
+            _ if self.is_at_depth_limit() => false,
+            // A bracket may also open a region, or a list of operands.
+            b'{' => true,
+            b'(' | b'[' => {
+                self.advance(1);
+                is_at_first_token || self.peek(")") || error.location == self.location()
+            }
+            b'#' | b'!' => is_at_first_token && self.attr().is_ok(),
+            _ => is_at_first_token,
+        }
     }
 
     /// What `attr`, which was read at `position`, holds as a `K`.

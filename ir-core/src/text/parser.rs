@@ -140,13 +140,17 @@ impl<'s> Parser<'s> {
 
     /// Runs one level of a recursive grammar, or refuses if the text nests too deeply.
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth >= MAX_DEPTH {
+        if self.is_at_depth_limit() {
             return Err(self.too_deep(self.position));
         }
         self.depth += 1;
         let result = stack::grow(|| parse(self));
         self.depth -= 1;
         result
+    }
+
+    pub(super) fn is_at_depth_limit(&self) -> bool {
+        self.depth >= MAX_DEPTH
     }
 
     pub(super) fn too_deep(&self, position: usize) -> Error {

@@ -1,6 +1,7 @@
 //! The builtin types and attributes, and the limits of their text.
 
 mod attributes;
+mod dialect;
 mod hostile;
 mod types;
 
