@@ -5,6 +5,7 @@
 use std::cmp::Ordering;
 
 use dialect_arith as arith;
+use dialect_math as math;
 use ir_core::prelude::*;
 
 use crate::{ElementwiseKind as Kind, TypeFn};
@@ -66,18 +67,18 @@ impl<'a, 'r> Scalars<'a, 'r> {
         let Some(float) = ty.cast::<FloatType>() else { bail!("needs floats, found {ty}") };
         let rw = &mut *self.rw;
         Ok(match kind {
-            Kind::Exp => math(rw, "math.exp", &[x])?,
-            Kind::Log => math(rw, "math.log", &[x])?,
-            Kind::Abs => math(rw, "math.absf", &[x])?,
-            Kind::Ceil => math(rw, "math.ceil", &[x])?,
-            Kind::Floor => math(rw, "math.floor", &[x])?,
+            Kind::Exp => rw.value(math::Exp::build(x)),
+            Kind::Log => rw.value(math::Log::build(x)),
+            Kind::Abs => rw.value(math::AbsF::build(x)),
+            Kind::Ceil => rw.value(math::Ceil::build(x)),
+            Kind::Floor => rw.value(math::Floor::build(x)),
             Kind::Negf => rw.value(arith::NegF::build(x)),
-            Kind::Round => math(rw, "math.round", &[x])?,
-            Kind::Sqrt => math(rw, "math.sqrt", &[x])?,
-            Kind::Rsqrt => math(rw, "math.rsqrt", &[x])?,
+            Kind::Round => rw.value(math::Round::build(x)),
+            Kind::Sqrt => rw.value(math::Sqrt::build(x)),
+            Kind::Rsqrt => rw.value(math::Rsqrt::build(x)),
             Kind::Square => rw.value(arith::MulF::build(x, x)),
-            Kind::Tanh => math(rw, "math.tanh", &[x])?,
-            Kind::Erf => math(rw, "math.erf", &[x])?,
+            Kind::Tanh => rw.value(math::Tanh::build(x)),
+            Kind::Erf => rw.value(math::Erf::build(x)),
             Kind::Reciprocal => {
                 let one = self.constant(FloatAttr::from_f64(float, 1.0));
                 self.rw.value(arith::DivF::build(one, x))
@@ -100,7 +101,7 @@ impl<'a, 'r> Scalars<'a, 'r> {
             Kind::Div if is_float => rw.value(arith::DivF::build(x, y)),
             Kind::MaxSigned if is_float => rw.value(arith::MaximumF::build(x, y)),
             Kind::MinSigned if is_float => rw.value(arith::MinimumF::build(x, y)),
-            Kind::Powf if is_float => math(rw, "math.powf", &[x, y])?,
+            Kind::Powf if is_float => rw.value(math::PowF::build(x, y)),
             Kind::Add if is_wide => rw.value(arith::AddI::build(x, y)),
             Kind::Sub if is_wide => rw.value(arith::SubI::build(x, y)),
             Kind::Mul if is_wide => rw.value(arith::MulI::build(x, y)),
@@ -220,10 +221,4 @@ pub(crate) fn quantized_multiply_add(body: &mut Scalars) -> Result<Value> {
 fn add_product(body: &mut Scalars, [left, right]: [Value; 2]) -> Result<Value> {
     let product = body.binary(Kind::Mul, left, right)?;
     body.binary(Kind::Add, body.output(), product)
-}
-
-fn math(rw: &mut Rewriter, name: &str, operands: &[Value]) -> Result<Value> {
-    let state = OpState::new(rw.context().op_def(name)?).operands(operands.iter().copied());
-    let state = state.results([operands[0].ty(rw)]);
-    Ok(rw.value(state))
 }
