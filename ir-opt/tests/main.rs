@@ -1,5 +1,7 @@
 //! Tests of the driver, and the `.mlir` tests of all crates, which share this binary to link once.
 
+mod command_line;
+
 #[test]
 fn files() {
     let crates = std::fs::read_dir("..").unwrap().map(|entry| entry.unwrap().path());
