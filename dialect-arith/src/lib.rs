@@ -42,3 +42,6 @@ pub type BoolLike = Like<I1>;
 pub fn bool_like(ty: Type) -> Type {
     ty.with_element(Type::i1())
 }
+
+#[model]
+impl Inlining for Arith {}

@@ -14,3 +14,11 @@ pub use self::ops::*;
     requires(dialect_arith::Arith, dialect_memref::MemRefDialect, dialect_tensor::TensorDialect)
 )]
 pub struct Bufferization;
+
+#[model]
+impl Inlining for Bufferization {
+    /// `restrict` promises that the function makes no other tensor of the buffer, but the caller may.
+    fn may_copy(&self, op: Op, ir: &Ir, _: Region) -> bool {
+        !op.cast::<ToTensor>(ir).is_some_and(|op| op.restrict(ir))
+    }
+}

@@ -17,3 +17,6 @@ pub use self::switch::*;
 /// The `cf` dialect.
 #[dialect(name = "cf", requires(Arith))]
 pub struct Cf;
+
+#[model]
+impl Inlining for Cf {}

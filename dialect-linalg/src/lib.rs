@@ -58,3 +58,6 @@ impl MaterializeConstant for Linalg {
         Arith.materialize(rw, value, ty)
     }
 }
+
+#[model]
+impl ir_core::Inlining for Linalg {}

@@ -38,3 +38,6 @@ impl MaterializeConstant for MemRefDialect {
         dialect_arith::Arith.materialize(rw, value, ty)
     }
 }
+
+#[model]
+impl Inlining for MemRefDialect {}

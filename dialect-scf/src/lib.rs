@@ -69,3 +69,6 @@ fn terminator_of<T: OpHandle>(region: Region, ir: &Ir) -> T {
 fn types_of(values: &[Value], ir: &Ir) -> Vec<Type> {
     values.iter().map(|value| value.ty(ir)).collect()
 }
+
+#[model]
+impl Inlining for Scf {}

@@ -34,3 +34,6 @@ impl MaterializeConstant for TensorDialect {
         dialect_arith::Arith.materialize(rw, value, ty)
     }
 }
+
+#[model]
+impl Inlining for TensorDialect {}

@@ -38,3 +38,6 @@ pub fn is_poison(ir: &Ir, value: Value) -> bool {
 /// Ends a block that control never reaches.
 #[op(dialect = Ub, format = "attr-dict", traits(Terminator))]
 pub struct Unreachable {}
+
+#[model]
+impl Inlining for Ub {}

@@ -37,3 +37,6 @@ impl MaterializeConstant for VectorDialect {
         Arith.materialize(rw, value, ty)
     }
 }
+
+#[model]
+impl Inlining for VectorDialect {}

@@ -3,6 +3,7 @@
 pub mod dsp;
 pub mod logic;
 pub mod poly;
+pub mod poly_to_tensor;
 
 /// The manual's examples run as this crate's doctests.
 #[cfg(doctest)]
@@ -18,5 +19,6 @@ mod manual {
         formats: "docs/formats.md",
         hooks: "docs/hooks.md",
         macros: "docs/macros.md",
+        rewriting: "docs/rewriting.md",
     }
 }
