@@ -28,3 +28,6 @@ fn constant(ir: &Ir, value: Value) -> Option<Int> {
 fn low_half(value: &Int) -> Int {
     value.resize_signed(32)
 }
+
+#[model]
+impl Inlining for IndexDialect {}

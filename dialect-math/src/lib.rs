@@ -67,3 +67,6 @@ impl MaterializeConstant for Math {
         Arith.materialize(rw, value, ty)
     }
 }
+
+#[model]
+impl Inlining for Math {}
