@@ -14,6 +14,7 @@ func.func @equal(%a: i32, %b: i32) -> (i32, i32, i32, i32, i32, i32) {
 // Only what dominates an op can stand in for it.
 func.func @dominance(%c: i1, %a: i32) {
   %0 = arith.addi %a, %a : i32
+  "test.use"(%0) : (i32) -> ()
   cf.cond_br %c, ^left, ^right
 ^left:
   %1 = arith.addi %a, %a : i32
