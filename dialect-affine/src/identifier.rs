@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use dialect_memref::{Alloc, Cast, SubView, View};
 use ir_core::prelude::*;
 
-use crate::{Apply, DelinearizeIndex, For, LinearizeIndex, Parallel};
+use crate::{Affine, Apply, DelinearizeIndex, For, LinearizeIndex, Parallel};
 
 /// Whether `value` may be a symbol in the scope that defines it.
 pub fn is_valid_symbol(value: Value, ir: &Ir) -> bool {
@@ -18,6 +18,19 @@ pub fn is_valid_symbol(value: Value, ir: &Ir) -> bool {
 /// Whether `value` may be a dimension in the scope that defines it.
 pub fn is_valid_dim(value: Value, ir: &Ir) -> bool {
     Scope::of(value, ir).accepts(Role::Dim, value, ir)
+}
+
+#[model]
+impl Inlining for Affine {
+    /// A function's own values are symbols only where they come to stand directly in a scope again.
+    fn may_copy(&self, op: Op, ir: &Ir, region: Region) -> bool {
+        let is_valid_anywhere = |&value: &Value| {
+            !value.ty(ir).is_index()
+                || value.constant(ir).is_some()
+                || is_induction_variable(value, ir)
+        };
+        is_scope(region, ir) || op.operands(ir).iter().all(is_valid_anywhere)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

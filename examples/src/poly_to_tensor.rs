@@ -18,7 +18,9 @@ impl Pass for PolyToTensor {
 
         let mut target = ConversionTarget::new();
         target.illegal_dialect::<Poly>();
-        target.unknown_legal_if(|op, ir| types.has_legal_boundary(op, ir) && types.is_legal_op(op, ir));
+        target.unknown_legal_if(|op, ir| {
+            types.has_legal_boundary(op, ir) && types.is_legal_op(op, ir)
+        });
 
         let mut conversion = Conversion::new(&types, &target);
         conversion.add(constant).add(add).add(mul).add(eval).add(scope);
@@ -43,7 +45,8 @@ fn fold_range(
     step: impl FnOnce(&mut Rewriter, Value, Value) -> Value,
 ) -> Value {
     let range = [0, count, 1].map(|bound| rw.value(arith::Constant::index(bound)));
-    For::create(rw, range, &[start], |rw, index, carried| vec![step(rw, index, carried[0])]).results(rw)[0]
+    For::create(rw, range, &[start], |rw, index, carried| vec![step(rw, index, carried[0])])
+        .results(rw)[0]
 }
 
 #[pattern]
