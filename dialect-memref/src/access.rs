@@ -2,13 +2,14 @@
 
 use ir_core::prelude::*;
 
-use crate::Alignment;
+use crate::{Alignment, GetGlobal};
 
 /// Reads one element.
 #[op(
     dialect = crate::MemRefDialect,
     format = "$memref `[` $indices `]` attr-dict `:` type($memref)",
     verify = |op, ir| check_indices(op.memref(ir).ty(ir), op.indices(ir)),
+    fold = |op, ir| op.constant_element(ir).map(Folded::from).or_else(|| op.bypass_casts(ir, Load::MEMREF)),
 )]
 pub struct Load {
     #[operand(read)]
@@ -24,11 +25,19 @@ pub struct Load {
     result: AnyType,
 }
 
+impl Load {
+    fn constant_element(self, ir: &Ir) -> Option<Attr> {
+        let global = self.memref(ir).defined_by::<GetGlobal>(ir)?.global(ir)?;
+        global.constant_value(ir)?.element_at(ir, self.indices(ir))
+    }
+}
+
 /// Writes one element.
 #[op(
     dialect = crate::MemRefDialect,
     format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
     verify = |op, ir| check_indices(op.memref(ir).ty(ir), op.indices(ir)),
+    fold = |op, ir| op.bypass_casts(ir, Store::MEMREF),
 )]
 pub struct Store {
     #[operand(element_of = memref)]
@@ -48,6 +57,8 @@ pub struct Store {
 #[op(
     dialect = crate::MemRefDialect,
     format = "$source `,` $target attr-dict `:` type($source) `to` type($target)",
+    fold = Copy::fold_casts,
+    canonicalize(Copy::erase_idle),
 )]
 pub struct Copy {
     #[operand(read)]
@@ -56,8 +67,34 @@ pub struct Copy {
     target: AnyMemRef,
 }
 
+impl Copy {
+    fn fold_casts(self, ir: &mut Ir) -> Option<Folded> {
+        let (source, target) = (self.source(ir), self.target(ir));
+        let bypass = |value: Value, other: Value| {
+            value.cast_source(ir).filter(|it| it.ty(ir).has_compatible_shape(other.ty(ir)))
+        };
+        match (bypass(source, target), bypass(target, source)) {
+            (Some(source), _) => self.set_source(ir, source),
+            (None, target) => self.set_target(ir, target?),
+        }
+        Some(Folded::InPlace)
+    }
+
+    /// A copy of no elements, or of a buffer to itself, does nothing.
+    fn erase_idle(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let is_empty = |ty: Type| ty.shape().is_some_and(|shape| shape.contains(&0));
+        let is_idle = self.source(rw) == self.target(rw) || self.operand_types(rw).any(is_empty);
+        is_idle.then(|| rw.erase(self))
+    }
+}
+
 /// Asks for an element to be brought into a cache.
-#[op(dialect = crate::MemRefDialect, custom_syntax, verify = Prefetch::verify_access)]
+#[op(
+    dialect = crate::MemRefDialect,
+    custom_syntax,
+    verify = Prefetch::verify_access,
+    fold = |op, ir| op.bypass_casts(ir, Prefetch::MEMREF),
+)]
 pub struct Prefetch {
     // It counts as a write, so that it stays where it is.
     #[operand(write)]

@@ -3,7 +3,7 @@
 use ir_core::prelude::*;
 
 use crate::constraints::check_same_space;
-use crate::{Alignment, RowMajor};
+use crate::{Alignment, Cast, RowMajor, Store};
 
 macro_rules! allocations {
     ($($(#[$doc:meta])* $name:ident, $result:literal, $verify:expr;)*) => {$(
@@ -12,6 +12,7 @@ macro_rules! allocations {
             dialect = crate::MemRefDialect,
             format = "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($memref)",
             verify = $verify,
+            canonicalize($name::inline_sizes, $name::erase_unread),
         )]
         pub struct $name {
             /// One for each dynamic dimension.
@@ -34,6 +35,14 @@ macro_rules! allocations {
                 let found = self.symbol_operands(ir).len();
                 ensure!(wanted == found, "needs {wanted} symbols for the layout of {ty}, found {found}");
                 Ok(())
+            }
+
+            fn inline_sizes(self, rw: &mut Rewriter<'_>) -> Option<()> {
+                rw.inline_constant_sizes(self, Self::DYNAMIC_SIZES, Cast::create)
+            }
+
+            fn erase_unread(self, rw: &mut Rewriter<'_>) -> Option<()> {
+                erase_writers(self.memref(rw), rw).map(|()| rw.erase(self))
             }
         }
 
@@ -69,6 +78,7 @@ impl Alloca {
     dialect = crate::MemRefDialect,
     format = "$source (`(` $dynamic_result_size^ `)`)? attr-dict `:` type($source) `to` type($result)",
     verify = Realloc::verify_types,
+    canonicalize(Realloc::free_unread),
 )]
 pub struct Realloc {
     #[operand(read, free)]
@@ -87,11 +97,31 @@ impl Realloc {
         check_same_space(self.source(ir).ty(ir), result)?;
         check_dynamic_sizes(result, self.dynamic_result_size(ir).as_slice())
     }
+
+    fn free_unread(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        erase_writers(self.result(rw), rw)?;
+        let source = self.source(rw);
+        rw.create(Dealloc::build(source));
+        rw.erase(self);
+        Some(())
+    }
 }
 
 /// Frees a buffer that an [`Alloc`] or a [`Realloc`] gave.
-#[op(dialect = crate::MemRefDialect, format = "$memref attr-dict `:` type($memref)")]
+#[op(
+    dialect = crate::MemRefDialect,
+    format = "$memref attr-dict `:` type($memref)",
+    fold = |op, ir| op.bypass_casts(ir, Dealloc::MEMREF),
+)]
 pub struct Dealloc {
     #[operand(free)]
     memref: AnyMemRef,
+}
+
+/// Erases the users of a new buffer, if all they do is store into it and free it.
+fn erase_writers(buffer: Value, rw: &mut Rewriter<'_>) -> Option<()> {
+    let is_writer = |op: Op| op.is::<Dealloc>(rw) || op.cast::<Store>(rw).is_some_and(|it| it.value(rw) != buffer);
+    let users: Vec<Op> = buffer.users(rw).map(|op| is_writer(op).then_some(op)).collect::<Option<_>>()?;
+    users.into_iter().for_each(|op| rw.erase(op));
+    Some(())
 }

@@ -9,6 +9,7 @@ use ir_core::prelude::*;
     format = "$kind $value `,` $memref `[` $indices `]` attr-dict `:` \
               `(` type($value) `,` type($memref) `)` `->` type($result)",
     verify = AtomicRmw::verify_kind,
+    fold = |op, ir| op.bypass_casts(ir, AtomicRmw::MEMREF),
 )]
 pub struct AtomicRmw {
     #[attr]

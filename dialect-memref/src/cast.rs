@@ -6,8 +6,9 @@ use ir_core::prelude::*;
 #[op(
     dialect = crate::MemRefDialect,
     format = "$source attr-dict `:` type($source) `to` type($dest)",
-    traits(Pure),
+    traits(ShapeCast),
     verify = Cast::verify_types,
+    fold = |op, ir| op.fold_shape_cast(ir),
 )]
 pub struct Cast {
     #[operand]
@@ -40,6 +41,7 @@ impl Cast {
     format = "$source attr-dict `:` type($source) `to` type($dest)",
     traits(Pure),
     verify = MemorySpaceCast::verify_types,
+    fold = MemorySpaceCast::fold_chain,
 )]
 pub struct MemorySpaceCast {
     #[operand]
@@ -58,6 +60,16 @@ impl MemorySpaceCast {
         );
         Ok(())
     }
+
+    fn fold_chain(self, ir: &mut Ir) -> Option<Folded> {
+        let source = self.source(ir);
+        if source.ty(ir) == self.dest(ir).ty(ir) {
+            return Some(source.into());
+        }
+        let earlier = source.defined_by::<Self>(ir).filter(|&it| it != self)?.source(ir);
+        self.set_source(ir, earlier);
+        Some(Folded::InPlace)
+    }
 }
 
 /// Gives `memref` back, with the promise that its address is a multiple of `alignment`.
@@ -65,6 +77,7 @@ impl MemorySpaceCast {
     dialect = crate::MemRefDialect,
     format = "$memref `,` $alignment attr-dict `:` type($memref)",
     traits(Pure),
+    fold = AssumeAlignment::fold_known,
 )]
 pub struct AssumeAlignment {
     #[operand]
@@ -73,6 +86,13 @@ pub struct AssumeAlignment {
     alignment: PowerOfTwo<i32>,
     #[result(view_of = memref, same_type = memref, print_as = "assume_align")]
     result: MemRef,
+}
+
+impl AssumeAlignment {
+    fn fold_known(self, ir: &mut Ir) -> Option<Value> {
+        let earlier = self.memref(ir).defined_by::<Self>(ir)?;
+        (earlier.alignment(ir) >= self.alignment(ir)).then(|| self.memref(ir))
+    }
 }
 
 /// Gives its operands back, with the promise that no two of them overlap.

@@ -5,7 +5,12 @@ use ir_core::prelude::*;
 use crate::access::print_element;
 
 /// Starts to copy elements from one buffer to another. A [`DmaWait`] on its tag waits for the end.
-#[op(dialect = crate::MemRefDialect, custom_syntax, verify = |op, ir| op.transfer(ir).map(drop))]
+#[op(
+    dialect = crate::MemRefDialect,
+    custom_syntax,
+    verify = |op, ir| op.transfer(ir).map(drop),
+    fold = |op, ir| op.bypass_casts(ir, DmaStart::ARGUMENTS),
+)]
 pub struct DmaStart {
     /// The parts of a [`Transfer`], in its order. The ranks of the memrefs divide them.
     #[operand(name = "operands")]
@@ -121,6 +126,7 @@ impl OpSyntax for DmaStart {
     dialect = crate::MemRefDialect,
     format = "$tag_mem_ref `[` $tag_indices `]` `,` $num_elements attr-dict `:` type($tag_mem_ref)",
     verify = |op, ir| check_indices(op.tag_mem_ref(ir).ty(ir), op.tag_indices(ir)),
+    fold = |op, ir| op.bypass_casts(ir, DmaWait::TAG_MEM_REF),
 )]
 pub struct DmaWait {
     #[operand(name = "tagMemRef")]

@@ -1,15 +1,17 @@
 //! Questions about a buffer that do not touch its elements.
 
-use dialect_arith::Constant;
+use dialect_arith::{Constant, IndexCast};
 use ir_core::prelude::*;
 
-use crate::StridedMemRef;
+use crate::{Load, Reshape, StridedMemRef};
 
 /// Gives the size of one dimension, which must exist.
 #[op(
     dialect = crate::MemRefDialect,
     format = "attr-dict $source `,` $index `:` type($source)",
     traits(NoMemoryEffect),
+    fold = |op, ir| op.fold_size(ir),
+    canonicalize(Dim::load_from_shape),
 )]
 pub struct Dim {
     #[operand(shape_only)]
@@ -18,6 +20,25 @@ pub struct Dim {
     index: Index,
     #[result(exact, print_as = "dim")]
     result: Index,
+}
+
+impl Dim {
+    /// The size is read where the `reshape` read it, as its `shape` may be written later.
+    fn load_from_shape(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let reshape = self.source(rw).defined_by::<Reshape>(rw)?;
+        let (shape, index) = (reshape.shape(rw), self.index(rw));
+        let mut there = Rewriter::after(rw, reshape);
+        let index = match index.constant_int(&there) {
+            Some(dim) => there.value(Constant::index(dim)),
+            None => Dominance::new().is_available(&there, index, *reshape).then_some(index)?,
+        };
+        let mut size = there.value(Load::build(shape, &[index]));
+        if !size.ty(&there).is_index() {
+            size = there.value(IndexCast::build(size, Type::index()));
+        }
+        rw.replace(self, [size]);
+        Some(())
+    }
 }
 
 #[model]
@@ -35,7 +56,12 @@ impl Measure for Dim {
 }
 
 /// Gives the number of dimensions.
-#[op(dialect = crate::MemRefDialect, format = "$memref attr-dict `:` type($memref)", traits(Pure))]
+#[op(
+    dialect = crate::MemRefDialect,
+    format = "$memref attr-dict `:` type($memref)",
+    traits(Pure),
+    fold = |op, ir| Some(Mixed::index(op.memref_type(ir).rank()? as i64)),
+)]
 pub struct Rank {
     #[operand(shape_only)]
     memref: AnyMemRef,
@@ -62,7 +88,9 @@ pub struct ExtractAlignedPointerAsIndex {
     format = "$source `:` type($source) `->` type(results) attr-dict",
     traits(Pure),
     equal_segments,
-    verify = |op, ir| check_types("its sizes", op.sizes(ir).iter().map(|it| it.ty(ir)), index_per_dim(op.source_type(ir)).into_iter()),
+    verify = ExtractStridedMetadata::verify_rank,
+    fold = ExtractStridedMetadata::fold_cast,
+    canonicalize(ExtractStridedMetadata::use_constants),
 )]
 pub struct ExtractStridedMetadata {
     #[operand]
@@ -75,6 +103,52 @@ pub struct ExtractStridedMetadata {
     sizes: Vec<Index>,
     #[result(ty = index_per_dim(source), print_as = "strides")]
     strides: Vec<Index>,
+}
+
+impl ExtractStridedMetadata {
+    /// Its offset, sizes and strides, with a constant wherever the type of `source` has one.
+    pub fn layout(self, ir: &Ir) -> Slice {
+        let ty = self.source_type(ir);
+        let (strides, offset) = ty.strides_and_offset().unwrap_or_default();
+        let join = |known: &[i64], values: &[Value]| {
+            let pick = |(&known, &value): (_, &Value)| Extent(known).known().map_or(value.into(), Mixed::index);
+            known.iter().zip(values).map(pick).collect()
+        };
+        Slice {
+            offsets: join(&[offset], &[self.offset(ir)]),
+            sizes: join(ty.shape(), self.sizes(ir)),
+            strides: join(strides, self.strides(ir)),
+        }
+    }
+
+    fn verify_rank(self, ir: &Ir) -> Result {
+        let (rank, found) = (self.source_type(ir).rank(), self.sizes(ir).len());
+        ensure!(rank == found, "must give {rank} sizes and strides, found {found}");
+        Ok(())
+    }
+
+    fn fold_cast(self, ir: &mut Ir) -> Option<Folded> {
+        // What only the cast knows is used first.
+        let source = self.source(ir).cast_source(ir).filter(|it| it.ty(ir).is::<StridedMemRef>())?;
+        self.known_results(ir).is_empty().then(|| self.set_source(ir, source))?;
+        Some(Folded::InPlace)
+    }
+
+    /// The results that are used and constant.
+    fn known_results(self, ir: &Ir) -> Vec<(Value, Mixed)> {
+        let Slice { offsets, sizes, strides } = self.layout(ir);
+        let all = self.results(ir)[1..].iter().copied().zip([offsets, sizes, strides].concat());
+        all.filter(|(result, known)| result.is_used(ir) && known.as_value().is_none()).collect()
+    }
+
+    fn use_constants(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let known = Some(self.known_results(rw)).filter(|known| !known.is_empty())?;
+        for (result, constant) in known {
+            let constant = Constant::materialize(rw, constant);
+            rw.replace_uses(result, constant);
+        }
+        Some(())
+    }
 }
 
 fn base_type(source: MemRefType) -> Result<MemRefType> {

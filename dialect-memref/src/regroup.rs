@@ -2,7 +2,7 @@
 
 use ir_core::prelude::*;
 
-use crate::StridedMemRef;
+use crate::{Cast, StridedMemRef};
 
 /// Gives a view in which each dimension of `src` is split into a group of dimensions.
 #[op(
@@ -12,6 +12,7 @@ use crate::StridedMemRef;
               attr-dict `:` type($src) `into` type($result)",
     traits(Pure),
     verify = ExpandShape::verify_result,
+    canonicalize(shorten::<ExpandShape>, ExpandShape::make_static),
 )]
 pub struct ExpandShape {
     #[operand]
@@ -24,6 +25,14 @@ pub struct ExpandShape {
     static_output_shape: Vec<i64>,
     #[result(view_of = src, print_as = "expand_shape")]
     result: StridedMemRef,
+}
+
+#[model]
+impl Regroups for ExpandShape {
+    fn regrouping(&self, ir: &Ir) -> Regrouping {
+        let (shape, sizes) = (self.result_type(ir).shape(), Some(self.output_sizes(ir)));
+        Regrouping { source: self.src(ir), shape, groups: self.reassociation(ir), sizes }
+    }
 }
 
 #[model]
@@ -91,6 +100,18 @@ impl ExpandShape {
         }
         Ok(())
     }
+
+    /// Takes up what a cast of the source forgets, with the constants among the sizes.
+    fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let (src, groups) = (self.src(rw).more_static(rw)?, self.reassociation(rw));
+        let (from, mut sizes) = (src.ty(rw).cast::<MemRefType>()?, self.output_sizes(rw));
+        let shape = groups.refine_sizes(rw, from.shape(), self.result_type(rw).shape(), &mut sizes)?;
+        let ty = Self::infer_type(from, groups, &shape).filter(|ty| ty.can_cast_to(self.result_type(rw)))?;
+        self.set_src(rw, src);
+        Self::SIZES.set(*self, rw, &sizes);
+        rw.retype(self.result(rw), ty, Cast::create);
+        Some(())
+    }
 }
 
 /// Gives a view in which each group of dimensions of `src` is one. A group must have no gaps.
@@ -99,6 +120,7 @@ impl ExpandShape {
     format = "$src $reassociation attr-dict `:` type($src) `into` type($result)",
     traits(Pure),
     verify = CollapseShape::verify_result,
+    canonicalize(shorten::<CollapseShape>, CollapseShape::make_static),
 )]
 pub struct CollapseShape {
     #[operand]
@@ -107,6 +129,14 @@ pub struct CollapseShape {
     reassociation: Reassociation,
     #[result(view_of = src, print_as = "collapse_shape")]
     result: StridedMemRef,
+}
+
+#[model]
+impl Regroups for CollapseShape {
+    fn regrouping(&self, ir: &Ir) -> Regrouping {
+        let (shape, sizes) = (self.result_type(ir).shape(), None);
+        Regrouping { source: self.src(ir), shape, groups: self.reassociation(ir), sizes }
+    }
 }
 
 impl CollapseShape {
@@ -139,6 +169,36 @@ impl CollapseShape {
         check_groups(groups, src, result)?;
         check_result(Self::infer_type(src, groups), result)
     }
+
+    /// Takes up what a cast of the source forgets.
+    fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let src = self.src(rw).more_static(rw)?;
+        let ty = Self::infer_type(src.ty(rw).cast::<MemRefType>()?, self.reassociation(rw))?;
+        ty.can_cast_to(self.result_type(rw)).then(|| self.set_src(rw, src))?;
+        rw.retype(self.result(rw), ty, Cast::create);
+        Some(())
+    }
+}
+
+/// Takes the op's [shortcut](Regroups::shortcut). With other layouts, the strides might not allow it.
+#[pattern]
+fn shorten<T: OpHandle + Regroups>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (step, old) = (op.shortcut(rw)?, op.op().result_types(rw).next()?);
+    let src = step.source.ty(rw).cast::<MemRefType>()?;
+    let ty = match step.sizes {
+        _ if step.is_idle(rw) => src,
+        _ if !src.has_identity_layout() => return None,
+        Some(_) => ExpandShape::infer_type(src, step.groups, step.shape)?,
+        None => CollapseShape::infer_type(src, step.groups)?,
+    };
+    ty.can_cast_to(old).then_some(())?;
+    let value = match &step.sizes {
+        _ if ty == src => step.source,
+        Some(sizes) => rw.value(ExpandShape::with_sizes(step.source, step.groups, sizes, ty)),
+        None => rw.value(CollapseShape::build(step.source, step.groups, ty)),
+    };
+    rw.replace_casting(op, value, Cast::create);
+    Some(())
 }
 
 /// The stride of one dimension that stands for these. `None` if they have gaps, or if they may have

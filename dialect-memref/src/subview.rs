@@ -2,8 +2,8 @@
 
 use ir_core::prelude::*;
 
-use crate::StridedMemRef;
 use crate::constraints::check_same_space;
+use crate::{Cast, StridedMemRef};
 
 /// Gives a view of a [`Slice`] of `source`. Its type may leave out dimensions of size one.
 #[op(
@@ -15,6 +15,7 @@ use crate::constraints::check_same_space;
               attr-dict `:` type($source) `to` type($result)",
     traits(Pure),
     verify = SubView::verify_result,
+    canonicalize(SubView::bypass_whole, SubView::make_static),
 )]
 pub struct SubView {
     #[operand]
@@ -76,17 +77,9 @@ impl SubView {
     fn type_without(source: MemRefType, slice: &Slice, dropped: &[bool]) -> Option<MemRefType> {
         let [offsets, sizes, strides] = slice.split().map(|list| list.0);
         let (strides, offset) = sliced_layout(source, &offsets, &strides)?;
-        let kept = |list: Vec<i64>| {
-            list.into_iter().zip(dropped).filter(|it| !it.1).map(|it| it.0).collect::<Vec<_>>()
-        };
-        let layout = StridedLayoutAttr::new(&kept(strides), offset);
-        MemRefType::from_parts(
-            &kept(sizes),
-            source.element(),
-            Some(layout.into()),
-            source.memory_space(),
-        )
-        .ok()
+        let (shape, strides) = (without_dropped(&sizes, dropped), without_dropped(&strides, dropped));
+        let layout = StridedLayoutAttr::new(&strides, offset).into();
+        MemRefType::from_parts(&shape, source.element(), Some(layout), source.memory_space()).ok()
     }
 
     /// For each dimension of the source, whether the result leaves it out. `None` if the op is invalid.
@@ -120,6 +113,28 @@ impl SubView {
             Some(wanted) => bail!("`result` must be {wanted}, found {result}"),
             None => bail!("cannot give {result}"),
         }
+    }
+
+    /// A view of all of a buffer is that buffer.
+    fn bypass_whole(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let (source, ty) = (self.source(rw), self.result_type(rw));
+        (source.ty(rw).can_cast_to(ty) && self.slice(rw).covers(rw, source)).then_some(())?;
+        rw.replace_casting(self, source, Cast::create);
+        Some(())
+    }
+
+    /// Takes up constant operands, and what a cast of the source forgets.
+    fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let (mut slice, earlier) = (self.slice(rw), self.source(rw).more_static(rw));
+        (slice.inline_constants(rw) || earlier.is_some()).then_some(())?;
+        let source = earlier.unwrap_or(self.source(rw));
+        let whole = source.ty(rw).cast::<MemRefType>().filter(|whole| slice.fits(whole.shape()))?;
+        let ty = Self::type_without(whole, &slice, &self.dropped_dims(rw)?)?;
+        ty.can_cast_to(self.result_type(rw)).then_some(())?;
+        self.set_source(rw, source);
+        self.set_slice(rw, &slice);
+        rw.retype(self.result(rw), ty, Cast::create);
+        Some(())
     }
 }
 

@@ -3,7 +3,7 @@
 use ir_core::prelude::*;
 
 use crate::constraints::check_same_space;
-use crate::{RowMajor, StridedMemRef};
+use crate::{Cast, ExtractStridedMetadata, RowMajor, StridedMemRef, SubView};
 
 /// Gives a view of the allocation behind `source`, whose own offset, sizes and strides do not count.
 #[op(
@@ -14,6 +14,8 @@ use crate::{RowMajor, StridedMemRef};
               attr-dict `:` type($source) `to` type($result)",
     traits(Pure),
     verify = ReinterpretCast::verify_result,
+    fold = ReinterpretCast::fold_source,
+    canonicalize(ReinterpretCast::bypass_round_trip, ReinterpretCast::make_static),
 )]
 pub struct ReinterpretCast {
     #[operand]
@@ -73,6 +75,37 @@ impl ReinterpretCast {
         }
         Ok(())
     }
+
+    /// Any view of the same allocation will do as the source.
+    fn fold_source(self, ir: &mut Ir) -> Option<Folded> {
+        let view = self.source(ir).defining_op(ir).filter(|&view| view != *self)?;
+        let starts_at_zero = |it: SubView| it.static_offsets(ir).iter().all(|&offset| offset == 0);
+        (view.is::<Self>(ir) || view.is::<Cast>(ir) || view.cast(ir).is_some_and(starts_at_zero)).then_some(())?;
+        self.set_source(ir, view.operands(ir)[0]);
+        Some(Folded::InPlace)
+    }
+
+    /// Putting together what was just taken apart gives the same view.
+    fn bypass_round_trip(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let parts = self.source(rw).defined_by::<ExtractStridedMetadata>(rw)?;
+        let whole = parts.source(rw);
+        if whole.ty(rw).can_cast_to(self.result_type(rw)) && self.slice(rw).is_same(rw, &parts.layout(rw)) {
+            rw.replace_casting(self, whole, Cast::create);
+        } else {
+            self.set_source(rw, whole);
+        }
+        Some(())
+    }
+
+    fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let (mut layout, old) = (self.slice(rw), self.result_type(rw));
+        layout.inline_constants(rw).then_some(())?;
+        let [offsets, shape, strides] = layout.split().map(|list| list.0);
+        let ty = old.with_shape(&shape).with_strides(&strides, *offsets.first()?);
+        ty.can_cast_to(old).then(|| self.set_slice(rw, &layout))?;
+        rw.retype(self.result(rw), ty, Cast::create);
+        Some(())
+    }
 }
 
 /// Gives a view of all of `source` whose sizes are the elements of `shape`.
@@ -91,7 +124,12 @@ pub struct Reshape {
 }
 
 /// Gives a view whose dimensions are those of `source` in another order.
-#[op(dialect = crate::MemRefDialect, custom_syntax, traits(Pure), verify = Transpose::verify_result)]
+#[op(
+    dialect = crate::MemRefDialect,
+    custom_syntax, traits(Pure),
+    verify = Transpose::verify_result,
+    fold = Transpose::fold_chain,
+)]
 pub struct Transpose {
     #[operand(name = "in")]
     source: StridedMemRef,
@@ -120,6 +158,17 @@ impl Transpose {
         let found = result.with_layout(result.strided_layout().map(Attr::from));
         ensure!(found == wanted, "`result` must be {wanted}, found {result}");
         Ok(())
+    }
+
+    fn fold_chain(self, ir: &mut Ir) -> Option<Folded> {
+        let (source, permutation) = (self.source(ir), self.permutation(ir));
+        if permutation.is_identity() && self.source_type(ir) == self.result_type(ir) {
+            return Some(source.into());
+        }
+        let earlier = source.defined_by::<Self>(ir).filter(|&it| it != self)?;
+        self.set_permutation(ir, permutation.compose(earlier.permutation(ir)));
+        self.set_source(ir, earlier.source(ir));
+        Some(Folded::InPlace)
     }
 }
 
@@ -156,6 +205,8 @@ impl OpSyntax for Transpose {
     format = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)",
     traits(Pure),
     verify = View::verify_result,
+    fold = View::fold_source,
+    canonicalize(View::inline_sizes),
 )]
 pub struct View {
     #[operand]
@@ -181,5 +232,18 @@ impl View {
         let result = self.result(ir).ty(ir);
         check_same_space(self.source(ir).ty(ir), result)?;
         check_dynamic_sizes(result, self.sizes(ir))
+    }
+
+    fn fold_source(self, ir: &mut Ir) -> Option<Folded> {
+        let (source, ty) = (self.source(ir), self.result(ir).ty(ir));
+        if source.ty(ir) == ty && ty.has_static_shape() && self.byte_shift(ir).constant_int(ir) == Some(0) {
+            return Some(source.into());
+        }
+        source.cast_source(ir).filter(|earlier| earlier.ty(ir).is::<RowMajor>())?;
+        self.bypass_casts(ir, Self::SOURCE)
+    }
+
+    fn inline_sizes(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        rw.inline_constant_sizes(self, Self::SIZES, Cast::create)
     }
 }

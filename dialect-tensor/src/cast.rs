@@ -2,11 +2,15 @@
 
 use ir_core::prelude::*;
 
+use crate::{Empty, ExtractSlice, Pad};
+
 /// Adds or forgets static facts about a rank or sizes. The new facts must hold.
 #[op(
     dialect = crate::TensorDialect,
     format = "$source attr-dict `:` type($source) `to` type($dest)",
-    traits(Pure),
+    traits(ShapeCast),
+    fold = |op, ir| op.fold_shape_cast(ir),
+    canonicalize(Cast::refine_producer),
 )]
 pub struct Cast {
     #[operand]
@@ -21,6 +25,22 @@ impl Cast {
         let ty = ty.into();
         if value.ty(rw) == ty { value } else { rw.value(Self::build(value, ty)) }
     }
+
+    /// An op that can give the more static type by itself needs no cast.
+    fn refine_producer(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let (source, ty) = (self.source(rw), self.dest_type(rw).cast::<RankedTensorType>()?);
+        let producer = source.defining_op(rw).filter(|_| ty.refines(source.ty(rw)))?;
+        let refined = if let Some(empty) = producer.cast::<Empty>(rw) {
+            empty.refined(rw, ty)
+        } else if let Some(slice) = producer.cast::<ExtractSlice>(rw) {
+            slice.refined(rw, ty)?
+        } else {
+            (producer.is::<Pad>(rw) && source.single_use(rw).is_some()).then(|| source.set_type(rw, ty))?;
+            source
+        };
+        rw.replace(self, [refined]);
+        Some(())
+    }
 }
 
 /// Takes the bits of each element for a number of another type of the same width.
@@ -29,6 +49,7 @@ impl Cast {
     format = "$source attr-dict `:` type($source) `to` type($dest)",
     traits(Pure),
     verify = Bitcast::verify_widths,
+    fold = Bitcast::fold_chain,
 )]
 pub struct Bitcast {
     #[operand(read)]
@@ -45,5 +66,15 @@ impl Bitcast {
             "needs elements of one width, found {source} and {dest}"
         );
         Ok(())
+    }
+
+    fn fold_chain(self, ir: &mut Ir) -> Option<Folded> {
+        let ty = self.dest_type(ir);
+        if self.source_type(ir) == ty {
+            return Some(self.source(ir).into());
+        }
+        let earlier = self.source(ir).defined_by::<Self>(ir).filter(|&it| it != self)?.source(ir);
+        earlier.ty(ir).has_compatible_shape(ty).then(|| self.set_source(ir, earlier))?;
+        Some(Folded::InPlace)
     }
 }

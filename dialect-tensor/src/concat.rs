@@ -2,12 +2,15 @@
 
 use ir_core::prelude::*;
 
+use crate::Cast;
+
 /// Puts its inputs one after the other along dimension `dim`.
 #[op(
     dialect = crate::TensorDialect,
     format = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)",
     traits(Pure),
     verify = Concat::verify_result,
+    canonicalize(Concat::bypass_single, Concat::make_static),
 )]
 pub struct Concat {
     #[attr]
@@ -55,5 +58,19 @@ impl Concat {
         let (wanted, found) = (self.inferred_type(ir)?, self.result_type(ir));
         ensure!(wanted.can_cast_to(found), "`result` must fit {wanted}, found {found}");
         Ok(())
+    }
+
+    fn bypass_single(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let &[input] = self.inputs(rw) else { return None };
+        rw.replace_casting(self, input, Cast::create);
+        Some(())
+    }
+
+    /// Gives the result the sizes that follow from the inputs.
+    fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let old = self.result_type(rw);
+        let ty = self.inferred_type(rw).ok().filter(|&ty| ty != old && ty.refines(old))?;
+        rw.retype(self.result(rw), ty, Cast::create);
+        Some(())
     }
 }

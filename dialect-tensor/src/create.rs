@@ -2,7 +2,7 @@
 
 use ir_core::prelude::*;
 
-use crate::ExtractSlice;
+use crate::{Cast, ExtractSlice};
 
 /// Gives a tensor of which only the shape counts. Its elements are unspecified.
 #[op(
@@ -10,6 +10,7 @@ use crate::ExtractSlice;
     format = "`(` $dynamic_sizes `)` attr-dict `:` type($result)",
     traits(Pure),
     verify = |op, ir| check_dynamic_sizes(op.result(ir).ty(ir), op.dynamic_sizes(ir)),
+    canonicalize(Empty::inline_sizes),
 )]
 pub struct Empty {
     /// One for each dynamic dimension.
@@ -28,6 +29,17 @@ impl Empty {
         let (shape, dynamic) = Mixed::split(sizes);
         Self::build(&dynamic, RankedTensorType::new(&shape, element))
     }
+
+    /// Creates the same op for `ty`, which refines its type.
+    pub(crate) fn refined(self, rw: &mut Rewriter<'_>, ty: RankedTensorType) -> Value {
+        let sizes = self.result_type(rw).dynamic_dims().zip(self.dynamic_sizes(rw));
+        let sizes: Vec<_> = sizes.filter(|it| ty.is_dynamic_dim(it.0)).map(|it| *it.1).collect();
+        rw.value(Self::build(&sizes, ty))
+    }
+
+    fn inline_sizes(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        rw.inline_constant_sizes(self, Self::DYNAMIC_SIZES, Cast::create)
+    }
 }
 
 /// Gives the tensor that has these elements, in row-major order.
@@ -36,6 +48,7 @@ impl Empty {
     format = "$elements attr-dict `:` type($result)",
     traits(Pure),
     verify = FromElements::verify_count,
+    fold = |op, ir| constant_of(op.result(ir).ty(ir), op.elements(ir), ir),
 )]
 pub struct FromElements {
     #[operand(element_of = result)]
@@ -61,6 +74,7 @@ impl FromElements {
     format = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)",
     traits(Pure),
     verify = |op, ir| check_dynamic_sizes(op.aggregate(ir).ty(ir), op.dynamic_sizes(ir)),
+    fold = |op, ir| constant_of(op.aggregate(ir).ty(ir), &[op.input(ir)], ir),
 )]
 pub struct Splat {
     #[operand(element_of = aggregate)]
@@ -72,6 +86,18 @@ pub struct Splat {
     aggregate: RankedTensor,
 }
 
+/// The constant of the type `ty` that has these elements, or everywhere this one, if they are numbers.
+fn constant_of(ty: Type, elements: &[Value], ir: &Ir) -> Option<DenseElementsAttr> {
+    let number = |value: &Value| value.constant(ir).filter(|it| it.is::<IntegerAttr>() || it.is::<FloatAttr>());
+    DenseElementsAttr::try_new(ty, &elements.iter().map(number).collect::<Option<Vec<_>>>()?).ok()
+}
+
+/// The constant of the type `ty` that has the one element of the constant `source`, if it has just one.
+pub(crate) fn resized_splat(source: Value, ty: Type, ir: &Ir) -> Option<DenseElementsAttr> {
+    let splat = source.constant_of::<DenseElementsAttr>(ir).filter(|it| it.is_splat())?;
+    splat.reshape(ty)
+}
+
 /// Gives a tensor each of whose elements the body computes from its indices, in any order.
 #[op(
     dialect = crate::TensorDialect,
@@ -79,6 +105,7 @@ pub struct Splat {
     traits(RecursiveMemoryEffects),
     verify = |op, ir| check_dynamic_sizes(op.result(ir).ty(ir), op.dynamic_extents(ir)),
     verify_regions = |op, ir| check_element_body(op.body(ir), op.result_type(ir), ir),
+    canonicalize(Generate::inline_sizes),
 )]
 pub struct Generate {
     /// One for each dynamic dimension.
@@ -88,6 +115,12 @@ pub struct Generate {
     result: RankedTensor,
     #[region(single_block, terminator = Yield)]
     body: Region,
+}
+
+impl Generate {
+    fn inline_sizes(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        rw.inline_constant_sizes(self, Self::DYNAMIC_EXTENTS, Cast::create)
+    }
 }
 
 macro_rules! sized_by {

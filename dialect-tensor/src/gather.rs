@@ -2,6 +2,8 @@
 
 use ir_core::prelude::*;
 
+use crate::create::resized_splat;
+
 /// Gives a slice of `source` for each row of `indices`, which has an index for each of `gather_dims`.
 #[op(
     dialect = crate::TensorDialect,
@@ -9,6 +11,7 @@ use ir_core::prelude::*;
               attr-dict `:` functional-type(operands, results)",
     traits(Pure),
     verify = |op, ir| check_slices(op.source_type(ir), op.indices_type(ir), op.gather_dims(ir), op.result_type(ir)),
+    fold = |op, ir| resized_splat(op.source(ir), op.result(ir).ty(ir), ir),
 )]
 pub struct Gather {
     #[operand(read)]

@@ -2,7 +2,8 @@
 
 use ir_core::prelude::*;
 
-use crate::extract_slice::check_slice;
+use crate::extract_slice::{check_slice, more_static, refine_sizes};
+use crate::{Cast, ExtractSlice};
 
 macro_rules! insertion {
     ($(#[$doc:meta])* $name:ident -> $builder:ident, [$($args:tt)*], {$($result:tt)*}) => {
@@ -13,6 +14,7 @@ macro_rules! insertion {
                       custom<DynamicIndexList>($sizes, $static_sizes) \
                       custom<DynamicIndexList>($strides, $static_strides) \
                       attr-dict `:` type($source) `into` type($dest)",
+            canonicalize($name::make_static, $name::bypass_source_cast),
             $($args)*
         )]
         pub struct $name {
@@ -53,6 +55,31 @@ macro_rules! insertion {
             fn verify_slice(self, ir: &Ir) -> Result {
                 check_slice(&self, ir, self.dest_type(ir), self.source_type(ir))
             }
+
+            /// Takes up constant operands, and what a cast of `dest` forgets.
+            fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
+                let (slice, dest, ty) = more_static(&self, rw, self.dest(rw), self.source_type(rw))?;
+                // Nothing but updates may stand beside a parallel one.
+                let is_parallel = |op: &Op| op.has_trait::<CombinesInParallel>(rw);
+                let point = InsertPoint::Before(self.parent_op(rw).filter(is_parallel).unwrap_or(*self));
+                let source = self.source(rw);
+                let source = Cast::create(&mut rw.at(point), source, ty);
+                self.set_source(rw, source);
+                self.set_dest(rw, dest);
+                self.set_slice(rw, &slice);
+                if let Some(&result) = self.results(rw).first() {
+                    rw.retype(result, dest.ty(rw), Cast::create);
+                }
+                Some(())
+            }
+
+            fn bypass_source_cast(self, rw: &mut Rewriter<'_>) -> Option<()> {
+                let (source, mut slice) = (self.source(rw).more_static(rw)?, self.slice(rw));
+                refine_sizes(&mut slice, self.source_type(rw), source.ty(rw).cast::<RankedTensorType>()?);
+                slice.fits(self.dest_type(rw).shape()).then(|| self.set_source(rw, source))?;
+                self.set_slice(rw, &slice);
+                Some(())
+            }
         }
     };
 }
@@ -60,10 +87,26 @@ macro_rules! insertion {
 insertion! {
     /// Gives `dest` with a [`Slice`] of it replaced.
     InsertSlice -> InsertSliceBuilder,
-    [traits(Pure), verify = InsertSlice::verify_slice],
+    [traits(Pure), verify = InsertSlice::verify_slice, fold = InsertSlice::fold_known],
     {
         #[result(in_place_of = dest, print_as = "inserted_slice")]
         result: RankedTensor,
+    }
+}
+
+impl InsertSlice {
+    fn fold_known(self, ir: &mut Ir) -> Option<Folded> {
+        let (source, dest, slice) = (self.source(ir), self.dest(ir), self.slice(ir));
+        if source.ty(ir) == dest.ty(ir) && slice.covers(ir, dest) {
+            return Some(source.into());
+        }
+        let is_put_back = |it: ExtractSlice| it.source(ir) == dest && it.slice(ir).is_same(ir, &slice);
+        if self.static_sizes(ir).contains(&0) || source.defined_by(ir).is_some_and(is_put_back) {
+            return Some(dest.into());
+        }
+        let replaced = dest.defined_by::<Self>(ir).filter(|&it| it != self && it.slice(ir).is_same(ir, &slice))?;
+        self.set_dest(ir, replaced.dest(ir));
+        Some(Folded::InPlace)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use ir_core::prelude::*;
 
-use crate::Yield;
 use crate::create::{check_element_body, yielded};
+use crate::{Cast, Yield};
 
 /// Gives `source` with elements added before and after it in each dimension. The region computes
 /// each of them from its indices in the result.
@@ -15,6 +15,7 @@ use crate::create::{check_element_body, yielded};
     traits(Pure),
     verify = Pad::verify_result,
     verify_regions = |op, ir| check_element_body(op.region(ir), op.result_type(ir), ir),
+    canonicalize(Pad::bypass_idle, Pad::make_static, Pad::merge),
 )]
 pub struct Pad {
     #[operand(read)]
@@ -77,5 +78,54 @@ impl Pad {
             );
         }
         Ok(())
+    }
+
+    fn bypass_idle(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let (source, ty) = (self.source(rw), self.result(rw).ty(rw));
+        let keeps_shape = source.ty(rw) == ty && ty.has_static_shape();
+        let is_zero = |&amount: &i64| amount == 0 || (amount == DYNAMIC && keeps_shape);
+        let adds_nothing = self.static_low(rw).iter().chain(self.static_high(rw)).all(is_zero);
+        (adds_nothing && !self.nofold(rw) && source.ty(rw).can_cast_to(ty))
+            .then(|| rw.replace_casting(self, source, Cast::create))
+    }
+
+    /// Takes up constant operands, and what a cast of the source forgets.
+    fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let ([mut low, mut high], earlier) = (self.padding(rw), self.source(rw).more_static(rw));
+        let has_constants = Mixed::inline_constants(rw, &mut low, 0) | Mixed::inline_constants(rw, &mut high, 0);
+        (has_constants || earlier.is_some()).then_some(())?;
+        self.update(rw, earlier.unwrap_or(self.source(rw)), [low, high])
+    }
+
+    /// Two pads with one value are one, where their amounts add up without another op.
+    fn merge(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let earlier = self.source(rw).defined_by::<Self>(rw).filter(|&it| it != self)?;
+        let [inner, outer] = [earlier, self].map(|pad| pad.padding_value(rw).filter(|_| !pad.nofold(rw)));
+        let (inner, outer) = (inner?, outer?);
+        (inner == outer || inner.constant(rw)? == outer.constant(rw)?).then_some(())?;
+        let sum = |(&a, &b): (&Mixed, &Mixed)| match (a.to_static(), b.to_static()) {
+            (0, _) => Some(b),
+            (_, 0) => Some(a),
+            (a @ 1.., b @ 1..) => a.checked_add(b).map(Mixed::index),
+            _ => None,
+        };
+        let (inner, outer) = (earlier.padding(rw), self.padding(rw));
+        let [low, high] = [0, 1].map(|side| inner[side].iter().zip(&outer[side]).map(sum).collect::<Option<_>>());
+        self.update(rw, earlier.source(rw), [low?, high?])
+    }
+
+    /// Sets the operands, and makes the result as static as they allow, unless they contradict it.
+    fn update(self, rw: &mut Rewriter<'_>, source: Value, padding: [Vec<Mixed>; 2]) -> Option<()> {
+        let (old, [low, high]) = (self.result_type(rw), padding.each_ref().map(|it| Mixed::split(it).0));
+        let inferred = Self::infer_shape(source.ty(rw).shape()?, &low, &high);
+        let join = |(&new, &old): (&i64, &i64)| match Extent(new).known() {
+            Some(size) => (size >= 0 && Extent(size).refines(Extent(old))).then_some(size),
+            None => Some(old),
+        };
+        let shape = inferred.iter().zip(old.shape()).map(join).collect::<Option<Vec<_>>>()?;
+        self.set_source(rw, source);
+        Self::PADDING.iter().zip(&padding).for_each(|(field, list)| field.set(*self, rw, list));
+        rw.retype(self.result(rw), old.with_shape(&shape), Cast::create);
+        Some(())
     }
 }

@@ -1,13 +1,17 @@
 //! Questions about the shape of a tensor.
 
-use dialect_arith::Constant;
+use dialect_arith::{Constant, IndexCast};
 use ir_core::prelude::*;
+
+use crate::{Extract, Reshape};
 
 /// Gives the size of one dimension, which must exist.
 #[op(
     dialect = crate::TensorDialect,
     format = "attr-dict $source `,` $index `:` type($source)",
     traits(NoMemoryEffect),
+    fold = |op, ir| op.fold_size(ir),
+    canonicalize(Dim::extract_from_shape),
 )]
 pub struct Dim {
     #[operand(shape_only)]
@@ -16,6 +20,18 @@ pub struct Dim {
     index: Index,
     #[result(exact, print_as = "dim")]
     result: Index,
+}
+
+impl Dim {
+    fn extract_from_shape(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let (shape, index) = (self.source(rw).defined_by::<Reshape>(rw)?.shape(rw), self.index(rw));
+        let mut size = rw.value(Extract::build(shape, &[index]));
+        if !size.ty(rw).is_index() {
+            size = rw.value(IndexCast::build(size, Type::index()));
+        }
+        rw.replace(self, [size]);
+        Some(())
+    }
 }
 
 #[model]
@@ -33,7 +49,12 @@ impl Measure for Dim {
 }
 
 /// Gives the number of dimensions.
-#[op(dialect = crate::TensorDialect, format = "$tensor attr-dict `:` type($tensor)", traits(Pure))]
+#[op(
+    dialect = crate::TensorDialect,
+    format = "$tensor attr-dict `:` type($tensor)",
+    traits(Pure),
+    fold = |op, ir| Some(Mixed::index(op.tensor_type(ir).rank()? as i64)),
+)]
 pub struct Rank {
     #[operand(shape_only)]
     tensor: Tensor,

@@ -60,6 +60,8 @@ markers! {
     AutomaticAllocationScope;
     /// The ops in it put one iteration's results into the shared outputs of a parallel loop.
     CombinesInParallel;
+    /// Its result is its one operand, a tensor or memref, with a type that says more or less about it.
+    ShapeCast: Pure;
 }
 
 /// The symbols directly in its one block have distinct names, and can be looked up.

@@ -1,6 +1,8 @@
-//! Which tensors and memrefs can be cast to which.
+//! Which tensors and memrefs can be cast to which, and how static facts get past casts.
 
-use crate::{Extent, MemRefType, Type};
+use crate::traits::ShapeCast;
+use crate::{AsOp, Extent, Folded, InsertPoint, Ir, MemRefType, Mixed, Op, OperandField};
+use crate::{RankedTensorType, Rewriter, ShapedType, Type, Value};
 
 impl Type {
     /// Whether a tensor or memref of this type could, at run time, have the type `other` too. Where
@@ -13,7 +15,7 @@ impl Type {
     /// cannot fail.
     pub fn refines(self, other: impl Into<Self>) -> bool {
         let other = other.into();
-        (self.rank().is_some() || other.rank().is_none()) && agree(self, other, Extent::refines)
+        encoding(self) == encoding(other) && (self.rank().is_some() || other.rank().is_none()) && agree(self, other, Extent::refines)
     }
 }
 
@@ -33,4 +35,88 @@ fn agree(a: Type, b: Type, fits: fn(Extent, Extent) -> bool) -> bool {
         && a.memory_space() == b.memory_space()
         && a.shape().zip(b.shape()).is_none_or(|(a, b)| all_fit(a, b))
         && a.cast::<MemRefType>().zip(b.cast::<MemRefType>()).is_none_or(layouts_fit)
+}
+
+fn encoding(ty: Type) -> Option<crate::Attr> {
+    ty.cast::<RankedTensorType>()?.encoding()
+}
+
+impl Value {
+    /// What this is a [`ShapeCast`] of, unless the cast changes an encoding.
+    pub fn cast_source(self, ir: &Ir) -> Option<Value> {
+        let cast = self.defining_op(ir).filter(|op| op.has_trait::<ShapeCast>(ir))?;
+        let source = *cast.operands(ir).first()?;
+        (source != self && encoding(source.ty(ir)) == encoding(self.ty(ir))).then_some(source)
+    }
+
+    /// The [`cast_source`](Self::cast_source), if the cast only forgets static facts.
+    pub fn more_static(self, ir: &Ir) -> Option<Value> {
+        self.cast_source(ir).filter(|source| source.ty(ir).refines(self.ty(ir)))
+    }
+}
+
+impl Op {
+    /// Makes the operands of `field` bypass casts from ranked types. This is the folder of an op that
+    /// takes any shape and layout there.
+    pub fn bypass_casts(self, ir: &mut Ir, field: OperandField) -> Option<Folded> {
+        let mut folded = None;
+        for index in field.range(self, ir) {
+            let source = self.operands(ir)[index].cast_source(ir);
+            if let Some(source) = source.filter(|source| source.ty(ir).rank().is_some()) {
+                self.set_operand(ir, index, source);
+                folded = Some(Folded::InPlace);
+            }
+        }
+        folded
+    }
+
+    /// The folder of a [`ShapeCast`]: a cast to the same type is not needed, and two casts are one.
+    pub fn fold_shape_cast(self, ir: &mut Ir) -> Option<Folded> {
+        let (source, ty) = (*self.operands(ir).first()?, self.result_types(ir).next()?);
+        if source.ty(ir) == ty {
+            return Some(source.into());
+        }
+        let earlier = source.cast_source(ir).filter(|earlier| earlier.ty(ir).can_cast_to(ty))?;
+        if earlier.ty(ir) == ty {
+            return Some(earlier.into());
+        }
+        self.set_operand(ir, 0, earlier);
+        Some(Folded::InPlace)
+    }
+}
+
+/// Gives a value with another type, as `Cast::create` of the tensor and memref dialects does.
+pub type CreateCast = fn(&mut Rewriter<'_>, Value, Type) -> Value;
+
+impl Rewriter<'_> {
+    /// Changes the type of `value`. Its users get a cast to the type that it had.
+    pub fn retype(&mut self, value: Value, ty: impl Into<Type>, cast: CreateCast) {
+        let (old, new) = (value.ty(self), ty.into());
+        if old != new {
+            value.set_type(self, new);
+            let point = InsertPoint::after_definition(self, value);
+            let restored = cast(&mut self.at(point), value, old);
+            self.replace_uses_if(value, restored, |it, ir| Some(it.op) != restored.defining_op(ir));
+        }
+    }
+
+    /// Replaces the one result of `op` with `value`, which is cast if it has another type.
+    pub fn replace_casting(&mut self, op: impl AsOp, value: Value, cast: CreateCast) {
+        let value = cast(self, value, op.op().results(self)[0].ty(self));
+        self.replace(op, [value]);
+    }
+
+    /// Moves the constants among `sizes`, which are the dynamic sizes of the one result of `op`, into
+    /// its type. `None` if there are none.
+    pub fn inline_constant_sizes(&mut self, op: impl AsOp, sizes: OperandField, cast: CreateCast) -> Option<()> {
+        let (op, result) = (op.op(), *op.op().results(self).first()?);
+        sizes.values(op, self).iter().find_map(|size| size.constant(self))?;
+        let ty = result.ty(self).cast::<ShapedType>()?;
+        let mut all = ty.sizes_with(sizes.values(op, self));
+        Mixed::inline_constants(self, &mut all, 0).then_some(())?;
+        let (shape, dynamic) = Mixed::split(&all);
+        sizes.set(op, self, &dynamic);
+        self.retype(result, ty.with_shape(&shape), cast);
+        Some(())
+    }
 }

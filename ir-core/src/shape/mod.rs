@@ -4,13 +4,16 @@ mod cast;
 mod extent;
 mod mixed_list;
 mod reassociation;
+mod regrouping;
 mod sizes;
 mod slice;
 
+pub use self::cast::CreateCast;
 pub use self::extent::Extent;
 pub use self::mixed_list::MixedField;
 pub use self::reassociation::Reassociation;
+pub use self::regrouping::{Regrouping, Regroups};
 pub use self::sizes::{
     DimLike, Measure, ResultSizes, check_dynamic_sizes, check_indices, check_shape_operand,
 };
-pub use self::slice::{Slice, SliceFields, SliceLike, dropped_dims};
+pub use self::slice::{Slice, SliceFields, SliceLike, dropped_dims, without_dropped};

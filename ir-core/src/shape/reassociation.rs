@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::{ArrayAttr, Attr, AttrKind, DYNAMIC, Extent, Result, ensure};
+use crate::{ArrayAttr, Attr, AttrKind, DYNAMIC, Extent, Ir, Mixed, Result, ensure};
 
 /// `[[0, 1], [2]]`: for each dimension of a collapsed shape, those of the expanded shape that it
 /// stands for. The groups are never empty, and count up from zero. Rank zero has no group.
@@ -30,8 +30,9 @@ impl Reassociation {
             *last += rest.len();
         }
         let groups = Self::from_lengths(lengths);
-        // With a second dynamic size in the collapsed shape, other groups may give the same shape.
-        let is_unique = collapsed.iter().filter(|&&size| size == DYNAMIC).count() <= 1;
+        // A dynamic size follows from the number of elements only if all others are static and not zero.
+        let open = collapsed.iter().filter(|&&size| size == DYNAMIC || size == 0).count();
+        let is_unique = open <= 1 || !collapsed.contains(&DYNAMIC);
         let fits =
             groups.collapse(expanded)? == collapsed && (!collapsed.is_empty() || merged(rest) == 1);
         (is_unique && fits).then_some(groups)
@@ -87,6 +88,19 @@ impl Reassociation {
             );
         }
         Ok(())
+    }
+
+    /// The shape `expanded` with the groups made static that are so in `collapsed`, by the constants
+    /// among its `sizes`. Those are inlined. `None` if that leaves the two shapes at odds.
+    pub fn refine_sizes(self, ir: &Ir, collapsed: &[i64], expanded: &[i64], sizes: &mut [Mixed]) -> Option<Vec<i64>> {
+        let mut shape = expanded.to_vec();
+        for (group, _) in self.groups().zip(collapsed).filter(|it| *it.1 != DYNAMIC) {
+            for dim in group.filter(|&dim| expanded.get(dim) == Some(&DYNAMIC)) {
+                shape[dim] = sizes.get(dim)?.constant_int(ir).filter(|&size| size >= 0)?;
+                sizes[dim] = Mixed::index(shape[dim]);
+            }
+        }
+        (self.collapse(&shape)? == collapsed).then_some(shape)
     }
 }
 

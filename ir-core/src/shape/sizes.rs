@@ -2,8 +2,11 @@
 
 use crate::descriptor::Storage;
 use crate::{
-    Definition, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure, interface,
+    Definition, Folded, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure, interface,
 };
+
+/// How many ops one fold looks back through.
+const LONGEST_CHAIN: usize = 1 << 12;
 
 /// An op that is given the sizes of its tensor or memref results.
 #[interface]
@@ -17,6 +20,28 @@ pub trait ResultSizes {
 pub trait DimLike {
     /// The tensor or memref, and the dimension if that is constant.
     fn measured(&self, ir: &Ir) -> Option<(Value, usize)>;
+
+    /// The folder of such an op, whose first operand is the tensor or memref: a size that is known,
+    /// or the same question about an earlier value of the same shape.
+    fn fold_size(&self, ir: &mut Ir) -> Option<Folded> {
+        if let Some(size) = self.measured(ir).and_then(|(source, dim)| source.known_size(ir, dim)) {
+            return Some(size.into());
+        }
+        let source = *self.op().operands(ir).first()?;
+        let earlier = |value: &Value| value.cast_source(ir).or_else(|| value.destination(ir));
+        // In a graph region the chain may be a ring.
+        let chain = std::iter::successors(earlier(&source), earlier).take(LONGEST_CHAIN);
+        let mut found = None;
+        for value in chain.take_while(|value| value.ty(ir).rank() != Some(0)) {
+            found = Some(value);
+            if value.ty(ir) != source.ty(ir) {
+                break;
+            }
+        }
+        let found = found.filter(|&found| found != source)?;
+        self.op().set_operand(ir, 0, found);
+        Some(Folded::InPlace)
+    }
 }
 
 /// A kind of op that gives sizes: `Dim::sizes(rw, value)`.

@@ -90,6 +90,11 @@ pub fn dropped_dims(full: &[i64], reduced: &[i64]) -> Option<Vec<bool>> {
     kept.next().is_none().then_some(dropped)
 }
 
+/// The entries of `list` for the dimensions that are not [`dropped`](dropped_dims).
+pub fn without_dropped<T: Copy>(list: &[T], dropped: &[bool]) -> Vec<T> {
+    list.iter().zip(dropped).filter(|it| !it.1).map(|it| *it.0).collect()
+}
+
 /// The six fields in which an op keeps a [`Slice`].
 #[derive(Clone, Copy)]
 pub struct SliceFields([MixedField; 3]);

@@ -14,11 +14,24 @@ pub use self::dense::DenseElementsAttr;
 pub use self::resource::DenseResourceAttr;
 pub use self::scalar::Scalar;
 pub use self::sparse::SparseElementsAttr;
+use crate::{Attr, Ir, Value};
 
 impl crate::Attr {
     /// Whether this is one of the attributes of this module.
     pub(crate) fn holds_bytes(self) -> bool {
         let is_dense = self.is::<DenseArrayAttr>() || self.is::<DenseElementsAttr>();
         is_dense || self.is::<SparseElementsAttr>() || self.is::<DenseResourceAttr>()
+    }
+}
+
+impl Attr {
+    /// The element of dense or sparse elements at `indices`, if they are constants or all elements
+    /// are the same.
+    pub fn element_at(self, ir: &Ir, indices: &[Value]) -> Option<Self> {
+        let constants = || indices.iter().map(|index| index.constant_int(ir)).collect::<Option<Vec<_>>>();
+        match self.cast::<DenseElementsAttr>() {
+            Some(dense) => dense.splat_value().or_else(|| dense.at(&constants()?)),
+            None => self.cast::<SparseElementsAttr>()?.at(&constants()?),
+        }
     }
 }
