@@ -120,8 +120,11 @@ pub struct Dealloc {
 
 /// Erases the users of a new buffer, if all they do is store into it and free it.
 fn erase_writers(buffer: Value, rw: &mut Rewriter<'_>) -> Option<()> {
-    let is_writer = |op: Op| op.is::<Dealloc>(rw) || op.cast::<Store>(rw).is_some_and(|it| it.value(rw) != buffer);
-    let users: Vec<Op> = buffer.users(rw).map(|op| is_writer(op).then_some(op)).collect::<Option<_>>()?;
+    let is_writer = |op: Op| {
+        op.is::<Dealloc>(rw) || op.cast::<Store>(rw).is_some_and(|it| it.value(rw) != buffer)
+    };
+    let users: Vec<Op> =
+        buffer.users(rw).map(|op| is_writer(op).then_some(op)).collect::<Option<_>>()?;
     users.into_iter().for_each(|op| rw.erase(op));
     Some(())
 }

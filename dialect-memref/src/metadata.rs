@@ -111,7 +111,9 @@ impl ExtractStridedMetadata {
         let ty = self.source_type(ir);
         let (strides, offset) = ty.strides_and_offset().unwrap_or_default();
         let join = |known: &[i64], values: &[Value]| {
-            let pick = |(&known, &value): (_, &Value)| Extent(known).known().map_or(value.into(), Mixed::index);
+            let pick = |(&known, &value): (_, &Value)| {
+                Extent(known).known().map_or(value.into(), Mixed::index)
+            };
             known.iter().zip(values).map(pick).collect()
         };
         Slice {
@@ -129,7 +131,8 @@ impl ExtractStridedMetadata {
 
     fn fold_cast(self, ir: &mut Ir) -> Option<Folded> {
         // What only the cast knows is used first.
-        let source = self.source(ir).cast_source(ir).filter(|it| it.ty(ir).is::<StridedMemRef>())?;
+        let source =
+            self.source(ir).cast_source(ir).filter(|it| it.ty(ir).is::<StridedMemRef>())?;
         self.known_results(ir).is_empty().then(|| self.set_source(ir, source))?;
         Some(Folded::InPlace)
     }

@@ -2,6 +2,7 @@
 
 use ir_core::prelude::*;
 
+use crate::constraints::is_row_major;
 use crate::{Cast, StridedMemRef};
 
 /// Gives a view in which each dimension of `src` is split into a group of dimensions.
@@ -105,8 +106,10 @@ impl ExpandShape {
     fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let (src, groups) = (self.src(rw).more_static(rw)?, self.reassociation(rw));
         let (from, mut sizes) = (src.ty(rw).cast::<MemRefType>()?, self.output_sizes(rw));
-        let shape = groups.refine_sizes(rw, from.shape(), self.result_type(rw).shape(), &mut sizes)?;
-        let ty = Self::infer_type(from, groups, &shape).filter(|ty| ty.can_cast_to(self.result_type(rw)))?;
+        let shape =
+            groups.refine_sizes(rw, from.shape(), self.result_type(rw).shape(), &mut sizes)?;
+        let ty = Self::infer_type(from, groups, &shape)
+            .filter(|ty| ty.can_cast_to(self.result_type(rw)))?;
         self.set_src(rw, src);
         Self::SIZES.set(*self, rw, &sizes);
         rw.retype(self.result(rw), ty, Cast::create);
@@ -157,7 +160,7 @@ impl CollapseShape {
         else {
             return false;
         };
-        src.has_identity_layout()
+        is_row_major(src)
             || groups.groups().all(|group| {
                 merged_stride(&src.shape()[group.clone()], &strides[group], true).is_some()
             })
@@ -187,7 +190,7 @@ fn shorten<T: OpHandle + Regroups>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
     let src = step.source.ty(rw).cast::<MemRefType>()?;
     let ty = match step.sizes {
         _ if step.is_idle(rw) => src,
-        _ if !src.has_identity_layout() => return None,
+        _ if !is_row_major(src) => return None,
         Some(_) => ExpandShape::infer_type(src, step.groups, step.shape)?,
         None => CollapseShape::infer_type(src, step.groups)?,
     };
@@ -229,7 +232,7 @@ fn reshaped(
     shape: &[i64],
     regroup: impl FnOnce(&[i64]) -> Option<Vec<i64>>,
 ) -> Option<MemRefType> {
-    let layout = match src.has_identity_layout() {
+    let layout = match is_row_major(src) {
         true => None,
         false => {
             let (strides, offset) = src.strides_and_offset()?;

@@ -77,7 +77,8 @@ impl SubView {
     fn type_without(source: MemRefType, slice: &Slice, dropped: &[bool]) -> Option<MemRefType> {
         let [offsets, sizes, strides] = slice.split().map(|list| list.0);
         let (strides, offset) = sliced_layout(source, &offsets, &strides)?;
-        let (shape, strides) = (without_dropped(&sizes, dropped), without_dropped(&strides, dropped));
+        let (shape, strides) =
+            (without_dropped(&sizes, dropped), without_dropped(&strides, dropped));
         let layout = StridedLayoutAttr::new(&strides, offset).into();
         MemRefType::from_parts(&shape, source.element(), Some(layout), source.memory_space()).ok()
     }

@@ -80,7 +80,8 @@ impl ReinterpretCast {
     fn fold_source(self, ir: &mut Ir) -> Option<Folded> {
         let view = self.source(ir).defining_op(ir).filter(|&view| view != *self)?;
         let starts_at_zero = |it: SubView| it.static_offsets(ir).iter().all(|&offset| offset == 0);
-        (view.is::<Self>(ir) || view.is::<Cast>(ir) || view.cast(ir).is_some_and(starts_at_zero)).then_some(())?;
+        (view.is::<Self>(ir) || view.is::<Cast>(ir) || view.cast(ir).is_some_and(starts_at_zero))
+            .then_some(())?;
         self.set_source(ir, view.operands(ir)[0]);
         Some(Folded::InPlace)
     }
@@ -89,7 +90,9 @@ impl ReinterpretCast {
     fn bypass_round_trip(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let parts = self.source(rw).defined_by::<ExtractStridedMetadata>(rw)?;
         let whole = parts.source(rw);
-        if whole.ty(rw).can_cast_to(self.result_type(rw)) && self.slice(rw).is_same(rw, &parts.layout(rw)) {
+        if whole.ty(rw).can_cast_to(self.result_type(rw))
+            && self.slice(rw).is_same(rw, &parts.layout(rw))
+        {
             rw.replace_casting(self, whole, Cast::create);
         } else {
             self.set_source(rw, whole);
@@ -236,7 +239,10 @@ impl View {
 
     fn fold_source(self, ir: &mut Ir) -> Option<Folded> {
         let (source, ty) = (self.source(ir), self.result(ir).ty(ir));
-        if source.ty(ir) == ty && ty.has_static_shape() && self.byte_shift(ir).constant_int(ir) == Some(0) {
+        if source.ty(ir) == ty
+            && ty.has_static_shape()
+            && self.byte_shift(ir).constant_int(ir) == Some(0)
+        {
             return Some(source.into());
         }
         source.cast_source(ir).filter(|earlier| earlier.ty(ir).is::<RowMajor>())?;

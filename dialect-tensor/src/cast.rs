@@ -35,7 +35,8 @@ impl Cast {
         } else if let Some(slice) = producer.cast::<ExtractSlice>(rw) {
             slice.refined(rw, ty)?
         } else {
-            (producer.is::<Pad>(rw) && source.single_use(rw).is_some()).then(|| source.set_type(rw, ty))?;
+            (producer.is::<Pad>(rw) && source.single_use(rw).is_some())
+                .then(|| source.set_type(rw, ty))?;
             source
         };
         rw.replace(self, [refined]);

@@ -88,7 +88,9 @@ pub struct Splat {
 
 /// The constant of the type `ty` that has these elements, or everywhere this one, if they are numbers.
 fn constant_of(ty: Type, elements: &[Value], ir: &Ir) -> Option<DenseElementsAttr> {
-    let number = |value: &Value| value.constant(ir).filter(|it| it.is::<IntegerAttr>() || it.is::<FloatAttr>());
+    let number = |value: &Value| {
+        value.constant(ir).filter(|it| it.is::<IntegerAttr>() || it.is::<FloatAttr>())
+    };
     DenseElementsAttr::try_new(ty, &elements.iter().map(number).collect::<Option<Vec<_>>>()?).ok()
 }
 

@@ -28,7 +28,12 @@ impl Extract {
         let (producer, indices) = (self.tensor(ir).defining_op(ir)?, self.indices(ir));
         if let Some(insert) = producer.cast::<Insert>(ir) {
             let is_same = |(&a, &b): (&Value, &Value)| Mixed::from(a).is_same(ir, b.into());
-            return insert.indices(ir).iter().zip(indices).all(is_same).then(|| insert.scalar(ir).into());
+            return insert
+                .indices(ir)
+                .iter()
+                .zip(indices)
+                .all(is_same)
+                .then(|| insert.scalar(ir).into());
         }
         if let Some(splat) = producer.cast::<Splat>(ir) {
             return Some(splat.input(ir).into());

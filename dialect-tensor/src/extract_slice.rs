@@ -54,7 +54,9 @@ impl ExtractSlice {
     pub(crate) fn refined(self, rw: &mut Rewriter<'_>, ty: RankedTensorType) -> Option<Value> {
         let (source, mut slice) = (self.source(rw), self.slice(rw));
         refine_sizes(&mut slice, self.result_type(rw), ty);
-        slice.fits(self.source_type(rw).shape()).then(|| rw.value(Self::of_slice(source, &slice, ty)))
+        slice
+            .fits(self.source_type(rw).shape())
+            .then(|| rw.value(Self::of_slice(source, &slice, ty)))
     }
 
     fn fold_known(self, ir: &mut Ir) -> Option<Mixed> {
@@ -65,7 +67,8 @@ impl ExtractSlice {
         if source.ty(ir) == ty && self.slice(ir).covers(ir, source) {
             return Some(source.into());
         }
-        let insert = source.defined_by::<InsertSlice>(ir).filter(|it| it.source(ir).ty(ir) == ty)?;
+        let insert =
+            source.defined_by::<InsertSlice>(ir).filter(|it| it.source(ir).ty(ir) == ty)?;
         insert.slice(ir).is_same(ir, &self.slice(ir)).then(|| insert.source(ir).into())
     }
 
@@ -98,7 +101,12 @@ pub(crate) fn check_slice(
 
 /// The slice of `op`, the tensor `whole` that it is a slice of, and the type of the `part`, if a
 /// constant operand or a cast of `whole` makes them more static. Nothing is taken out of bounds.
-pub(crate) fn more_static(op: &impl SliceLike, ir: &Ir, whole: Value, part: RankedTensorType) -> Option<(Slice, Value, RankedTensorType)> {
+pub(crate) fn more_static(
+    op: &impl SliceLike,
+    ir: &Ir,
+    whole: Value,
+    part: RankedTensorType,
+) -> Option<(Slice, Value, RankedTensorType)> {
     let (mut slice, earlier) = (op.slice(ir), whole.more_static(ir));
     (slice.inline_constants(ir) || earlier.is_some()).then_some(())?;
     let whole = earlier.unwrap_or(whole);

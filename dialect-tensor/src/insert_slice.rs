@@ -100,11 +100,14 @@ impl InsertSlice {
         if source.ty(ir) == dest.ty(ir) && slice.covers(ir, dest) {
             return Some(source.into());
         }
-        let is_put_back = |it: ExtractSlice| it.source(ir) == dest && it.slice(ir).is_same(ir, &slice);
+        let is_put_back =
+            |it: ExtractSlice| it.source(ir) == dest && it.slice(ir).is_same(ir, &slice);
         if self.static_sizes(ir).contains(&0) || source.defined_by(ir).is_some_and(is_put_back) {
             return Some(dest.into());
         }
-        let replaced = dest.defined_by::<Self>(ir).filter(|&it| it != self && it.slice(ir).is_same(ir, &slice))?;
+        let replaced = dest
+            .defined_by::<Self>(ir)
+            .filter(|&it| it != self && it.slice(ir).is_same(ir, &slice))?;
         self.set_dest(ir, replaced.dest(ir));
         Some(Folded::InPlace)
     }

@@ -92,7 +92,8 @@ impl Pad {
     /// Takes up constant operands, and what a cast of the source forgets.
     fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let ([mut low, mut high], earlier) = (self.padding(rw), self.source(rw).more_static(rw));
-        let has_constants = Mixed::inline_constants(rw, &mut low, 0) | Mixed::inline_constants(rw, &mut high, 0);
+        let has_constants =
+            Mixed::inline_constants(rw, &mut low, 0) | Mixed::inline_constants(rw, &mut high, 0);
         (has_constants || earlier.is_some()).then_some(())?;
         self.update(rw, earlier.unwrap_or(self.source(rw)), [low, high])
     }
@@ -100,7 +101,8 @@ impl Pad {
     /// Two pads with one value are one, where their amounts add up without another op.
     fn merge(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let earlier = self.source(rw).defined_by::<Self>(rw).filter(|&it| it != self)?;
-        let [inner, outer] = [earlier, self].map(|pad| pad.padding_value(rw).filter(|_| !pad.nofold(rw)));
+        let [inner, outer] =
+            [earlier, self].map(|pad| pad.padding_value(rw).filter(|_| !pad.nofold(rw)));
         let (inner, outer) = (inner?, outer?);
         (inner == outer || inner.constant(rw)? == outer.constant(rw)?).then_some(())?;
         let sum = |(&a, &b): (&Mixed, &Mixed)| match (a.to_static(), b.to_static()) {
@@ -110,13 +112,15 @@ impl Pad {
             _ => None,
         };
         let (inner, outer) = (earlier.padding(rw), self.padding(rw));
-        let [low, high] = [0, 1].map(|side| inner[side].iter().zip(&outer[side]).map(sum).collect::<Option<_>>());
+        let [low, high] =
+            [0, 1].map(|side| inner[side].iter().zip(&outer[side]).map(sum).collect::<Option<_>>());
         self.update(rw, earlier.source(rw), [low?, high?])
     }
 
     /// Sets the operands, and makes the result as static as they allow, unless they contradict it.
     fn update(self, rw: &mut Rewriter<'_>, source: Value, padding: [Vec<Mixed>; 2]) -> Option<()> {
-        let (old, [low, high]) = (self.result_type(rw), padding.each_ref().map(|it| Mixed::split(it).0));
+        let (old, [low, high]) =
+            (self.result_type(rw), padding.each_ref().map(|it| Mixed::split(it).0));
         let inferred = Self::infer_shape(source.ty(rw).shape()?, &low, &high);
         let join = |(&new, &old): (&i64, &i64)| match Extent(new).known() {
             Some(size) => (size >= 0 && Extent(size).refines(Extent(old))).then_some(size),

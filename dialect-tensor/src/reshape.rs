@@ -70,8 +70,14 @@ impl ExpandShape {
 
     /// Takes up what a cast of the source forgets, with the constants among the sizes.
     fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let (src, old, mut sizes) = (self.src(rw).more_static(rw)?, self.result_type(rw), self.output_sizes(rw));
-        let shape = self.reassociation(rw).refine_sizes(rw, src.ty(rw).shape()?, old.shape(), &mut sizes)?;
+        let (src, old, mut sizes) =
+            (self.src(rw).more_static(rw)?, self.result_type(rw), self.output_sizes(rw));
+        let shape = self.reassociation(rw).refine_sizes(
+            rw,
+            src.ty(rw).shape()?,
+            old.shape(),
+            &mut sizes,
+        )?;
         self.set_src(rw, src);
         Self::SIZES.set(*self, rw, &sizes);
         rw.retype(self.result(rw), old.with_shape(&shape), Cast::create);
@@ -164,26 +170,35 @@ impl Reshape {
         let lists_sizes = |list: FromElements| list.elements(ir).iter().enumerate().all(is_kept);
         source.ty(ir) == ty
             && ty.rank().is_some_and(|rank| {
-                rank <= 1 || ty.has_static_shape() || self.shape(ir).defined_by(ir).is_some_and(lists_sizes)
+                rank <= 1
+                    || ty.has_static_shape()
+                    || self.shape(ir).defined_by(ir).is_some_and(lists_sizes)
             })
     }
 }
 
 /// The constant that `op` gives by reshaping its first operand.
 fn reshaped_constant(op: Op, ir: &Ir) -> Option<DenseElementsAttr> {
-    op.operands(ir).first()?.constant_of::<DenseElementsAttr>(ir)?.reshape(op.result_types(ir).next()?)
+    op.operands(ir)
+        .first()?
+        .constant_of::<DenseElementsAttr>(ir)?
+        .reshape(op.result_types(ir).next()?)
 }
 
 /// Takes the op's [shortcut](Regroups::shortcut).
 #[pattern]
 fn shorten<T: OpHandle + Regroups>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (step, old) = (op.shortcut(rw)?, op.op().result_types(rw).next()?.cast::<RankedTensorType>()?);
+    let (step, old) =
+        (op.shortcut(rw)?, op.op().result_types(rw).next()?.cast::<RankedTensorType>()?);
     let value = match &step.sizes {
-        _ if step.is_idle(rw) => Some(step.source).filter(|source| source.ty(rw).can_cast_to(old))?,
+        _ if step.is_idle(rw) => {
+            Some(step.source).filter(|source| source.ty(rw).can_cast_to(old))?
+        }
         Some(sizes) => rw.value(ExpandShape::with_sizes(step.source, step.groups, sizes, old)),
         None => {
             let ty = old.with_shape(&step.groups.collapse(step.source.ty(rw).shape()?)?);
-            ty.can_cast_to(old).then(|| rw.value(CollapseShape::build(step.source, step.groups, ty)))?
+            ty.can_cast_to(old)
+                .then(|| rw.value(CollapseShape::build(step.source, step.groups, ty)))?
         }
     };
     rw.replace_casting(op, value, Cast::create);
@@ -194,7 +209,8 @@ fn shorten<T: OpHandle + Regroups>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
 #[pattern]
 fn reshape_scalars<T: OpHandle>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
     let (source, ty) = (*op.op().operands(rw).first()?, op.op().result_types(rw).next()?);
-    let producer = source.defining_op(rw).filter(|it| it.is::<Splat>(rw) || it.is::<FromElements>(rw))?;
+    let producer =
+        source.defining_op(rw).filter(|it| it.is::<Splat>(rw) || it.is::<FromElements>(rw))?;
     (ty.element_count()? == source.ty(rw).element_count()?).then_some(())?;
     let scalars = producer.operands(rw).to_vec();
     rw.replace_with(op, OpState::new(producer.def(rw)).operands(scalars).results([ty]));

@@ -15,7 +15,9 @@ impl Type {
     /// cannot fail.
     pub fn refines(self, other: impl Into<Self>) -> bool {
         let other = other.into();
-        encoding(self) == encoding(other) && (self.rank().is_some() || other.rank().is_none()) && agree(self, other, Extent::refines)
+        encoding(self) == encoding(other)
+            && (self.rank().is_some() || other.rank().is_none())
+            && agree(self, other, Extent::refines)
     }
 }
 
@@ -108,7 +110,12 @@ impl Rewriter<'_> {
 
     /// Moves the constants among `sizes`, which are the dynamic sizes of the one result of `op`, into
     /// its type. `None` if there are none.
-    pub fn inline_constant_sizes(&mut self, op: impl AsOp, sizes: OperandField, cast: CreateCast) -> Option<()> {
+    pub fn inline_constant_sizes(
+        &mut self,
+        op: impl AsOp,
+        sizes: OperandField,
+        cast: CreateCast,
+    ) -> Option<()> {
         let (op, result) = (op.op(), *op.op().results(self).first()?);
         sizes.values(op, self).iter().find_map(|size| size.constant(self))?;
         let ty = result.ty(self).cast::<ShapedType>()?;

@@ -92,7 +92,13 @@ impl Reassociation {
 
     /// The shape `expanded` with the groups made static that are so in `collapsed`, by the constants
     /// among its `sizes`. Those are inlined. `None` if that leaves the two shapes at odds.
-    pub fn refine_sizes(self, ir: &Ir, collapsed: &[i64], expanded: &[i64], sizes: &mut [Mixed]) -> Option<Vec<i64>> {
+    pub fn refine_sizes(
+        self,
+        ir: &Ir,
+        collapsed: &[i64],
+        expanded: &[i64],
+        sizes: &mut [Mixed],
+    ) -> Option<Vec<i64>> {
         let mut shape = expanded.to_vec();
         for (group, _) in self.groups().zip(collapsed).filter(|it| *it.1 != DYNAMIC) {
             for dim in group.filter(|&dim| expanded.get(dim) == Some(&DYNAMIC)) {

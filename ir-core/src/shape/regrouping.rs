@@ -71,7 +71,13 @@ impl Regrouping {
         Some((coarsening(next.groups, self.groups)?, Some(sizes)))
     }
 
-    fn collapse_and_expand(&self, ir: &Ir, from: &[i64], next: &Self, sizes: &[Mixed]) -> Option<Step> {
+    fn collapse_and_expand(
+        &self,
+        ir: &Ir,
+        from: &[i64],
+        next: &Self,
+        sizes: &[Mixed],
+    ) -> Option<Step> {
         let is_kept = |(dim, &size)| self.source.has_size(ir, dim, size);
         if from.len() == sizes.len() && sizes.iter().enumerate().all(is_kept) {
             return Some((Reassociation::from_lengths(from.iter().map(|_| 1)), None));

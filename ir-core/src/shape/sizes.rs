@@ -2,7 +2,8 @@
 
 use crate::descriptor::Storage;
 use crate::{
-    Definition, Folded, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure, interface,
+    Definition, Folded, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure,
+    interface,
 };
 
 /// How many ops one fold looks back through.

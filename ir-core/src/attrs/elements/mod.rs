@@ -28,7 +28,8 @@ impl Attr {
     /// The element of dense or sparse elements at `indices`, if they are constants or all elements
     /// are the same.
     pub fn element_at(self, ir: &Ir, indices: &[Value]) -> Option<Self> {
-        let constants = || indices.iter().map(|index| index.constant_int(ir)).collect::<Option<Vec<_>>>();
+        let constants =
+            || indices.iter().map(|index| index.constant_int(ir)).collect::<Option<Vec<_>>>();
         match self.cast::<DenseElementsAttr>() {
             Some(dense) => dense.splat_value().or_else(|| dense.at(&constants()?)),
             None => self.cast::<SparseElementsAttr>()?.at(&constants()?),
