@@ -49,7 +49,7 @@ pub trait AttrKind: 'static {
 
     /// Like [`parse`](Self::parse), but reads nothing unless an attribute of this kind is next.
     fn parse_optional(p: &mut Parser<'_>) -> Result<Option<Attr>> {
-        p.attempt::<Self>(Self::parse)
+        p.attempt(Self::parse, |attr| Self::unwrap(attr).is_some())
     }
 
     /// Writes the attribute as an op's format spells it.
@@ -74,7 +74,7 @@ pub trait AttrKind: 'static {
 
     /// Like [`parse_param`](Self::parse_param), but reads nothing unless this kind is next.
     fn parse_optional_param(p: &mut Parser<'_>) -> Result<Option<Attr>> {
-        p.attempt::<Self>(Self::parse_param)
+        p.attempt(Self::parse_param, |attr| Self::unwrap(attr).is_some())
     }
 
     /// Writes the attribute as the format of a type or attribute spells it.

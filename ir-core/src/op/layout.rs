@@ -170,8 +170,16 @@ impl Layout {
                 (FormatElement::Attr(slot) | FormatElement::QualifiedAttr(slot), ..) => {
                     properties[usize::from(slot)].is_in_format = true;
                 }
-                (FormatElement::Operands, Sizing::Stored(slot), _)
-                | (FormatElement::Type(crate::TypeField::Results), _, Sizing::Stored(slot))
+                // One list of all operands does not tell how they divide.
+                (FormatElement::Operands, ..) => {
+                    let inner = decl.operands.iter().filter_map(|field| match field.arity {
+                        Arity::Nested(slot) => Some(usize::from(slot)),
+                        _ => None,
+                    });
+                    let outer = if let Sizing::Stored(slot) = operands { Some(slot) } else { None };
+                    inner.chain(outer).for_each(|slot| properties[slot].is_in_format = false);
+                }
+                (FormatElement::Type(crate::TypeField::Results), _, Sizing::Stored(slot))
                 | (
                     FormatElement::FunctionalType(_, crate::TypeField::Results),
                     _,

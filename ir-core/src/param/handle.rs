@@ -8,6 +8,7 @@ macro_rules! __type_handle {
         $crate::__handle!($name, Type, AsType::as_type, $def);
         $crate::__attr_kind_as!($name, $crate::TypeOf<$name>);
 
+        #[diagnostic::do_not_recommend]
         impl $crate::TypeConstraint for $name {
             type Handle = Self;
             const KIND: ::core::option::Option<&'static $crate::TypeDef> =
@@ -21,7 +22,7 @@ macro_rules! __type_handle {
             }
 
             fn describe() -> ::std::string::String {
-                $words.into()
+                ::core::convert::From::from($words)
             }
         }
     };
@@ -30,6 +31,7 @@ macro_rules! __type_handle {
         $crate::__handle!($name, Type, AsType::as_type, $def);
         $crate::__attr_kind_as!($name, $crate::TypeOf<$name>);
 
+        #[diagnostic::do_not_recommend]
         impl $crate::TypeConstraint for $name {
             type Handle = Self;
             const EXACT: ::core::option::Option<fn() -> $crate::Type> =
@@ -41,7 +43,7 @@ macro_rules! __type_handle {
             }
 
             fn describe() -> ::std::string::String {
-                $words.into()
+                ::core::convert::From::from($words)
             }
         }
     };
@@ -54,6 +56,7 @@ macro_rules! __attr_handle {
     ($name:ident, $def:path, $words:expr) => {
         $crate::__handle!($name, Attr, AsAttr::as_attr, $def);
 
+        #[diagnostic::do_not_recommend]
         impl $crate::AttrKind for $name {
             type Value<'a> = Self;
 
@@ -68,7 +71,7 @@ macro_rules! __attr_handle {
             }
 
             fn describe() -> ::std::string::String {
-                $words.into()
+                ::core::convert::From::from($words)
             }
 
             $crate::__stripped_syntax!($def);
@@ -82,6 +85,7 @@ macro_rules! __attr_handle {
 #[macro_export]
 macro_rules! __enum_attr {
     ($name:ident, $def:path, $words:expr) => {
+        #[diagnostic::do_not_recommend]
         impl $crate::AttrKind for $name {
             type Value<'a> = Self;
 
@@ -95,10 +99,25 @@ macro_rules! __enum_attr {
             }
 
             fn describe() -> ::std::string::String {
-                $words.into()
+                ::core::convert::From::from($words)
             }
 
             $crate::__stripped_syntax!($def);
+        }
+
+        impl $crate::AsAttr for $name {
+            fn as_attr(&self) -> $crate::Attr {
+                $crate::Attr::of::<Self>(*self)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl $crate::Implementor<$crate::Attr> for $name {
+            const KIND: $crate::Kind = $crate::Kind::Attr(&$def);
+
+            fn wrap(subject: $crate::Attr) -> Self {
+                subject.params()[0].value::<$crate::Keyword<Self>>()
+            }
         }
     };
 }
@@ -189,6 +208,7 @@ macro_rules! __flags {
 #[macro_export]
 macro_rules! __attr_kind_as {
     ($name:ty, $other:ty) => {
+        #[diagnostic::do_not_recommend]
         impl $crate::AttrKind for $name {
             type Value<'a> = Self;
 
@@ -258,7 +278,8 @@ macro_rules! __handle {
             }
         }
 
-        $(impl $crate::Implementor<$crate::$base> for $name {
+        $(#[diagnostic::do_not_recommend]
+        impl $crate::Implementor<$crate::$base> for $name {
             const KIND: $crate::Kind = $crate::Kind::$base(&$def);
 
             fn wrap(subject: $crate::$base) -> Self {

@@ -89,7 +89,7 @@ impl OpParser<'_> {
             _ if self.peek_byte() != b'%' => {}
             Arity::Optional => names.push(self.operand()?),
             Arity::Variadic => self.each_separated(|p| p.operand().map(|name| names.push(name)))?,
-            Arity::Nested(_) => return Err(self.expected("`(`")),
+            Arity::Nested(_) => {}
         }
         self.set_operands(field, &names);
         Ok(())

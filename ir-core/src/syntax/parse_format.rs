@@ -8,7 +8,33 @@ use crate::{CommaList, OpState, RegionField, Result, SuccessorField, TypeField, 
 
 impl OpParser<'_> {
     pub(super) fn format(&mut self, elements: &[Element]) -> Result {
-        elements.iter().try_for_each(|element| self.element(element))
+        for (index, element) in elements.iter().enumerate() {
+            if self.is_at_next_op() && elements[index..].iter().all(|it| self.may_be_empty(it)) {
+                break;
+            }
+            self.element(element)?;
+        }
+        Ok(())
+    }
+
+    fn may_be_empty(&self, element: &Element) -> bool {
+        let decl = &self.def().decl;
+        let varies = |field: TypeField| field.def(self.def()).is_none_or(|it| it.arity != Arity::Single);
+        match *element {
+            Element::Operand(field) => varies(field.into()),
+            Element::Type(field) | Element::QualifiedType(field) => varies(field),
+            Element::Attr(slot) | Element::QualifiedAttr(slot) => {
+                let def = &decl.attrs[usize::from(slot)];
+                def.is_optional || def.default.is_some()
+            }
+            Element::Region(field) => decl.regions[usize::from(field.0)].arity != Arity::Single,
+            Element::Successor(field) => decl.successors[usize::from(field.0)].arity != Arity::Single,
+            Element::Group(_, otherwise) => {
+                otherwise.iter().all(|it| !matches!(it, Element::Anchor(_)) && self.may_be_empty(it))
+            }
+            Element::Literal(_) | Element::FunctionalType(..) | Element::Anchor(_) | Element::Custom(..) => false,
+            _ => true,
+        }
     }
 
     fn element(&mut self, element: &Element) -> Result {
@@ -71,8 +97,7 @@ impl OpParser<'_> {
             (false, false) => Some((def.parse)(self)?),
             (false, true) => (def.parse_optional)(self)?,
             (true, false) => Some(self.attr()?),
-            (true, true) if self.peek("{") => None,
-            (true, true) => self.optional_attr()?,
+            (true, true) => self.attempt(|p| p.attr(), def.accepts)?,
         };
         let Some(attr) = attr else { return Ok(()) };
         if !(def.accepts)(attr) {
@@ -99,8 +124,8 @@ impl OpParser<'_> {
         for index in 0..count as u8 {
             let start = self.position();
             read(self, index)?;
-            if usize::from(index) + 1 < count && self.position() != start {
-                self.eat(",");
+            if usize::from(index) + 1 < count && self.position() != start && !self.eat(",") {
+                break;
             }
         }
         Ok(())
@@ -156,24 +181,23 @@ impl OpParser<'_> {
 
     /// The group is there if its first element is.
     fn group(&mut self, then: &[Element], otherwise: &[Element]) -> Result {
-        let mut rest = then.iter().skip_while(|element| is_whitespace(element));
-        let first = match rest.next() {
-            Some(&Element::Anchor(inner)) => inner,
-            Some(first) => first,
-            None => return Ok(()),
+        let blank = then.iter().take_while(|element| is_whitespace(element)).count();
+        let (first, rest) = match then[blank..] {
+            [Element::Anchor(first), ref rest @ ..] => (first, rest),
+            [ref first, ref rest @ ..] => (first, rest),
+            [] => return Ok(()),
         };
         let start = self.position();
         match *first {
             Element::Literal(text) => _ = self.eat(text),
-            Element::Operand(_) | Element::Operands if !self.peek("%") && !self.peek("(") => {}
-            Element::Region(_) | Element::Regions if !self.peek("{") => {}
+                        Element::Region(_) | Element::Regions if !self.peek("{") => {}
             Element::Successor(_) | Element::Successors if !self.peek("^") => {}
             _ => self.element(first)?,
         }
         if self.position() == start {
             return self.format(otherwise);
         }
-        rest.try_for_each(|element| self.element(element))
+        self.format(rest)
     }
 
     fn oilist(&mut self, clauses: &[&[Element]]) -> Result {
@@ -191,7 +215,7 @@ impl OpParser<'_> {
                 [only] if let Some(slot) = flag_slot(only, &self.def().layout().properties) => {
                     self.set_flag(slot)?;
                 }
-                _ => rest.iter().try_for_each(|element| self.required(element))?,
+                _ => self.format(rest)?,
             }
         }
     }

@@ -160,6 +160,28 @@ impl<'s> OpParser<'s> {
         Ok(())
     }
 
+    /// Whether another op or a block starts here, on a new line. What is optional at the end of an
+    /// op must not take its first token.
+    #[inline]
+    pub fn is_at_next_op(&mut self) -> bool {
+        let before = || self.source[..self.position()].trim_end_matches([' ', '\t']);
+        matches!(self.peek_byte(), b'%' | b'"' | b'^') && before().ends_with('\n') && self.looks_like_next_op()
+    }
+
+    fn looks_like_next_op(&mut self) -> bool {
+        let start = self.position();
+        let found = match self.peek_byte() {
+            b'%' => {
+                let names = self.each_separated(|p| p.result_name().map(drop));
+                names.is_ok() && self.eat("=") && self.peek_byte() != b'%'
+            }
+            b'^' => self.optional_block_name().is_some() && (self.peek(":") || self.peek("(")),
+            _ => matches!(self.optional_raw_string(), Ok(Some(_))) && self.peek("("),
+        };
+        self.reset(start);
+        found
+    }
+
     fn result_name(&mut self) -> Result<(ValueName, u32)> {
         let name = self.optional_new_name().ok_or_else(|| self.expected("a name such as `%0`"))?;
         match if self.eat(":") { self.integer()? } else { 1 } {

@@ -11,6 +11,8 @@ use crate::text::Spacing;
 pub(crate) struct Step {
     pub(super) element: &'static Element,
     pub(super) space_before: bool,
+    /// Whether it may start with a token that needs a space, where the format gives none.
+    pub(super) may_fuse: bool,
     /// The two branches of a group, or the clauses of an `oilist`.
     pub(super) branches: Vec<Vec<Step>>,
 }
@@ -75,6 +77,12 @@ impl Planner<'_> {
             }
             _ => space_before = self.spacing.value(),
         }
-        Step { element, space_before, branches }
+        let may_fuse = !space_before
+            && match *element {
+                Element::Literal(text) => !matches!(text, "," | "(" | ")" | "[" | "]"),
+                Element::Attr(_) | Element::QualifiedAttr(_) => true,
+                _ => matches!(element, Element::Type(_) | Element::QualifiedType(_)),
+            };
+        Step { element, space_before, may_fuse, branches }
     }
 }

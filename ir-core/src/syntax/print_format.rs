@@ -7,7 +7,13 @@ use crate::{Attr, NamedAttr, PrintCommas, Region, TypeField, Value};
 
 impl OpPrinter<'_> {
     pub(super) fn steps(&mut self, steps: &[Step]) {
-        steps.iter().for_each(|step| self.step(step));
+        for step in steps {
+            let start = self.offset();
+            self.step(step);
+            if step.may_fuse {
+                self.keep_apart(start);
+            }
+        }
     }
 
     fn step(&mut self, step: &Step) {

@@ -47,6 +47,23 @@ fn suffix_length(bytes: &[u8]) -> usize {
     }
 }
 
+/// Whether the token that ends `text` would run on into one that starts with `next`.
+#[inline]
+pub(super) fn would_fuse(text: &[u8], next: u8) -> bool {
+    if !in_keyword(next) && !matches!(next, b'-' | b'<' | b'>') {
+        return false;
+    }
+    let length = text.iter().rev().take_while(|&&byte| in_keyword(byte)).count();
+    let (before, word) = text.split_at(text.len() - length);
+    let is_number = word.iter().all(u8::is_ascii_digit);
+    match (before.last(), next) {
+        (Some(b'-'), b'>') => word.is_empty(),
+        (Some(b'%' | b'^'), b'-') | (Some(b'!' | b'#'), b'<' | b'-') => !is_number,
+        // `4x` is two tokens, as shapes need.
+        _ => !word.is_empty() && in_keyword(next) && !(is_number && next == b'x'),
+    }
+}
+
 impl<'s> Parser<'s> {
     #[inline]
     pub(crate) fn rest(&self) -> &'s [u8] {

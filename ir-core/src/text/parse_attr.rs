@@ -79,10 +79,11 @@ impl<'s> Parser<'s> {
         self.check_attr::<K>(start, attr)
     }
 
-    /// What `parse` reads if that is a `K`; else nothing is read.
-    pub(crate) fn attempt<K: AttrKind + ?Sized>(
+    /// What `parse` reads if `accepts` that; else nothing is read.
+    pub(crate) fn attempt(
         &mut self,
         parse: fn(&mut Parser<'_>) -> Result<Attr>,
+        accepts: fn(Attr) -> bool,
     ) -> Result<Option<Attr>> {
         let start = self.position;
         if matches!(
@@ -92,7 +93,7 @@ impl<'s> Parser<'s> {
             return Ok(None);
         }
         match parse(self) {
-            Ok(attr) if self.position > start && K::unwrap(attr).is_some() => {
+            Ok(attr) if self.position > start && accepts(attr) => {
                 return Ok(Some(attr));
             }
             Err(error) if !self.is_something_else(start, &error) => return Err(error),

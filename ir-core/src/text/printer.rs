@@ -287,3 +287,23 @@ impl Printer {
         }
     }
 }
+
+impl Printer {
+    /// Where the next token will start, for [`keep_apart`](Self::keep_apart).
+    #[inline]
+    pub(crate) fn offset(&self) -> usize {
+        self.piece.text.len()
+    }
+
+    /// Puts a space at `offset` if the tokens on its two sides would be read as one.
+    #[inline]
+    pub(crate) fn keep_apart(&mut self, offset: usize) {
+        let Piece { text, mentions } = &mut self.piece;
+        if let Some((before, [next, ..])) = text.as_bytes().split_at_checked(offset)
+            && super::lexer::would_fuse(before, *next)
+        {
+            text.insert(offset, ' ');
+            mentions.iter_mut().rev().take_while(|it| it.0 > offset).for_each(|it| it.0 += 1);
+        }
+    }
+}

@@ -20,7 +20,7 @@ pub(crate) fn parse_leniently<T: FromMeta + Default>(
 ) -> T {
     let items = NestedMeta::parse_meta_list(args).map_err(Error::from);
     let items = errors.handle(items).unwrap_or_default();
-    errors.handle(T::from_list(&items)).unwrap_or_else(|| {
+    errors.handle(T::from_list(&items).map_err(reword)).unwrap_or_else(|| {
         let mut accepted = Vec::new();
         for item in items {
             accepted.push(item);
@@ -30,6 +30,22 @@ pub(crate) fn parse_leniently<T: FromMeta + Default>(
         }
         T::from_list(&accepted).unwrap_or_default()
     })
+}
+
+/// darling speaks of fields, which here are something else.
+fn reword(errors: Error) -> Error {
+    const WORDS: [(&str, &str); 4] = [
+        ("Unknown field:", "unknown argument"),
+        (". Did you mean", "; did you mean"),
+        (". Available values:", "; expected one of"),
+        ("Duplicate field", "repeated argument"),
+    ];
+    let reword = |error: syn::Error| {
+        let text = error.to_string();
+        let reworded = WORDS.iter().fold(text.clone(), |text, (from, to)| text.replace(from, to));
+        if reworded == text { error.into() } else { error_at(error.span(), reworded) }
+    };
+    Error::multiple(syn::Error::from(errors).into_iter().map(reword).collect())
 }
 
 /// The arguments of the `#[name(..)]` among the `attrs` of a field or variant, which may have no

@@ -95,6 +95,7 @@ fn expand(item: &ItemStruct, name: &Text, args: &Args) -> TokenStream {
                 &[#(#requires),*],
             );
 
+            #[diagnostic::do_not_recommend]
             impl #core::Dialect for #ident {
                 const DEF: &'static #core::DialectDef = &DEF;
             }

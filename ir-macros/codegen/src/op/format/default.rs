@@ -8,7 +8,7 @@ use crate::op::model::{Arity, Field, Op, Role};
 pub(super) fn text(op: &Op) -> String {
     let types = types(op);
     let regions = list(op, Role::Region);
-    let touches_region = types.is_empty() && regions.starts_with(['$', 'r']);
+    let touches_region = !types.starts_with('`') && regions.starts_with(['$', 'r']);
     let attrs = if touches_region { "attr-dict-with-keyword" } else { "attr-dict" };
     let parts = [&list(op, Role::Operand), &list(op, Role::Successor), attrs, &types, &regions];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")

@@ -4,6 +4,7 @@ mod ambiguity;
 mod coverage;
 mod default;
 mod groups;
+mod reading;
 mod resolve;
 
 use std::ops::Range;
@@ -11,7 +12,7 @@ use std::ops::Range;
 use darling::Result;
 use syn::{Expr, Type};
 
-use super::model::{Field, Op, Role};
+use super::model::{Arity, Field, Op, Role};
 use crate::args::Text;
 use crate::format::{Format, Source, Whitespace};
 
@@ -77,6 +78,13 @@ impl<'a> Fields<'a> {
         match self {
             Self::One(field) => field.role,
             Self::All(role) => role,
+        }
+    }
+
+    fn arity(self) -> Arity {
+        match self {
+            Self::One(field) => field.arity,
+            Self::All(_) => Arity::Variadic,
         }
     }
 

@@ -1,0 +1,17 @@
+//! What the macros declare, used at run time; and, in `ui/`, the errors for what they reject.
+
+mod builders;
+mod enums;
+mod fields;
+pub mod hygiene;
+mod interfaces;
+mod op_formats;
+mod params;
+mod relations;
+mod text;
+
+/// `TRYBUILD=overwrite` rewrites the `.stderr` files.
+#[test]
+fn mistakes_are_compile_errors() {
+    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}

@@ -1,0 +1,9 @@
+use ir_core::prelude::*;
+
+#[dialect(nmae = "demo")]
+struct Demo;
+
+#[op(dialect = Demo)]
+struct Nop;
+
+fn main() {}

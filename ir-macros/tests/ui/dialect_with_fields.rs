@@ -1,0 +1,8 @@
+use ir_core::prelude::*;
+
+#[dialect]
+struct Demo {
+    version: u32,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ir_core::prelude::*;
+
+#[attribute]
+enum Rounding {
+    Up,
+    Down,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ir_core::prelude::*;
+
+#[dialect]
+struct Demo;
+
+#[extension(requires(Demo))]
+fn extend() {}
+
+fn main() {}

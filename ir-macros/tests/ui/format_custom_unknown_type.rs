@@ -1,0 +1,12 @@
+use ir_core::prelude::*;
+
+#[dialect]
+struct Demo;
+
+#[op(dialect = Demo, format = "custom<Sizes>($count) attr-dict")]
+struct Resize {
+    #[attr]
+    count: i64,
+}
+
+fn main() {}

@@ -1,0 +1,14 @@
+use ir_core::prelude::*;
+
+#[dialect]
+struct Demo;
+
+#[op(dialect = Demo, format = "$lhs attr-dict")]
+struct Add {
+    #[operand]
+    lhs: I32,
+    #[operand]
+    rhs: I32,
+}
+
+fn main() {}

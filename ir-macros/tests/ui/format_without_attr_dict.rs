@@ -1,0 +1,12 @@
+use ir_core::prelude::*;
+
+#[dialect]
+struct Demo;
+
+#[op(dialect = Demo, format = "$input")]
+struct Neg {
+    #[operand]
+    input: I32,
+}
+
+fn main() {}

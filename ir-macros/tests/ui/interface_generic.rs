@@ -1,0 +1,6 @@
+use ir_core::prelude::*;
+
+#[interface]
+trait Cost<T> {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ir_core::prelude::*;
+
+#[interface(ty, attribute)]
+trait Sized2 {}
+
+fn main() {}

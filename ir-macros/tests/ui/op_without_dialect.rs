@@ -1,0 +1,6 @@
+use ir_core::prelude::*;
+
+#[op]
+struct Nop;
+
+fn main() {}

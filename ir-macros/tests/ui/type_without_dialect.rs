@@ -1,0 +1,6 @@
+use ir_core::prelude::*;
+
+#[ty]
+struct Token;
+
+fn main() {}
