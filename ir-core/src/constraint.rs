@@ -29,6 +29,9 @@ pub trait TypeConstraint: 'static {
     fn describe() -> String;
 }
 
+/// What a type that meets `C` is known to be: a `MemRefType` for `MemRef<F32>`.
+pub type HandleOf<C> = <C as TypeConstraint>::Handle;
+
 /// Any type.
 pub struct AnyType;
 

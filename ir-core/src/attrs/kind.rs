@@ -83,6 +83,9 @@ pub trait AttrKind: 'static {
     }
 }
 
+/// What an attribute of kind `K` holds: a `&str` for `String`.
+pub type ValueOf<'a, K> = <K as AttrKind>::Value<'a>;
+
 /// The items of a kind whose values are stored in one variant of [`Param`].
 macro_rules! stored_as {
     ($variant:ident) => {

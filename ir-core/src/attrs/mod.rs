@@ -11,7 +11,7 @@ mod wrapper;
 
 pub use self::collection::{ArrayAttr, DictionaryAttr, NamedAttr};
 pub use self::elements::*;
-pub use self::kind::AttrKind;
+pub use self::kind::{AttrKind, ValueOf};
 pub use self::layout::StridedLayoutAttr;
 pub use self::markers::{Array, FlatSymbolRef, List, NonNegative, Positive, PowerOfTwo};
 pub use self::markers::{SymbolName, TypeOf, TypedAttr, Unit};

@@ -29,7 +29,11 @@ pub trait Interface: 'static {
     message = "`{M}` does not implement the interface `{Self}`",
     note = "the trait needs `#[interface]`, and an impl for `{M}`"
 )]
-pub trait ImplementedBy<M>: Interface {
+pub trait ImplementedBy<M>: Interface<Subject = Self::Of> {
+    /// [`Interface::Subject`] again. A bound that names it here fails together with this trait, so
+    /// that a trait without `#[interface]` is one error.
+    type Of: 'static;
+
     /// `model` as a trait object.
     fn boxed(model: M) -> Box<Self>;
 }

@@ -44,7 +44,7 @@ impl Model {
     pub const fn of<I, M>() -> Self
     where
         I: ImplementedBy<M> + ?Sized,
-        M: Implementor<I::Subject>,
+        M: Implementor<I::Of>,
     {
         let make: &'static Make<I> = const { &(&make::<I, M> as Make<I>) };
         Self::new::<I>(M::KIND, Body::implemented::<M>(make), M::EXTERNAL)

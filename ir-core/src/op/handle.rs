@@ -1,5 +1,7 @@
 //! Typed handles of ops.
 
+use std::ops::Deref;
+
 use crate::{Ir, Op, OpDef};
 
 /// Something that stands for an op: an [`Op`], a typed handle, or a model of an interface.
@@ -17,12 +19,27 @@ impl AsOp for Op {
 
 /// An op that is known to be of one kind. `#[op]` implements it.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an op", note = "declare it with `#[op]`")]
-pub trait OpHandle: AsOp + Copy + 'static {
+pub trait OpHandle: Deref<Target = Op> + Copy + 'static {
     /// The kind.
     const DEF: &'static OpDef;
 
     /// Wraps an op of this kind without a check. [`Op::cast`] checks.
     fn from_op(op: Op) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<H: OpHandle> AsOp for H {
+    #[inline]
+    fn op(&self) -> Op {
+        **self
+    }
+}
+
+impl<H: OpHandle> From<H> for Op {
+    #[inline]
+    fn from(handle: H) -> Self {
+        *handle
+    }
 }
 
 impl OpDef {

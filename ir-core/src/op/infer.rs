@@ -114,6 +114,7 @@ pub trait IntoTypes {
     fn into_types(self) -> Result<ComputedTypes>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: crate::TypeConstraint + Into<Type>> IntoTypes for T {
     fn into_types(self) -> Result<ComputedTypes> {
         Ok(ComputedTypes::Each(self.into()))

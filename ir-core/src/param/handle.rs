@@ -8,7 +8,6 @@ macro_rules! __type_handle {
         $crate::__handle!($name, Type, AsType::as_type, $def);
         $crate::__attr_kind_as!($name, $crate::TypeOf<$name>);
 
-        #[diagnostic::do_not_recommend]
         impl $crate::TypeConstraint for $name {
             type Handle = Self;
             const KIND: ::core::option::Option<&'static $crate::TypeDef> =
@@ -31,7 +30,6 @@ macro_rules! __type_handle {
         $crate::__handle!($name, Type, AsType::as_type, $def);
         $crate::__attr_kind_as!($name, $crate::TypeOf<$name>);
 
-        #[diagnostic::do_not_recommend]
         impl $crate::TypeConstraint for $name {
             type Handle = Self;
             const EXACT: ::core::option::Option<fn() -> $crate::Type> =
@@ -56,7 +54,6 @@ macro_rules! __attr_handle {
     ($name:ident, $def:path, $words:expr) => {
         $crate::__handle!($name, Attr, AsAttr::as_attr, $def);
 
-        #[diagnostic::do_not_recommend]
         impl $crate::AttrKind for $name {
             type Value<'a> = Self;
 
@@ -85,7 +82,6 @@ macro_rules! __attr_handle {
 #[macro_export]
 macro_rules! __enum_attr {
     ($name:ident, $def:path, $words:expr) => {
-        #[diagnostic::do_not_recommend]
         impl $crate::AttrKind for $name {
             type Value<'a> = Self;
 
@@ -111,7 +107,6 @@ macro_rules! __enum_attr {
             }
         }
 
-        #[diagnostic::do_not_recommend]
         impl $crate::Implementor<$crate::Attr> for $name {
             const KIND: $crate::Kind = $crate::Kind::Attr(&$def);
 
@@ -208,7 +203,6 @@ macro_rules! __flags {
 #[macro_export]
 macro_rules! __attr_kind_as {
     ($name:ty, $other:ty) => {
-        #[diagnostic::do_not_recommend]
         impl $crate::AttrKind for $name {
             type Value<'a> = Self;
 
@@ -278,8 +272,7 @@ macro_rules! __handle {
             }
         }
 
-        $(#[diagnostic::do_not_recommend]
-        impl $crate::Implementor<$crate::$base> for $name {
+        $(impl $crate::Implementor<$crate::$base> for $name {
             const KIND: $crate::Kind = $crate::Kind::$base(&$def);
 
             fn wrap(subject: $crate::$base) -> Self {

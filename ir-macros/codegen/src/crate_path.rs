@@ -32,7 +32,7 @@ impl CratePath {
             return kind.to_token_stream();
         }
         let core = self.at(kind.span());
-        quote_spanned!(near(kind)=> <#kind as #core::AttrKind>::Value<#lifetime>)
+        quote_spanned!(near(kind)=> #core::ValueOf<#lifetime, #kind>)
     }
 
     /// The descriptor of `dialect`.

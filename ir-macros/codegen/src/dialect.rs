@@ -95,7 +95,6 @@ fn expand(item: &ItemStruct, name: &Text, args: &Args) -> TokenStream {
                 &[#(#requires),*],
             );
 
-            #[diagnostic::do_not_recommend]
             impl #core::Dialect for #ident {
                 const DEF: &'static #core::DialectDef = &DEF;
             }

@@ -54,8 +54,9 @@ pub fn interface(args: TokenStream, item: TokenStream) -> TokenStream {
                 const NAME: &'static str = #text;
             }
 
-            #[diagnostic::do_not_recommend]
             impl<M: #name + 'static> #core::ImplementedBy<M> for dyn #name {
+                type Of = #subject;
+
                 fn boxed(model: M) -> ::std::boxed::Box<Self> {
                     ::std::boxed::Box::new(model)
                 }

@@ -15,6 +15,7 @@ mod extension;
 mod format;
 pub mod hook;
 mod interface;
+mod mix_ups;
 mod model;
 mod op;
 mod param;

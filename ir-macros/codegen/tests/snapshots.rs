@@ -38,7 +38,7 @@ fn a_typical_op_is_short() {
         }
     };
     let lines = check("op", codegen::op, args, item);
-    assert!(lines <= 150, "{lines} lines");
+    assert!(lines <= 120, "{lines} lines");
 }
 
 #[test]

@@ -6,7 +6,7 @@ struct Demo;
 #[op(dialect = Demo)]
 struct Constant {
     #[attr]
-    value: char,
+    value: I64,
 }
 
 fn main() {}

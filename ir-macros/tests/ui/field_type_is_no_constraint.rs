@@ -6,7 +6,7 @@ struct Demo;
 #[op(dialect = Demo)]
 struct Neg {
     #[operand]
-    input: i32,
+    input: Tensor<f32>,
 }
 
 fn main() {}

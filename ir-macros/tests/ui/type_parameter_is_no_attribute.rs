@@ -4,8 +4,8 @@ use ir_core::prelude::*;
 struct Demo;
 
 #[ty(dialect = Demo)]
-struct Glyph {
-    letter: char,
+struct Record {
+    names: Vec<String>,
 }
 
 fn main() {}

@@ -11,7 +11,7 @@ use super::model::{Arity, Field, FieldArgs, Op, OpArgs, Role};
 use crate::args::{self, Text, Tokens, error_on};
 use crate::docs::Docs;
 use crate::suggest::suggest;
-use crate::{case, wrapper};
+use crate::{case, mix_ups, wrapper};
 
 pub(super) fn op(args: TokenStream, item: ItemStruct, errors: &mut Accumulator) -> Op {
     let args: OpArgs = args::parse_leniently(args, errors);
@@ -29,6 +29,13 @@ pub(super) fn op(args: TokenStream, item: ItemStruct, errors: &mut Accumulator) 
                 let parsed = field(declared, &fields, errors);
                 fields.extend(parsed);
             }
+        }
+    }
+    for field in &mut fields {
+        match field.role {
+            Role::Operand | Role::Result => mix_ups::constraint(&mut field.ty, &args.core, errors),
+            Role::Attr => mix_ups::kind(&mut field.ty, &args.core, errors),
+            Role::Region | Role::Successor => {}
         }
     }
     let names: Vec<_> = fields.iter().map(|field| field.ident.clone()).collect();

@@ -12,7 +12,7 @@ use crate::args::{self, Code, Text, error_on};
 use crate::crate_path::CratePath;
 use crate::docs::Docs;
 use crate::suggest::suggest;
-use crate::{case, wrapper};
+use crate::{case, mix_ups, wrapper};
 
 pub(super) struct Definition {
     pub sort: Sort,
@@ -77,13 +77,15 @@ impl Definition {
         if let Fields::Unnamed(tuple) = &item.fields {
             errors.push(error_on(tuple, "parameters need names: write `{ width: u32 }`"));
         }
-        let params = item.fields.iter().enumerate();
+        let fields = item.fields.iter().enumerate();
+        let mut params: Vec<_> = fields.filter_map(|(index, it)| Param::parse(index, it, errors)).collect();
+        params.iter_mut().for_each(|param| mix_ups::kind(&mut param.ty, &args.core, errors));
         Self {
             sort,
             docs: Docs::of(&item.attrs),
             attrs: Docs::others(&item.attrs).cloned().collect(),
             name: args.name.clone().unwrap_or_else(|| sort.default_name(&item.ident)),
-            params: params.filter_map(|(index, it)| Param::parse(index, it, errors)).collect(),
+            params,
             vis: item.vis,
             ident: item.ident,
             args,

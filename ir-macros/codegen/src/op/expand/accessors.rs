@@ -83,7 +83,7 @@ impl Generator<'_> {
         let (core, ty, key) = (self.core, &field.ty, self.key(field));
         let docs = doc(&format!("The type of `{}`.", case::plain(&field.ident)));
         let at_type = core.at(ty.span());
-        let handle = quote_spanned!(near(ty)=> <#ty as #at_type::TypeConstraint>::Handle);
+        let handle = quote_spanned!(near(ty)=> #at_type::HandleOf<#ty>);
         Some(quote! {
             #docs
             #[inline]

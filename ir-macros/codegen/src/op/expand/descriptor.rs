@@ -30,7 +30,7 @@ impl Generator<'_> {
         let segments =
             segments.map(|name| quote!(__d::PropertyDef::of::<::std::vec::Vec<i32>>(#name)));
         let entries = [
-            optional("dialect", args.dialect.as_ref().map(|it| core.dialect_def(it))),
+            optional("dialect", Some(core.dialect_def(&self.dialect_alias().into()))),
             Some(quote!(name: #name,)),
             Some(quote_spanned!(near(ident)=> source: (::core::file!(), ::core::line!()),)),
             table("operands", rows(Role::Operand, Self::value)),
@@ -56,11 +56,7 @@ impl Generator<'_> {
             __d::OpDecl {
                 #(#entries)*
                 syntax: #syntax,
-                hook_traits: {
-                    #[allow(unused_imports)]
-                    use #core::__private::NoHookTraits as _;
-                    #ident::__HOOK_TRAITS
-                },
+                hook_traits: #ident::__HOOK_TRAITS,
                 ..__d::OpDecl::EMPTY
             }
         }

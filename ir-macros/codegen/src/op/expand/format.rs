@@ -12,10 +12,7 @@ impl Generator<'_> {
     pub(super) fn syntax(&self) -> TokenStream {
         if let Some(format) = self.format {
             let elements = self.elements(&format.pieces);
-            return quote!({
-                use __d::FormatElement as __F;
-                __d::OpForm::Format(#elements)
-            });
+            return quote!(__d::OpForm::Format(#elements));
         }
         let (op, core) = (&self.op.ident, self.core);
         let parse = quote_spanned!(near(op)=> <#op as #core::OpSyntax>::parse);
@@ -85,11 +82,10 @@ impl Generator<'_> {
     }
 
     fn types(&self, fields: Fields) -> TokenStream {
-        let core = self.core;
         match fields {
             Fields::One(field) => self.type_key(field),
-            Fields::All(Role::Result) => quote!(#core::TypeField::Results),
-            Fields::All(_) => quote!(#core::TypeField::Operands),
+            Fields::All(Role::Result) => quote!(__T::Results),
+            Fields::All(_) => quote!(__T::Operands),
         }
     }
 

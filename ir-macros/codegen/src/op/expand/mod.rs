@@ -68,10 +68,10 @@ impl<'a> Generator<'a> {
 
     /// The key of an operand or result as a `TypeField`.
     fn type_key(&self, field: &Field) -> TokenStream {
-        let (core, key) = (self.core, self.key(field));
+        let key = self.key(field);
         match field.role {
-            Role::Result => quote!(#core::TypeField::Result(#key)),
-            _ => quote!(#core::TypeField::Operand(#key)),
+            Role::Result => quote!(__T::Result(#key)),
+            _ => quote!(__T::Operand(#key)),
         }
     }
 
@@ -104,7 +104,8 @@ impl<'a> Generator<'a> {
             #builder
 
             const _: () = {
-                use #core::descriptor as __d;
+                #[allow(unused_imports)]
+                use #core::{TypeField as __T, descriptor::{self as __d, FormatElement as __F}, __private::NoHookTraits as _};
 
                 static DEF: #core::OpDef = #core::OpDef::new(#declaration);
 
@@ -120,23 +121,11 @@ impl<'a> Generator<'a> {
                 }
             };
 
-            impl #core::AsOp for #ident {
-                fn op(&self) -> #core::Op {
-                    self.0
-                }
-            }
-
             impl ::core::ops::Deref for #ident {
                 type Target = #core::Op;
 
                 fn deref(&self) -> &#core::Op {
                     &self.0
-                }
-            }
-
-            impl ::core::convert::From<#ident> for #core::Op {
-                fn from(handle: #ident) -> Self {
-                    handle.0
                 }
             }
         }
@@ -198,7 +187,17 @@ impl<'a> Generator<'a> {
             traits: op.args.traits.0.clone(),
             fields: op.fields.iter().map(describe).collect(),
         };
-        quote!(#dialect! { #description })
+        let alias = self.dialect_alias();
+        quote! {
+            use #dialect as #alias;
+            #alias! { #description }
+        }
+    }
+
+    /// The op names its dialect as a type and as a macro. Both go through one import, so that a
+    /// wrong name is one error.
+    fn dialect_alias(&self) -> Ident {
+        format_ident!("__{}Dialect", self.op.ident, span = near(&self.op.args.dialect))
     }
 
     /// `ScaleBuilder`
