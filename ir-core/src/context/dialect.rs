@@ -9,7 +9,10 @@ use linkme::distributed_slice;
 pub static DIALECTS: [&'static DialectDef];
 
 /// A type that stands for a dialect. `#[dialect]` implements it.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a dialect", note = "declare it with `#[dialect]`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a dialect",
+    note = "declare it with `#[dialect]`"
+)]
 pub trait Dialect: Default + 'static {
     /// The dialect's description.
     const DEF: &'static DialectDef;

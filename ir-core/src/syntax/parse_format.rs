@@ -19,7 +19,8 @@ impl OpParser<'_> {
 
     fn may_be_empty(&self, element: &Element) -> bool {
         let decl = &self.def().decl;
-        let varies = |field: TypeField| field.def(self.def()).is_none_or(|it| it.arity != Arity::Single);
+        let varies =
+            |field: TypeField| field.def(self.def()).is_none_or(|it| it.arity != Arity::Single);
         match *element {
             Element::Operand(field) => varies(field.into()),
             Element::Type(field) | Element::QualifiedType(field) => varies(field),
@@ -28,11 +29,16 @@ impl OpParser<'_> {
                 def.is_optional || def.default.is_some()
             }
             Element::Region(field) => decl.regions[usize::from(field.0)].arity != Arity::Single,
-            Element::Successor(field) => decl.successors[usize::from(field.0)].arity != Arity::Single,
-            Element::Group(_, otherwise) => {
-                otherwise.iter().all(|it| !matches!(it, Element::Anchor(_)) && self.may_be_empty(it))
+            Element::Successor(field) => {
+                decl.successors[usize::from(field.0)].arity != Arity::Single
             }
-            Element::Literal(_) | Element::FunctionalType(..) | Element::Anchor(_) | Element::Custom(..) => false,
+            Element::Group(_, otherwise) => otherwise
+                .iter()
+                .all(|it| !matches!(it, Element::Anchor(_)) && self.may_be_empty(it)),
+            Element::Literal(_)
+            | Element::FunctionalType(..)
+            | Element::Anchor(_)
+            | Element::Custom(..) => false,
             _ => true,
         }
     }
@@ -109,7 +115,11 @@ impl OpParser<'_> {
     }
 
     fn prop_dict(&mut self) -> Result {
-        if !self.peek("<") {
+        // A type or attribute without its name starts with `<` too.
+        let start = self.position();
+        let is_next = self.eat("<") && self.peek("{");
+        self.reset(start);
+        if !is_next {
             return Ok(());
         }
         let blank = OpState::new(self.def());
@@ -190,7 +200,7 @@ impl OpParser<'_> {
         let start = self.position();
         match *first {
             Element::Literal(text) => _ = self.eat(text),
-                        Element::Region(_) | Element::Regions if !self.peek("{") => {}
+            Element::Region(_) | Element::Regions if !self.peek("{") => {}
             Element::Successor(_) | Element::Successors if !self.peek("^") => {}
             _ => self.element(first)?,
         }

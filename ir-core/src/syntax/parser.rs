@@ -165,7 +165,9 @@ impl<'s> OpParser<'s> {
     #[inline]
     pub fn is_at_next_op(&mut self) -> bool {
         let before = || self.source[..self.position()].trim_end_matches([' ', '\t']);
-        matches!(self.peek_byte(), b'%' | b'"' | b'^') && before().ends_with('\n') && self.looks_like_next_op()
+        matches!(self.peek_byte(), b'%' | b'"' | b'^')
+            && before().ends_with('\n')
+            && self.looks_like_next_op()
     }
 
     fn looks_like_next_op(&mut self) -> bool {

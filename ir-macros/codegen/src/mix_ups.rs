@@ -28,13 +28,16 @@ const CONSTRAINTS: [(&str, &str); 11] = [
 ];
 
 /// The constraints of `ir-core` whose arguments are constraints.
-const COMBINATORS: &str = "Shaped Tensor RankedTensor MemRef AnyMemRef Vector Like Rank StaticShape Or And Not";
+const COMBINATORS: &str =
+    "Shaped Tensor RankedTensor MemRef AnyMemRef Vector Like Rank StaticShape Or And Not";
 
 /// Mends the type of an operand or result.
 pub(crate) fn constraint(ty: &mut Type, core: &CratePath, errors: &mut Accumulator) {
-    let found = CONSTRAINTS.iter().find(|(_, wrong)| wrong.split(' ').any(|name| is_plain(ty, name)));
+    let found =
+        CONSTRAINTS.iter().find(|(_, wrong)| wrong.split(' ').any(|name| is_plain(ty, name)));
     if let Some((meant, _)) = found {
-        let message = format!("`{}` is not a type constraint; did you mean `{meant}`?", source_text(ty));
+        let message =
+            format!("`{}` is not a type constraint; did you mean `{meant}`?", source_text(ty));
         errors.push(error_on(&ty, message));
         let meant = Ident::new(meant, proc_macro2::Span::call_site());
         *ty = parse_quote!(#core::#meant);
@@ -53,22 +56,28 @@ pub(crate) fn constraint(ty: &mut Type, core: &CratePath, errors: &mut Accumulat
 
 /// Mends the type of an attribute field or a parameter.
 pub(crate) fn kind(ty: &mut Type, core: &CratePath, errors: &mut Accumulator) {
-    let is_dense = |element| ["i64", "i32", "bool", "Type", "Attr"].iter().any(|it| wrapper::is_named(element, it));
+    let is_dense = |element| {
+        ["i64", "i32", "bool", "Type", "Attr"].iter().any(|it| wrapper::is_named(element, it))
+    };
     let number = CONSTRAINTS[..7].iter().find(|(constraint, _)| is_plain(ty, constraint));
     let (name, meant) = match (wrapper::inside(ty, "Vec"), number) {
         (Some(element), _) if !is_dense(element) => {
             (format!("Array<{}>", source_text(element)), quote!(#core::Array<#core::Attr>))
         }
-        (_, Some((_, rust))) => {
-            ((*rust).to_owned(), Ident::new(rust, proc_macro2::Span::call_site()).into_token_stream())
-        }
+        (_, Some((_, rust))) => (
+            (*rust).to_owned(),
+            Ident::new(rust, proc_macro2::Span::call_site()).into_token_stream(),
+        ),
         _ if is_plain(ty, "AnyType") => ("Type".to_owned(), quote!(#core::Type)),
-        _ if matches!(&*ty, Type::Reference(it) if is_plain(&it.elem, "str")) || is_plain(ty, "char") => {
+        _ if matches!(&*ty, Type::Reference(it) if is_plain(&it.elem, "str"))
+            || is_plain(ty, "char") =>
+        {
             ("String".to_owned(), quote!(::std::string::String))
         }
         _ => return,
     };
-    let message = format!("`{}` is not a kind of attribute; did you mean `{name}`?", source_text(ty));
+    let message =
+        format!("`{}` is not a kind of attribute; did you mean `{name}`?", source_text(ty));
     errors.push(error_on(&ty, message));
     *ty = parse_quote!(#meant);
 }

@@ -78,7 +78,8 @@ impl Definition {
             errors.push(error_on(tuple, "parameters need names: write `{ width: u32 }`"));
         }
         let fields = item.fields.iter().enumerate();
-        let mut params: Vec<_> = fields.filter_map(|(index, it)| Param::parse(index, it, errors)).collect();
+        let mut params: Vec<_> =
+            fields.filter_map(|(index, it)| Param::parse(index, it, errors)).collect();
         params.iter_mut().for_each(|param| mix_ups::kind(&mut param.ty, &args.core, errors));
         Self {
             sort,
