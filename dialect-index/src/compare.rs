@@ -52,7 +52,7 @@ impl From<IndexCmpPredicate> for CmpIPredicate {
 /// Compares two `index` values.
 #[op(
     dialect = IndexDialect,
-    format = "$pred `(` $lhs `,` $rhs `)` attr-dict",
+    format = "`` $pred `(` $lhs `,` $rhs `)` attr-dict",
     traits(Pure),
     fold = |op, ir| op.answer(ir).map(Attr::of::<bool>),
     canonicalize(compare_without_subtracting),

@@ -1,6 +1,6 @@
 //! Holds the folders against Rust's own integers of 32 and 64 bits.
 
-use dialect_index::*;
+use dialect_index::{And, Or, *};
 use ir_core::prelude::*;
 
 const EDGES: [i64; 14] = [
