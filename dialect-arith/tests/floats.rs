@@ -15,7 +15,8 @@ fn formats() -> impl Iterator<Item = FloatFormat> {
 
 fn edges(format: FloatFormat) -> Vec<Float> {
     let (one, largest) = (Float::one(format).to_bits(), Float::largest(format).to_bits());
-    let finite = [0, 1, one - 1, one, one + 1, one + (one >> 2), largest].map(|it| Float::from_bits(format, it));
+    let finite = [0, 1, one - 1, one, one + 1, one + (one >> 2), largest]
+        .map(|it| Float::from_bits(format, it));
     let positive = finite.into_iter().chain(Float::infinity(format));
     positive.clone().chain(positive.step_by(2).map(|it| -it)).chain(Float::nan(format)).collect()
 }
@@ -47,12 +48,16 @@ fn nearest(format: FloatFormat, exact: f64) -> Option<f64> {
 
 fn assert_same(folded: Option<Vec<Attr>>, expected: f64, what: impl std::fmt::Debug) {
     let folded = folded.map(|results| results[0].uniform::<Float>().unwrap().to_f64());
-    let is_same = |it: f64| it.to_bits() == expected.to_bits() || (it.is_nan() && expected.is_nan());
+    let is_same =
+        |it: f64| it.to_bits() == expected.to_bits() || (it.is_nan() && expected.is_nan());
     assert!(folded.is_some_and(is_same), "{what:?}: {folded:?}, not {expected}");
 }
 
 /// Folds `arith.{op} a, b` for all pairs of edge values.
-fn fold_pairs(op: &str, format: FloatFormat) -> impl Iterator<Item = ([f64; 2], Option<Vec<Attr>>)> + use<> {
+fn fold_pairs(
+    op: &str,
+    format: FloatFormat,
+) -> impl Iterator<Item = ([f64; 2], Option<Vec<Attr>>)> + use<> {
     let (values, mut text, mut pairs) = (edges(format), String::new(), Vec::new());
     for (i, a) in values.iter().enumerate() {
         writeln!(text, "%v{i} = arith.constant {:#x} : {format}", a.to_bits()).unwrap();
@@ -97,7 +102,8 @@ fn arithmetic_is_correctly_rounded() {
 }
 
 const PREDICATES: [&str; 16] = [
-    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true",
+    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule",
+    "une", "uno", "true",
 ];
 
 fn compare(predicate: &str, a: f64, b: f64) -> bool {
@@ -117,35 +123,65 @@ fn compare(predicate: &str, a: f64, b: f64) -> bool {
 
 #[test]
 fn comparisons_follow_ieee() {
-    for (format, predicate) in [F8E4M3FNUZ, F16, F64].into_iter().flat_map(|it| PREDICATES.map(|p| (it, p))) {
+    for (format, predicate) in
+        [F8E4M3FNUZ, F16, F64].into_iter().flat_map(|it| PREDICATES.map(|p| (it, p)))
+    {
         for ([a, b], folded) in fold_pairs(&format!("cmpf {predicate},"), format) {
-            assert_eq!(folded, Some(vec![Attr::of::<bool>(compare(predicate, a, b))]), "{predicate} {a} {b}");
+            assert_eq!(
+                folded,
+                Some(vec![Attr::of::<bool>(compare(predicate, a, b))]),
+                "{predicate} {a} {b}"
+            );
         }
     }
 }
 
-fn fold_cast(op: &str, constant: String, from: impl std::fmt::Display, to: impl std::fmt::Display) -> Option<Vec<Attr>> {
+fn fold_cast(
+    op: &str,
+    constant: String,
+    from: impl std::fmt::Display,
+    to: impl std::fmt::Display,
+) -> Option<Vec<Attr>> {
     let (op, mode) = op.split_once(' ').unwrap_or((op, ""));
-    fold_each(&format!("%v = arith.constant {constant} : {from}\narith.{op} %v {mode} : {from} to {to}")).remove(0)
+    fold_each(&format!(
+        "%v = arith.constant {constant} : {from}\narith.{op} %v {mode} : {from} to {to}"
+    ))
+    .remove(0)
 }
 
 #[test]
 fn casts_fold_where_they_have_one_result() {
-    for (format, number) in formats().flat_map(|format| edges(format).into_iter().map(move |it| (format, it))) {
-        let (value, cast) = (number.to_f64(), |op, to: &str| fold_cast(op, format!("{:#x}", number.to_bits()), format, to));
+    for (format, number) in
+        formats().flat_map(|format| edges(format).into_iter().map(move |it| (format, it)))
+    {
+        let (value, cast) = (number.to_f64(), |op, to: &str| {
+            fold_cast(op, format!("{:#x}", number.to_bits()), format, to)
+        });
         assert_same(cast("extf", "f128"), value, number);
-        assert_same(fold_each(&format!("%v = arith.constant {number:?}\narith.negf %v : {format}")).remove(0), nearest(format, -value).unwrap(), number);
+        assert_same(
+            fold_each(&format!("%v = arith.constant {number:?}\narith.negf %v : {format}"))
+                .remove(0),
+            nearest(format, -value).unwrap(),
+            number,
+        );
         for (op, range) in [("fptosi", -128.0..=127.0), ("fptoui", 0.0..=255.0)] {
-            let expected = range.contains(&value.trunc()).then(|| vec![Attr::of::<i8>(value as i64 as i8)]);
+            let expected =
+                range.contains(&value.trunc()).then(|| vec![Attr::of::<i8>(value as i64 as i8)]);
             assert_eq!(cast(op, "i8"), expected, "{op} {number:?}");
         }
         if format.width() > 16 {
             let narrowed = nearest(F16, value).unwrap();
             assert_same(cast("truncf to_nearest_even", "f16"), narrowed, number);
-            assert_eq!(cast("truncf", "f16").is_some(), narrowed == value || value.is_nan(), "{number:?}");
+            assert_eq!(
+                cast("truncf", "f16").is_some(),
+                narrowed == value || value.is_nan(),
+                "{number:?}"
+            );
         }
     }
-    for (format, integer) in formats().flat_map(|it| [0, 1, -3, 19, 2049, 65520, i32::MIN, -1].map(|n| (it, n))) {
+    for (format, integer) in
+        formats().flat_map(|it| [0, 1, -3, 19, 2049, 65520, i32::MIN, -1].map(|n| (it, n)))
+    {
         for (op, exact) in [("sitofp", f64::from(integer)), ("uitofp", f64::from(integer as u32))] {
             let folded = fold_cast(op, integer.to_string(), "i32", format);
             match nearest(format, exact) {
@@ -158,11 +194,19 @@ fn casts_fold_where_they_have_one_result() {
 
 #[test]
 fn comparing_a_converted_integer_keeps_the_answer() {
-    let bounds = [-40.0, -32.0, -8.0, -2.5, -0.5, -0.0, 0.5, 3.0, 7.0, 8.0, 28.0, 32.0, 64.0, f64::INFINITY];
-    for (format, op) in [F8E5M2, F8E3M4, F32].into_iter().flat_map(|it| [(it, "sitofp"), (it, "uitofp")]) {
+    let bounds =
+        [-40.0, -32.0, -8.0, -2.5, -0.5, -0.0, 0.5, 3.0, 7.0, 8.0, 28.0, 32.0, 64.0, f64::INFINITY];
+    for (format, op) in
+        [F8E5M2, F8E3M4, F32].into_iter().flat_map(|it| [(it, "sitofp"), (it, "uitofp")])
+    {
         let read = |n| if op == "sitofp" { (n << 26 >> 26, n) } else { (n, n) };
-        let inputs: Vec<_> = (0..64).map(read).map(|(value, n)| (nearest(format, value.into()).unwrap(), Bits::wrap(6, n))).collect();
-        for (predicate, bound) in PREDICATES.into_iter().flat_map(|it| bounds.map(|bound| (it, bound))) {
+        let inputs: Vec<_> = (0..64)
+            .map(read)
+            .map(|(value, n)| (nearest(format, value.into()).unwrap(), Bits::wrap(6, n)))
+            .collect();
+        for (predicate, bound) in
+            PREDICATES.into_iter().flat_map(|it| bounds.map(|bound| (it, bound)))
+        {
             let bound = Float::from_f64(format, bound);
             let mut ir = parse(&format!(
                 "%i = \"test.input\"() : () -> i6
@@ -180,11 +224,16 @@ fn comparing_a_converted_integer_keeps_the_answer() {
             for (converted, bits) in &inputs {
                 let found = answer.constant_of::<bool>(&ir).unwrap_or_else(|| {
                     let comparison = answer.defined_by::<CmpI>(&ir).unwrap();
-                    let rhs = Bits::of(&comparison.rhs(&ir).constant(&ir).unwrap().uniform().unwrap());
+                    let rhs =
+                        Bits::of(&comparison.rhs(&ir).constant(&ir).unwrap().uniform().unwrap());
                     let name = comparison.predicate(&ir).to_string();
                     reference::binary(&name, bits, &rhs).unwrap()[0].unsigned.bit(0)
                 });
-                assert_eq!(found, compare(predicate, *converted, bound.to_f64()), "{predicate} {bound:?} {bits:?}\n{ir}");
+                assert_eq!(
+                    found,
+                    compare(predicate, *converted, bound.to_f64()),
+                    "{predicate} {bound:?} {bits:?}\n{ir}"
+                );
             }
         }
     }

@@ -25,7 +25,9 @@ fn bits(attr: Attr) -> Bits {
 fn op_text(name: &str, operands: &str, shape: impl Fn(u32) -> String, width: u32) -> String {
     match name {
         "addui_extended" => format!("arith.{name} {operands} : {}, {}\n", shape(width), shape(1)),
-        _ if PREDICATES.contains(&name) => format!("arith.cmpi {name}, {operands} : {}\n", shape(width)),
+        _ if PREDICATES.contains(&name) => {
+            format!("arith.cmpi {name}, {operands} : {}\n", shape(width))
+        }
         _ => format!("arith.{name} {operands} : {}\n", shape(width)),
     }
 }
@@ -43,7 +45,8 @@ fn scalars_fold_exactly_where_they_are_defined() {
         for (i, a) in values.iter().enumerate() {
             writeln!(text, "%v{i} = arith.constant {} : i{width}", a.unsigned).unwrap();
             for (j, b) in values.iter().enumerate() {
-                text += &op_text(name, &format!("%v{i}, %v{j}"), |width| format!("i{width}"), width);
+                text +=
+                    &op_text(name, &format!("%v{i}, %v{j}"), |width| format!("i{width}"), width);
                 pairs.push((a, b));
             }
         }
@@ -69,11 +72,18 @@ fn dense_elements_fold_one_by_one() {
         let mut text = String::new();
         for side in 0..2 {
             let list: Vec<_> = rows.iter().map(|row| row.0[side].unsigned.to_string()).collect();
-            writeln!(text, "%v{side} = arith.constant dense<[{}]> : {}", list.join(", "), shape(width)).unwrap();
+            writeln!(
+                text,
+                "%v{side} = arith.constant dense<[{}]> : {}",
+                list.join(", "),
+                shape(width)
+            )
+            .unwrap();
         }
         text += &op_text(name, "%v0, %v1", shape, width);
         for (index, result) in fold_each(&text).remove(0).expect(&text).into_iter().enumerate() {
-            let elements: Vec<_> = result.cast::<DenseElementsAttr>().unwrap().iter().map(bits).collect();
+            let elements: Vec<_> =
+                result.cast::<DenseElementsAttr>().unwrap().iter().map(bits).collect();
             assert!(elements.iter().eq(rows.iter().map(|row| &row.1[index])), "{text}");
         }
     }
@@ -81,8 +91,10 @@ fn dense_elements_fold_one_by_one() {
 
 #[test]
 fn casts_fold_between_all_widths() {
-    let types: Vec<_> = WIDTHS.map(|it| (format!("i{it}"), it)).into_iter().chain([("index".into(), 64)]).collect();
-    for ((from, narrow), (to, wide)) in types.iter().flat_map(|a| types.iter().map(move |b| (a, b))) {
+    let types: Vec<_> =
+        WIDTHS.map(|it| (format!("i{it}"), it)).into_iter().chain([("index".into(), 64)]).collect();
+    for ((from, narrow), (to, wide)) in types.iter().flat_map(|a| types.iter().map(move |b| (a, b)))
+    {
         let names: &[&str] = match from == "index" || to == "index" {
             _ if from == to => &[],
             true => &["index_cast", "index_castui"],

@@ -25,7 +25,8 @@ fn canonicalize(ir: &mut Ir) -> bool {
 /// What each op of `text` that is no constant folds to.
 fn fold_each(text: &str) -> Vec<Option<Vec<Attr>>> {
     let mut ir = parse(text);
-    let ops: Vec<Op> = ir.root().walk(&ir).skip(1).filter(|op| op.constant(&ir).is_none()).collect();
+    let ops: Vec<Op> =
+        ir.root().walk(&ir).skip(1).filter(|op| op.constant(&ir).is_none()).collect();
     let fold = |op: Op| match op.fold(&mut ir)? {
         Folded::Results(results) => results.iter().map(|result| result.constant(&ir)).collect(),
         Folded::InPlace => None,

@@ -25,11 +25,30 @@ impl Bits {
 }
 
 pub const BINARY: [&str; 20] = [
-    "addi", "subi", "muli", "divui", "divsi", "ceildivui", "ceildivsi", "floordivsi", "remui",
-    "remsi", "andi", "ori", "xori", "shli", "shrui", "shrsi", "maxsi", "maxui", "minsi", "minui",
+    "addi",
+    "subi",
+    "muli",
+    "divui",
+    "divsi",
+    "ceildivui",
+    "ceildivsi",
+    "floordivsi",
+    "remui",
+    "remsi",
+    "andi",
+    "ori",
+    "xori",
+    "shli",
+    "shrui",
+    "shrsi",
+    "maxsi",
+    "maxui",
+    "minsi",
+    "minui",
 ];
 
-pub const PREDICATES: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
+pub const PREDICATES: [&str; 10] =
+    ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
 
 fn floor_quotient(a: &BigInt, b: &BigInt) -> BigInt {
     (a - (a % b + b) % b) / b
@@ -45,7 +64,9 @@ pub fn binary(name: &str, lhs: &Bits, rhs: &Bits) -> Option<Vec<Bits>> {
     }
     let amount = || u32::try_from(&rhs.unsigned).ok().filter(|&amount| amount < width);
     let truth = |holds: bool| Some(vec![Bits::wrap(1, holds)]);
-    let halves = |all: BigInt, high| Some(vec![Bits::wrap(width, all.clone()), Bits::wrap(high, all >> width)]);
+    let halves = |all: BigInt, high| {
+        Some(vec![Bits::wrap(width, all.clone()), Bits::wrap(high, all >> width)])
+    };
     let exact = match name {
         "addi" => a + b,
         "subi" => a - b,

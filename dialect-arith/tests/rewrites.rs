@@ -88,11 +88,16 @@ fn evaluate(op: Op, ir: &Ir, operands: &[Option<&Bits>]) -> Option<Vec<Bits>> {
             Some(comparison) => reference::binary(&comparison.predicate(ir).to_string(), a?, b?)?,
             None => reference::binary(name, a?, b?)?,
         },
-        [condition, yes, no, ..] => vec![if condition?.unsigned.bit(0) { yes? } else { no? }.clone()],
+        [condition, yes, no, ..] => {
+            vec![if condition?.unsigned.bit(0) { yes? } else { no? }.clone()]
+        }
     };
-    for (flag, widen) in [(IntegerOverflowFlags::NSW, "extsi"), (IntegerOverflowFlags::NUW, "extui")] {
+    for (flag, widen) in
+        [(IntegerOverflowFlags::NSW, "extsi"), (IntegerOverflowFlags::NUW, "extui")]
+    {
         if flags.is_some_and(|flags| flags.contains(flag)) {
-            let wide: Vec<_> = operands.iter().flatten().map(|it| reference::cast(widen, it, 32)).collect();
+            let wide: Vec<_> =
+                operands.iter().flatten().map(|it| reference::cast(widen, it, 32)).collect();
             let exact = if let [a, b] = &wide[..] { reference::binary(name, a, b)? } else { wide };
             (exact[0] == reference::cast(widen, &results[0], 32)).then_some(())?;
         }
@@ -106,7 +111,8 @@ fn run(ir: &Ir) -> Vec<Option<Bits>> {
     for input in 0..16 {
         let mut values = HashMap::new();
         for op in ir.root().walk(ir).skip(1) {
-            let operands: Vec<_> = op.operands(ir).iter().map(|operand| values.get(operand)).collect();
+            let operands: Vec<_> =
+                op.operands(ir).iter().map(|operand| values.get(operand)).collect();
             let results = match op.name(ir) {
                 "test.inputs" => vec![Bits::wrap(2, input), Bits::wrap(2, input >> 2)],
                 "test.output" => {

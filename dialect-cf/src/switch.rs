@@ -165,6 +165,9 @@ impl OpSyntax for Switch {
 
 /// Reads a case's value, which may be written as signed or as unsigned.
 fn parse_value(p: &mut OpParser, width: u32) -> Result<Int> {
+    if let Some(bit) = ["false", "true"].iter().position(|word| p.eat(word)) {
+        return Ok(Int::new(width, bit as i64));
+    }
     let start = p.position();
     let number = p.optional_number().filter(|number| !number.text.contains('.'));
     let number = number.ok_or_else(|| p.error_at(start, "expected the integer of a case"))?;

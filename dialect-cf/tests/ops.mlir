@@ -21,5 +21,5 @@ func.func @switches(%a: i32, %f: f32, %bit: i1) {
 ^one(%x: i32, %y: f32):
   cf.switch %a : i32, [default: ^two]
 ^two:
-  cf.switch %bit : i1, [default: ^two, 1: ^two]
+  cf.switch %bit : i1, [default: ^two, true: ^two]
 }

@@ -10,7 +10,8 @@ mod constant;
 
 use ir_core::prelude::*;
 
-pub use self::binary::*;
+// The prelude has an `And` and an `Or` too, so a glob would not export these.
+pub use self::binary::{And, Or, *};
 pub use self::cast::*;
 pub use self::compare::*;
 pub use self::constant::*;

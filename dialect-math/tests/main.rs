@@ -6,9 +6,13 @@ use ir_core::prelude::*;
 /// What `math.{name}` folds to for constants of type `ty`.
 fn fold<T: Scalar>(name: &str, operands: &[String], ty: &str) -> Option<T> {
     let names: Vec<_> = (0..operands.len()).map(|index| format!("%v{index}")).collect();
-    let constants = names.iter().zip(operands).map(|(name, it)| format!("{name} = arith.constant {it} : {ty}\n"));
+    let constants = names
+        .iter()
+        .zip(operands)
+        .map(|(name, it)| format!("{name} = arith.constant {it} : {ty}\n"));
     let text = format!("{}math.{name} {} : {ty}", constants.collect::<String>(), names.join(", "));
-    let mut ir = Ir::parse(&Context::new().unwrap(), &text, "test", ParseOptions::default()).unwrap();
+    let mut ir =
+        Ir::parse(&Context::new().unwrap(), &text, "test", ParseOptions::default()).unwrap();
     let op = ir.root().walk(&ir).last()?;
     let Folded::Results(results) = op.fold(&mut ir)? else { return None };
     results[0].constant(&ir)?.uniform()
@@ -22,10 +26,12 @@ fn check<const N: usize>(name: &str, tolerance: u128, expected: impl Fn([f64; N]
             let at = |n: usize| values[(index + n * (index / values.len())) % values.len()];
             let operands: [Float; N] = std::array::from_fn(|n| Float::from_f64(format, at(n)));
             let expected = Float::from_f64(format, expected(operands.map(Float::to_f64)));
-            let is_right = match fold::<Float>(name, &operands.map(|it| it.to_string()), format.name()) {
-                folded if expected.is_nan() => folded.is_none_or(Float::is_nan),
-                folded => folded.is_some_and(|it| it.to_bits().abs_diff(expected.to_bits()) <= tolerance),
-            };
+            let is_right =
+                match fold::<Float>(name, &operands.map(|it| it.to_string()), format.name()) {
+                    folded if expected.is_nan() => folded.is_none_or(Float::is_nan),
+                    folded => folded
+                        .is_some_and(|it| it.to_bits().abs_diff(expected.to_bits()) <= tolerance),
+                };
             assert!(is_right, "{name} {operands:?} is {expected}");
         }
     }

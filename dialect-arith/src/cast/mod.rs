@@ -45,7 +45,10 @@ struct KeepsShape;
 impl OpTrait for KeepsShape {
     fn verify(op: Op, ir: &Ir) -> Result {
         let (from, to) = cast_types(op, ir);
-        let fits = !from.is_tensor() || from.with_element(to.element_or_self()) == to;
+        let fits = match from.is_tensor() {
+            true => from.with_element(to.element_or_self()) == to,
+            false => from.is_shaped() == to.is_shaped(),
+        };
         ensure!(fits, "can change only the element type, but casts {from} to {to}");
         Ok(())
     }
