@@ -1,9 +1,8 @@
 //! The body of a structured op, and the ops that stand only there.
 
 use ir_core::prelude::*;
-use smallvec::SmallVec;
 
-use crate::structured::looped_element;
+use crate::structured::{Types, looped_element};
 use crate::{Linalg, Structured};
 
 /// Gives a structured op its body. `fill` gets an element of each operand, and returns an element
@@ -15,7 +14,7 @@ pub fn build_body<R: AsRef<[Value]>>(
 ) -> Result {
     let op = op.op();
     let Some(&region) = op.regions(rw).first() else { bail!("has no region for a body") };
-    let elements: SmallVec<[Type; 8]> = op.operand_types(rw).map(looped_element).collect();
+    let elements: Types = op.operand_types(rw).map(looped_element).collect();
     rw.build_block(region, &elements, |rw, elements| {
         let values = fill(rw, elements)?;
         rw.create(Yield::build(values.as_ref()));

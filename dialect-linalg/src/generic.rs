@@ -11,6 +11,7 @@ use crate::{Yield, syntax, verify_structured};
     custom_syntax,
     hook(structured),
     verify = |op, ir| verify_structured(&op, ir),
+    canonicalize(crate::canonicalize::skip_identity::<Generic>),
     names = |op, ir, names| syntax::name_elements(&op, ir, names, "out"),
 )]
 pub struct Generic {

@@ -6,6 +6,7 @@
 mod attrs;
 mod body;
 mod bufferize;
+mod canonicalize;
 mod generic;
 mod map_reduce;
 mod named;

@@ -3,6 +3,7 @@
 use ir_core::prelude::*;
 
 use crate::Linalg;
+use crate::canonicalize::reshaped_splat;
 use crate::shape::{verify_compatible_shape, verify_distinct_dims};
 
 /// Cuts the dimensions `inner_dims_pos` of `source` into tiles, which become the last dimensions
@@ -15,6 +16,8 @@ use crate::shape::{verify_compatible_shape, verify_distinct_dims};
               `into` $dest attr-dict `:` type($source) `->` type($dest)",
     traits(NoMemoryEffect),
     verify = Pack::verify_padding,
+    fold = |op, ir| reshaped_splat(op.source(ir), op.padding_value(ir), op.dest_type(ir), ir),
+    canonicalize(Pack::undo_unpack, Pack::drop_padding, Pack::sharpen_types),
 )]
 pub struct Pack {
     #[operand(read)]
@@ -46,6 +49,8 @@ pub struct Pack {
               `into` $dest attr-dict `:` type($source) `->` type($dest)",
     traits(NoMemoryEffect),
     verify = |op, ir| op.tiling(ir).verify(ir),
+    fold = |op, ir| reshaped_splat(op.source(ir), None, op.dest_type(ir), ir),
+    canonicalize(UnPack::undo_pack, UnPack::skip_dest, UnPack::absorb_slice, UnPack::sharpen_types),
 )]
 pub struct UnPack {
     #[operand(read)]
@@ -65,15 +70,16 @@ pub struct UnPack {
 }
 
 /// How a plain tensor and a packed one correspond.
+#[derive(Clone, Copy)]
 pub(crate) struct Tiling<'a> {
     pub plain: RankedTensorType,
     pub packed: RankedTensorType,
-    packed_name: &'static str,
+    pub packed_name: &'static str,
     /// Empty for the identity.
-    outer_order: &'static [i64],
+    pub outer_order: &'static [i64],
     pub tiled_dims: &'static [i64],
-    pub static_tiles: &'static [i64],
-    dynamic_tiles: &'a [Value],
+    pub static_tiles: &'a [i64],
+    pub dynamic_tiles: &'a [Value],
 }
 
 macro_rules! tilings {
@@ -139,7 +145,7 @@ impl Tiling<'_> {
     }
 
     /// A dimension of the plain tensor that is known to end within a tile.
-    fn ragged_dim(&self, ir: &Ir) -> Option<usize> {
+    pub(crate) fn ragged_dim(&self, ir: &Ir) -> Option<usize> {
         let tiles = self.tiles();
         self.outer_dims().zip(self.packed.shape()).find_map(|(dim, &count)| {
             let (size, tile) = (self.plain.static_size(dim)?, tiles[self.tile_of(dim)?]);
@@ -148,7 +154,7 @@ impl Tiling<'_> {
         })
     }
 
-    fn verify(&self, ir: &Ir) -> Result {
+    pub(crate) fn verify(&self, ir: &Ir) -> Result {
         let (rank, count) = (self.plain.rank(), self.tiled_dims.len());
         verify_distinct_dims("inner_dims_pos", self.tiled_dims, rank)?;
         verify_distinct_dims("outer_dims_perm", self.outer_order, rank)?;

@@ -1,7 +1,9 @@
 //! Structured ops that only move elements.
 
+use dialect_tensor::{Dim, Empty};
 use ir_core::prelude::*;
 
+use crate::canonicalize::skip_identity;
 use crate::shape::{all_dims_but, verify_distinct_dims, verify_dropped_dims, verify_shape};
 use crate::structured::looped_shape;
 use crate::{IndexingMaps, IteratorType, IteratorTypes, Linalg, Structured, TensorOrMemRef};
@@ -14,6 +16,7 @@ use crate::{Yield, build_body, syntax, verify_structured};
     hook(structured),
     on_build = |op, ir| yield_input(*op, ir),
     verify = Transpose::verify_shapes,
+    canonicalize(skip_identity::<Transpose>, Transpose::merge, Transpose::before_broadcast),
 )]
 pub struct Transpose {
     #[operand(read, same_element = init)]
@@ -44,6 +47,38 @@ impl Transpose {
         verify_shape("init", self.init_type(ir), order.iter().map(|&dim| shape[dim as usize]))?;
         verify_structured(&self, ir)
     }
+
+    fn merge(self, rw: &mut Rewriter) -> Option<()> {
+        let first = self.input(rw).defined_by::<Self>(rw)?;
+        let earlier = first.permutation(rw);
+        let order: Vec<i64> = self.permutation(rw).iter().map(|&dim| earlier[dim as usize]).collect();
+        rw.replace_with(self, Self::build(first.input(rw), self.init(rw), &order));
+        Some(())
+    }
+
+    /// There is less to move before a broadcast than after it.
+    fn before_broadcast(self, rw: &mut Rewriter) -> Option<()> {
+        self.input(rw).single_use(rw)?;
+        let broadcast = self.input(rw).defined_by::<Broadcast>(rw)?;
+        let (input, added) = (broadcast.input(rw), broadcast.dimensions(rw));
+        let (mut order, mut sizes, mut dimensions) = (Vec::new(), Vec::new(), Vec::new());
+        for (position, &dim) in (0..).zip(self.permutation(rw)) {
+            if added.contains(&dim) {
+                dimensions.push(position);
+                continue;
+            }
+            let source = dim as usize - added.iter().filter(|&&other| other < dim).count();
+            order.push(source as i64);
+            sizes.push(match looped_shape(input.ty(rw))[source] {
+                DYNAMIC => Dim::measure(rw, input, source).into(),
+                size => Mixed::index(size),
+            });
+        }
+        let empty = rw.value(Empty::with_sizes(&sizes, input.ty(rw).element_or_self()));
+        let transposed = rw.value(Self::build(input, empty, &order));
+        rw.replace_with(self, Broadcast::build(transposed, self.init(rw), &dimensions));
+        Some(())
+    }
 }
 
 /// Repeats `input` along the `dimensions` that `init` has in addition.
@@ -53,6 +88,7 @@ impl Transpose {
     hook(structured),
     on_build = |op, ir| yield_input(*op, ir),
     verify = Broadcast::verify_shapes,
+    canonicalize(skip_identity::<Broadcast>, Broadcast::merge),
 )]
 pub struct Broadcast {
     #[operand(read, same_element = init)]
@@ -76,6 +112,16 @@ impl Broadcast {
         let whole = looped_shape(self.init_type(ir));
         verify_dropped_dims(whole, self.dimensions(ir), "input", self.input_type(ir))?;
         verify_structured(&self, ir)
+    }
+
+    fn merge(self, rw: &mut Rewriter) -> Option<()> {
+        let first = self.input(rw).defined_by::<Self>(rw)?;
+        let kept = self.input_map(rw).result_dims()?;
+        let earlier = first.dimensions(rw).iter().map(|&dim| kept[dim as usize] as i64);
+        let mut dimensions: Vec<i64> = earlier.chain(self.dimensions(rw).iter().copied()).collect();
+        dimensions.sort_unstable();
+        rw.replace_with(self, Self::build(first.input(rw), self.init(rw), &dimensions));
+        Some(())
     }
 }
 

@@ -3,6 +3,7 @@
 use ir_core::prelude::*;
 
 use crate::Linalg;
+use crate::canonicalize::{behind_cast, retype};
 
 /// The exponentials of `input`, scaled so that they add up to one along `dimension`.
 #[op(
@@ -10,6 +11,7 @@ use crate::Linalg;
     format = "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` \
               `outs` `(` $output `:` type($output) `)` (`->` type($result)^)?",
     verify = Softmax::verify_dimension,
+    canonicalize(Softmax::skip_casts),
 )]
 pub struct Softmax {
     #[operand(read, same_shape = output, same_element = output)]
@@ -26,5 +28,11 @@ impl Softmax {
     fn verify_dimension(self, ir: &Ir) -> Result {
         let rank = self.input_type(ir).rank().unwrap_or(0);
         crate::shape::verify_distinct_dims("dimension", &[self.dimension(ir)], rank)
+    }
+
+    fn skip_casts(self, rw: &mut Rewriter) -> Option<()> {
+        let operands = [self.input(rw), self.output(rw)].map(|it| behind_cast(it, rw));
+        operands[0].ty(rw).has_compatible_shape(operands[1].ty(rw)).then_some(())?;
+        retype(*self, rw, &operands, &operands.map(|it| it.ty(rw)))
     }
 }

@@ -17,6 +17,8 @@ pub type IteratorTypes = SmallVec<[IteratorType; 16]>;
 /// The number of iterations of each loop, or [`DYNAMIC`].
 pub type LoopRanges = SmallVec<[i64; 8]>;
 
+pub(crate) type Types = SmallVec<[Type; 8]>;
+
 /// A nest of loops that picks one element of each operand, runs a body on them, and stores what the
 /// body yields in the outputs.
 ///
@@ -82,7 +84,8 @@ pub trait Structured {
 
     /// The ranges of the loops, as the types of their [sources](Self::loop_source) give them.
     fn static_loop_ranges(&self, ir: &Ir) -> LoopRanges {
-        let ranges = loop_ranges(self.op(), ir, &self.indexing_maps(ir), self.loop_count(ir));
+        let types: Types = self.op().operand_types(ir).collect();
+ let ranges = loop_ranges(&types, &self.indexing_maps(ir), self.loop_count(ir));
         ranges.map(|range| range.unwrap_or(DYNAMIC)).collect()
     }
 }
@@ -114,14 +117,12 @@ pub(crate) fn looped_element(ty: Type) -> Type {
 }
 
 /// Each loop's range, from the first dimension that is indexed by that loop alone.
-fn loop_ranges(
-    op: Op,
-    ir: &Ir,
+fn loop_ranges(types: &[Type],
     maps: &[AffineMap],
     count: usize,
 ) -> impl Iterator<Item = Option<i64>> + use<> {
     let mut ranges = SmallVec::<[Option<i64>; 8]>::from_elem(None, count);
-    for (ty, map) in op.operand_types(ir).zip(maps) {
+    for (ty, map) in types.iter().copied().zip(maps) {
         for (subscript, &size) in map.results().iter().zip(looped_shape(ty)) {
             if let Some(range) = subscript.as_dim().and_then(|depth| ranges.get_mut(depth)) {
                 range.get_or_insert(size);
@@ -133,11 +134,18 @@ fn loop_ranges(
 
 /// Checks that the operands, the loops and the body of `nest` fit each other.
 pub fn verify_structured(nest: &dyn Structured, ir: &Ir) -> Result {
-    let (op, maps, loop_count) = (nest.op(), nest.indexing_maps(ir), nest.loop_count(ir));
-    tensors_or_buffers(op, ir)?;
-    maps_fit_operands(op, ir, &maps, loop_count)?;
+    let types: Types = nest.op().operand_types(ir).collect();
+    tensors_or_buffers(&types)?;
+    verify_loops(&types, &nest.indexing_maps(ir), nest.loop_count(ir))?;
+    let elements = types.iter().copied().map(looped_element);
+    check_types("its body's arguments", nest.body(ir).argument_types(ir), elements)
+}
+
+/// Checks that a nest can go over operands of these types.
+pub(crate) fn verify_loops(types: &[Type], maps: &[AffineMap], loop_count: usize) -> Result {
+    maps_fit_operands(types, maps, loop_count)?;
     let mut last_iteration = LoopRanges::new();
-    for (depth, range) in loop_ranges(op, ir, &maps, loop_count).enumerate() {
+    for (depth, range) in loop_ranges(types, maps, loop_count).enumerate() {
         ensure!(
             range.is_some() || maps.is_empty(),
             "has no range for loop d{depth}: no dimension of an operand is indexed by it alone"
@@ -145,25 +153,24 @@ pub fn verify_structured(nest: &dyn Structured, ir: &Ir) -> Result {
         last_iteration.extend(range.filter(|&range| range != DYNAMIC).map(|range| range - 1));
     }
     if last_iteration.len() == loop_count {
-        subscripts_in_bounds(op, ir, &maps, &last_iteration)?;
+        subscripts_in_bounds(types, maps, &last_iteration)?;
     }
-    let elements = op.operand_types(ir).map(looped_element);
-    check_types("its body's arguments", nest.body(ir).argument_types(ir), elements)
+    Ok(())
 }
 
-fn tensors_or_buffers(op: Op, ir: &Ir) -> Result {
-    let has = |kind: fn(Type) -> bool| op.operand_types(ir).any(kind);
+fn tensors_or_buffers(types: &[Type]) -> Result {
+    let has = |kind: fn(Type) -> bool| types.iter().copied().any(kind);
     match (has(Type::is_tensor), has(Type::is_memref)) {
         (true, true) => bail!("cannot mix tensors and memrefs"),
-        (false, false) if !op.operands(ir).is_empty() => bail!("needs a tensor or a memref"),
+        (false, false) if !types.is_empty() => bail!("needs a tensor or a memref"),
         _ => Ok(()),
     }
 }
 
-fn maps_fit_operands(op: Op, ir: &Ir, maps: &[AffineMap], loop_count: usize) -> Result {
-    let (found, operands) = (maps.len(), op.operands(ir).len());
+fn maps_fit_operands(types: &[Type], maps: &[AffineMap], loop_count: usize) -> Result {
+    let (found, operands) = (maps.len(), types.len());
     ensure!(found == operands, "has {operands} operands, but {found} indexing maps");
-    for (index, (ty, map)) in op.operand_types(ir).zip(maps).enumerate() {
+    for (index, (ty, map)) in types.iter().copied().zip(maps).enumerate() {
         ensure!(map.symbol_count() == 0, "indexing map #{index} must have no symbols, found {map}");
         ensure!(
             map.dim_count() == loop_count,
@@ -179,9 +186,9 @@ fn maps_fit_operands(op: Op, ir: &Ir, maps: &[AffineMap], loop_count: usize) -> 
 }
 
 /// As in MLIR, only the first and the last iteration are looked at.
-fn subscripts_in_bounds(op: Op, ir: &Ir, maps: &[AffineMap], last_iteration: &[i64]) -> Result {
+fn subscripts_in_bounds(types: &[Type], maps: &[AffineMap], last_iteration: &[i64]) -> Result {
     let first_iteration = LoopRanges::from_elem(0, last_iteration.len());
-    for (index, (ty, map)) in op.operand_types(ir).zip(maps).enumerate() {
+    for (index, (ty, map)) in types.iter().copied().zip(maps).enumerate() {
         for (dim, (&subscript, &size)) in map.results().iter().zip(looped_shape(ty)).enumerate() {
             if size == DYNAMIC || size == 0 {
                 continue;

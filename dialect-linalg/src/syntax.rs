@@ -4,8 +4,7 @@ use ir_core::prelude::*;
 use smallvec::SmallVec;
 
 use crate::Structured;
-
-type Types = SmallVec<[Type; 4]>;
+use crate::structured::Types;
 
 /// Values with their types.
 #[derive(Default)]

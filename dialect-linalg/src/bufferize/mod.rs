@@ -1,3 +1,4 @@
 //! Bufferization: the model of structured ops.
 
+mod pack;
 pub(crate) mod structured;

@@ -77,7 +77,7 @@ named_ops! {
 }
 
 named_ops! {
-    op(verify = |op, ir| recipe::verify(&op, ir))
+    op(verify = |op, ir| recipe::verify(&op, ir), canonicalize(Copy::skip_onto_itself))
     attrs {
         #[attr(default = TypeFn::CastSigned)]
         cast: Option<TypeFn>,
@@ -85,6 +85,14 @@ named_ops! {
 
     /// Copies the input, and converts its elements to those of the output.
     Copy "copy" { Indexing::Pointwise, |body| body.inputs().and_then(|[x]| body.widen(x)) }
+}
+
+impl Copy {
+    /// Any other copy of a tensor stays: it is there to say where the result goes.
+    fn skip_onto_itself(self, rw: &mut Rewriter) -> Option<()> {
+        (self.inputs(rw) == self.outputs(rw)).then_some(())?;
+        crate::canonicalize::skip_identity(self, rw)
+    }
 }
 
 /// Applies the function `kind` at each position. Its maps may transpose or broadcast the operands.

@@ -1,0 +1,79 @@
+//! `pack` and `unpack` take no buffers, so each becomes a nest that gathers its elements.
+
+use dialect_arith::{AddI, AndI, CmpI, CmpIPredicate, Constant, DivUI, MulI, RemUI};
+use dialect_scf::If;
+use dialect_tensor::{Dim, Extract};
+use ir_core::bufferize::{Bufferizable, Options};
+use ir_core::prelude::*;
+
+use crate::{Generic, IteratorType, Pack, UnPack, build_body};
+
+/// Replaces `op` by a nest that sets each element of `dest` to what `element` makes of its position.
+fn gather(
+    op: Op,
+    rw: &mut Rewriter,
+    dest: Value,
+    element: impl FnOnce(&mut Rewriter, Vec<Value>) -> Value,
+) -> Result {
+    let loops = IteratorType::parallel_over(dest.ty(rw));
+    let (rank, maps) = (loops.len(), [AffineMap::identity(loops.len())]);
+    let nest = rw.create(Generic::build(&[], &[dest], maps.into(), List::new(loops)));
+    build_body(nest, rw, |rw, _| {
+        let position = (0..rank as i64).map(|depth| rw.value(crate::Index::build(depth))).collect();
+        Ok([element(rw, position)])
+    })?;
+    rw.replace(op, nest.results(rw).to_vec());
+    Ok(())
+}
+
+fn materialize(rw: &mut Rewriter, sizes: Vec<Mixed>) -> Vec<Value> {
+    sizes.into_iter().map(|size| Constant::materialize(rw, size)).collect()
+}
+
+#[model]
+impl Bufferizable for Pack {
+    fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
+        let (source, padding, tiling) = (self.source(rw), self.padding_value(rw), self.tiling(rw));
+        let (outer_dims, tiled_dims, rank) = (tiling.outer_dims(), tiling.tiled_dims, tiling.plain.rank());
+        let tiles = materialize(rw, self.mixed_tiles(rw));
+        let padded_dims = tiled_dims.iter().filter(|_| padding.is_some());
+        let ends = padded_dims.map(|&dim| Dim::size(rw, source, dim as usize)).collect();
+        let ends = materialize(rw, ends);
+        gather(**self, rw, self.dest(rw), |rw, position| {
+            let (outer, inner) = position.split_at(rank);
+            let mut indices = outer.to_vec();
+            outer_dims.zip(outer).for_each(|(dim, &index)| indices[dim] = index);
+            for ((&dim, tile), &offset) in tiled_dims.iter().zip(tiles).zip(inner) {
+                let start = rw.value(MulI::build(indices[dim as usize], tile));
+                indices[dim as usize] = rw.value(AddI::build(start, offset));
+            }
+            let inside = tiled_dims.iter().zip(ends).fold(None, |all, (&dim, end)| {
+                let inside = rw.value(CmpI::build(CmpIPredicate::Ult, indices[dim as usize], end));
+                Some(all.map_or(inside, |all| rw.value(AndI::build(all, inside))))
+            });
+            let read = |rw: &mut Rewriter| rw.value(Extract::build(source, &indices));
+            let Some((inside, padding)) = inside.zip(padding) else { return read(rw) };
+            let types = [padding.ty(rw)];
+            If::create(rw, inside, &types, |rw| vec![read(rw)], |_| vec![padding]).results(rw)[0]
+        })
+    }
+}
+
+#[model]
+impl Bufferizable for UnPack {
+    fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
+        let (source, tiling) = (self.source(rw), self.tiling(rw));
+        let (outer_dims, tiled_dims) = (tiling.outer_dims(), tiling.tiled_dims);
+        let tiles = materialize(rw, self.mixed_tiles(rw));
+        gather(**self, rw, self.dest(rw), |rw, mut position| {
+            let mut inner = Vec::new();
+            for (&dim, tile) in tiled_dims.iter().zip(tiles) {
+                let index = &mut position[dim as usize];
+                inner.push(rw.value(RemUI::build(*index, tile)));
+                *index = rw.value(DivUI::build(*index, tile));
+            }
+            let indices: Vec<Value> = outer_dims.map(|dim| position[dim]).chain(inner).collect();
+            rw.value(Extract::build(source, &indices))
+        })
+    }
+}

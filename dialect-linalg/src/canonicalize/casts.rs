@@ -1,0 +1,126 @@
+//! Gives structured ops the most static types that are known, and moves the casts outwards.
+
+use ir_core::prelude::*;
+use smallvec::SmallVec;
+
+use crate::structured::{Types, looped_shape, verify_loops};
+use crate::{Linalg, LoopRanges, Structured, TensorOrMemRef};
+
+/// Whether a cast between the two changes nothing but what is known of the sizes.
+pub(super) fn only_shapes_differ(from: Type, to: Type) -> bool {
+    let encoding = |ty: Type| ty.cast::<RankedTensorType>().and_then(RankedTensorType::encoding);
+    from.can_cast_to(to) && encoding(from) == encoding(to)
+}
+
+/// The source of the cast that gives `value`, if that cast only forgets; and else `value`.
+pub(crate) fn behind_cast(value: Value, ir: &Ir) -> Value {
+    let is_cast = |op: &Op| op.is::<dialect_tensor::Cast>(ir) || op.is::<dialect_memref::Cast>(ir);
+    let source = value.defining_op(ir).filter(is_cast).map(|cast| cast.operands(ir)[0]);
+    let says_more = |source: &Value| {
+        let (from, to) = (source.ty(ir), value.ty(ir));
+        to.is::<TensorOrMemRef>() && from.refines(to) && only_shapes_differ(from, to)
+    };
+    source.filter(says_more).unwrap_or(value)
+}
+
+/// Makes `operands`, cast to `types`, the first operands of `op`, unless they are already. Each
+/// result takes the type of its destination, and is cast back for its users.
+pub(crate) fn retype(op: Op, rw: &mut Rewriter, operands: &[Value], types: &[Type]) -> Option<()> {
+    let is_done = op.operands(rw).starts_with(operands)
+        && op.operand_types(rw).zip(types).all(|(old, &new)| old == new);
+    if is_done {
+        return None;
+    }
+    for (index, (&operand, &ty)) in operands.iter().zip(types).enumerate() {
+        let operand = dialect_tensor::Cast::create(rw, operand, ty);
+        op.set_operand(rw, index, operand);
+    }
+    let mut rw = Rewriter::after(rw, op);
+    for result in op.results(&rw).to_vec() {
+        let old = result.ty(&rw);
+        let new = result.destination(&rw).map_or(old, |dest| dest.ty(&rw));
+        if new != old {
+            result.set_type(&mut rw, new);
+            let cast = rw.create(dialect_tensor::Cast::build(result, old));
+            rw.replace_uses_if(result, cast.dest(&rw), |it, _| it.op != *cast);
+        }
+    }
+    Some(())
+}
+
+/// Gives each tensor the static sizes that the others have in the same loops. `None` if two differ.
+fn share_sizes(types: &mut [Type], maps: &[AffineMap], loop_count: usize) -> Option<()> {
+    let mut ranges = LoopRanges::from_elem(DYNAMIC, loop_count);
+    for (&ty, map) in types.iter().zip(maps) {
+        for (subscript, &size) in map.results().iter().zip(looped_shape(ty)) {
+            match &mut ranges[subscript.as_dim()?] {
+                range @ &mut DYNAMIC => *range = size,
+                range => (size == DYNAMIC || size == *range).then_some(())?,
+            }
+        }
+    }
+    for (ty, map) in types.iter_mut().zip(maps) {
+        if let Some(tensor) = ty.cast::<RankedTensorType>() {
+            let depths = map.results().iter().filter_map(|subscript| subscript.as_dim());
+            *ty = *tensor.with_shape(&depths.map(|depth| ranges[depth]).collect::<LoopRanges>());
+        }
+    }
+    Some(())
+}
+
+/// Sharpens the operands' types, where `known` is one more fact: an operand's index and its type.
+fn sharpen(nest: &dyn Structured, rw: &mut Rewriter, known: Option<(usize, Type)>) -> Option<()> {
+    let op = nest.op();
+    let operands: SmallVec<[Value; 8]> = op.operands(rw).iter().map(|&it| behind_cast(it, rw)).collect();
+    let mut types: Types = operands.iter().map(|operand| operand.ty(rw)).collect();
+    if let Some((index, ty)) = known {
+        types[index] = Some(ty).filter(|ty| ty.refines(types[index]))?;
+    }
+    let is_dynamic = |ty: Type| ty.is_tensor() && !ty.has_static_shape();
+    if *operands == *op.operands(rw) && !op.operand_types(rw).any(is_dynamic) {
+        return None;
+    }
+    let (maps, loop_count) = (nest.indexing_maps(rw), nest.loop_count(rw));
+    if maps.iter().all(|map| map.is_projected_permutation()) {
+        share_sizes(&mut types, &maps, loop_count)?;
+    }
+    verify_loops(&types, &maps, loop_count).ok()?;
+    // These ops want equal shapes, and one memref's sizes are not cast onto another.
+    let keeps_shapes = op.operand_types(rw).zip(&types).all(|(old, new)| old.shape() == new.shape());
+    let is_strict = op.is::<crate::Map>(rw)
+        || op.is::<crate::Reduce>(rw)
+        || op.is::<crate::Transpose>(rw)
+        || op.is::<crate::Broadcast>(rw);
+    (keeps_shapes || !is_strict || types[0].is_tensor()).then_some(())?;
+    retype(op, rw, &operands, &types)
+}
+
+#[pattern(canonicalize = Linalg)]
+fn sharpen_structured(op: Op, rw: &mut Rewriter) -> Option<()> {
+    op.regions(rw).first()?;
+    sharpen(&*op.interface::<dyn Structured>(rw)?, rw, None)
+}
+
+/// What a cast asserts of a result holds for the output too. In another block it might not run.
+#[pattern(canonicalize = Linalg)]
+fn sharpen_from_result(cast: dialect_tensor::Cast, rw: &mut Rewriter) -> Option<()> {
+    let Definition::Result(op, index) = cast.source(rw).definition(rw) else { return None };
+    let (from, to) = (*cast.source_type(rw), *cast.dest_type(rw));
+    (from != to && only_shapes_differ(from, to) && op.parent_block(rw) == cast.parent_block(rw))
+        .then_some(())?;
+    let nest = op.interface::<dyn Structured>(rw)?;
+    let output = nest.input_count(rw) + index;
+    sharpen(&*nest, &mut Rewriter::before(rw, op), Some((output, to)))
+}
+
+/// A nest with a loop of no iterations leaves its buffers as they are.
+#[pattern(canonicalize = Linalg)]
+fn erase_empty_nest(op: Op, rw: &mut Rewriter) -> Option<()> {
+    op.regions(rw).first().filter(|_| op.results(rw).is_empty())?;
+    let maps = op.interface::<dyn Structured>(rw)?.indexing_maps(rw);
+    let has_empty_loop = |(ty, map): (Type, AffineMap)| {
+        map.results().iter().zip(looped_shape(ty)).any(|(it, &size)| size == 0 && it.as_dim().is_some())
+    };
+    let is_empty = op.operand_types(rw).zip(maps).any(has_empty_loop);
+    is_empty.then(|| rw.erase(op))
+}

@@ -1,0 +1,32 @@
+//! Canonicalization patterns that span several ops.
+
+mod casts;
+mod fill;
+mod pack;
+
+use dialect_tensor::Cast;
+use ir_core::prelude::*;
+
+pub(crate) use self::casts::{behind_cast, retype};
+pub(crate) use self::pack::reshaped_splat;
+use crate::Structured;
+
+/// A nest that only hands on its operands, each element to its own position, is not needed.
+pub(crate) fn skip_identity<T: Structured + OpHandle>(nest: T, rw: &mut Rewriter) -> Option<()> {
+    let (op, body) = (nest.op(), nest.body(rw));
+    let end = body.first_op(rw).filter(|end| end.next(rw).is_none())?;
+    let maps = nest.indexing_maps(rw);
+    maps.iter().all(|&map| map == maps[0] && map.is_permutation()).then_some(())?;
+    let source = |(&element, output): (&Value, &Value)| {
+        let source = op.operands(rw)[body.arguments(rw).iter().position(|&it| it == element)?];
+        let (from, to) = (source.ty(rw), output.ty(rw));
+        (source == *output || to.is_tensor() && casts::only_shapes_differ(from, to)).then_some(source)
+    };
+    let sources = end.operands(rw).iter().zip(nest.outputs(rw)).map(source);
+    let sources: Vec<Value> = sources.collect::<Option<_>>()?;
+    let types: Vec<Type> = op.result_types(rw).collect();
+    let results = sources.into_iter().zip(types).map(|(source, ty)| Cast::create(rw, source, ty));
+    let results: Vec<Value> = results.collect();
+    rw.replace(op, results);
+    Some(())
+}
