@@ -12,15 +12,17 @@ pub(super) fn only_shapes_differ(from: Type, to: Type) -> bool {
     from.can_cast_to(to) && encoding(from) == encoding(to)
 }
 
-/// The source of the cast that gives `value`, if that cast only forgets; and else `value`.
+/// The source of the cast that gives `value`, if that will do as well; and else `value`. A tensor's
+/// cast must only forget, since results take their types from operands.
 pub(crate) fn behind_cast(value: Value, ir: &Ir) -> Value {
     let is_cast = |op: &Op| op.is::<dialect_tensor::Cast>(ir) || op.is::<dialect_memref::Cast>(ir);
     let source = value.defining_op(ir).filter(is_cast).map(|cast| cast.operands(ir)[0]);
-    let says_more = |source: &Value| {
+    let will_do = |source: &Value| {
         let (from, to) = (source.ty(ir), value.ty(ir));
-        to.is::<TensorOrMemRef>() && from.refines(to) && only_shapes_differ(from, to)
+        let is_ranked = from.is::<TensorOrMemRef>() && to.is::<TensorOrMemRef>();
+        is_ranked && (to.is_memref() || from.refines(to) && only_shapes_differ(from, to))
     };
-    source.filter(says_more).unwrap_or(value)
+    source.filter(will_do).unwrap_or(value)
 }
 
 /// Makes `operands`, cast to `types`, the first operands of `op`, unless they are already. Each

@@ -98,11 +98,16 @@ impl Pack {
 impl UnPack {
     pub(crate) fn undo_pack(self, rw: &mut Rewriter) -> Option<()> {
         let pack = self.source(rw).defined_by::<Pack>(rw)?;
-        // With padding, dynamic sizes may differ although the types do not.
-        let is_inverse = pack.source_type(rw) == self.dest_type(rw)
-            && (pack.padding_value(rw).is_none() || self.dest_type(rw).has_static_shape())
-            && self.tiling(rw).is_same(&pack.tiling(rw), rw);
-        is_inverse.then(|| rw.replace(self, [pack.source(rw)]))
+        let (source, dest, tiling) = (pack.source(rw), self.dest(rw), self.tiling(rw));
+        // The destination may end anywhere in the last tile, whatever the types say.
+        let ends_alike = |&dim: &i64| {
+            let size = dest.known_size(rw, dim as usize);
+            source == dest || size.is_some_and(|size| source.has_size(rw, dim as usize, size))
+        };
+        let is_inverse = source.ty(rw) == dest.ty(rw)
+            && tiling.tiled_dims.iter().all(ends_alike)
+            && tiling.is_same(&pack.tiling(rw), rw);
+        is_inverse.then(|| rw.replace(self, [source]))
     }
 
     /// Only the destination's shape counts, which its own destination has too.
