@@ -1,6 +1,7 @@
 //! The body of a structured op, and the ops that stand only there.
 
 use ir_core::prelude::*;
+use smallvec::SmallVec;
 
 use crate::structured::{Types, looped_element};
 use crate::{Linalg, Structured};
@@ -14,12 +15,16 @@ pub fn build_body<R: AsRef<[Value]>>(
 ) -> Result {
     let op = op.op();
     let Some(&region) = op.regions(rw).first() else { bail!("has no region for a body") };
-    let elements: Types = op.operand_types(rw).map(looped_element).collect();
-    rw.build_block(region, &elements, |rw, elements| {
-        let values = fill(rw, elements)?;
-        rw.create(Yield::build(values.as_ref()));
-        Ok(())
-    })
+    // The parser gives a region that the text leaves out an empty block.
+    let block = region.entry(rw).unwrap_or_else(|| rw.add_block(region, &[]));
+    ensure!(block.first_op(rw).is_none(), "has a body already");
+    let (types, location): (Types, _) = (op.operand_types(rw).collect(), rw.location());
+    let element = |ty| block.add_argument(rw, looped_element(ty), location);
+    let elements: SmallVec<[Value; 8]> = types.into_iter().map(element).collect();
+    let mut rw = rw.at(InsertPoint::End(block));
+    let values = fill(&mut rw, &elements)?;
+    rw.create(Yield::build(values.as_ref()));
+    Ok(())
 }
 
 /// The structured op that `op` stands directly in.

@@ -51,7 +51,8 @@ impl Transpose {
     fn merge(self, rw: &mut Rewriter) -> Option<()> {
         let first = self.input(rw).defined_by::<Self>(rw)?;
         let earlier = first.permutation(rw);
-        let order: Vec<i64> = self.permutation(rw).iter().map(|&dim| earlier[dim as usize]).collect();
+        let order: Vec<i64> =
+            self.permutation(rw).iter().map(|&dim| earlier[dim as usize]).collect();
         rw.replace_with(self, Self::build(first.input(rw), self.init(rw), &order));
         Some(())
     }

@@ -85,7 +85,7 @@ pub trait Structured {
     /// The ranges of the loops, as the types of their [sources](Self::loop_source) give them.
     fn static_loop_ranges(&self, ir: &Ir) -> LoopRanges {
         let types: Types = self.op().operand_types(ir).collect();
- let ranges = loop_ranges(&types, &self.indexing_maps(ir), self.loop_count(ir));
+        let ranges = loop_ranges(&types, &self.indexing_maps(ir), self.loop_count(ir));
         ranges.map(|range| range.unwrap_or(DYNAMIC)).collect()
     }
 }
@@ -117,7 +117,8 @@ pub(crate) fn looped_element(ty: Type) -> Type {
 }
 
 /// Each loop's range, from the first dimension that is indexed by that loop alone.
-fn loop_ranges(types: &[Type],
+fn loop_ranges(
+    types: &[Type],
     maps: &[AffineMap],
     count: usize,
 ) -> impl Iterator<Item = Option<i64>> + use<> {

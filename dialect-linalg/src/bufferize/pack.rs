@@ -34,7 +34,8 @@ fn materialize(rw: &mut Rewriter, sizes: Vec<Mixed>) -> Vec<Value> {
 impl Bufferizable for Pack {
     fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
         let (source, padding, tiling) = (self.source(rw), self.padding_value(rw), self.tiling(rw));
-        let (outer_dims, tiled_dims, rank) = (tiling.outer_dims(), tiling.tiled_dims, tiling.plain.rank());
+        let (outer_dims, tiled_dims, rank) =
+            (tiling.outer_dims(), tiling.tiled_dims, tiling.plain.rank());
         let tiles = materialize(rw, self.mixed_tiles(rw));
         let padded_dims = tiled_dims.iter().filter(|_| padding.is_some());
         let ends = padded_dims.map(|&dim| Dim::size(rw, source, dim as usize)).collect();

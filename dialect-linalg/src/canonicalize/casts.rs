@@ -73,7 +73,8 @@ fn share_sizes(types: &mut [Type], maps: &[AffineMap], loop_count: usize) -> Opt
 /// Sharpens the operands' types, where `known` is one more fact: an operand's index and its type.
 fn sharpen(nest: &dyn Structured, rw: &mut Rewriter, known: Option<(usize, Type)>) -> Option<()> {
     let op = nest.op();
-    let operands: SmallVec<[Value; 8]> = op.operands(rw).iter().map(|&it| behind_cast(it, rw)).collect();
+    let operands: SmallVec<[Value; 8]> =
+        op.operands(rw).iter().map(|&it| behind_cast(it, rw)).collect();
     let mut types: Types = operands.iter().map(|operand| operand.ty(rw)).collect();
     if let Some((index, ty)) = known {
         types[index] = Some(ty).filter(|ty| ty.refines(types[index]))?;
@@ -88,7 +89,8 @@ fn sharpen(nest: &dyn Structured, rw: &mut Rewriter, known: Option<(usize, Type)
     }
     verify_loops(&types, &maps, loop_count).ok()?;
     // These ops want equal shapes, and one memref's sizes are not cast onto another.
-    let keeps_shapes = op.operand_types(rw).zip(&types).all(|(old, new)| old.shape() == new.shape());
+    let keeps_shapes =
+        op.operand_types(rw).zip(&types).all(|(old, new)| old.shape() == new.shape());
     let is_strict = op.is::<crate::Map>(rw)
         || op.is::<crate::Reduce>(rw)
         || op.is::<crate::Transpose>(rw)
@@ -121,7 +123,10 @@ fn erase_empty_nest(op: Op, rw: &mut Rewriter) -> Option<()> {
     op.regions(rw).first().filter(|_| op.results(rw).is_empty())?;
     let maps = op.interface::<dyn Structured>(rw)?.indexing_maps(rw);
     let has_empty_loop = |(ty, map): (Type, AffineMap)| {
-        map.results().iter().zip(looped_shape(ty)).any(|(it, &size)| size == 0 && it.as_dim().is_some())
+        map.results()
+            .iter()
+            .zip(looped_shape(ty))
+            .any(|(it, &size)| size == 0 && it.as_dim().is_some())
     };
     let is_empty = op.operand_types(rw).zip(maps).any(has_empty_loop);
     is_empty.then(|| rw.erase(op))

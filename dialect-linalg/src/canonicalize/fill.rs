@@ -120,7 +120,8 @@ fn insert_pad_into_fill(op: InsertSlice, rw: &mut Rewriter) -> Option<()> {
     }
     is_filled_with(dest, padding, rw).then_some(())?;
 
-    let (source, [offset, low_amount, stride]) = (pad.source(rw), [0, 1, 2].map(AffineExpr::symbol));
+    let (source, [offset, low_amount, stride]) =
+        (pad.source(rw), [0, 1, 2].map(AffineExpr::symbol));
     for (dim, low) in low.into_iter().enumerate() {
         let inputs = [slice.offsets[dim], low, slice.strides[dim]];
         slice.offsets[dim] = Apply::composed(rw, offset + low_amount * stride, &inputs);

@@ -56,7 +56,8 @@ impl Tiling<'_> {
                 *tile = Mixed::index(*size);
             }
         }
-        (self.plain, self.packed) = (self.plain.with_shape(&plain), self.packed.with_shape(&packed));
+        (self.plain, self.packed) =
+            (self.plain.with_shape(&plain), self.packed.with_shape(&packed));
         let (static_tiles, dynamic_tiles) = &Mixed::split(&tiles);
         Tiling { static_tiles, dynamic_tiles, ..self }.verify(ir).ok()?;
         Some(([self.plain, self.packed], tiles))
