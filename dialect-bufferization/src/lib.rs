@@ -1,12 +1,23 @@
 //! The `bufferization` dialect, and the passes that turn tensors into buffers.
 
 mod attributes;
+mod bufferize;
+mod empty_tensors;
+mod explain;
+mod one_shot;
 mod ops;
+mod reason;
 
 use ir_core::prelude::*;
 
 pub use self::attributes::{ACCESS, BUFFER_LAYOUT, MANUAL_DEALLOCATION, WRITABLE};
+pub use self::bufferize::add_indices;
+pub use self::empty_tensors::{EliminateEmptyTensors, EmptyTensorToAllocTensor};
+pub use self::explain::ExplainCopies;
+pub use self::one_shot::{ArgumentSummary, ResultSource, ResultSummary, Summaries, Summary};
+pub use self::one_shot::{OneShotBufferize, one_shot_bufferize};
 pub use self::ops::*;
+pub use self::reason::CopyReason;
 
 /// The ops that stand between tensors and buffers.
 #[dialect(

@@ -14,6 +14,8 @@ pub use self::function::*;
 #[dialect(name = "func")]
 pub struct Func;
 
+ir_core::bufferization_state!(dialect_bufferization::Summaries::default());
+
 #[model]
 impl MaterializeConstant for Func {
     fn materialize(&self, rw: &mut Rewriter<'_>, value: Attr, ty: Type) -> Option<Value> {

@@ -1,5 +1,6 @@
 //! Operations on vectors of any rank, and between vectors and memory.
 
+mod bufferize;
 mod constraint;
 mod construct;
 mod contract;

@@ -112,7 +112,7 @@ impl TransferRead {
 
     fn simplify(self, ir: &mut Ir) -> Option<Folded> {
         let write = self.base(ir).defined_by::<TransferWrite>(ir);
-        match write.filter(|write| write.access(ir).is_same_whole_block(self.access(ir))) {
+        match write.filter(|write| (*write).access(ir).is_same_whole_block(self.access(ir))) {
             Some(write) => Some(write.value_to_store(ir).into()),
             None => self.prove_in_bounds(ir),
         }

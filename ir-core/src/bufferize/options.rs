@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use linkme::distributed_slice;
 
 use super::fields::FromFields;
-use super::{Bufferizable, OpFilter, State};
+use super::{BufferRewriter, Bufferizable, OpFilter, State};
 use crate::{Attr, Error, Ir, MemRefType, Mixed, Op, RankedTensorType, Result, Rewriter, Type};
 use crate::{UnrankedMemRefType, Value, attribute, bail};
 
@@ -89,6 +89,8 @@ pub struct Builders {
     pub cast: fn(&mut Rewriter<'_>, Value, Type) -> Result<Value>,
     /// The size of a dimension of a tensor or a buffer.
     pub size: fn(&mut Rewriter<'_>, Value, usize) -> Result<Value>,
+    /// Allocates a buffer of the given type, which has no rank, in the shape of another.
+    pub allocate_unranked: fn(&mut BufferRewriter<'_>, Type, Value) -> Result<Value>,
     /// A tensor of the given type with a buffer's contents.
     pub to_tensor: fn(&mut Rewriter<'_>, Value, Type) -> Result<Value>,
     /// A read-only buffer of the given type with a tensor's contents.
@@ -144,6 +146,8 @@ pub struct Options {
     pub filter: OpFilter,
     /// What builds casts, sizes and the ops between tensors and buffers.
     pub builders: Builders,
+    /// The dialects whose ops bufferization creates. They are loaded before it starts.
+    pub creates: Vec<&'static crate::DialectDef>,
     allocate: Arc<Allocate>,
     deallocate: Arc<Deallocate>,
     copy: Arc<CopyBuffer>,
@@ -179,11 +183,13 @@ impl Options {
             builders: Builders {
                 cast: |_, _, _| no_builder("a cast"),
                 size: |_, _, _| no_builder("a size"),
+                allocate_unranked: |_, _, _| no_builder("an allocation"),
                 to_tensor: |_, _, _| no_builder("a tensor from a buffer"),
                 to_buffer: |_, _, _| no_builder("a buffer from a tensor"),
                 fill: None,
                 elementwise: |_, _, _| Err(missing("an elementwise loop", "dialect-linalg")),
             },
+            creates: Vec::new(),
             allocate: Arc::new(|_, _, _, _| no_builder("an allocation")),
             deallocate: Arc::new(|_, _| no_builder("a deallocation")),
             copy: Arc::new(|_, _, _| no_builder("a copy")),

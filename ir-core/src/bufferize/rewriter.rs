@@ -80,14 +80,15 @@ impl<'a> BufferRewriter<'a> {
         };
         let buffer = self.options.allocate(&mut self.rw, ranked, sizes)?;
         let buffer = self.cast(buffer, ty)?;
-        if !sizes.is_empty() {
-            self.sizes.insert(buffer, sizes.into());
-        }
+        self.set_sizes(buffer, sizes);
         Ok(buffer)
     }
 
     /// Allocates a buffer with the shape that `other` has.
     pub fn allocate_like(&mut self, ty: Type, other: Value) -> Result<Value> {
+        if ty.rank().is_none() {
+            return (self.options.builders.allocate_unranked)(self, ty, other);
+        }
         let sizes = ty.dynamic_dims().map(|dim| self.size(other, dim));
         let sizes = sizes.collect::<Result<SmallVec<[Value; 4]>>>()?;
         self.allocate(ty, &sizes)
@@ -112,11 +113,22 @@ impl<'a> BufferRewriter<'a> {
         }
     }
 
-    /// The size of a dimension. For a new buffer it does not use the buffer, which may then go.
+    /// Notes the dynamic sizes of a buffer, so that asking for them does not keep it in use.
+    pub fn set_sizes(&mut self, buffer: Value, sizes: &[Value]) {
+        if !sizes.is_empty() && sizes.len() == buffer.ty(self).dynamic_dim_count() {
+            self.sizes.insert(buffer, sizes.into());
+        }
+    }
+
+    /// The size of a dynamic dimension, if the buffer was allocated here or its sizes were
+    /// [noted](Self::set_sizes).
+    pub fn known_size(&self, buffer: Value, dim: usize) -> Option<Value> {
+        let ty = buffer.ty(self).cast::<MemRefType>().filter(|ty| ty.is_dynamic_dim(dim))?;
+        self.sizes.get(&buffer)?.get(ty.dynamic_dim_index(dim)).copied()
+    }
+
+    /// The size of a dimension.
     pub fn size(&mut self, buffer: Value, dim: usize) -> Result<Value> {
-        let ty = buffer.ty(self).cast::<MemRefType>().filter(|ty| ty.is_dynamic_dim(dim));
-        let known =
-            ty.and_then(|ty| self.sizes.get(&buffer)?.get(ty.dynamic_dim_index(dim)).copied());
-        known.map_or_else(|| (self.options.builders.size)(&mut self.rw, buffer, dim), Ok)
+        self.known_size(buffer, dim).map_or_else(|| (self.options.builders.size)(&mut self.rw, buffer, dim), Ok)
     }
 }

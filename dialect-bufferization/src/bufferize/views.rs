@@ -1,0 +1,109 @@
+//! The tensor ops that give the same elements another shape.
+
+use dialect_memref as memref;
+use dialect_tensor::{Cast, CollapseShape, ExpandShape, Reshape};
+use ir_core::bufferize::{BufferRewriter, Layout, Origin, View};
+use ir_core::prelude::*;
+
+use crate::one_shot::layouts::{is_strided, recast};
+
+fn regrouped(source: Type, infer: impl FnOnce(MemRefType) -> Option<MemRefType>) -> Result<Type> {
+    let ty = source.cast::<MemRefType>().and_then(infer);
+    ty.map(Type::from).ok_or_else(|| Error::new(format!("cannot regroup the dimensions of {source}")))
+}
+
+#[model]
+struct CastModel(Cast);
+
+#[model]
+impl Bufferizable for CastModel {
+    fn origin(&self, _: &Ir, _: usize) -> Origin {
+        Origin::View(0, View::Whole)
+    }
+
+    /// A buffer that loses its rank is taken to be strided when it gets it back.
+    fn accepts(&self, ir: &Ir, _: usize, buffer: Type) -> bool {
+        self.dest(ir).ty(ir).rank().is_some() || is_strided(buffer)
+    }
+
+    fn view_type(&self, ir: &Ir, _: usize, source: Type) -> Result<Type> {
+        recast(source, self.dest(ir).ty(ir))
+    }
+
+    fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
+        Ok(vec![self.source(rw)])
+    }
+}
+
+#[model]
+struct ExpandShapeModel(ExpandShape);
+
+#[model]
+impl Bufferizable for ExpandShapeModel {
+    fn origin(&self, _: &Ir, _: usize) -> Origin {
+        Origin::View(0, View::Reshape)
+    }
+
+    fn accepts(&self, _: &Ir, _: usize, buffer: Type) -> bool {
+        is_strided(buffer)
+    }
+
+    fn view_type(&self, ir: &Ir, _: usize, source: Type) -> Result<Type> {
+        let (groups, shape) = (self.reassociation(ir), self.result_type(ir).shape());
+        regrouped(source, |source| memref::ExpandShape::infer_type(source, groups, shape))
+    }
+
+    fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
+        let (source, groups, ty) = (self.src(rw), self.reassociation(rw), rw.buffer_type(self.result(rw)));
+        let expand = memref::ExpandShape::build(source, groups, self.output_shape(rw), self.static_output_shape(rw), ty);
+        Ok(vec![rw.value(expand)])
+    }
+}
+
+#[model]
+struct CollapseShapeModel(CollapseShape);
+
+#[model]
+impl Bufferizable for CollapseShapeModel {
+    fn origin(&self, _: &Ir, _: usize) -> Origin {
+        Origin::View(0, View::Reshape)
+    }
+
+    fn accepts(&self, ir: &Ir, _: usize, buffer: Type) -> bool {
+        let is_possible = |source| memref::CollapseShape::is_always_possible(source, self.reassociation(ir));
+        is_strided(buffer) && buffer.cast::<MemRefType>().is_some_and(is_possible)
+    }
+
+    fn view_type(&self, ir: &Ir, _: usize, source: Type) -> Result<Type> {
+        regrouped(source, |source| memref::CollapseShape::infer_type(source, self.reassociation(ir)))
+    }
+
+    fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
+        let collapse = memref::CollapseShape::build(self.src(rw), self.reassociation(rw), rw.buffer_type(self.result(rw)));
+        Ok(vec![rw.value(collapse)])
+    }
+}
+
+#[model]
+struct ReshapeModel(Reshape);
+
+#[model]
+impl Bufferizable for ReshapeModel {
+    fn origin(&self, _: &Ir, _: usize) -> Origin {
+        Origin::View(0, View::Reshape)
+    }
+
+    /// A buffer with no rank may have any strides.
+    fn accepts(&self, _: &Ir, operand: usize, buffer: Type) -> bool {
+        operand == 1 || buffer.cast::<MemRefType>().is_some_and(MemRefType::has_identity_layout)
+    }
+
+    fn view_type(&self, ir: &Ir, _: usize, source: Type) -> Result<Type> {
+        Layout::Identity.buffer_type(self.result(ir).ty(ir), source.memory_space())
+    }
+
+    fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
+        let reshape = memref::Reshape::build(self.source(rw), self.shape(rw), rw.buffer_type(self.result(rw)));
+        Ok(vec![rw.value(reshape)])
+    }
+}

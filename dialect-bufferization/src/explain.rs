@@ -1,0 +1,70 @@
+//! `--explain-copies`.
+
+use ir_core::bufferize::{Layout, Options};
+use ir_core::prelude::*;
+
+use crate::{Bufferization, CloneBuffer, CopyReason, one_shot_bufferize};
+
+/// Prints a remark for each copy, with its size and the reason for it. A program that has no buffers
+/// yet stays as it is, and the remarks are about the copies that bufferizing it would make.
+#[pass(creates(Bufferization))]
+pub struct ExplainCopies;
+
+impl Pass for ExplainCopies {
+    fn run(&self, op: Op, ir: &mut Ir, _: &mut PassState) -> Result {
+        let has = |test: fn(Type) -> bool| {
+            op.walk(ir).any(|op| op.result_types(ir).chain(op.operand_types(ir)).any(test))
+        };
+        let body = op.regions(ir).first().and_then(|region| region.entry(ir));
+        let Some(body) = body.filter(|_| has(Type::is_tensor) && !has(Type::is_memref)) else {
+            explain(op, ir);
+            return Ok(());
+        };
+        let mut options = Options::linked();
+        (options.function_boundaries, options.allow_unknown_ops) = (true, true);
+        options.boundary_layout = Layout::Identity;
+        let trial = Rewriter::at_end(ir, body).clone_op(op, &mut Mapping::new());
+        let outcome = one_shot_bufferize(trial, ir, &options).map(|_| explain(trial, ir));
+        Rewriter::at_end(ir, body).erase(trial);
+        outcome
+    }
+}
+
+fn explain(root: Op, ir: &Ir) {
+    for op in root.walk(ir) {
+        let Some(source) = op.operand_types(ir).find(|ty| ty.is_memref()) else { continue };
+        let is_copy = || op.is::<dialect_memref::Copy>(ir) || op.is::<CloneBuffer>(ir);
+        let asked = || is_copy().then(|| CopyReason::new("the program asks for it", op.location(ir)));
+        let Some(reason) = CopyReason::of(op, ir).or_else(asked) else { continue };
+        let mut remark = Diagnostic::remark(format!("copies {} because {reason}", size(source))).at(reason.write);
+        let notes = [(reason.definition, "the tensor is defined here"), (reason.read, "it is read here")];
+        for (location, text) in notes {
+            if let Some(location) = location {
+                remark = remark.note(location, text);
+            }
+        }
+        ir.context().emit(remark);
+    }
+}
+
+/// `64 bytes (4x4xf32)`, as far as that is known.
+fn size(buffer: Type) -> String {
+    let element = buffer.element_or_self();
+    let dimension = |&size: &i64| if size == DYNAMIC { "?x".into() } else { format!("{size}x") };
+    let shape: String = buffer.shape().map_or("*x".into(), |shape| shape.iter().map(dimension).collect());
+    match buffer.element_count().zip(element_bytes(element)).and_then(|(count, each)| count.checked_mul(each)) {
+        Some(bytes) => format!("{bytes} bytes ({shape}{element})"),
+        None => format!("a buffer of {shape}{element}"),
+    }
+}
+
+fn element_bytes(element: Type) -> Option<i64> {
+    if let Some(complex) = element.cast::<ComplexType>() {
+        return element_bytes(complex.element())?.checked_mul(2);
+    }
+    if element.is_vector() {
+        return element_bytes(element.element_or_self())?.checked_mul(element.element_count()?);
+    }
+    let bits = if element == Type::index() { 64 } else { element.bit_width()? };
+    Some(bits.div_ceil(8).next_power_of_two().into())
+}

@@ -1,0 +1,65 @@
+//! What the analysis decides for one unit, and the rewrite carries out.
+
+use ir_core::prelude::*;
+use smallvec::SmallVec;
+
+use crate::CopyReason;
+
+#[derive(Default)]
+pub(super) struct Plan {
+    /// The buffer type of each tensor.
+    pub types: SideTable<Value, Option<Type>>,
+    /// The arguments and results that become buffers where they stand.
+    pub retyped: Vec<Value>,
+    /// In an order in which each definition comes before its uses.
+    pub actions: Vec<Action>,
+}
+
+pub(super) enum Action {
+    Op { op: Op, operands: SmallVec<[Supply; 2]>, treatment: Treatment },
+    /// These uses of one tensor read a copy that is made at `point`.
+    Snapshot { point: InsertPoint, uses: Vec<Use>, reason: Box<CopyReason> },
+}
+
+/// What happens to an op once it has its operands.
+pub(super) enum Treatment {
+    Keep,
+    /// Its model builds it on buffers.
+    Model,
+    /// Likewise, for an insertion that must copy the tensor that is defined there.
+    Insert(Location),
+    /// An insertion whose source is already in this operand.
+    Drop(usize),
+    /// A call. Each tensor result has a type, and may be known to be the buffer of an operand.
+    Call(Vec<(Value, Type, Option<usize>)>),
+}
+
+/// How an op gets one of its tensor operands.
+pub(super) struct Supply {
+    pub index: usize,
+    pub substitute: Option<Box<Substitute>>,
+    pub form: Form,
+}
+
+/// The type in which an op gets an operand.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    /// That of its buffer.
+    Buffer,
+    Cast(Type),
+    /// That of the buffer of the value that it becomes.
+    Like(Value),
+    /// The op stays on tensors.
+    Tensor(Type),
+}
+
+/// What an op gets in place of an operand's own buffer.
+pub(super) enum Substitute {
+    /// A new buffer, whose contents do not matter.
+    Fresh(Type),
+    Copy(Type, CopyReason),
+    /// A new buffer with this scalar everywhere.
+    Filled(Type, Mixed),
+    /// The buffer of another operand, which is not read afterwards.
+    Operand(usize),
+}

@@ -1,0 +1,118 @@
+//! Rewrites on tensors that let the analysis do without copies.
+
+mod destinations;
+mod producers;
+mod shared;
+
+use ir_core::bufferize::{Options, Origin};
+use ir_core::prelude::*;
+
+use super::scope::{Unit, has_tensors};
+
+pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> {
+    let mut unit = Unit::new(root);
+    let mut ops = survey(&mut unit, ir, options);
+    if ops.is_empty() {
+        return Ok(unit);
+    }
+    unit.has_tensors = true;
+    // What is in an op goes first, because the op may move or clone it.
+    for &op in ops.iter().rev() {
+        if !op.is_erased(ir) {
+            let (location, name) = (op.location(ir), op.name(ir));
+            let blame = |error: Error| error.prefixed(format_args!("cannot bufferize `{name}`: ")).or_at(location);
+            decompose(op, &unit, &mut Rewriter::before(ir, op), options).map_err(blame)?;
+        }
+    }
+    ops = tensor_ops(&unit, ir);
+
+    let (mut cheap, mut empty, mut insertions) = (Vec::new(), Vec::new(), Vec::new());
+    for op in ops {
+        let Some(model) = unit.model(op, ir)? else { continue };
+        shared::confine_iterations(&*model, &unit, ir)?;
+        if model.insertion(ir).is_some() {
+            insertions.push(op);
+        } else if matches!(op.results(ir), [result] if result.ty(ir).is_tensor()) {
+            match model.origin(ir, 0) {
+                Origin::Empty => empty.push(op),
+                Origin::InPlace(_) if producers::is_repeatable(&*model, ir) => cheap.push(op),
+                _ => {}
+            }
+        }
+    }
+    if !unit.skips_analysis(options, ir) {
+        cheap.into_iter().rev().try_for_each(|op| producers::repeat_for_writers(op, &unit, ir))?;
+        if options.short_lifetimes {
+            empty.into_iter().try_for_each(|op| producers::split_empty(op, &unit, ir))?;
+        }
+        destinations::pass_backwards(&insertions, &unit, ir, destinations::Starts::AnyOverwrite)?;
+    }
+    Ok(unit)
+}
+
+pub(super) fn eliminate_empty_tensors(root: Op, ir: &mut Ir) -> Result {
+    let unit = Unit::new(root);
+    destinations::pass_backwards(&tensor_ops(&unit, ir), &unit, ir, destinations::Starts::EmptyOnly)
+}
+
+fn tensor_ops(unit: &Unit, ir: &Ir) -> Vec<Op> {
+    let mut ops = Vec::new();
+    unit.for_each_op(ir, |op| ops.extend(has_tensors(op, ir).then_some(op)));
+    ops
+}
+
+/// Fills in what `unit` excludes and names, and returns its ops that have tensors. If there are any,
+/// it erases the blocks that never run, where a use need not follow its definition.
+fn survey(unit: &mut Unit, ir: &mut Ir, options: &Options) -> Vec<Op> {
+    let (mut ops, mut owners, mut referenced) = (Vec::new(), vec![unit.op], Vec::new());
+    unit.for_each_op(ir, |op| {
+        if has_tensors(op, ir) {
+            ops.push(op);
+        } else if op.operands(ir).is_empty() {
+            let symbol = op.constant(ir).and_then(Attr::cast::<SymbolRefAttr>);
+            referenced.extend(symbol.and_then(|name| op.resolve_symbol(ir, name)));
+        }
+        owners.extend(op.regions(ir).iter().any(|it| it.entry(ir) != it.last_block(ir)).then_some(op));
+    });
+    for owner in owners.into_iter().rev().filter(|_| !ops.is_empty()) {
+        for region in owner.regions(ir).to_vec() {
+            erase_unreachable(region, &mut Rewriter::before(ir, owner));
+        }
+    }
+    ops.retain(|op| !op.is_erased(ir));
+    unit.referenced = referenced;
+    unit.excluded = ops.iter().copied().filter(|&op| !options.filter.allows(op, ir)).collect();
+    let callee = |op: &Op| op.interface::<dyn CallLike>(ir)?.resolve(ir);
+    unit.callees = ops.iter().filter_map(callee).collect();
+    ops
+}
+
+fn erase_unreachable(region: Region, rw: &mut Rewriter<'_>) {
+    if region.entry(rw) == region.last_block(rw) {
+        return;
+    }
+    let reached: rustc_hash::FxHashSet<Block> = region.reverse_post_order(rw).into_iter().collect();
+    let dead: Vec<Block> = region.blocks(rw).filter(|block| !reached.contains(block)).collect();
+    let branches: Vec<Op> = dead.iter().filter_map(|block| block.last_op(rw)).collect();
+    branches.into_iter().for_each(|branch| rw.erase(branch));
+    dead.into_iter().for_each(|block| rw.erase_block(block));
+}
+
+fn decompose(op: Op, unit: &Unit, rw: &mut Rewriter<'_>, options: &Options) -> Result {
+    match unit.model(op, rw)? {
+        Some(model) => model.decompose(rw, options),
+        None if unit.allows(op) && op.has_trait::<Elementwise>(rw) => (options.builders.elementwise)(rw, op, options),
+        None => Ok(()),
+    }
+}
+
+/// Erases the ops of those `values` that nothing needs, and then those of their operands.
+pub(super) fn erase_unused(rw: &mut Rewriter<'_>, mut values: Vec<Value>) {
+    while let Some(value) = values.pop() {
+        let op = (!value.is_erased(rw)).then(|| value.defining_op(rw)).flatten();
+        if let Some(op) = op.filter(|op| op.is_dead(rw)) {
+            values.extend(op.operands(rw));
+            rw.erase(op);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Ops of other dialects that compute each element of a new tensor. Each becomes a structured op on
+//! an empty tensor, which bufferization can place wherever suits.
+
+use dialect_arith::Constant;
+use dialect_bufferization::add_indices;
+use dialect_tensor::{Empty, Generate, InsertSlice, Pad, Splat};
+use ir_core::bufferize::Options;
+use ir_core::prelude::*;
+
+use crate::{Fill, Generic, IteratorType, Linalg, build_body};
+
+ir_core::bufferization_options!(|options| {
+    options.creates.push(Linalg::DEF);
+    options.builders.elementwise = elementwise;
+    options.builders.fill = Some(|rw, buffer, element| {
+        let element = Constant::materialize(rw, element);
+        fill(rw, buffer, element).map(drop)
+    });
+});
+
+/// A `linalg.generic` that visits all operands, which have one shape, position by position.
+fn map(
+    rw: &mut Rewriter<'_>,
+    inputs: &[Value],
+    outputs: &[Value],
+    body: impl FnOnce(&mut Rewriter<'_>, &[Value]) -> Vec<Value>,
+) -> Result<Op> {
+    let rank = outputs.first().and_then(|output| output.ty(rw).rank()).unwrap_or(0);
+    let maps = vec![AffineMap::identity(rank); inputs.len() + outputs.len()];
+    let loops = vec![IteratorType::Parallel; rank];
+    let op = rw.create(Generic::build(inputs, outputs, List::new(maps), List::new(loops)));
+    build_body(op, rw, |rw, elements| Ok(body(rw, elements)))?;
+    Ok(op.op())
+}
+
+fn fill(rw: &mut Rewriter<'_>, dest: Value, element: Value) -> Result<Op> {
+    match element.ty(rw).is_int_or_index_or_float() {
+        true => Ok(rw.create(Fill::build(&[element], &[dest])).op()),
+        false => map(rw, &[], &[dest], |_, _| vec![element]),
+    }
+}
+
+/// Sets each element of `dest` to what `region` yields for its indices.
+fn generate(rw: &mut Rewriter<'_>, dest: Value, region: Region) -> Result<Op> {
+    let Some((block, end)) = region.entry(rw).zip(region.terminator(rw)) else { bail!("has no body") };
+    map(rw, &[], &[dest], |rw, _| {
+        let dims = 0..block.arguments(rw).len() as i64;
+        let indices: Vec<Value> = dims.map(|dim| rw.value(crate::Index::build(dim))).collect();
+        rw.inline_block(block, rw.point(), &indices);
+        let yielded = end.operands(rw).to_vec();
+        rw.erase(end);
+        yielded
+    })
+}
+
+fn replace(rw: &mut Rewriter<'_>, old: Op, new: Op) {
+    let results = new.results(rw).to_vec();
+    rw.replace(old, results);
+}
+
+fn elementwise(rw: &mut Rewriter<'_>, op: Op, options: &Options) -> Result {
+    let operands = op.operands(rw).to_vec();
+    let inputs: Vec<Value> = operands.iter().copied().filter(|it| it.ty(rw).is_tensor()).collect();
+    let types: Vec<Type> = op.result_types(rw).collect();
+    let mut shaped = inputs.iter().map(|input| input.ty(rw)).chain(types.iter().copied());
+    ensure!(shaped.all(|ty| ty.rank().is_some()), "it works on tensors of unknown rank");
+    ensure!(!inputs.is_empty() && !types.is_empty() && op.regions(rw).is_empty(), "it needs a model");
+    let mut outputs = Vec::new();
+    for &ty in &types {
+        let sizes = ty.dynamic_dims().map(|dim| {
+            let size = options.tensor_size(rw, inputs[0], dim)?;
+            Ok(Constant::materialize(rw, size))
+        });
+        let sizes = sizes.collect::<Result<Vec<_>>>()?;
+        outputs.push(rw.value(Empty::build(&sizes, ty)));
+    }
+    let scalar = OpState::like(op, rw).results(types.iter().map(|ty| ty.element_or_self()));
+    let new = map(rw, &inputs, &outputs, |rw, elements| {
+        let mut elements = elements.iter().copied();
+        let element = |&operand: &Value| operand.ty(rw).is_tensor().then(|| elements.next()).flatten().unwrap_or(operand);
+        let scalar = scalar.operands(operands.iter().map(element));
+        rw.create(scalar).results(rw).to_vec()
+    })?;
+    replace(rw, op, new);
+    Ok(())
+}
+
+#[model]
+struct SplatModel(Splat);
+
+#[model]
+impl Bufferizable for SplatModel {
+    fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
+        let (empty, element) = (Empty::build(self.dynamic_sizes(rw), self.aggregate_type(rw)), self.input(rw));
+        let empty = rw.value(empty);
+        fill(rw, empty, element).map(|new| replace(rw, self.op(), new))
+    }
+}
+
+#[model]
+struct GenerateModel(Generate);
+
+#[model]
+impl Bufferizable for GenerateModel {
+    fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
+        let (empty, body) = (Empty::build(self.dynamic_extents(rw), self.result_type(rw)), self.body(rw));
+        let empty = rw.value(empty);
+        generate(rw, empty, body).map(|new| replace(rw, self.op(), new))
+    }
+}
+
+#[model]
+struct PadModel(Pad);
+
+#[model]
+impl Bufferizable for PadModel {
+    fn decompose(&self, rw: &mut Rewriter<'_>, options: &Options) -> Result {
+        let (source, ty, [low, high]) = (self.source(rw), self.result_type(rw), self.padding(rw));
+        let sizes = (0..ty.rank()).map(|dim| options.tensor_size(rw, source, dim)).collect::<Result<Vec<_>>>()?;
+        let padded_size = |dim: usize| {
+            let size = [low[dim], high[dim]].into_iter().fold(sizes[dim], |sum, more| add_indices(rw, sum, more));
+            Constant::materialize(rw, size)
+        };
+        let padded_sizes: Vec<Value> = ty.dynamic_dims().map(padded_size).collect();
+        let (empty, region) = (rw.value(Empty::build(&padded_sizes, ty)), self.region(rw));
+        let border = match self.padding_value(rw).filter(|_| self.op().is_effect_free(rw)) {
+            Some(element) => {
+                let inner = element.defining_op(rw).filter(|_| region.defines(rw, element));
+                inner.into_iter().for_each(|constant| _ = rw.move_op(constant, rw.point()));
+                fill(rw, empty, element)?
+            }
+            None => generate(rw, empty, region)?,
+        };
+        let insert = InsertSlice::of_slice(source, border.results(rw)[0], &Slice::dense(low, sizes));
+        rw.replace_with(self.op(), insert);
+        Ok(())
+    }
+}
