@@ -23,7 +23,10 @@ impl Pass for EmptyTensorToAllocTensor {
     fn run(&self, op: Op, ir: &mut Ir, _: &mut PassState) -> Result {
         op.walk_mut(ir, |op, rw| {
             if let Some(empty) = op.cast::<Empty>(rw) {
-                rw.replace_with(op, AllocTensor::build(empty.dynamic_sizes(rw), empty.result_type(rw)));
+                rw.replace_with(
+                    op,
+                    AllocTensor::build(empty.dynamic_sizes(rw), empty.result_type(rw)),
+                );
             }
             Ok(())
         })

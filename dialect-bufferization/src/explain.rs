@@ -34,10 +34,13 @@ fn explain(root: Op, ir: &Ir) {
     for op in root.walk(ir) {
         let Some(source) = op.operand_types(ir).find(|ty| ty.is_memref()) else { continue };
         let is_copy = || op.is::<dialect_memref::Copy>(ir) || op.is::<CloneBuffer>(ir);
-        let asked = || is_copy().then(|| CopyReason::new("the program asks for it", op.location(ir)));
+        let asked =
+            || is_copy().then(|| CopyReason::new("the program asks for it", op.location(ir)));
         let Some(reason) = CopyReason::of(op, ir).or_else(asked) else { continue };
-        let mut remark = Diagnostic::remark(format!("copies {} because {reason}", size(source))).at(reason.write);
-        let notes = [(reason.definition, "the tensor is defined here"), (reason.read, "it is read here")];
+        let mut remark = Diagnostic::remark(format!("copies {} because {reason}", size(source)))
+            .at(reason.write);
+        let notes =
+            [(reason.definition, "the tensor is defined here"), (reason.read, "it is read here")];
         for (location, text) in notes {
             if let Some(location) = location {
                 remark = remark.note(location, text);
@@ -51,8 +54,13 @@ fn explain(root: Op, ir: &Ir) {
 fn size(buffer: Type) -> String {
     let element = buffer.element_or_self();
     let dimension = |&size: &i64| if size == DYNAMIC { "?x".into() } else { format!("{size}x") };
-    let shape: String = buffer.shape().map_or("*x".into(), |shape| shape.iter().map(dimension).collect());
-    match buffer.element_count().zip(element_bytes(element)).and_then(|(count, each)| count.checked_mul(each)) {
+    let shape: String =
+        buffer.shape().map_or("*x".into(), |shape| shape.iter().map(dimension).collect());
+    match buffer
+        .element_count()
+        .zip(element_bytes(element))
+        .and_then(|(count, each)| count.checked_mul(each))
+    {
         Some(bytes) => format!("{bytes} bytes ({shape}{element})"),
         None => format!("a buffer of {shape}{element}"),
     }

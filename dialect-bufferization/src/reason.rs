@@ -44,21 +44,27 @@ impl CopyReason {
     /// The location to give the copy's op.
     pub fn into_location(self) -> Location {
         let parts = [(WRITE, Some(self.write)), (DEFINITION, self.definition), (READ, self.read)];
-        let named = parts.into_iter().filter_map(|(name, place)| Some(Location::name(name, place?)));
+        let named =
+            parts.into_iter().filter_map(|(name, place)| Some(Location::name(name, place?)));
         Location::fused(named, Some(StringAttr::new(self.why).into()))
     }
 
     /// The reason in the location of `op`, if it has one and does anything to memory.
     pub fn of(op: Op, ir: &Ir) -> Option<Self> {
-        let LocationKind::Fused { locations, metadata } = op.location(ir).kind() else { return None };
+        let LocationKind::Fused { locations, metadata } = op.location(ir).kind() else {
+            return None;
+        };
         let why = String::from_utf8_lossy(metadata?.cast::<StringAttr>()?.as_bytes()).into_owned();
         let part = |wanted: &str| {
             locations.iter().find_map(|part| match part.kind() {
-                LocationKind::Name { name, child } if name.as_bytes() == wanted.as_bytes() => Some(child),
+                LocationKind::Name { name, child } if name.as_bytes() == wanted.as_bytes() => {
+                    Some(child)
+                }
                 _ => None,
             })
         };
-        let reason = Self { why, write: part(WRITE)?, definition: part(DEFINITION), read: part(READ) };
+        let reason =
+            Self { why, write: part(WRITE)?, definition: part(DEFINITION), read: part(READ) };
         (!op.is_effect_free(ir)).then_some(reason)
     }
 }

@@ -23,7 +23,9 @@ impl Bufferizable for ConstantModel {
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
         let (value, ty) = (self.op().constant(rw), rw.buffer_type(self.result(rw)));
-        let Some((value, ty)) = value.zip(ty.cast::<MemRefType>()) else { bail!("has no elements") };
+        let Some((value, ty)) = value.zip(ty.cast::<MemRefType>()) else {
+            bail!("has no elements")
+        };
         // Functions are bufferized in any order, so names are given afterwards.
         let getter = rw.create(GetGlobal::build(StringAttr::new("unnamed"), ty));
         let alignment = rw.options().alignment.and_then(|alignment| i64::try_from(alignment).ok());
@@ -47,13 +49,16 @@ fn define_global(
         return Ok(());
     }
     let table = getter.op().symbol_table(ir);
-    let Some((table, body)) = table.and_then(|table| Some((table, table.regions(ir).first()?.entry(ir)?))) else {
+    let Some((table, body)) =
+        table.and_then(|table| Some((table, table.regions(ir).first()?.entry(ir)?)))
+    else {
         let error = Error::new("a constant tensor becomes a global, so it must be in a module");
         return Err(error.at(getter.op().location(ir)));
     };
     let name = *state.get_or_create::<Globals>().0.entry((table, value, ty)).or_insert_with(|| {
         let sizes: Vec<String> = ty.shape().iter().map(i64::to_string).collect();
-        let name = table.unused_symbol_name(ir, &format!("__constant_{}x{}", sizes.join("x"), ty.element()));
+        let name = table
+            .unused_symbol_name(ir, &format!("__constant_{}x{}", sizes.join("x"), ty.element()));
         let global = Global::build(name, ty).sym_visibility("private").initial_value(value);
         let (point, location) = (InsertPoint::start(ir, body), getter.op().location(ir));
         Rewriter::new(ir, point, location).create(global.constant(true).alignment(alignment));
@@ -85,7 +90,8 @@ impl Bufferizable for SelectModel {
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
         let (ty, condition) = (rw.buffer_type(self.result(rw)), self.condition(rw));
-        let [yes, no] = [self.true_value(rw), self.false_value(rw)].map(|buffer| rw.cast(buffer, ty));
+        let [yes, no] =
+            [self.true_value(rw), self.false_value(rw)].map(|buffer| rw.cast(buffer, ty));
         Ok(vec![rw.value(Select::build(condition, yes?, no?))])
     }
 }
@@ -117,8 +123,14 @@ struct AffineSum(dialect_affine::Apply);
 #[model]
 impl IndexSum for AffineSum {
     fn as_sum(&self, ir: &Ir) -> Option<(Value, i64)> {
-        let (&[base], &[sum]) = (self.map_operands(ir), self.map(ir).results()) else { return None };
+        let (&[base], &[sum]) = (self.map_operands(ir), self.map(ir).results()) else {
+            return None;
+        };
         let (input, constant) = sum.operands_of(AffineOperator::Add)?;
-        input.as_dim().or(input.as_symbol()).and(constant.as_constant()).map(|constant| (base, constant))
+        input
+            .as_dim()
+            .or(input.as_symbol())
+            .and(constant.as_constant())
+            .map(|constant| (base, constant))
     }
 }

@@ -32,7 +32,9 @@ ir_core::bufferization_options!(|options| {
 fn cast(rw: &mut Rewriter<'_>, buffer: Value, ty: Type) -> Result<Value> {
     let from = buffer.ty(rw);
     ensure!(
-        from.is_memref() && from.memory_space() == ty.memory_space() && from.has_compatible_shape(ty),
+        from.is_memref()
+            && from.memory_space() == ty.memory_space()
+            && from.has_compatible_shape(ty),
         "cannot cast {from} to {ty}"
     );
     // Two layouts of one buffer may differ in the strides of dimensions of size one.
@@ -56,7 +58,8 @@ fn allocate_unranked(rw: &mut BufferRewriter<'_>, ty: Type, like: Value) -> Resu
     let (element, space) = (ty.element_or_self(), ty.memory_space());
     let ranked = like.defined_by::<memref::Cast>(rw).map(|cast| cast.source(rw));
     if let Some((ranked, shape)) = ranked.and_then(|it| Some((it, it.ty(rw).shape()?))) {
-        let new = rw.allocate_like(MemRefType::from_parts(shape, element, None, space)?.into(), ranked)?;
+        let new =
+            rw.allocate_like(MemRefType::from_parts(shape, element, None, space)?.into(), ranked)?;
         return rw.cast(new, ty);
     }
     let rank = rw.value(memref::Rank::build(like));
@@ -68,6 +71,7 @@ fn allocate_unranked(rw: &mut BufferRewriter<'_>, ty: Type, like: Value) -> Resu
         vec![rw.value(MulI::build(count[0], size))]
     });
     let count = product.op().results(rw)[0];
-    let flat = rw.allocate(MemRefType::from_parts(&[DYNAMIC], element, None, space)?.into(), &[count])?;
+    let flat =
+        rw.allocate(MemRefType::from_parts(&[DYNAMIC], element, None, space)?.into(), &[count])?;
     Ok(rw.value(memref::Reshape::build(flat, shape, ty)))
 }

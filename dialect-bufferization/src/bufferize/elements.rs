@@ -28,9 +28,14 @@ struct FromElementsModel(FromElements);
 impl Bufferizable for FromElementsModel {
     fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
         let ty = self.result_type(rw);
-        let longest = if self.elements(rw).is_empty() { 0 } else { ty.shape().iter().copied().max().unwrap_or(0) };
+        let longest = if self.elements(rw).is_empty() {
+            0
+        } else {
+            ty.shape().iter().copied().max().unwrap_or(0)
+        };
         let mut tensor = rw.value(Empty::build(&[], ty));
-        let constants: Vec<Value> = (0..longest).map(|index| rw.value(Constant::index(index))).collect();
+        let constants: Vec<Value> =
+            (0..longest).map(|index| rw.value(Constant::index(index))).collect();
         for (mut position, element) in self.elements(rw).to_vec().into_iter().enumerate() {
             let mut indices = vec![element; ty.rank()];
             for (index, &size) in indices.iter_mut().zip(ty.shape()).rev() {

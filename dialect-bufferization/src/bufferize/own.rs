@@ -70,7 +70,11 @@ impl Bufferizable for MaterializeInDestination {
 #[model]
 impl Bufferizable for ToTensor {
     fn origin(&self, ir: &Ir, _: usize) -> Origin {
-        Origin::Buffer { operand: 0, is_restrict: self.restrict(ir), is_writable: self.writable(ir) }
+        Origin::Buffer {
+            operand: 0,
+            is_restrict: self.restrict(ir),
+            is_writable: self.writable(ir),
+        }
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
@@ -99,7 +103,8 @@ impl Bufferizable for ToBuffer {
             return Ok(vec![rw.value(direct)]);
         }
         let new = rw.allocate_like(crate::one_shot::layouts::allocatable(ty)?, buffer)?;
-        let reason = CopyReason::new("the op asks for another layout or memory space", rw.location());
+        let reason =
+            CopyReason::new("the op asks for another layout or memory space", rw.location());
         rw.set_location(reason.into_location());
         rw.copy(buffer, new)?;
         Ok(vec![rw.cast(new, ty)?])

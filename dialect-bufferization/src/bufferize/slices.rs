@@ -20,7 +20,9 @@ impl Bufferizable for ExtractSliceModel {
     /// A part of an empty tensor needs no buffer for the rest.
     fn decompose(&self, rw: &mut Rewriter<'_>, options: &Options) -> Result {
         let ty = self.result_type(rw);
-        if let Some(whole) = self.source(rw).defined_by::<Empty>(rw).filter(|_| options.short_lifetimes) {
+        if let Some(whole) =
+            self.source(rw).defined_by::<Empty>(rw).filter(|_| options.short_lifetimes)
+        {
             let sizes = self.sizes(rw).to_vec();
             if sizes.len() == ty.dynamic_dim_count() {
                 rw.replace_with(self.op(), Empty::build(&sizes, ty));
@@ -41,13 +43,21 @@ impl Bufferizable for ExtractSliceModel {
     }
 
     fn view_type(&self, ir: &Ir, _: usize, source: Type) -> Result<Type> {
-        let infer = |source| SubView::infer_type(source, &self.slice(ir), self.result_type(ir).shape());
-        source.cast::<MemRefType>().and_then(infer).map(Type::from).ok_or_else(|| no_subview(source))
+        let infer =
+            |source| SubView::infer_type(source, &self.slice(ir), self.result_type(ir).shape());
+        source
+            .cast::<MemRefType>()
+            .and_then(infer)
+            .map(Type::from)
+            .ok_or_else(|| no_subview(source))
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
         let (source, slice) = (self.source(rw), self.slice(rw));
-        let ty = rw.buffer_type(self.result(rw)).cast::<MemRefType>().ok_or_else(|| no_subview(source.ty(rw)))?;
+        let ty = rw
+            .buffer_type(self.result(rw))
+            .cast::<MemRefType>()
+            .ok_or_else(|| no_subview(source.ty(rw)))?;
         let view = rw.value(SubView::of_slice(source, &slice, ty));
         rw.set_sizes(view, &Mixed::split(&slice.sizes).1);
         Ok(vec![view])
@@ -99,17 +109,22 @@ impl Bufferizable for ConcatModel {
         let (ty, axis) = (self.result_type(rw), self.dim(rw) as usize);
         let (mut parts, mut end) = (Vec::new(), Mixed::index(0));
         for input in self.inputs(rw).to_vec() {
-            let sizes = (0..ty.rank()).map(|dim| options.tensor_size(rw, input, dim)).collect::<Result<Vec<_>>>()?;
+            let sizes = (0..ty.rank())
+                .map(|dim| options.tensor_size(rw, input, dim))
+                .collect::<Result<Vec<_>>>()?;
             let mut slice = Slice::leading(sizes);
             slice.offsets[axis] = end;
             end = add_indices(rw, end, slice.sizes[axis]);
             parts.push((input, slice));
         }
         let Some((_, first)) = parts.first() else { bail!("joins no tensors") };
-        let size = |dim| Constant::materialize(rw, if dim == axis { end } else { first.sizes[dim] });
+        let size =
+            |dim| Constant::materialize(rw, if dim == axis { end } else { first.sizes[dim] });
         let sizes: Vec<Value> = ty.dynamic_dims().map(size).collect();
         let empty = rw.value(Empty::build(&sizes, ty));
-        let joined = parts.iter().fold(empty, |dest, (input, slice)| rw.value(InsertSlice::of_slice(*input, dest, slice)));
+        let joined = parts.iter().fold(empty, |dest, (input, slice)| {
+            rw.value(InsertSlice::of_slice(*input, dest, slice))
+        });
         rw.replace(self.op(), [joined]);
         Ok(())
     }

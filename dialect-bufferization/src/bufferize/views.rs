@@ -9,7 +9,8 @@ use crate::one_shot::layouts::{is_strided, recast};
 
 fn regrouped(source: Type, infer: impl FnOnce(MemRefType) -> Option<MemRefType>) -> Result<Type> {
     let ty = source.cast::<MemRefType>().and_then(infer);
-    ty.map(Type::from).ok_or_else(|| Error::new(format!("cannot regroup the dimensions of {source}")))
+    ty.map(Type::from)
+        .ok_or_else(|| Error::new(format!("cannot regroup the dimensions of {source}")))
 }
 
 #[model]
@@ -54,8 +55,15 @@ impl Bufferizable for ExpandShapeModel {
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-        let (source, groups, ty) = (self.src(rw), self.reassociation(rw), rw.buffer_type(self.result(rw)));
-        let expand = memref::ExpandShape::build(source, groups, self.output_shape(rw), self.static_output_shape(rw), ty);
+        let (source, groups, ty) =
+            (self.src(rw), self.reassociation(rw), rw.buffer_type(self.result(rw)));
+        let expand = memref::ExpandShape::build(
+            source,
+            groups,
+            self.output_shape(rw),
+            self.static_output_shape(rw),
+            ty,
+        );
         Ok(vec![rw.value(expand)])
     }
 }
@@ -70,16 +78,23 @@ impl Bufferizable for CollapseShapeModel {
     }
 
     fn accepts(&self, ir: &Ir, _: usize, buffer: Type) -> bool {
-        let is_possible = |source| memref::CollapseShape::is_always_possible(source, self.reassociation(ir));
+        let is_possible =
+            |source| memref::CollapseShape::is_always_possible(source, self.reassociation(ir));
         is_strided(buffer) && buffer.cast::<MemRefType>().is_some_and(is_possible)
     }
 
     fn view_type(&self, ir: &Ir, _: usize, source: Type) -> Result<Type> {
-        regrouped(source, |source| memref::CollapseShape::infer_type(source, self.reassociation(ir)))
+        regrouped(source, |source| {
+            memref::CollapseShape::infer_type(source, self.reassociation(ir))
+        })
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-        let collapse = memref::CollapseShape::build(self.src(rw), self.reassociation(rw), rw.buffer_type(self.result(rw)));
+        let collapse = memref::CollapseShape::build(
+            self.src(rw),
+            self.reassociation(rw),
+            rw.buffer_type(self.result(rw)),
+        );
         Ok(vec![rw.value(collapse)])
     }
 }
@@ -103,7 +118,11 @@ impl Bufferizable for ReshapeModel {
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-        let reshape = memref::Reshape::build(self.source(rw), self.shape(rw), rw.buffer_type(self.result(rw)));
+        let reshape = memref::Reshape::build(
+            self.source(rw),
+            self.shape(rw),
+            rw.buffer_type(self.result(rw)),
+        );
         Ok(vec![rw.value(reshape)])
     }
 }

@@ -63,7 +63,8 @@ impl Extent {
     /// As the even and the odd indices do.
     fn interleaves(self, other: Self) -> bool {
         let gap = self.offset.constant.checked_sub(other.offset.constant);
-        let remainder = gap.zip(self.stride.as_constant()).and_then(|(gap, by)| gap.checked_rem(by));
+        let remainder =
+            gap.zip(self.stride.as_constant()).and_then(|(gap, by)| gap.checked_rem(by));
         (self.stride, self.offset.unknown) == (other.stride, other.offset.unknown)
             && remainder.is_some_and(|remainder| remainder != 0)
     }
@@ -87,7 +88,8 @@ impl Window {
     }
 
     pub fn is_disjoint(&self, other: &Self) -> bool {
-        let apart = |(a, b): (Extent, Extent)| a.ends_before(b) || b.ends_before(a) || a.interleaves(b);
+        let apart =
+            |(a, b): (Extent, Extent)| a.ends_before(b) || b.ends_before(a) || a.interleaves(b);
         self.pairs(other).is_some_and(|mut pairs| pairs.any(apart))
     }
 
@@ -149,7 +151,9 @@ impl Indices {
         if let Some(constant) = value.constant_int(ir) {
             return Some(Term::constant(constant));
         }
-        if let Some((base, constant)) = op.interface::<dyn IndexSum>(ir).and_then(|it| it.as_sum(ir)) {
+        if let Some((base, constant)) =
+            op.interface::<dyn IndexSum>(ir).and_then(|it| it.as_sum(ir))
+        {
             return self.term(base, ir, depth).plus(Term::constant(constant));
         }
         // An op with no operands, such as the index of a loop, depends on where it stands.
@@ -160,8 +164,11 @@ impl Indices {
         if !is_function {
             return None;
         }
-        let operands = op.operands(ir).iter().map(|&operand| self.term(operand, ir, depth)).collect();
+        let operands =
+            op.operands(ir).iter().map(|&operand| self.term(operand, ir, depth)).collect();
         let first = *self.computations.entry((op.properties_hash(ir), operands)).or_insert(op);
-        first.has_same_properties(ir, op).then(|| Term { unknown: Some(first.results(ir)[0]), constant: 0 })
+        first
+            .has_same_properties(ir, op)
+            .then(|| Term { unknown: Some(first.results(ir)[0]), constant: 0 })
     }
 }

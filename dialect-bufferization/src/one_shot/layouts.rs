@@ -14,7 +14,9 @@ pub(super) fn widened(buffer: Type) -> Type {
 }
 
 pub(crate) fn is_strided(buffer: Type) -> bool {
-    buffer.cast::<MemRefType>().is_none_or(|ranked| ranked.has_identity_layout() || ranked.is_strided())
+    buffer
+        .cast::<MemRefType>()
+        .is_none_or(|ranked| ranked.has_identity_layout() || ranked.is_strided())
 }
 
 /// Whether a cast from `from` to `to` holds for every buffer.
@@ -24,8 +26,13 @@ pub(crate) fn fits(from: Type, to: Type) -> bool {
     let layouts_fit = || {
         let ((strides, offset), (wanted, wanted_offset)) = layout(from).zip(layout(to))?;
         // The identity layout says more of a dynamic stride than `?` does.
-        let is_implicit = to.cast::<MemRefType>()?.has_identity_layout() && wanted.contains(&DYNAMIC);
-        Some(!is_implicit && strides.iter().zip(wanted).all(implies) && implies((&offset, &wanted_offset)))
+        let is_implicit =
+            to.cast::<MemRefType>()?.has_identity_layout() && wanted.contains(&DYNAMIC);
+        Some(
+            !is_implicit
+                && strides.iter().zip(wanted).all(implies)
+                && implies((&offset, &wanted_offset)),
+        )
     };
     from == to || from.memory_space() == to.memory_space() && layouts_fit() == Some(true)
 }
@@ -36,14 +43,22 @@ pub(super) fn join(a: Type, b: Type) -> Result<Type> {
         a.memory_space() == b.memory_space(),
         "one tensor would be in two memory spaces, as {a} and as {b}"
     );
-    Ok(if fits(b, a) { a } else if fits(a, b) { b } else { widened(a) })
+    Ok(if fits(b, a) {
+        a
+    } else if fits(a, b) {
+        b
+    } else {
+        widened(a)
+    })
 }
 
 /// The type of `buffer` once its tensor is cast to `tensor`.
 pub(crate) fn recast(buffer: Type, tensor: Type) -> Result<Type> {
     match (buffer.cast::<MemRefType>(), tensor.shape()) {
         (Some(ranked), Some(shape)) if ranked.shape() == shape => Ok(buffer),
-        (Some(ranked), Some(shape)) if ranked.rank() == shape.len() => Ok(ranked.with_shape(shape).into()),
+        (Some(ranked), Some(shape)) if ranked.rank() == shape.len() => {
+            Ok(ranked.with_shape(shape).into())
+        }
         _ => Layout::Dynamic.buffer_type(tensor, buffer.memory_space()),
     }
 }
@@ -55,6 +70,9 @@ pub(crate) fn allocatable(ty: Type) -> Result<Type> {
         return Ok(plain);
     }
     let symbols = ty.cast::<MemRefType>().map_or(0, |ranked| ranked.layout_map().symbol_count());
-    ensure!(symbols == 0, "needs a copy of type {ty}, whose layout does not say how to allocate it");
+    ensure!(
+        symbols == 0,
+        "needs a copy of type {ty}, whose layout does not say how to allocate it"
+    );
     Ok(ty)
 }

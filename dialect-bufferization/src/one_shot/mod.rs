@@ -45,7 +45,8 @@ pub fn one_shot_bufferize(root: Op, ir: &mut Ir, options: &Options) -> Result<St
 
     let edits = for_each_unit(ir, &roots, |index, ir| {
         let unit = roots[index];
-        let edits = plans[index].as_ref().map(|plan| rewrite::rewrite(unit, plan, ir, options, &state));
+        let edits =
+            plans[index].as_ref().map(|plan| rewrite::rewrite(unit, plan, ir, options, &state));
         if let Some(summary) = state.get::<Summaries>().and_then(|all| all.get(unit))
             && let Some(function) = unit.interface::<dyn FunctionLike>(ir)
         {
@@ -61,7 +62,8 @@ pub fn one_shot_bufferize(root: Op, ir: &mut Ir, options: &Options) -> Result<St
 /// those are inserted into. [`one_shot_bufferize`] does this, and more, by itself.
 pub(crate) fn eliminate_empty_tensors(root: Op, ir: &mut Ir) -> Result {
     let roots = Unit::roots(root, ir);
-    for_each_unit(ir, &roots, |index, ir| prepare::eliminate_empty_tensors(roots[index], ir)).map(drop)
+    for_each_unit(ir, &roots, |index, ir| prepare::eliminate_empty_tensors(roots[index], ir))
+        .map(drop)
 }
 
 /// Runs `work` with the index of each of `roots`: on threads, except for modules.
@@ -70,12 +72,17 @@ fn for_each_unit<R: Send>(
     roots: &[Op],
     work: impl Fn(usize, &mut Ir) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let work = |index: usize, ir: &mut Ir| work(index, ir).map_err(|error| error.or_at(roots[index].location(ir)));
+    let work = |index: usize, ir: &mut Ir| {
+        work(index, ir).map_err(|error| error.or_at(roots[index].location(ir)))
+    };
     let is_lent = |index: usize, ir: &Ir| index > 0 && !roots[index].has_trait::<SymbolTable>(ir);
-    let lent: Vec<Op> = (0..roots.len()).filter(|&index| is_lent(index, ir)).map(|index| roots[index]).collect();
+    let lent: Vec<Op> =
+        (0..roots.len()).filter(|&index| is_lent(index, ir)).map(|index| roots[index]).collect();
     let indices: FxHashMap<Op, usize> = roots.iter().copied().zip(0..).collect();
     let mut done = ir.for_each_isolated(&lent, |op, ir| work(indices[&op], ir)).into_iter();
-    let mut result = |index| is_lent(index, ir).then(|| done.next()).flatten().unwrap_or_else(|| work(index, ir));
+    let mut result = |index| {
+        is_lent(index, ir).then(|| done.next()).flatten().unwrap_or_else(|| work(index, ir))
+    };
     (0..roots.len()).map(&mut result).collect()
 }
 
@@ -91,8 +98,12 @@ fn bounded_functions(root: Op, units: &[Unit], ir: &Ir, options: &Options) -> Fu
             && op.interface::<dyn FunctionLike>(ir).is_some_and(has_tensors)
             && options.filter.allows(op, ir)
     };
-    let mut functions: Functions = units.iter().map(|unit| unit.op).zip(0..).filter(|it| is_bounded(it.0)).collect();
-    units.iter().flat_map(|unit| &unit.referenced).for_each(|function| _ = functions.remove(function));
+    let mut functions: Functions =
+        units.iter().map(|unit| unit.op).zip(0..).filter(|it| is_bounded(it.0)).collect();
+    units
+        .iter()
+        .flat_map(|unit| &unit.referenced)
+        .for_each(|function| _ = functions.remove(function));
     functions
 }
 
@@ -103,7 +114,8 @@ fn analyse(
     options: &Options,
     summaries: &mut Summaries,
 ) -> Result<Vec<Option<Plan>>> {
-    let callees = |unit: &Unit| unit.callees.iter().filter_map(|it| functions.get(it).copied()).collect();
+    let callees =
+        |unit: &Unit| unit.callees.iter().filter_map(|it| functions.get(it).copied()).collect();
     let mut plans: Vec<Option<Plan>> = units.iter().map(|_| None).collect();
     for round in call_graph::rounds(&units.iter().map(callees).collect::<Vec<_>>()) {
         let done = ir.context().parallel_map(round, |component| {
@@ -130,7 +142,8 @@ fn analyse_component(
 ) -> Result<Vec<Option<Plan>>> {
     let members = || component.members.iter().map(|&member| &units[member]);
     let bounded = members().filter(|unit| functions.contains_key(&unit.op));
-    let bounded: Vec<_> = bounded.filter_map(|unit| unit.op.interface::<dyn FunctionLike>(ir)).collect();
+    let bounded: Vec<_> =
+        bounded.filter_map(|unit| unit.op.interface::<dyn FunctionLike>(ir)).collect();
     for round in 0.. {
         for function in &bounded {
             let assumes_worst = round == MOST_RECURSION_ROUNDS || function.is_declaration(ir);
@@ -154,7 +167,9 @@ fn analyse_component(
             let (plan, summary) = analysis::analyse(unit, ir, setting, component.is_recursive)?;
             plans.push(Some(plan));
             match (setting.assumed.0.get_mut(&unit.op), summary) {
-                (Some(assumed), Some(found)) if component.is_recursive => grew |= assumed.absorb(&found),
+                (Some(assumed), Some(found)) if component.is_recursive => {
+                    grew |= assumed.absorb(&found)
+                }
                 (Some(assumed), Some(found)) => *assumed = found,
                 _ => {}
             }

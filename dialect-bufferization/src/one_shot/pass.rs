@@ -46,7 +46,10 @@ impl OneShotBufferize {
         let (mut options, alignment) = (Options::linked(), self.buffer_alignment);
         let heuristics = ["", "bottom-up", "top-down", "bottom-up-from-terminators", "fuzzer"];
         let heuristic = self.analysis_heuristic.as_str();
-        ensure!(heuristics.contains(&heuristic), "there is no `analysis-heuristic` called `{heuristic}`");
+        ensure!(
+            heuristics.contains(&heuristic),
+            "there is no `analysis-heuristic` called `{heuristic}`"
+        );
         ensure!(
             alignment == 0 || alignment.is_power_of_two() && i64::try_from(alignment).is_ok(),
             "`buffer-alignment` must be 0 or a power of two, found {alignment}"
@@ -55,12 +58,15 @@ impl OneShotBufferize {
             self.unknown_type_conversion != Layout::Inferred,
             "`unknown-type-conversion` cannot be `infer-layout-map`: there is nothing to infer it from"
         );
-        options.memory_space = match (self.must_infer_memory_space, self.use_encoding_for_memory_space) {
-            (true, true) => bail!("give only one of `must-infer-memory-space` and `use-encoding-for-memory-space`"),
-            (true, false) => MemorySpace::MustInfer,
-            (false, true) => MemorySpace::Encoding,
-            (false, false) => options.memory_space,
-        };
+        options.memory_space =
+            match (self.must_infer_memory_space, self.use_encoding_for_memory_space) {
+                (true, true) => bail!(
+                    "give only one of `must-infer-memory-space` and `use-encoding-for-memory-space`"
+                ),
+                (true, false) => MemorySpace::MustInfer,
+                (false, true) => MemorySpace::Encoding,
+                (false, false) => options.memory_space,
+            };
         options.alignment = Some(alignment).filter(|&alignment| alignment > 0);
         options.allow_unknown_ops = self.allow_unknown_ops;
         options.function_boundaries = self.bufferize_function_boundaries;
@@ -69,7 +75,9 @@ impl OneShotBufferize {
         options.boundary_layout = self.function_boundary_type_conversion;
         options.unknown_layout = self.unknown_type_conversion;
         options.unanalyzed_functions.clone_from(&self.no_analysis_func_filter);
-        self.dialect_filter.iter().for_each(|name| _ = options.filter.allow(OpMatch::namespace(name)));
+        self.dialect_filter
+            .iter()
+            .for_each(|name| _ = options.filter.allow(OpMatch::namespace(name)));
         Ok(options)
     }
 }

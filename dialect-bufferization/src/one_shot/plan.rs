@@ -16,9 +16,17 @@ pub(super) struct Plan {
 }
 
 pub(super) enum Action {
-    Op { op: Op, operands: SmallVec<[Supply; 2]>, treatment: Treatment },
+    Op {
+        op: Op,
+        operands: SmallVec<[Supply; 2]>,
+        treatment: Treatment,
+    },
     /// These uses of one tensor read a copy that is made at `point`.
-    Snapshot { point: InsertPoint, uses: Vec<Use>, reason: Box<CopyReason> },
+    Snapshot {
+        point: InsertPoint,
+        uses: Vec<Use>,
+        reason: Box<CopyReason>,
+    },
 }
 
 /// What happens to an op once it has its operands.

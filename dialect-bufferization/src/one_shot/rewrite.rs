@@ -9,22 +9,37 @@ use super::scope::anchor;
 use super::{layouts, prepare};
 use crate::CopyReason;
 
-pub(super) fn rewrite(unit: Op, plan: &Plan, ir: &mut Ir, options: &Options, state: &State) -> Result<Vec<Deferred>> {
+pub(super) fn rewrite(
+    unit: Op,
+    plan: &Plan,
+    ir: &mut Ir,
+    options: &Options,
+    state: &State,
+) -> Result<Vec<Deferred>> {
     for &value in &plan.retyped {
         let ty = plan.types[value].unwrap_or_else(|| value.ty(ir));
         value.set_type(ir, ty);
     }
     let rw = BufferRewriter::new(Rewriter::before(ir, unit), options, state, &plan.types);
-    let mut rewrite = Rewrite { rw, bridged: FxHashMap::default(), scalars: FxHashMap::default(), perhaps_unused: Vec::new() };
+    let mut rewrite = Rewrite {
+        rw,
+        bridged: FxHashMap::default(),
+        scalars: FxHashMap::default(),
+        perhaps_unused: Vec::new(),
+    };
     for action in &plan.actions {
         match action {
             Action::Op { op, operands, treatment } => {
                 let (location, name) = (op.location(&rewrite.rw), op.name(&rewrite.rw));
-                let blame = |error: Error| error.prefixed(format_args!("cannot bufferize `{name}`: ")).or_at(location);
+                let blame = |error: Error| {
+                    error.prefixed(format_args!("cannot bufferize `{name}`: ")).or_at(location)
+                };
                 rewrite.op(*op, operands, treatment).map_err(blame)?;
             }
             Action::Snapshot { point, uses, reason } => {
-                rewrite.snapshot(*point, uses, reason).map_err(|error| error.or_at(reason.write))?;
+                rewrite
+                    .snapshot(*point, uses, reason)
+                    .map_err(|error| error.or_at(reason.write))?;
             }
         }
     }
@@ -83,7 +98,8 @@ impl Rewrite<'_> {
             }
             Treatment::Model => self.build(op),
             Treatment::Insert(source) => {
-                let reason = CopyReason::new("the tensor that it inserts is in another buffer", location);
+                let reason =
+                    CopyReason::new("the tensor that it inserts is in another buffer", location);
                 self.rw.set_location(reason.defined_at(source).into_location());
                 self.build(op)
             }
@@ -132,7 +148,9 @@ impl Rewrite<'_> {
             Some(&Substitute::Filled(ty, element)) => {
                 let current = element.as_value().and_then(|value| self.scalars.get(&value));
                 let element = current.map_or(element, |&value| value.into());
-                let Some(fill) = self.rw.options().builders.fill else { bail!("nothing builds a fill") };
+                let Some(fill) = self.rw.options().builders.fill else {
+                    bail!("nothing builds a fill")
+                };
                 let new = self.rw.allocate_like(ty, own)?;
                 fill(&mut self.rw, new, element).map(|()| new)?
             }
@@ -152,7 +170,8 @@ impl Rewrite<'_> {
         if let Some(&buffer) = self.bridged.get(&value) {
             return Ok(buffer);
         }
-        let (point, ty) = (InsertPoint::after_definition(&self.rw, value), self.rw.buffer_type(value));
+        let (point, ty) =
+            (InsertPoint::after_definition(&self.rw, value), self.rw.buffer_type(value));
         let to_buffer = self.rw.options().builders.to_buffer;
         let buffer = to_buffer(&mut self.rw.at(point), value, ty)?;
         self.bridged.insert(value, buffer);

@@ -68,7 +68,8 @@ impl Unit {
     /// The edges of `op`, if its regions run one at a time and need no model.
     pub fn region_branch(&self, op: Op, ir: &Ir) -> Option<Box<dyn RegionBranch>> {
         let edges = op.interface::<dyn RegionBranch>(ir)?;
-        let is_own = !has_tensors(op, ir) || self.allows(op) && !op.implements::<dyn Bufferizable>(ir);
+        let is_own =
+            !has_tensors(op, ir) || self.allows(op) && !op.implements::<dyn Bufferizable>(ir);
         (is_own && !is_parallel(op, ir)).then_some(edges)
     }
 

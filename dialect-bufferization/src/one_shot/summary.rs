@@ -79,7 +79,10 @@ pub(super) fn permissions(function: &dyn FunctionLike, ir: &Ir, index: usize) ->
     let attr = |name| argument_attr(function, ir, index, name);
     let access = attr(ACCESS).and_then(Attr::cast::<StringAttr>).map(StringAttr::as_bytes);
     let is_writable = attr(WRITABLE).and_then(Attr::cast::<bool>).unwrap_or(true);
-    (!matches!(access, Some(b"none" | b"write")), is_writable && !matches!(access, Some(b"none" | b"read")))
+    (
+        !matches!(access, Some(b"none" | b"write")),
+        is_writable && !matches!(access, Some(b"none" | b"read")),
+    )
 }
 
 impl Summary {
@@ -96,7 +99,9 @@ impl Summary {
             if let Some(shape) = ty.shape()
                 && let layout @ Some(_) = argument_attr(function, ir, index, BUFFER_LAYOUT)
             {
-                ty = MemRefType::from_parts(shape, ty.element_or_self(), layout, ty.memory_space())?.into();
+                ty =
+                    MemRefType::from_parts(shape, ty.element_or_self(), layout, ty.memory_space())?
+                        .into();
             }
             Ok(Some(ArgumentSummary { ty, is_read: false, is_written: false, escapes: false }))
         };
@@ -106,7 +111,12 @@ impl Summary {
         };
         let signature = function.signature(ir);
         Ok(Self {
-            arguments: signature.inputs().iter().enumerate().map(argument).collect::<Result<_>>()?,
+            arguments: signature
+                .inputs()
+                .iter()
+                .enumerate()
+                .map(argument)
+                .collect::<Result<_>>()?,
             results: signature.results().iter().map(result).collect::<Result<_>>()?,
         })
     }
@@ -119,7 +129,12 @@ impl Summary {
         for (index, argument) in self.arguments.iter_mut().enumerate() {
             let Some(argument) = argument else { continue };
             let (is_read, is_written) = permissions(function, ir, index);
-            *argument = ArgumentSummary { is_read: is_read || has_body, is_written, escapes: has_body, ..*argument };
+            *argument = ArgumentSummary {
+                is_read: is_read || has_body,
+                is_written,
+                escapes: has_body,
+                ..*argument
+            };
             sources.insert(ResultSource::Argument(index));
         }
         self.results.iter_mut().flatten().for_each(|result| result.sources.clone_from(&sources));
@@ -128,7 +143,9 @@ impl Summary {
     /// Adds what `other` does, and tells whether that is anything new.
     pub(super) fn absorb(&mut self, other: &Self) -> bool {
         let before = self.clone();
-        for (this, that) in self.arguments.iter_mut().flatten().zip(other.arguments.iter().flatten()) {
+        for (this, that) in
+            self.arguments.iter_mut().flatten().zip(other.arguments.iter().flatten())
+        {
             this.is_read |= that.is_read;
             this.is_written |= that.is_written;
             this.escapes |= that.escapes;
@@ -142,15 +159,21 @@ impl Summary {
     /// Gives `function` the signature with buffers, without the attributes that have done their job.
     pub(super) fn apply(&self, function: &dyn FunctionLike, ir: &mut Ir) {
         let old = function.signature(ir);
-        let inputs = old.inputs().iter().zip(&self.arguments).map(|(&ty, new)| new.map_or(ty, |it| it.ty));
+        let inputs =
+            old.inputs().iter().zip(&self.arguments).map(|(&ty, new)| new.map_or(ty, |it| it.ty));
         let results = old.results().iter().zip(&self.results);
-        let results: Vec<Type> = results.map(|(&ty, new)| new.as_ref().map_or(ty, |it| it.ty)).collect();
+        let results: Vec<Type> =
+            results.map(|(&ty, new)| new.as_ref().map_or(ty, |it| it.ty)).collect();
         function.set_signature(ir, FunctionType::new(&inputs.collect::<Vec<_>>(), &results));
 
-        let is_spent = |attr: &NamedAttr| [WRITABLE, BUFFER_LAYOUT].iter().any(|it| it.as_bytes() == attr.name.as_bytes());
+        let is_spent = |attr: &NamedAttr| {
+            [WRITABLE, BUFFER_LAYOUT].iter().any(|it| it.as_bytes() == attr.name.as_bytes())
+        };
         let lists = (0..self.arguments.len()).map(|index| function.argument_attrs(ir, index));
         if lists.clone().flatten().any(is_spent) {
-            let kept: Vec<Vec<NamedAttr>> = lists.map(|list| list.iter().filter(|it| !is_spent(it)).copied().collect()).collect();
+            let kept: Vec<Vec<NamedAttr>> = lists
+                .map(|list| list.iter().filter(|it| !is_spent(it)).copied().collect())
+                .collect();
             function.set_argument_attrs(ir, &kept.iter().map(Vec::as_slice).collect::<Vec<_>>());
         }
     }

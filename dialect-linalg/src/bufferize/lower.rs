@@ -42,7 +42,9 @@ fn fill(rw: &mut Rewriter<'_>, dest: Value, element: Value) -> Result<Op> {
 
 /// Sets each element of `dest` to what `region` yields for its indices.
 fn generate(rw: &mut Rewriter<'_>, dest: Value, region: Region) -> Result<Op> {
-    let Some((block, end)) = region.entry(rw).zip(region.terminator(rw)) else { bail!("has no body") };
+    let Some((block, end)) = region.entry(rw).zip(region.terminator(rw)) else {
+        bail!("has no body")
+    };
     map(rw, &[], &[dest], |rw, _| {
         let dims = 0..block.arguments(rw).len() as i64;
         let indices: Vec<Value> = dims.map(|dim| rw.value(crate::Index::build(dim))).collect();
@@ -64,7 +66,10 @@ fn elementwise(rw: &mut Rewriter<'_>, op: Op, options: &Options) -> Result {
     let types: Vec<Type> = op.result_types(rw).collect();
     let mut shaped = inputs.iter().map(|input| input.ty(rw)).chain(types.iter().copied());
     ensure!(shaped.all(|ty| ty.rank().is_some()), "it works on tensors of unknown rank");
-    ensure!(!inputs.is_empty() && !types.is_empty() && op.regions(rw).is_empty(), "it needs a model");
+    ensure!(
+        !inputs.is_empty() && !types.is_empty() && op.regions(rw).is_empty(),
+        "it needs a model"
+    );
     let mut outputs = Vec::new();
     for &ty in &types {
         let sizes = ty.dynamic_dims().map(|dim| {
@@ -77,7 +82,9 @@ fn elementwise(rw: &mut Rewriter<'_>, op: Op, options: &Options) -> Result {
     let scalar = OpState::like(op, rw).results(types.iter().map(|ty| ty.element_or_self()));
     let new = map(rw, &inputs, &outputs, |rw, elements| {
         let mut elements = elements.iter().copied();
-        let element = |&operand: &Value| operand.ty(rw).is_tensor().then(|| elements.next()).flatten().unwrap_or(operand);
+        let element = |&operand: &Value| {
+            operand.ty(rw).is_tensor().then(|| elements.next()).flatten().unwrap_or(operand)
+        };
         let scalar = scalar.operands(operands.iter().map(element));
         rw.create(scalar).results(rw).to_vec()
     })?;
@@ -91,7 +98,8 @@ struct SplatModel(Splat);
 #[model]
 impl Bufferizable for SplatModel {
     fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
-        let (empty, element) = (Empty::build(self.dynamic_sizes(rw), self.aggregate_type(rw)), self.input(rw));
+        let (empty, element) =
+            (Empty::build(self.dynamic_sizes(rw), self.aggregate_type(rw)), self.input(rw));
         let empty = rw.value(empty);
         fill(rw, empty, element).map(|new| replace(rw, self.op(), new))
     }
@@ -103,7 +111,8 @@ struct GenerateModel(Generate);
 #[model]
 impl Bufferizable for GenerateModel {
     fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
-        let (empty, body) = (Empty::build(self.dynamic_extents(rw), self.result_type(rw)), self.body(rw));
+        let (empty, body) =
+            (Empty::build(self.dynamic_extents(rw), self.result_type(rw)), self.body(rw));
         let empty = rw.value(empty);
         generate(rw, empty, body).map(|new| replace(rw, self.op(), new))
     }
@@ -116,9 +125,13 @@ struct PadModel(Pad);
 impl Bufferizable for PadModel {
     fn decompose(&self, rw: &mut Rewriter<'_>, options: &Options) -> Result {
         let (source, ty, [low, high]) = (self.source(rw), self.result_type(rw), self.padding(rw));
-        let sizes = (0..ty.rank()).map(|dim| options.tensor_size(rw, source, dim)).collect::<Result<Vec<_>>>()?;
+        let sizes = (0..ty.rank())
+            .map(|dim| options.tensor_size(rw, source, dim))
+            .collect::<Result<Vec<_>>>()?;
         let padded_size = |dim: usize| {
-            let size = [low[dim], high[dim]].into_iter().fold(sizes[dim], |sum, more| add_indices(rw, sum, more));
+            let size = [low[dim], high[dim]]
+                .into_iter()
+                .fold(sizes[dim], |sum, more| add_indices(rw, sum, more));
             Constant::materialize(rw, size)
         };
         let padded_sizes: Vec<Value> = ty.dynamic_dims().map(padded_size).collect();
@@ -131,7 +144,8 @@ impl Bufferizable for PadModel {
             }
             None => generate(rw, empty, region)?,
         };
-        let insert = InsertSlice::of_slice(source, border.results(rw)[0], &Slice::dense(low, sizes));
+        let insert =
+            InsertSlice::of_slice(source, border.results(rw)[0], &Slice::dense(low, sizes));
         rw.replace_with(self.op(), insert);
         Ok(())
     }

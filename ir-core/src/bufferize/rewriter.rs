@@ -129,6 +129,7 @@ impl<'a> BufferRewriter<'a> {
 
     /// The size of a dimension.
     pub fn size(&mut self, buffer: Value, dim: usize) -> Result<Value> {
-        self.known_size(buffer, dim).map_or_else(|| (self.options.builders.size)(&mut self.rw, buffer, dim), Ok)
+        self.known_size(buffer, dim)
+            .map_or_else(|| (self.options.builders.size)(&mut self.rw, buffer, dim), Ok)
     }
 }

@@ -16,7 +16,9 @@ impl Analysis<'_> {
     pub(super) fn define_arguments(&mut self, entry: Block, point: InsertPoint) {
         let function = self.unit.op.interface::<dyn FunctionLike>(self.ir);
         let Some((function, signature)) = function.zip(self.signature) else { return };
-        for (index, (&value, argument)) in entry.arguments(self.ir).iter().zip(&signature.arguments).enumerate() {
+        for (index, (&value, argument)) in
+            entry.arguments(self.ir).iter().zip(&signature.arguments).enumerate()
+        {
             let place = argument.map(|argument| {
                 let (_, is_writable) = permissions(&*function, self.ir, index);
                 let place = self.places.add_buffer(Provenance::Argument(index), is_writable, 0);
@@ -40,11 +42,17 @@ impl Analysis<'_> {
         self.move_out_because(operand, Some(layouts::allocatable(ty)?), why)
     }
 
-    pub(super) fn call(&mut self, step: &Step<'_>, summary: &Summary, first: usize) -> Result<Treatment> {
+    pub(super) fn call(
+        &mut self,
+        step: &Step<'_>,
+        summary: &Summary,
+        first: usize,
+    ) -> Result<Treatment> {
         let (program, ir) = (self.program, self.ir);
         let operand_for = |argument: usize| program.operand(step, first + argument);
         let arguments = summary.arguments.iter().enumerate();
-        let arguments: Vec<_> = arguments.filter_map(|(index, it)| operand_for(index).zip(*it)).collect();
+        let arguments: Vec<_> =
+            arguments.filter_map(|(index, it)| operand_for(index).zip(*it)).collect();
         arguments.iter().try_for_each(|&(operand, argument)| self.require(operand, argument.ty))?;
         self.write_operands(step)?;
         for &(operand, argument) in &arguments {
@@ -58,21 +66,32 @@ impl Analysis<'_> {
         let (mut results, mut new) = (Vec::new(), FxHashMap::default());
         for (&value, result) in step.op.results(ir).iter().zip(&summary.results) {
             let Some(result) = result else { continue };
-            let same_type = |&argument: &usize| step.op.operands(ir)[first + argument].ty(ir) == value.ty(ir);
+            let same_type =
+                |&argument: &usize| step.op.operands(ir)[first + argument].ty(ir) == value.ty(ir);
             let same_as = result.same_as.filter(same_type);
             let held = match same_as.and_then(operand_for) {
-                Some(operand) => Held { contents: Contents::Any, ..self.given[self.slot(operand)].held },
+                Some(operand) => {
+                    Held { contents: Contents::Any, ..self.given[self.slot(operand)].held }
+                }
                 None => {
                     let mut place_of = |source: &ResultSource| match *source {
-                        ResultSource::Argument(argument) => Some(self.given[self.slot(operand_for(argument)?)].held.place),
-                        ResultSource::New(id) => {
-                            Some(*new.entry(id).or_insert_with(|| self.places.add_buffer(Provenance::Local, true, self.now)))
+                        ResultSource::Argument(argument) => {
+                            Some(self.given[self.slot(operand_for(argument)?)].held.place)
                         }
+                        ResultSource::New(id) => Some(*new.entry(id).or_insert_with(|| {
+                            self.places.add_buffer(Provenance::Local, true, self.now)
+                        })),
                         ResultSource::Constant => Some(self.constants),
-                        ResultSource::Unknown => Some(self.places.add_buffer(Provenance::Unknown, false, self.now)),
+                        ResultSource::Unknown => {
+                            Some(self.places.add_buffer(Provenance::Unknown, false, self.now))
+                        }
                     };
                     let places: Homes = result.sources.iter().filter_map(&mut place_of).collect();
-                    Held { place: self.places.among(places), ty: result.ty, contents: Contents::Any }
+                    Held {
+                        place: self.places.among(places),
+                        ty: result.ty,
+                        contents: Contents::Any,
+                    }
                 }
             };
             self.pending.push((value, held));
@@ -101,26 +120,33 @@ impl Analysis<'_> {
 
     fn result_type(&self, index: usize, declared: Type) -> Result<Type> {
         match self.returned[index].split_first().filter(|_| !self.has_fixed_results) {
-            Some((first, rest)) => rest.iter().try_fold(first.ty, |ty, other| layouts::join(ty, other.ty)),
+            Some((first, rest)) => {
+                rest.iter().try_fold(first.ty, |ty, other| layouts::join(ty, other.ty))
+            }
             None => Ok(declared),
         }
     }
 
     /// Casts what several returns give for one result to one type.
     pub(super) fn fix_result_types(&mut self) -> Result {
-        let Some(signature) = self.signature.filter(|_| self.returned.iter().any(|all| all.len() > 1)) else {
+        let Some(signature) =
+            self.signature.filter(|_| self.returned.iter().any(|all| all.len() > 1))
+        else {
             return Ok(());
         };
         let result_type = |(index, result): (usize, &Option<crate::ResultSummary>)| {
             result.as_ref().map(|result| self.result_type(index, result.ty)).transpose()
         };
-        let types = signature.results.iter().enumerate().map(result_type).collect::<Result<Vec<_>>>()?;
+        let types =
+            signature.results.iter().enumerate().map(result_type).collect::<Result<Vec<_>>>()?;
         for action in &mut self.plan.actions {
             if let Action::Op { op, operands, .. } = action
                 && let Some(step) = self.program.step_of[*op]
                 && matches!(self.program.steps[step as usize].role, super::Role::Return)
             {
-                operands.iter_mut().for_each(|it| it.form = types[it.index].map_or(it.form, Form::Cast));
+                operands
+                    .iter_mut()
+                    .for_each(|it| it.form = types[it.index].map_or(it.form, Form::Cast));
             }
         }
         Ok(())

@@ -45,7 +45,8 @@ impl Analysis<'_> {
             if want == Want::No {
                 continue;
             }
-            let is_free = !self.demand.is_read[operand] || self.given[self.slot(operand)].held.contents == Contents::Undefined;
+            let is_free = !self.demand.is_read[operand]
+                || self.given[self.slot(operand)].held.contents == Contents::Undefined;
             match self.obstacle(Write { operand: Some(operand), place, result: Some(head) }) {
                 None => self.claim(place),
                 Some(_) if want == Want::Overwrite && !is_free => drop(self.declined.insert(head)),
@@ -58,15 +59,20 @@ impl Analysis<'_> {
     pub(super) fn open_cycle(&mut self, cycle: Cycle, block: Block, point: InsertPoint) -> Result {
         let outer = self.open.last().map_or(0, |outer| outer.parallel_since);
         let parallel_since = if cycle.is_parallel { cycle.start } else { outer };
-        let mut open = OpenCycle { cycle, parallel_since, heads: Vec::new(), positions: FxHashMap::default() };
-        let owner = self.program.spans[block].and_then(|span| span.owner).map(|it| &self.program.steps[it]);
-        let is_shared = block.is_entry(self.ir) && owner.is_some_and(|step| matches!(step.role, Role::Model(_)));
+        let mut open =
+            OpenCycle { cycle, parallel_since, heads: Vec::new(), positions: FxHashMap::default() };
+        let owner =
+            self.program.spans[block].and_then(|span| span.owner).map(|it| &self.program.steps[it]);
+        let is_shared = block.is_entry(self.ir)
+            && owner.is_some_and(|step| matches!(step.role, Role::Model(_)));
         for &value in block.arguments(self.ir) {
             let Some(choices) = self.incoming.remove(&value) else { continue };
             let Held { place: entry, mut ty, .. } = self.merge(&choices)?;
             let is_owner = is_shared || self.owns(value, cycle) != Want::No;
             if !is_shared {
-                if self.lessons.attempts >= MOST_LAYOUT_ATTEMPTS || self.lessons.widened.contains(&value) {
+                if self.lessons.attempts >= MOST_LAYOUT_ATTEMPTS
+                    || self.lessons.widened.contains(&value)
+                {
                     ty = layouts::widened(ty);
                 }
                 self.plan.retyped.push(value);
@@ -92,7 +98,9 @@ impl Analysis<'_> {
         for &(operand, value) in &edge.handovers {
             let open = self.open.get(level);
             let found = open.and_then(|open| Some((open, *open.positions.get(&value)?)));
-            let Some((open, position)) = found else { bail!("hands a tensor to a loop that never starts with one") };
+            let Some((open, position)) = found else {
+                bail!("hands a tensor to a loop that never starts with one")
+            };
             let stays = self.given[self.slot(operand)].held.place == open.heads[position].stand_in;
             handovers.push((!stays, operand, value, position));
         }
@@ -118,7 +126,10 @@ impl Analysis<'_> {
                     buffer.frozen_until = buffer.frozen_until.max(Some(cycle.end));
                 }
                 if buffer.is_writable {
-                    taken.entry(self.places.root_id(home)).or_default().push((held.place, is_owner));
+                    taken
+                        .entry(self.places.root_id(home))
+                        .or_default()
+                        .push((held.place, is_owner));
                 }
             }
             if held.place != stand_in {
@@ -138,8 +149,11 @@ impl Analysis<'_> {
     ) -> Option<&'static str> {
         for home in self.places.homes(place) {
             let mut rivals = taken.get(&self.places.root_id(home)).into_iter().flatten();
-            if rivals.any(|&(other, owns)| (owns || is_owner) && self.places.overlap(other, place)) {
-                return Some("two tensors that the loop carries would share a buffer, and one is written");
+            if rivals.any(|&(other, owns)| (owns || is_owner) && self.places.overlap(other, place))
+            {
+                return Some(
+                    "two tensors that the loop carries would share a buffer, and one is written",
+                );
             }
             let buffer = self.places.buffer(home);
             let (is_outer, is_inner) = (buffer.created < cycle.start, buffer.created > cycle.start);
@@ -148,8 +162,11 @@ impl Analysis<'_> {
                 Provenance::Unknown | Provenance::Head | Provenance::Shared => is_inner,
                 _ => false,
             };
-            if is_owner && (is_outer || !buffer.is_writable || buffer.frozen_until == Some(FOREVER)) {
-                return Some("the next iteration writes to it, and its buffer is not the loop's own");
+            if is_owner && (is_outer || !buffer.is_writable || buffer.frozen_until == Some(FOREVER))
+            {
+                return Some(
+                    "the next iteration writes to it, and its buffer is not the loop's own",
+                );
             }
             if may_be_anywhere || is_outer && buffer.last_write >= Some(cycle.start) {
                 return Some("the next iteration may write to its buffer");
@@ -160,22 +177,30 @@ impl Analysis<'_> {
 
     /// Settles the heads of the cycles that end here.
     pub(super) fn close_cycles(&mut self) {
-        while let Some(OpenCycle { heads, .. }) = self.open.pop_if(|open| open.cycle.end <= self.now) {
-            let (stable, moving): (Vec<_>, Vec<_>) = heads.into_iter().partition(|head| head.later.is_empty());
+        while let Some(OpenCycle { heads, .. }) =
+            self.open.pop_if(|open| open.cycle.end <= self.now)
+        {
+            let (stable, moving): (Vec<_>, Vec<_>) =
+                heads.into_iter().partition(|head| head.later.is_empty());
             stable.iter().for_each(|head| self.places.settle(head.stand_in, Ok(head.entry)));
             let mut sources = FxHashMap::default();
             for head in &moving {
                 let all = self.places.among(head.later.iter().copied().chain([head.entry]));
                 sources.insert(self.places.root_id(head.stand_in), self.places.homes(all));
             }
-            let settled: Vec<Homes> = moving.iter().map(|head| self.reach(head.stand_in, &sources)).collect();
-            moving.iter().zip(settled).for_each(|(head, homes)| self.places.settle(head.stand_in, Err(homes)));
+            let settled: Vec<Homes> =
+                moving.iter().map(|head| self.reach(head.stand_in, &sources)).collect();
+            moving
+                .iter()
+                .zip(settled)
+                .for_each(|(head, homes)| self.places.settle(head.stand_in, Err(homes)));
         }
     }
 
     /// The buffers that reach `stand_in`, given what each stand-in of its cycle is handed.
     fn reach(&self, stand_in: Place, sources: &FxHashMap<u32, Homes>) -> Homes {
-        let (mut homes, mut seen, mut pending) = (Homes::new(), FxHashSet::default(), vec![stand_in]);
+        let (mut homes, mut seen, mut pending) =
+            (Homes::new(), FxHashSet::default(), vec![stand_in]);
         while let Some(place) = pending.pop() {
             let root = self.places.root_id(place);
             match sources.get(&root) {

@@ -89,15 +89,18 @@ impl Demand {
     }
 
     fn list_reads(&mut self, program: &Program<'_>) {
-        let (mut open, mut cycles) = (Vec::<Cycle>::new(), program.cycles.iter().copied().peekable());
-        for (index, operand) in program.operands.iter().enumerate().filter(|it| self.is_read[it.0]) {
+        let (mut open, mut cycles) =
+            (Vec::<Cycle>::new(), program.cycles.iter().copied().peekable());
+        for (index, operand) in program.operands.iter().enumerate().filter(|it| self.is_read[it.0])
+        {
             let position = program.steps[operand.step].start;
             while let Some(cycle) = cycles.next_if(|cycle| cycle.start <= position) {
                 while open.pop_if(|outer| outer.end < cycle.start).is_some() {}
                 open.push(cycle);
             }
             while open.pop_if(|cycle| cycle.end < position).is_some() {}
-            let older = open.partition_point(|cycle| cycle.start <= program.defined_at[operand.value]);
+            let older =
+                open.partition_point(|cycle| cycle.start <= program.defined_at[operand.value]);
             let repeated_in = open.get(older).copied();
             let until = repeated_in.map_or(position, |cycle| cycle.end);
             self.reads.push(Read { value: operand.value, operand: index, repeated_in, until });
@@ -118,7 +121,9 @@ impl Demand {
                 links.mark(program, operand.value, &mut self.first_update, position, 0);
             }
         }
-        for edge in program.steps.iter().rev().flat_map(|step| &step.edges).filter(|edge| edge.is_back) {
+        for edge in
+            program.steps.iter().rev().flat_map(|step| &step.edges).filter(|edge| edge.is_back)
+        {
             let Some(span) = edge.target.and_then(|block| program.spans[block]) else { continue };
             for &(operand, _) in &edge.handovers {
                 let value = program.operands[operand].value;
@@ -154,13 +159,17 @@ impl Demand {
     /// Whether `read` can happen after the step at `step` starts, with no new definition of its
     /// tensor in between.
     pub fn may_follow(&mut self, read: Read, step: usize, program: &Program<'_>, ir: &Ir) -> bool {
-        let (step, reader) = (&program.steps[step], &program.steps[program.operands[read.operand].step]);
+        let (step, reader) =
+            (&program.steps[step], &program.steps[program.operands[read.operand].step]);
         if read.repeated_in.is_some_and(|cycle| cycle.start <= step.start) {
             return true;
         }
         let mut block = step.block;
         while let Some(span) = program.spans[block].filter(|span| span.end < reader.start) {
-            let Some(owner) = span.owner.map(|owner| &program.steps[owner]).filter(|_| span.region_end < reader.start)
+            let Some(owner) = span
+                .owner
+                .map(|owner| &program.steps[owner])
+                .filter(|_| span.region_end < reader.start)
             else {
                 return self.is_live_out(read.value, block, program, ir);
             };
@@ -177,13 +186,18 @@ impl Demand {
         let live_out = self.live_out.entry(value).or_insert_with(|| {
             let home = value.parent_block(ir);
             let (mut live_in, mut live_out) = (FxHashSet::default(), FxHashSet::default());
-            let mut pending: Vec<Block> =
-                reads.iter().map(|read| program.steps[program.operands[read.operand].step].block).collect();
+            let mut pending: Vec<Block> = reads
+                .iter()
+                .map(|read| program.steps[program.operands[read.operand].step].block)
+                .collect();
             while let Some(block) = pending.pop() {
                 if Some(block) != home && live_in.insert(block) {
                     live_out.extend(block.predecessors(ir));
                     pending.extend(block.predecessors(ir));
-                    pending.extend(program.spans[block].and_then(|span| Some(program.steps[span.owner?].block)));
+                    pending.extend(
+                        program.spans[block]
+                            .and_then(|span| Some(program.steps[span.owner?].block)),
+                    );
                 }
             }
             live_out
@@ -200,22 +214,33 @@ impl Links {
         let mut links = Vec::new();
         for step in &program.steps {
             let mut link = |value: Value, index: usize, keeps: fn(Access) -> bool| {
-                links.extend(program.operand(step, index).map(|operand| {
-                    Link { value, operand, keeps_contents: keeps(program.operands[operand].access) }
+                links.extend(program.operand(step, index).map(|operand| Link {
+                    value,
+                    operand,
+                    keeps_contents: keeps(program.operands[operand].access),
                 }));
             };
             for (result, origin) in &step.results {
                 match origin {
-                    Origin::InPlace(dest) => link(*result, *dest, |access| !access.has(Access::OVERWRITE)),
+                    Origin::InPlace(dest) => {
+                        link(*result, *dest, |access| !access.has(Access::OVERWRITE))
+                    }
                     Origin::View(source, _) => link(*result, *source, |_| true),
-                    Origin::OneOf(sources) => sources.clone().for_each(|source| link(*result, source, |_| true)),
+                    Origin::OneOf(sources) => {
+                        sources.clone().for_each(|source| link(*result, source, |_| true))
+                    }
                     _ => {}
                 }
             }
             match &step.role {
                 Role::Model(model) if step.end > step.start + 1 => {
-                    for index in program.operands[step.operands.clone()].iter().map(|it| it.at.index) {
-                        model.shared_argument(ir, index).into_iter().for_each(|it| link(it, index, |_| true));
+                    for index in
+                        program.operands[step.operands.clone()].iter().map(|it| it.at.index)
+                    {
+                        model
+                            .shared_argument(ir, index)
+                            .into_iter()
+                            .for_each(|it| link(it, index, |_| true));
                     }
                 }
                 Role::Call(summary, first) => {
@@ -230,7 +255,11 @@ impl Links {
                 _ => {}
             }
             let handovers = step.edges.iter().flat_map(|edge| &edge.handovers);
-            links.extend(handovers.map(|&(operand, value)| Link { value, operand, keeps_contents: true }));
+            links.extend(handovers.map(|&(operand, value)| Link {
+                value,
+                operand,
+                keeps_contents: true,
+            }));
         }
         links.sort_by_key(|link| link.value);
         Self(links)
@@ -243,12 +272,21 @@ impl Links {
 
     /// Gives `mark` to `value` and to the tensors that it comes from, unless they have a mark or are
     /// defined before `floor`.
-    fn mark(&self, program: &Program<'_>, value: Value, marks: &mut SideTable<Value, Position>, mark: Position, floor: Position) {
+    fn mark(
+        &self,
+        program: &Program<'_>,
+        value: Value,
+        marks: &mut SideTable<Value, Position>,
+        mark: Position,
+        floor: Position,
+    ) {
         let mut pending = smallvec::SmallVec::<[Value; 8]>::from_slice(&[value]);
         while let Some(value) = pending.pop() {
             if marks[value] == NEVER && program.defined_at[value] >= floor {
                 marks[value] = mark;
-                pending.extend(self.from(value).iter().map(|link| program.operands[link.operand].value));
+                pending.extend(
+                    self.from(value).iter().map(|link| program.operands[link.operand].value),
+                );
             }
         }
     }

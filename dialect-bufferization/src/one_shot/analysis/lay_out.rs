@@ -45,7 +45,12 @@ impl<'a> Layout<'a, '_> {
         self.program.events.len() as Position
     }
 
-    fn region(&mut self, region: Region, owner: Option<usize>, parent: Option<&dyn RegionBranch>) -> Result {
+    fn region(
+        &mut self,
+        region: Region,
+        owner: Option<usize>,
+        parent: Option<&dyn RegionBranch>,
+    ) -> Result {
         let ir = self.ir;
         let single = region.single_block(ir);
         let ordered = if single.is_some() { Vec::new() } else { region.reverse_post_order(ir) };
@@ -62,7 +67,9 @@ impl<'a> Layout<'a, '_> {
             self.program.spans[block].iter_mut().for_each(|span| span.end = end);
         }
         let end = self.now().saturating_sub(1);
-        blocks().for_each(|block| self.program.spans[block].iter_mut().for_each(|span| span.region_end = end));
+        blocks().for_each(|block| {
+            self.program.spans[block].iter_mut().for_each(|span| span.region_end = end)
+        });
         Ok(())
     }
 
@@ -78,7 +85,12 @@ impl<'a> Layout<'a, '_> {
         let is_last = op.next(ir).is_none();
         let leaves = parent.filter(|_| is_last && op.successors(ir).is_empty());
         let touches_memory = self.sees_memory && op.operand_types(ir).any(Type::is_memref);
-        if !has_tensors && !touches_memory && regions.is_empty() && leaves.is_none() && op.successors(ir).is_empty() {
+        if !has_tensors
+            && !touches_memory
+            && regions.is_empty()
+            && leaves.is_none()
+            && op.successors(ir).is_empty()
+        {
             return Ok(());
         }
         let branch = if regions.is_empty() { None } else { self.unit.region_branch(op, ir) };
@@ -127,7 +139,11 @@ impl<'a> Layout<'a, '_> {
         }
         if op.has_trait::<Terminator>(ir) && op.parent_op(ir) == Some(self.unit.op) {
             let results = setting.summary(self.unit.op).map(|summary| summary.results.len());
-            return Ok(if results == Some(op.operands(ir).len()) { Role::Return } else { Role::Opaque });
+            return Ok(if results == Some(op.operands(ir).len()) {
+                Role::Return
+            } else {
+                Role::Opaque
+            });
         }
         Ok(self.unit.model(op, ir)?.map_or(Role::Opaque, Role::Model))
     }
@@ -137,15 +153,20 @@ impl<'a> Layout<'a, '_> {
         let model = if let Role::Model(model) = &role { Some(&**model) } else { None };
         let mut insertion = model.and_then(|model| model.insertion(ir)).map(Box::new);
         if let Some(insertion) = &mut insertion {
-            insertion.slice.take_if(|slice| is_whole(slice, op.operands(ir)[insertion.dest].ty(ir), ir));
+            insertion
+                .slice
+                .take_if(|slice| is_whole(slice, op.operands(ir)[insertion.dest].ty(ir), ir));
         }
-        for (index, &value) in op.operands(ir).iter().enumerate().filter(|it| it.1.ty(ir).is_tensor()) {
+        for (index, &value) in
+            op.operands(ir).iter().enumerate().filter(|it| it.1.ty(ir).is_tensor())
+        {
             let access = match (&role, &insertion) {
                 (_, Some(it)) if it.dest == index && it.slice.is_some() => Access::WRITE,
                 (_, Some(it)) if it.dest == index => Access::OVERWRITE,
                 (Role::Model(model), _) => model.access(ir, index),
                 (Role::Call(summary, first), _) => {
-                    let argument = index.checked_sub(*first).and_then(|at| *summary.arguments.get(at)?);
+                    let argument =
+                        index.checked_sub(*first).and_then(|at| *summary.arguments.get(at)?);
                     let when = |is_so: bool, access| if is_so { access } else { Access::NONE };
                     argument.map_or(Access::READ, |it| {
                         when(it.is_read, Access::READ).and(when(it.is_written, Access::OVERWRITE))
@@ -163,7 +184,9 @@ impl<'a> Layout<'a, '_> {
             });
         }
         let tensors = op.results(ir).iter().enumerate().filter(|it| it.1.ty(ir).is_tensor());
-        let results = model.iter().flat_map(|model| tensors.clone().map(|(at, &it)| (it, model.origin(ir, at))));
+        let results = model
+            .iter()
+            .flat_map(|model| tensors.clone().map(|(at, &it)| (it, model.origin(ir, at))));
         let step = Step {
             op,
             block,
@@ -202,9 +225,13 @@ impl<'a> Layout<'a, '_> {
             self.add_edge(step, target, edge.first_operand, edge.inputs(ir, owner));
         }
         for (index, &target) in op.successors(ir).iter().enumerate() {
-            let first = op.successor_operands(ir, index).filter(|_| self.converts(target)).map(|it| it.start);
+            let first = op
+                .successor_operands(ir, index)
+                .filter(|_| self.converts(target))
+                .map(|it| it.start);
             let inputs = if first.is_some() { target.arguments(ir) } else { &[] };
-            self.has_opaque_branch |= first.is_none() && target.argument_types(ir).any(Type::is_tensor);
+            self.has_opaque_branch |=
+                first.is_none() && target.argument_types(ir).any(Type::is_tensor);
             self.add_edge(step, Some(target), first.unwrap_or_default(), inputs);
         }
     }
@@ -216,13 +243,24 @@ impl<'a> Layout<'a, '_> {
         *self.converted.entry(block).or_insert_with(|| block.branches(ir).all(declares))
     }
 
-    fn add_edge(&mut self, step: &mut Step<'_>, target: Option<Block>, first_operand: usize, inputs: &[Value]) {
+    fn add_edge(
+        &mut self,
+        step: &mut Step<'_>,
+        target: Option<Block>,
+        first_operand: usize,
+        inputs: &[Value],
+    ) {
         let back_to = target.and_then(|block| self.program.spans[block]);
         if let Some(span) = back_to {
-            self.program.cycles.push(Cycle { start: span.start, end: step.start, is_parallel: false });
+            self.program.cycles.push(Cycle {
+                start: span.start,
+                end: step.start,
+                is_parallel: false,
+            });
         }
         let operands = (first_operand..).map(|index| self.program.operand(step, index));
-        let handovers: Vec<_> = inputs.iter().zip(operands).filter_map(|(&input, at)| Some((at?, input))).collect();
+        let handovers: Vec<_> =
+            inputs.iter().zip(operands).filter_map(|(&input, at)| Some((at?, input))).collect();
         for &(at, _) in &handovers {
             let operand = &mut self.program.operands[at];
             (operand.is_opaque, operand.access) = (false, Access::NONE);
@@ -239,7 +277,8 @@ impl<'a> Layout<'a, '_> {
             return Ok(());
         }
         let follows_other = op.has_trait::<Terminator>(ir) && op.regions(ir).is_empty()
-            || op.implements::<dyn CallLike>(ir) && !(options.function_boundaries && options.filter.is_empty());
+            || op.implements::<dyn CallLike>(ir)
+                && !(options.function_boundaries && options.filter.is_empty());
         let how = match op.def(ir).is_registered() {
             _ if follows_other => return Ok(()),
             true => {
@@ -248,7 +287,9 @@ impl<'a> Layout<'a, '_> {
             }
             false => "declare it with `#[op]`, and annotate its fields",
         };
-        let message = format!("has no bufferization model: {how}. With `allow-unknown-ops` it stays on tensors");
+        let message = format!(
+            "has no bufferization model: {how}. With `allow-unknown-ops` it stays on tensors"
+        );
         Err(op.error(ir, message))
     }
 }

@@ -28,7 +28,8 @@ fn root_of(mut buffer: Value, ir: &Ir) -> (Value, bool) {
         let field = fields.find(|&(field, _)| ResultField(field).range(op, ir).contains(&index));
         match field.map(|(_, field)| field.storage) {
             Some(Storage::Alloc) => return (buffer, true),
-            Some(Storage::ViewOf(source)) if matches!(source.values(op, ir), [it] if it.ty(ir).is_memref()) => {
+            Some(Storage::ViewOf(source)) if matches!(source.values(op, ir), [it] if it.ty(ir).is_memref()) =>
+            {
                 buffer = source.single(op, ir);
             }
             _ => break,
@@ -40,12 +41,21 @@ fn root_of(mut buffer: Value, ir: &Ir) -> (Value, bool) {
 impl Analysis<'_> {
     pub(super) fn place_of_memory(&mut self, buffer: Value) -> Place {
         let (root, places) = (root_of(buffer, self.ir).0, &mut self.places);
-        let place = *self.memory.roots.entry(root).or_insert_with(|| places.add_buffer(Provenance::Memory, true, 0));
+        let place = *self
+            .memory
+            .roots
+            .entry(root)
+            .or_insert_with(|| places.add_buffer(Provenance::Memory, true, 0));
         if root == buffer { place } else { places.other_view(place, buffer) }
     }
 
     /// The place of a tensor that is made from `buffer` now.
-    pub(super) fn tensor_in_memory(&mut self, buffer: Value, is_restrict: bool, is_writable: bool) -> Place {
+    pub(super) fn tensor_in_memory(
+        &mut self,
+        buffer: Value,
+        is_restrict: bool,
+        is_writable: bool,
+    ) -> Place {
         let place = self.place_of_memory(buffer);
         if is_restrict && is_writable {
             for home in self.places.homes(place) {
@@ -54,8 +64,12 @@ impl Analysis<'_> {
             return place;
         }
         let places = &mut self.places;
-        let aliased = (!is_restrict && !root_of(buffer, self.ir).1)
-            .then(|| *self.memory.aliased.get_or_insert_with(|| places.add_buffer(Provenance::Memory, true, 0)));
+        let aliased = (!is_restrict && !root_of(buffer, self.ir).1).then(|| {
+            *self
+                .memory
+                .aliased
+                .get_or_insert_with(|| places.add_buffer(Provenance::Memory, true, 0))
+        });
         places.among([place, self.constants].into_iter().chain(aliased))
     }
 
@@ -67,7 +81,9 @@ impl Analysis<'_> {
         }
         let changed: Vec<Value> = match op.own_effects(ir) {
             Some(effects) => {
-                let changes = effects.iter().filter(|it| matches!(it.kind, EffectKind::Write | EffectKind::Free));
+                let changes = effects
+                    .iter()
+                    .filter(|it| matches!(it.kind, EffectKind::Write | EffectKind::Free));
                 changes.filter_map(|effect| effect.on).collect()
             }
             None => op.operands(ir).iter().copied().filter(|it| it.ty(ir).is_memref()).collect(),
@@ -90,9 +106,13 @@ impl Analysis<'_> {
         });
         let (program, ir) = (self.program, self.ir);
         for read in hit {
-            let (why, operand) = ("the program writes to the tensor's buffer before it is read", &program.operands[read]);
+            let (why, operand) = (
+                "the program writes to the tensor's buffer before it is read",
+                &program.operands[read],
+            );
             let reason = CopyReason::new(why, program.steps[self.step].op.location(ir));
-            let reason = reason.defined_at(operand.value.location(ir)).read_at(operand.at.op.location(ir));
+            let reason =
+                reason.defined_at(operand.value.location(ir)).read_at(operand.at.op.location(ir));
             self.lessons.saved.insert(read, reason);
             self.must_repeat = true;
         }
@@ -105,7 +125,8 @@ impl Analysis<'_> {
             return;
         }
         let reads = self.demand.reads_from(value, 0).map(|read| self.demand.read(read).operand);
-        let saved: Vec<usize> = reads.filter(|read| self.lessons.saved.contains_key(read)).collect();
+        let saved: Vec<usize> =
+            reads.filter(|read| self.lessons.saved.contains_key(read)).collect();
         if let Some(first) = saved.first() {
             let reason = Box::new(self.lessons.saved[first].clone());
             let uses = saved.iter().map(|&read| self.program.operands[read].at).collect();

@@ -39,7 +39,9 @@ impl Analysis<'_> {
                 None => {}
             }
         }
-        for &(operand, input) in step.edges.iter().filter(|edge| !edge.is_back).flat_map(|edge| &edge.handovers) {
+        for &(operand, input) in
+            step.edges.iter().filter(|edge| !edge.is_back).flat_map(|edge| &edge.handovers)
+        {
             let held = self.given[self.slot(operand)].held;
             self.incoming.entry(input).or_default().push(held);
         }
@@ -49,7 +51,11 @@ impl Analysis<'_> {
     pub(super) fn make_mergeable(&mut self, operand: usize) -> Result {
         let held = self.given[self.slot(operand)].held;
         if !layouts::is_strided(held.ty) {
-            self.move_out_because(operand, None, "its layout has no strides, so it cannot be merged with others")
+            self.move_out_because(
+                operand,
+                None,
+                "its layout has no strides, so it cannot be merged with others",
+            )
         } else if self.places.homes(held.place).len() > MOST_HOMES {
             self.move_out_because(operand, None, "it may be in too many buffers to keep track of")
         } else {
@@ -80,10 +86,13 @@ impl Analysis<'_> {
         }
         // Tensors that may each be in the other's buffer, as after a swap, can still be apart.
         let mut are_apart = |a: &[Held], b: &[Held]| {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| !self.places.overlap(a.place, b.place))
+            a.len() == b.len()
+                && a.iter().zip(b).all(|(a, b)| !self.places.overlap(a.place, b.place))
         };
         let mut pairs = (0..uncertain.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        if uncertain.len() <= MOST_COMPARED && pairs.all(|(a, b)| are_apart(&uncertain[a].1, &uncertain[b].1)) {
+        if uncertain.len() <= MOST_COMPARED
+            && pairs.all(|(a, b)| are_apart(&uncertain[a].1, &uncertain[b].1))
+        {
             uncertain.iter().for_each(|&(place, _)| self.places.set_group(place, self.now));
         }
         Ok(())

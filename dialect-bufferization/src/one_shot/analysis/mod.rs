@@ -52,7 +52,12 @@ impl Setting<'_> {
 }
 
 /// The plan for `unit` and, if its signature is bufferized, its summary.
-pub(super) fn analyse(unit: &Unit, ir: &Ir, setting: &Setting<'_>, is_recursive: bool) -> Result<(Plan, Option<Summary>)> {
+pub(super) fn analyse(
+    unit: &Unit,
+    ir: &Ir,
+    setting: &Setting<'_>,
+    is_recursive: bool,
+) -> Result<(Plan, Option<Summary>)> {
     let program = lay_out::lay_out(unit, ir, setting)?;
     let mut demand = Demand::of(&program, ir);
     let mut lessons = Lessons::default();
@@ -233,11 +238,14 @@ impl<'a> Analysis<'a> {
         let form = if is_opaque { Form::Tensor(value.ty(self.ir)) } else { Form::Buffer };
         let mut held = match self.held[value] {
             Some(held) => Held { place: self.places.resolve(held.place), ..held },
-            None if is_opaque => Held { place: self.constants, ty: value.ty(self.ir), contents: Contents::Any },
+            None if is_opaque => {
+                Held { place: self.constants, ty: value.ty(self.ir), contents: Contents::Any }
+            }
             None => self.bridge(value)?,
         };
         if self.lessons.saved.contains_key(&operand) {
-            let place = self.places.add_buffer(Provenance::Unknown, false, self.program.defined_at[value]);
+            let place =
+                self.places.add_buffer(Provenance::Unknown, false, self.program.defined_at[value]);
             held = Held { place, ty: layouts::plain(held.ty)?, ..held };
         }
         Ok(Given { held, supply: Supply { index: at.index, substitute: None, form } })
@@ -246,8 +254,12 @@ impl<'a> Analysis<'a> {
     /// The buffer through which a tensor that stays is read.
     fn bridge(&mut self, value: Value) -> Result<Held> {
         let tensor = value.ty(self.ir);
-        let ty = self.options.unknown_layout.buffer_type(tensor, self.options.default_memory_space(tensor)?)?;
-        let place = self.places.add_buffer(Provenance::Unknown, false, self.program.defined_at[value]);
+        let ty = self
+            .options
+            .unknown_layout
+            .buffer_type(tensor, self.options.default_memory_space(tensor)?)?;
+        let place =
+            self.places.add_buffer(Provenance::Unknown, false, self.program.defined_at[value]);
         let held = Held { place, ty, contents: Contents::Any };
         (self.held[value], self.plan.types[value]) = (Some(held), Some(ty));
         Ok(held)
@@ -278,17 +290,26 @@ impl<'a> Analysis<'a> {
     }
 
     /// Gives the current op a new buffer for an operand, with the contents if it needs them.
-    fn move_out(&mut self, operand: usize, ty: Option<Type>, reason: impl FnOnce(Location) -> CopyReason) -> Result {
+    fn move_out(
+        &mut self,
+        operand: usize,
+        ty: Option<Type>,
+        reason: impl FnOnce(Location) -> CopyReason,
+    ) -> Result {
         let slot = self.slot(operand);
         let old = self.given[slot].held;
         let ty = ty.map_or_else(|| layouts::plain(old.ty), Ok)?;
         let substitute = match old.contents {
             Contents::Undefined => Substitute::Fresh(ty),
             _ if !self.demand.is_read[operand] => Substitute::Fresh(ty),
-            Contents::Uniform(element) if self.options.builders.fill.is_some() && ty.rank().is_some() => {
+            Contents::Uniform(element)
+                if self.options.builders.fill.is_some() && ty.rank().is_some() =>
+            {
                 Substitute::Filled(ty, element)
             }
-            _ => Substitute::Copy(ty, reason(self.program.operands[operand].at.op.location(self.ir))),
+            _ => {
+                Substitute::Copy(ty, reason(self.program.operands[operand].at.op.location(self.ir)))
+            }
         };
         self.given[slot].held = self.allocate(ty, old.contents);
         self.given[slot].supply.substitute = Some(Box::new(substitute));

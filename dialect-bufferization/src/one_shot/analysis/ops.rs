@@ -15,9 +15,14 @@ impl Analysis<'_> {
     pub(super) fn model(&mut self, step: &Step<'_>, model: &dyn Bufferizable) -> Result<Treatment> {
         let (program, ir) = (self.program, self.ir);
         for operand in step.operands.clone() {
-            let (index, ty) = (program.operands[operand].at.index, self.given[self.slot(operand)].held.ty);
+            let (index, ty) =
+                (program.operands[operand].at.index, self.given[self.slot(operand)].held.ty);
             if !model.accepts(ir, index, ty) {
-                self.move_out_because(operand, None, "the op cannot take a buffer with that layout")?;
+                self.move_out_because(
+                    operand,
+                    None,
+                    "the op cannot take a buffer with that layout",
+                )?;
             }
         }
         let mut treatment = Treatment::Model;
@@ -25,13 +30,17 @@ impl Analysis<'_> {
             Some(insertion) => treatment = self.insert(step, insertion)?,
             None => self.write_operands(step)?,
         }
-        for operand in step.operands.clone().filter(|&it| model.lets_escape(ir, program.operands[it].at.index)) {
+        for operand in
+            step.operands.clone().filter(|&it| model.lets_escape(ir, program.operands[it].at.index))
+        {
             self.freeze(self.given[self.slot(operand)].held.place, FOREVER);
         }
         for (result, origin) in &step.results {
             let mut held = self.result(step, model, *result, origin)?;
             let is_made_here = !matches!(origin, Origin::View(..) | Origin::OneOf(_));
-            if let Some(element) = model.uniform_element(ir).filter(|_| is_made_here && step.results.len() == 1) {
+            if let Some(element) =
+                model.uniform_element(ir).filter(|_| is_made_here && step.results.len() == 1)
+            {
                 held.contents = Contents::Uniform(element);
             }
             self.pending.push((*result, held));
@@ -68,7 +77,9 @@ impl Analysis<'_> {
         let (op, ir) = (step.op, self.ir);
         for slot in 0..self.given.len() {
             if matches!(self.given[slot].supply.form, Form::Tensor(_))
-                && (op.next(ir).is_none() || !op.regions(ir).is_empty() || op.result_types(ir).any(Type::is_tensor))
+                && (op.next(ir).is_none()
+                    || !op.regions(ir).is_empty()
+                    || op.result_types(ir).any(Type::is_tensor))
             {
                 self.freeze(self.given[slot].held.place, FOREVER);
             }
@@ -77,7 +88,8 @@ impl Analysis<'_> {
 
     /// The tensor operand at `index` of the current op, in the program.
     fn operand_at(&self, step: &Step<'_>, index: usize) -> Result<usize> {
-        let missing = || Error::new(format!("has a model that takes its operand {index} for a tensor"));
+        let missing =
+            || Error::new(format!("has a model that takes its operand {index} for a tensor"));
         self.program.operand(step, index).ok_or_else(missing)
     }
 
@@ -85,7 +97,13 @@ impl Analysis<'_> {
         Ok(self.given[self.slot(self.operand_at(step, index)?)].held)
     }
 
-    fn result(&mut self, step: &Step<'_>, model: &dyn Bufferizable, result: Value, origin: &Origin) -> Result<Held> {
+    fn result(
+        &mut self,
+        step: &Step<'_>,
+        model: &dyn Bufferizable,
+        result: Value,
+        origin: &Origin,
+    ) -> Result<Held> {
         let (ir, tensor) = (self.ir, result.ty(self.ir));
         let plain = || {
             let inherited = self.given.first().map(|given| given.held.ty.memory_space());
@@ -96,29 +114,37 @@ impl Analysis<'_> {
             Layout::Identity.buffer_type(tensor, space)
         };
         Ok(match origin {
-            Origin::Constant => {
-                Held { ty: plain()?, place: self.places.among([self.constants]), contents: Contents::Any }
+            Origin::Constant => Held {
+                ty: plain()?,
+                place: self.places.among([self.constants]),
+                contents: Contents::Any,
+            },
+            Origin::Empty | Origin::Uninitialized => {
+                plain().map(|ty| self.allocate(ty, Contents::Undefined))?
             }
-            Origin::Empty | Origin::Uninitialized => plain().map(|ty| self.allocate(ty, Contents::Undefined))?,
             Origin::InPlace(dest) => {
                 let dest = self.held_at(step, *dest)?;
                 Held { ty: layouts::recast(dest.ty, tensor)?, contents: Contents::Any, ..dest }
             }
             Origin::View(index, view) => {
-                let (source, shaped) = (self.held_at(step, *index)?, step.op.operands(ir)[*index].ty(ir));
+                let (source, shaped) =
+                    (self.held_at(step, *index)?, step.op.operands(ir)[*index].ty(ir));
                 let place = match view {
                     View::Whole => source.place,
                     View::Reshape => self.places.reshape(source.place, shaped.shape(), result, ir),
                     View::Slice(slice) => self.slice_place(source.place, shaped, slice, result).1,
                     _ => self.places.other_view(source.place, result),
                 };
-                let Definition::Result(_, position) = result.definition(ir) else { bail!("has no such result") };
+                let Definition::Result(_, position) = result.definition(ir) else {
+                    bail!("has no such result")
+                };
                 let is_faithful = *view != View::Unknown || source.contents == Contents::Undefined;
                 let contents = if is_faithful { source.contents } else { Contents::Any };
                 Held { place, ty: model.view_type(ir, position, source.ty)?, contents }
             }
             Origin::OneOf(indices) => {
-                let operands: Vec<usize> = indices.clone().filter_map(|it| self.program.operand(step, it)).collect();
+                let operands: Vec<usize> =
+                    indices.clone().filter_map(|it| self.program.operand(step, it)).collect();
                 let mut choices = Vec::new();
                 for operand in operands {
                     self.make_mergeable(operand)?;
@@ -137,7 +163,13 @@ impl Analysis<'_> {
 
     /// The place of a slice of a `tensor` at `whole`, and that of `view`, which may have fewer
     /// dimensions.
-    fn slice_place(&mut self, whole: Place, tensor: Type, slice: &Slice, view: Value) -> (Place, Place) {
+    fn slice_place(
+        &mut self,
+        whole: Place,
+        tensor: Type,
+        slice: &Slice,
+        view: Value,
+    ) -> (Place, Place) {
         let ir = self.ir;
         let part = match is_whole(slice, tensor, ir) {
             true => whole,
@@ -161,28 +193,41 @@ impl Analysis<'_> {
         let (part, exact) = match &insertion.slice {
             Some(slice) => self.slice_place(whole, shaped, slice, inserted),
             None if shaped.rank() == inserted.ty(self.ir).rank() => (whole, whole),
-            None => (whole, self.places.drop_dimensions(whole, inserted.ty(self.ir).shape().unwrap_or_default())),
+            None => (
+                whole,
+                self.places
+                    .drop_dimensions(whole, inserted.ty(self.ir).shape().unwrap_or_default()),
+            ),
         };
         let held = self.given[self.slot(source)].held;
         if held.place == exact || held.contents == Contents::Undefined && !insertion.is_pinned {
             return Ok(Treatment::Drop(insertion.dest));
         }
 
-        let write = Write { operand: dest, place: part, result: step.results.first().map(|it| it.0) };
+        let write =
+            Write { operand: dest, place: part, result: step.results.first().map(|it| it.0) };
         let copies = Treatment::Insert(inserted.location(self.ir));
         let overlaps = "the tensor that it inserts may overlap where it goes";
         if dest.is_some() && step.results.is_empty() {
             // Another insertion of this iteration may be the first to write to a shared output.
             let homes = self.places.homes(held.place);
-            if homes.into_iter().any(|home| self.places.buffer(home).provenance == Provenance::Shared) {
+            if homes
+                .into_iter()
+                .any(|home| self.places.buffer(home).provenance == Provenance::Shared)
+            {
                 self.move_out_because(source, None, overlaps)?;
             }
             return Ok(copies);
         }
         match dest {
-            Some(dest) if !insertion.is_pinned || self.given[self.slot(dest)].held.contents == Contents::Undefined => {
+            Some(dest)
+                if !insertion.is_pinned
+                    || self.given[self.slot(dest)].held.contents == Contents::Undefined =>
+            {
                 let mut obstacle = self.obstacle(write);
-                if matches!(obstacle, Some(Obstacle::Read(read)) if read == source) && self.is_only_conflict(write, source) {
+                if matches!(obstacle, Some(Obstacle::Read(read)) if read == source)
+                    && self.is_only_conflict(write, source)
+                {
                     self.move_out_because(source, None, overlaps)?;
                     obstacle = self.obstacle(write);
                 }

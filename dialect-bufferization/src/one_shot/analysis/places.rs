@@ -25,7 +25,10 @@ pub(super) type Homes = SmallVec<[Place; 2]>;
 enum Turn {
     /// The window at this index.
     Slice(u32),
-    Reshape { from: &'static [i64], to: &'static [i64] },
+    Reshape {
+        from: &'static [i64],
+        to: &'static [i64],
+    },
     /// Drops dimensions of size one, which leaves this shape.
     Reduce(&'static [i64]),
     /// What only the view's own value describes.
@@ -112,14 +115,32 @@ impl Places {
     }
 
     fn add_root(&mut self, storage: Storage) -> Place {
-        self.nodes.push(Node { parent: None, root: self.roots.len() as u32, depth: 0, varies: false });
+        self.nodes.push(Node {
+            parent: None,
+            root: self.roots.len() as u32,
+            depth: 0,
+            varies: false,
+        });
         self.roots.push(Root { storage, group: None });
         Place(self.nodes.len() as u32 - 1)
     }
 
-    pub fn add_buffer(&mut self, provenance: Provenance, is_writable: bool, created: Position) -> Place {
+    pub fn add_buffer(
+        &mut self,
+        provenance: Provenance,
+        is_writable: bool,
+        created: Position,
+    ) -> Place {
         let (occupants, claims) = (Vec::new(), Homes::new());
-        let buffer = Buffer { provenance, is_writable, created, last_write: None, frozen_until: None, occupants, claims };
+        let buffer = Buffer {
+            provenance,
+            is_writable,
+            created,
+            last_write: None,
+            frozen_until: None,
+            occupants,
+            claims,
+        };
         self.add_root(Storage::Buffer(buffer))
     }
 
@@ -159,7 +180,10 @@ impl Places {
     /// Its occupants move there.
     pub fn settle(&mut self, root: Place, place: Result<Place, Homes>) {
         let storage = place.map_or_else(Storage::Among, Storage::Same);
-        let Storage::Buffer(old) = std::mem::replace(&mut self.root_mut(root).storage, storage) else { return };
+        let Storage::Buffer(old) = std::mem::replace(&mut self.root_mut(root).storage, storage)
+        else {
+            return;
+        };
         for home in self.homes(root) {
             let buffer = self.buffer(home);
             buffer.frozen_until = buffer.frozen_until.max(old.frozen_until);
@@ -209,10 +233,17 @@ impl Places {
 impl Places {
     fn child(&mut self, parent: Place, turn: Turn) -> Place {
         let node = self.node(parent);
-        if let (Some((source, Turn::Reshape { from, to: middle })), Turn::Reshape { from: same, to }) = (node.parent, turn)
+        if let (
+            Some((source, Turn::Reshape { from, to: middle })),
+            Turn::Reshape { from: same, to },
+        ) = (node.parent, turn)
             && middle == same
         {
-            return if from == to { source } else { self.child(source, Turn::Reshape { from, to }) };
+            return if from == to {
+                source
+            } else {
+                self.child(source, Turn::Reshape { from, to })
+            };
         }
         if let Some(&known) = self.children.get(&(parent, turn)) {
             return known;
@@ -220,8 +251,14 @@ impl Places {
         let child = if node.depth == LONGEST_PATH {
             self.among([parent])
         } else {
-            let varies = node.varies || matches!(turn, Turn::Slice(id) if self.windows[id as usize].varies());
-            self.nodes.push(Node { parent: Some((parent, turn)), depth: node.depth + 1, varies, ..node });
+            let varies = node.varies
+                || matches!(turn, Turn::Slice(id) if self.windows[id as usize].varies());
+            self.nodes.push(Node {
+                parent: Some((parent, turn)),
+                depth: node.depth + 1,
+                varies,
+                ..node
+            });
             Place(self.nodes.len() as u32 - 1)
         };
         self.children.insert((parent, turn), child);
@@ -237,9 +274,16 @@ impl Places {
     }
 
     /// The place of `view`, which has the elements of `parent`, a tensor of shape `from`, in order.
-    pub fn reshape(&mut self, parent: Place, from: Option<&'static [i64]>, view: Value, ir: &Ir) -> Place {
+    pub fn reshape(
+        &mut self,
+        parent: Place,
+        from: Option<&'static [i64]>,
+        view: Value,
+        ir: &Ir,
+    ) -> Place {
         // One dynamic size follows from the number of elements.
-        let is_determined = |shape: &&[i64]| shape.iter().filter(|&&size| size == DYNAMIC).count() < 2;
+        let is_determined =
+            |shape: &&[i64]| shape.iter().filter(|&&size| size == DYNAMIC).count() < 2;
         match (from.filter(is_determined), view.ty(ir).shape().filter(is_determined)) {
             (Some(from), Some(to)) if from == to => parent,
             (Some(from), Some(to)) => self.child(parent, Turn::Reshape { from, to }),
@@ -278,7 +322,8 @@ impl Places {
         let mut turns = (None, None);
         while a != b {
             let is_a_deeper = self.node(a).depth >= self.node(b).depth;
-            let (place, turn) = if is_a_deeper { (&mut a, &mut turns.0) } else { (&mut b, &mut turns.1) };
+            let (place, turn) =
+                if is_a_deeper { (&mut a, &mut turns.0) } else { (&mut b, &mut turns.1) };
             let Some((parent, last)) = self.node(*place).parent else { break };
             (*place, *turn) = (parent, Some(last));
         }
@@ -287,13 +332,16 @@ impl Places {
 
     fn windows_at_fork(&self, a: Place, b: Place) -> Option<(&Window, &Window)> {
         match self.fork(a, b) {
-            (Some(Turn::Slice(a)), Some(Turn::Slice(b))) => Some((&self.windows[a as usize], &self.windows[b as usize])),
+            (Some(Turn::Slice(a)), Some(Turn::Slice(b))) => {
+                Some((&self.windows[a as usize], &self.windows[b as usize]))
+            }
             _ => None,
         }
     }
 
     fn paths_overlap(&self, a: Place, b: Place) -> bool {
-        self.root_id(a) == self.root_id(b) && !self.windows_at_fork(a, b).is_some_and(|(a, b)| a.is_disjoint(b))
+        self.root_id(a) == self.root_id(b)
+            && !self.windows_at_fork(a, b).is_some_and(|(a, b)| a.is_disjoint(b))
     }
 
     /// Whether a write to one of them may change the other.
@@ -307,19 +355,31 @@ impl Places {
         }
         let (mut a, b) = (self.homes(a), self.homes(b));
         a.retain(|&mut home| self.buffer(home).provenance != Provenance::Constant);
-        a.len() * b.len() > MOST_COMPARISONS || a.iter().any(|&a| b.iter().any(|&b| self.paths_overlap(a, b)))
+        a.len() * b.len() > MOST_COMPARISONS
+            || a.iter().any(|&a| b.iter().any(|&b| self.paths_overlap(a, b)))
     }
 
     /// Whether all of `inner` is known to be in `outer`.
     pub fn is_within(&mut self, inner: Place, outer: Place) -> bool {
         let (inner, outer) = (self.resolve(inner), self.resolve(outer));
-        let homes = if self.root_id(inner) == self.root_id(outer) { smallvec![inner] } else { self.homes(inner) };
+        let homes = if self.root_id(inner) == self.root_id(outer) {
+            smallvec![inner]
+        } else {
+            self.homes(inner)
+        };
         homes.into_iter().all(|inner| {
             let (_, turn) = self.fork(inner, outer);
             let is_last_turn = turn == self.node(outer).parent.map(|it| it.1)
-                && self.node(outer).parent.is_some_and(|(parent, _)| self.fork(inner, parent).1.is_none());
-            let contains = || self.windows_at_fork(inner, outer).is_some_and(|(inner, outer)| outer.contains(inner));
-            self.root_id(inner) == self.root_id(outer) && (turn.is_none() || is_last_turn && contains())
+                && self
+                    .node(outer)
+                    .parent
+                    .is_some_and(|(parent, _)| self.fork(inner, parent).1.is_none());
+            let contains = || {
+                self.windows_at_fork(inner, outer)
+                    .is_some_and(|(inner, outer)| outer.contains(inner))
+            };
+            self.root_id(inner) == self.root_id(outer)
+                && (turn.is_none() || is_last_turn && contains())
         })
     }
 }

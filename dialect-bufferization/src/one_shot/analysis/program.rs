@@ -112,7 +112,8 @@ impl Program<'_> {
 
     /// Where the operand at `index` of the op of `step` is in [`operands`](Self::operands).
     pub fn operand(&self, step: &Step<'_>, index: usize) -> Option<usize> {
-        let found = self.operands[step.operands.clone()].binary_search_by_key(&index, |it| it.at.index);
+        let found =
+            self.operands[step.operands.clone()].binary_search_by_key(&index, |it| it.at.index);
         found.ok().map(|at| step.operands.start + at)
     }
 

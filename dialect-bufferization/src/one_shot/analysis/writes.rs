@@ -38,7 +38,11 @@ pub(super) enum Obstacle {
 impl Analysis<'_> {
     /// Makes the current op write to `place` in an operand, or else gives it another buffer.
     pub(super) fn write(&mut self, operand: usize, place: Place) -> Result {
-        let write = Write { operand: Some(operand), place, result: self.program.operands[operand].successor };
+        let write = Write {
+            operand: Some(operand),
+            place,
+            result: self.program.operands[operand].successor,
+        };
         if self.is_shape_only(operand) && self.reuse_input(operand, write)? {
             return Ok(());
         }
@@ -62,7 +66,9 @@ impl Analysis<'_> {
                     false => "the write would change a tensor that is read later",
                 };
                 self.move_out(operand, None, |write| {
-                    CopyReason::new(why, write).defined_at(read.value.location(ir)).read_at(read.at.op.location(ir))
+                    CopyReason::new(why, write)
+                        .defined_at(read.value.location(ir))
+                        .read_at(read.at.op.location(ir))
                 })?;
             }
         }
@@ -85,15 +91,19 @@ impl Analysis<'_> {
     fn is_shape_only(&self, operand: usize) -> bool {
         let (program, value) = (self.program, self.program.operands[operand].value);
         let step = value.defining_op(self.ir).and_then(|op| program.step_of[op]);
-        step.is_some_and(|step| matches!(program.steps[step as usize].results[..], [(_, Origin::Empty)]))
-            && value.single_use(self.ir).is_some()
+        step.is_some_and(|step| {
+            matches!(program.steps[step as usize].results[..], [(_, Origin::Empty)])
+        }) && value.single_use(self.ir).is_some()
     }
 
     /// Lets an elementwise op write over an input that dies here, and tells whether it has one.
     fn reuse_input(&mut self, dest: usize, write: Write) -> Result<bool> {
         let program = self.program;
         let access = program.operands[dest].access;
-        if !access.has(Access::ELEMENTWISE) || !access.has(Access::OVERWRITE) || self.demand.is_read[dest] {
+        if !access.has(Access::ELEMENTWISE)
+            || !access.has(Access::OVERWRITE)
+            || self.demand.is_read[dest]
+        {
             return Ok(false);
         }
         let wanted = layouts::plain(self.given[self.slot(dest)].held.ty)?;
@@ -105,10 +115,12 @@ impl Analysis<'_> {
                 && input < dest
                 && given.supply.substitute.is_none()
                 && ty == wanted;
-            if fits && self.is_temporary(place) && self.obstacle(Write { place, ..write }).is_none() {
+            if fits && self.is_temporary(place) && self.obstacle(Write { place, ..write }).is_none()
+            {
                 let slot = self.slot(dest);
                 self.given[slot].held = Held { place, ty, contents: Contents::Any };
-                self.given[slot].supply.substitute = Some(Box::new(Substitute::Operand(operand.at.index)));
+                self.given[slot].supply.substitute =
+                    Some(Box::new(Substitute::Operand(operand.at.index)));
                 self.claim(place);
                 return Ok(true);
             }
@@ -122,7 +134,8 @@ impl Analysis<'_> {
         self.places.is_unsliced(place)
             && self.places.homes(place).into_iter().all(|home| {
                 let provenance = self.places.buffer(home).provenance;
-                self.places.is_unsliced(home) && matches!(provenance, Provenance::Local | Provenance::Head)
+                self.places.is_unsliced(home)
+                    && matches!(provenance, Provenance::Local | Provenance::Head)
             })
     }
 
@@ -138,29 +151,49 @@ impl Analysis<'_> {
 
     /// Whether `operand` alone stands in the way of `write`.
     pub(super) fn is_only_conflict(&mut self, write: Write, operand: usize) -> bool {
-        let other = |read| if read == operand { ControlFlow::Continue(()) } else { ControlFlow::Break(Obstacle::Read(read)) };
+        let other = |read| {
+            if read == operand {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(Obstacle::Read(read))
+            }
+        };
         self.each_conflict(write, MOST_COMPARISONS, other).is_none()
     }
 
     /// Why the place must not be written, whatever is in it.
     pub(super) fn prohibition(&mut self, write: Write) -> Option<&'static str> {
-        let (now, parallel_since) = (self.now, self.open.last().map_or(0, |cycle| cycle.parallel_since));
-        let carried_by = write.result.map(|result| self.demand.carried_by[result]).filter(|&start| start <= now);
+        let (now, parallel_since) =
+            (self.now, self.open.last().map_or(0, |cycle| cycle.parallel_since));
+        let carried_by =
+            write.result.map(|result| self.demand.carried_by[result]).filter(|&start| start <= now);
         for home in self.places.homes(write.place) {
             let buffer = self.places.buffer(home);
-            let claims = if buffer.last_write == Some(now) { buffer.claims.clone() } else { Default::default() };
+            let claims = if buffer.last_write == Some(now) {
+                buffer.claims.clone()
+            } else {
+                Default::default()
+            };
             let Buffer { provenance, is_writable, created, frozen_until, .. } = *buffer;
             return Some(match provenance {
-                Provenance::Constant => "the tensor may be a constant, or in a buffer that is not writable",
+                Provenance::Constant => {
+                    "the tensor may be a constant, or in a buffer that is not writable"
+                }
                 Provenance::Unknown => "the tensor's buffer is not known to be writable",
                 _ if !is_writable => "the tensor's buffer is not writable",
-                _ if created < parallel_since => "iterations that may run at the same time would share the buffer",
-                _ if frozen_until == Some(FOREVER) => "the buffer was handed to code that may still use it",
+                _ if created < parallel_since => {
+                    "iterations that may run at the same time would share the buffer"
+                }
+                _ if frozen_until == Some(FOREVER) => {
+                    "the buffer was handed to code that may still use it"
+                }
                 _ if frozen_until >= Some(now) => "a loop carries a tensor in the same buffer",
                 _ if carried_by.is_some_and(|start| created < start) => {
                     "the result goes to a loop's next iteration, which would write the same buffer"
                 }
-                _ if claims.len() > MOST_COMPARISONS || claims.into_iter().any(|it| self.places.overlap(it, write.place)) => {
+                _ if claims.len() > MOST_COMPARISONS
+                    || claims.into_iter().any(|it| self.places.overlap(it, write.place)) =>
+                {
                     "the op writes to the same buffer through another operand"
                 }
                 _ => continue,
@@ -183,7 +216,8 @@ impl Analysis<'_> {
                 next = index;
                 let occupant = self.places.buffer(home).occupants[index];
                 let reads = self.demand.reads_from(occupant, self.now);
-                let Some(Held { place, .. }) = self.held[occupant].filter(|_| !reads.is_empty()) else {
+                let Some(Held { place, .. }) = self.held[occupant].filter(|_| !reads.is_empty())
+                else {
                     self.places.buffer(home).occupants.swap_remove(index);
                     continue;
                 };
@@ -213,12 +247,16 @@ impl Analysis<'_> {
         }
         if operand.step == self.step && read.repeated_in.is_none() {
             let is_elementwise = |at: usize| program.operands[at].access.has(Access::ELEMENTWISE);
-            let keeps_pace = place == write.place && is_elementwise(read.operand) && write.operand.is_some_and(is_elementwise);
+            let keeps_pace = place == write.place
+                && is_elementwise(read.operand)
+                && write.operand.is_some_and(is_elementwise);
             let is_moved = self.given[self.slot(read.operand)].supply.substitute.is_some();
-            let is_own = Some(read.operand) == write.operand && self.given[self.slot(read.operand)].held.place == place;
+            let is_own = Some(read.operand) == write.operand
+                && self.given[self.slot(read.operand)].held.place == place;
             return !(is_own || is_moved || keeps_pace);
         }
-        self.demand.may_follow(read, self.step, program, self.ir) && self.reads_part(read, place, write.place)
+        self.demand.may_follow(read, self.step, program, self.ir)
+            && self.reads_part(read, place, write.place)
     }
 
     /// Whether `read` needs any of `written`. A slice needs only its part of a tensor, and an
@@ -228,7 +266,8 @@ impl Analysis<'_> {
         let operand = &program.operands[read.operand];
         let part_of = |this: &mut Self, slice| {
             let window = this.indices.window(slice, ir);
-            (read.repeated_in.is_none() || !window.varies()).then(|| this.places.slice(place, window))
+            (read.repeated_in.is_none() || !window.varies())
+                .then(|| this.places.slice(place, window))
         };
         let mut step = &program.steps[operand.step];
         if let [(_, Origin::View(source, View::Slice(slice)))] = &step.results[..]
@@ -239,12 +278,15 @@ impl Analysis<'_> {
         let mut at = operand.at;
         for _ in 0..MOST_INSERTIONS {
             let insertion = step.insertion.as_ref().filter(|insertion| insertion.dest == at.index);
-            let Some(slice) = insertion.and_then(|insertion| insertion.slice.as_ref()) else { break };
+            let Some(slice) = insertion.and_then(|insertion| insertion.slice.as_ref()) else {
+                break;
+            };
             if part_of(self, slice).is_some_and(|part| self.places.is_within(written, part)) {
                 return false;
             }
             let next = step.results.first().and_then(|(result, _)| result.single_use(ir));
-            let next = next.and_then(|at| Some((at, &program.steps[program.step_of[at.op]? as usize])));
+            let next =
+                next.and_then(|at| Some((at, &program.steps[program.step_of[at.op]? as usize])));
             let Some(next) = next.filter(|(_, next)| next.block == step.block) else { break };
             (at, step) = next;
         }

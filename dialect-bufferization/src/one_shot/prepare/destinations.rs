@@ -35,7 +35,9 @@ pub(super) fn pass_backwards(ops: &[Op], unit: &Unit, ir: &mut Ir, starts: Start
         let Some((dest, hoisted)) = search.reach(op, &insertion, start.op, ir)? else { continue };
         let mut rw = Rewriter::before(ir, start.op);
         hoisted.into_iter().for_each(|op| _ = rw.move_op(op, InsertPoint::Before(start.op)));
-        let (old, Some(target)) = (start.value(&rw), model.extract_target(&mut rw, dest)) else { continue };
+        let (old, Some(target)) = (start.value(&rw), model.extract_target(&mut rw, dest)) else {
+            continue;
+        };
         if target.ty(&rw) == old.ty(&rw) {
             start.set(&mut rw, target);
         }
@@ -67,11 +69,16 @@ impl Search<'_> {
         let Definition::Result(op, index) = value.definition(ir) else { return Ok(None) };
         if let Some(branch) = self.unit.region_branch(op, ir) {
             let edge = branch.edges(ir, op).into_iter().find(|edge| edge.target.is_none());
-            let operand = edge.and_then(|it| Some(it.first_operand + index.checked_sub(it.first_input)?));
-            return Ok(operand.filter(|&it| it < op.operands(ir).len()).map(|index| (Use { op, index }, false)));
+            let operand =
+                edge.and_then(|it| Some(it.first_operand + index.checked_sub(it.first_input)?));
+            return Ok(operand
+                .filter(|&it| it < op.operands(ir).len())
+                .map(|index| (Use { op, index }, false)));
         }
         Ok(match self.origin(value, ir)? {
-            Some((model, Origin::InPlace(index))) if !model.insertion(ir).is_some_and(|it| it.is_pinned) => {
+            Some((model, Origin::InPlace(index)))
+                if !model.insertion(ir).is_some_and(|it| it.is_pinned) =>
+            {
                 Some((Use { op, index }, overwrites(model.access(ir, index))))
             }
             _ => None,
@@ -94,7 +101,8 @@ impl Search<'_> {
         let (is_settled, starts_empty) = match self.origin(value, ir)? {
             Some((model, Origin::View(source, view))) => {
                 let source = model.op().operands(ir)[source];
-                let is_target = source == dest && insertion.slice.clone().map(View::Slice) == Some(view);
+                let is_target =
+                    source == dest && insertion.slice.clone().map(View::Slice) == Some(view);
                 (is_target, is_empty(self.origin(source, ir)?))
             }
             // The program chose that buffer itself.
@@ -106,10 +114,19 @@ impl Search<'_> {
     }
 
     /// A version of the destination that can be had before `start`, and the ops to move there first.
-    fn reach(&self, op: Op, insertion: &Insertion, start: Op, ir: &Ir) -> Result<Option<(Value, Vec<Op>)>> {
+    fn reach(
+        &self,
+        op: Op,
+        insertion: &Insertion,
+        start: Op,
+        ir: &Ir,
+    ) -> Result<Option<(Value, Vec<Op>)>> {
         let mut hoisted = Vec::new();
         for (index, &operand) in op.operands(ir).iter().enumerate() {
-            if index != insertion.source && index != insertion.dest && !self.hoist(operand, start, ir, &mut hoisted, 0)? {
+            if index != insertion.source
+                && index != insertion.dest
+                && !self.hoist(operand, start, ir, &mut hoisted, 0)?
+            {
                 return Ok(None);
             }
         }
@@ -128,7 +145,9 @@ impl Search<'_> {
             hoisted.truncate(before);
             // Another part of the destination is inserted in between.
             match origin {
-                Some((model, Origin::InPlace(earlier))) if model.insertion(ir).is_some_and(|it| it.slice.is_some()) => {
+                Some((model, Origin::InPlace(earlier)))
+                    if model.insertion(ir).is_some_and(|it| it.slice.is_some()) =>
+                {
                     dest = model.op().operands(ir)[earlier];
                 }
                 _ => break,
@@ -138,12 +157,21 @@ impl Search<'_> {
     }
 
     /// Whether `value` is defined before `start` once the ops that this adds to `hoisted` are.
-    fn hoist(&self, value: Value, start: Op, ir: &Ir, hoisted: &mut Vec<Op>, depth: usize) -> Result<bool> {
+    fn hoist(
+        &self,
+        value: Value,
+        start: Op,
+        ir: &Ir,
+        hoisted: &mut Vec<Op>,
+        depth: usize,
+    ) -> Result<bool> {
         let late = value.defining_op(ir).filter(|&op| op == start || start.is_before(ir, op));
         let Some(op) = late.filter(|op| !hoisted.contains(op)) else { return Ok(true) };
         let is_movable = match self.origin(value, ir)? {
             Some((_, Origin::Empty | Origin::View(..) | Origin::Constant)) => op.is_effect_free(ir),
-            Some((_, Origin::Buffer { is_restrict: true, .. })) => leaves_memory_alone(start, op, ir),
+            Some((_, Origin::Buffer { is_restrict: true, .. })) => {
+                leaves_memory_alone(start, op, ir)
+            }
             Some((model, _)) => is_repeatable(&*model, ir),
             None => op.has_trait::<Pure>(ir) || self.asks_for_shape(op, ir)?,
         };
@@ -151,8 +179,10 @@ impl Search<'_> {
             return Ok(false);
         }
         // What its regions use from outside is as much an input as its operands are.
-        let is_outer = |value: &Value| !op.regions(ir).iter().any(|region| region.defines(ir, *value));
-        let inputs: Vec<Value> = op.walk(ir).flat_map(|op| op.operands(ir)).copied().filter(is_outer).collect();
+        let is_outer =
+            |value: &Value| !op.regions(ir).iter().any(|region| region.defines(ir, *value));
+        let inputs: Vec<Value> =
+            op.walk(ir).flat_map(|op| op.operands(ir)).copied().filter(is_outer).collect();
         for input in inputs {
             if !self.hoist(input, start, ir, hoisted, depth + 1)? {
                 return Ok(false);
@@ -163,8 +193,10 @@ impl Search<'_> {
     }
 
     fn asks_for_shape(&self, op: Op, ir: &Ir) -> Result<bool> {
-        let is_query = op.operand_types(ir).next().is_some_and(Type::is_tensor) && op.is_effect_free(ir);
-        Ok(is_query && self.unit.model(op, ir)?.is_some_and(|it| it.access(ir, 0) == Access::SHAPE_ONLY))
+        let is_query =
+            op.operand_types(ir).next().is_some_and(Type::is_tensor) && op.is_effect_free(ir);
+        Ok(is_query
+            && self.unit.model(op, ir)?.is_some_and(|it| it.access(ir, 0) == Access::SHAPE_ONLY))
     }
 }
 

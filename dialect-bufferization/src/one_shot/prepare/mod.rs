@@ -20,7 +20,9 @@ pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> 
     for &op in ops.iter().rev() {
         if !op.is_erased(ir) {
             let (location, name) = (op.location(ir), op.name(ir));
-            let blame = |error: Error| error.prefixed(format_args!("cannot bufferize `{name}`: ")).or_at(location);
+            let blame = |error: Error| {
+                error.prefixed(format_args!("cannot bufferize `{name}`: ")).or_at(location)
+            };
             decompose(op, &unit, &mut Rewriter::before(ir, op), options).map_err(blame)?;
         }
     }
@@ -72,7 +74,9 @@ fn survey(unit: &mut Unit, ir: &mut Ir, options: &Options) -> Vec<Op> {
             let symbol = op.constant(ir).and_then(Attr::cast::<SymbolRefAttr>);
             referenced.extend(symbol.and_then(|name| op.resolve_symbol(ir, name)));
         }
-        owners.extend(op.regions(ir).iter().any(|it| it.entry(ir) != it.last_block(ir)).then_some(op));
+        owners.extend(
+            op.regions(ir).iter().any(|it| it.entry(ir) != it.last_block(ir)).then_some(op),
+        );
     });
     for owner in owners.into_iter().rev().filter(|_| !ops.is_empty()) {
         for region in owner.regions(ir).to_vec() {
@@ -101,7 +105,9 @@ fn erase_unreachable(region: Region, rw: &mut Rewriter<'_>) {
 fn decompose(op: Op, unit: &Unit, rw: &mut Rewriter<'_>, options: &Options) -> Result {
     match unit.model(op, rw)? {
         Some(model) => model.decompose(rw, options),
-        None if unit.allows(op) && op.has_trait::<Elementwise>(rw) => (options.builders.elementwise)(rw, op, options),
+        None if unit.allows(op) && op.has_trait::<Elementwise>(rw) => {
+            (options.builders.elementwise)(rw, op, options)
+        }
         None => Ok(()),
     }
 }

@@ -19,7 +19,9 @@ pub(super) fn overwrites(access: Access) -> bool {
 
 /// Gives each op that updates the result of `producer` a result of its own.
 pub(super) fn repeat_for_writers(producer: Op, unit: &Unit, ir: &mut Ir) -> Result {
-    let (result, Some(block)) = (producer.results(ir)[0], producer.parent_block(ir)) else { return Ok(()) };
+    let (result, Some(block)) = (producer.results(ir)[0], producer.parent_block(ir)) else {
+        return Ok(());
+    };
     let (mut writers, mut readers) = (Vec::new(), Vec::new());
     for at in result.uses(ir) {
         match unit.model(at.op, ir)?.map(|model| model.access(ir, at.index)) {
@@ -30,7 +32,8 @@ pub(super) fn repeat_for_writers(producer: Op, unit: &Unit, ir: &mut Ir) -> Resu
         }
     }
     let is_last = |writer: Op| {
-        let comes_before = |&reader: &Op| block.ancestor_of(ir, reader).is_some_and(|it| it.is_before(ir, writer));
+        let comes_before =
+            |&reader: &Op| block.ancestor_of(ir, reader).is_some_and(|it| it.is_before(ir, writer));
         writer.parent_block(ir) == Some(block) && readers.iter().all(comes_before)
     };
     if !matches!(writers[..], [only] if is_last(only.op)) {

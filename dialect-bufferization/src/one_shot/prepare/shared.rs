@@ -10,7 +10,9 @@ use crate::one_shot::scope::Unit;
 /// use of it outside the slices that this iteration inserts becomes a use of the operand.
 pub(super) fn confine_iterations(model: &dyn Bufferizable, unit: &Unit, ir: &mut Ir) -> Result {
     let op = model.op();
-    for index in (0..op.operands(ir).len()).filter(|_| !op.regions(ir).is_empty()).collect::<Vec<_>>() {
+    for index in
+        (0..op.operands(ir).len()).filter(|_| !op.regions(ir).is_empty()).collect::<Vec<_>>()
+    {
         let operand = op.operands(ir)[index];
         let shared = operand.ty(ir).is_tensor().then(|| model.shared_argument(ir, index)).flatten();
         if let Some(shared) = shared {
@@ -28,20 +30,24 @@ fn foreign_uses(shared: Value, unit: &Unit, ir: &Ir) -> Result<Vec<Use>> {
             others.push((at, None));
             continue;
         };
-        let insertion = model.insertion(ir).filter(|it| it.dest == at.index && at.op.results(ir).is_empty());
+        let insertion =
+            model.insertion(ir).filter(|it| it.dest == at.index && at.op.results(ir).is_empty());
         if let Some(insertion) = insertion {
             match insertion.slice.filter(|slice| !is_whole(slice, shared.ty(ir), ir)) {
                 Some(slice) => owned.push(indices.window(&slice, ir)),
                 None => return Ok(Vec::new()),
             }
         } else if model.access(ir, at.index) != Access::SHAPE_ONLY {
-            let origin = matches!(at.op.results(ir), [it] if it.ty(ir).is_tensor()).then(|| model.origin(ir, 0));
+            let origin = matches!(at.op.results(ir), [it] if it.ty(ir).is_tensor())
+                .then(|| model.origin(ir, 0));
             others.push(match origin {
                 Some(Origin::View(_, View::Slice(slice))) => (at, Some(indices.window(&slice, ir))),
                 _ => (at, None),
             });
         }
     }
-    others.retain(|(_, window)| !window.as_ref().is_some_and(|it| owned.iter().any(|own| own.contains(it))));
+    others.retain(|(_, window)| {
+        !window.as_ref().is_some_and(|it| owned.iter().any(|own| own.contains(it)))
+    });
     Ok(others.into_iter().map(|(at, _)| at).collect())
 }
