@@ -44,6 +44,15 @@ impl Cast {
     }
 }
 
+/// `ty` with the static sizes of `shape` too, unless they contradict it.
+pub(crate) fn merge_shape(ty: RankedTensorType, shape: &[i64]) -> Option<RankedTensorType> {
+    let merge = |(&old, &new): (&i64, &i64)| match Extent(new).known() {
+        Some(size) => (size >= 0 && Extent(size).refines(Extent(old))).then_some(size),
+        None => Some(old),
+    };
+    Some(ty.with_shape(&ty.shape().iter().zip(shape).map(merge).collect::<Option<Vec<_>>>()?))
+}
+
 /// Takes the bits of each element for a number of another type of the same width.
 #[op(
     dialect = crate::TensorDialect,

@@ -3,6 +3,7 @@
 use ir_core::prelude::*;
 
 use crate::Cast;
+use crate::cast::merge_shape;
 
 /// Puts its inputs one after the other along dimension `dim`.
 #[op(
@@ -49,13 +50,9 @@ impl Concat {
         Ok(joined)
     }
 
-    fn inferred_type(self, ir: &Ir) -> Result<RankedTensorType> {
-        let shape = Self::infer_shape(self.dim(ir) as usize, self.operand_types(ir))?;
-        Ok(self.result_type(ir).with_shape(&shape))
-    }
-
     fn verify_result(self, ir: &Ir) -> Result {
-        let (wanted, found) = (self.inferred_type(ir)?, self.result_type(ir));
+        let found = self.result_type(ir);
+        let wanted = found.with_shape(&Self::infer_shape(self.dim(ir) as usize, self.operand_types(ir))?);
         ensure!(wanted.can_cast_to(found), "`result` must fit {wanted}, found {found}");
         Ok(())
     }
@@ -66,10 +63,13 @@ impl Concat {
         Some(())
     }
 
-    /// Gives the result the sizes that follow from the inputs.
+    /// Takes up what casts of the inputs forget, and gives the result the sizes that follow.
     fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let inputs: Vec<_> = self.inputs(rw).iter().map(|&it| it.more_static(rw).unwrap_or(it)).collect();
+        let shape = Self::infer_shape(self.dim(rw) as usize, inputs.iter().map(|it| it.ty(rw))).ok()?;
         let old = self.result_type(rw);
-        let ty = self.inferred_type(rw).ok().filter(|&ty| ty != old && ty.refines(old))?;
+        let ty = merge_shape(old, &shape).filter(|&ty| ty != old || inputs != self.inputs(rw))?;
+        self.set_inputs(rw, &inputs);
         rw.retype(self.result(rw), ty, Cast::create);
         Some(())
     }

@@ -2,6 +2,7 @@
 
 use ir_core::prelude::*;
 
+use crate::cast::merge_shape;
 use crate::create::{check_element_body, yielded};
 use crate::{Cast, Yield};
 
@@ -122,14 +123,10 @@ impl Pad {
         let (old, [low, high]) =
             (self.result_type(rw), padding.each_ref().map(|it| Mixed::split(it).0));
         let inferred = Self::infer_shape(source.ty(rw).shape()?, &low, &high);
-        let join = |(&new, &old): (&i64, &i64)| match Extent(new).known() {
-            Some(size) => (size >= 0 && Extent(size).refines(Extent(old))).then_some(size),
-            None => Some(old),
-        };
-        let shape = inferred.iter().zip(old.shape()).map(join).collect::<Option<Vec<_>>>()?;
+        let ty = merge_shape(old, &inferred)?;
         self.set_source(rw, source);
         Self::PADDING.iter().zip(&padding).for_each(|(field, list)| field.set(*self, rw, list));
-        rw.retype(self.result(rw), old.with_shape(&shape), Cast::create);
+        rw.retype(self.result(rw), ty, Cast::create);
         Some(())
     }
 }

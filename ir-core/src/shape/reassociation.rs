@@ -90,21 +90,21 @@ impl Reassociation {
         Ok(())
     }
 
-    /// The shape `expanded` with the groups made static that are so in `collapsed`, by the constants
-    /// among its `sizes`. Those are inlined. `None` if that leaves the two shapes at odds.
-    pub fn refine_sizes(
-        self,
-        ir: &Ir,
-        collapsed: &[i64],
-        expanded: &[i64],
-        sizes: &mut [Mixed],
-    ) -> Option<Vec<i64>> {
+    /// The shape `expanded` with the groups made static that are so in `collapsed`, and those of its
+    /// `sizes` made constants. `None` if more than one size of such a group is unknown, or they do
+    /// not multiply to it.
+    pub fn refine_sizes(self, ir: &Ir, collapsed: &[i64], expanded: &[i64], sizes: &mut [Mixed]) -> Option<Vec<i64>> {
         let mut shape = expanded.to_vec();
-        for (group, _) in self.groups().zip(collapsed).filter(|it| *it.1 != DYNAMIC) {
-            for dim in group.filter(|&dim| expanded.get(dim) == Some(&DYNAMIC)) {
-                shape[dim] = sizes.get(dim)?.constant_int(ir).filter(|&size| size >= 0)?;
-                sizes[dim] = Mixed::index(shape[dim]);
+        for (group, &total) in self.groups().zip(collapsed).filter(|it| *it.1 != DYNAMIC) {
+            let (shape, sizes) = (shape.get_mut(group.clone())?, sizes.get_mut(group)?);
+            for (known, size) in shape.iter_mut().zip(&*sizes).filter(|it| *it.0 == DYNAMIC) {
+                *known = size.constant_int(ir).filter(|&size| size >= 0).unwrap_or(DYNAMIC);
             }
+            if let Some(open) = shape.iter().position(|&size| size == DYNAMIC) {
+                shape[open] = 1;
+                shape[open] = total.checked_div(Extent(merged(shape)).known()?)?;
+            }
+            sizes.iter_mut().zip(shape).for_each(|(size, known)| *size = Mixed::index(*known));
         }
         (self.collapse(&shape)? == collapsed).then_some(shape)
     }

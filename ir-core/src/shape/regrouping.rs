@@ -82,6 +82,8 @@ impl Regrouping {
         if from.len() == sizes.len() && sizes.iter().enumerate().all(is_kept) {
             return Some((Reassociation::from_lengths(from.iter().map(|_| 1)), None));
         }
+        // Rank zero has no groups to go by.
+        self.groups.groups().next()?;
         let (expands, mut lengths) = (from.len() < sizes.len(), Vec::new());
         for (before, after) in self.groups.groups().zip(next.groups.groups()) {
             let (before, after) = (&from[before], &next.shape[after]);
