@@ -33,7 +33,7 @@ macro_rules! allocations {
                 check_dynamic_sizes(*ty, self.dynamic_sizes(ir))?;
                 let wanted = if ty.has_identity_layout() { 0 } else { ty.layout_map().symbol_count() };
                 let found = self.symbol_operands(ir).len();
-                ensure!(wanted == found, "needs {wanted} symbols for the layout of {ty}, found {found}");
+                ensure!(wanted == found, "needs one operand for each symbol in the layout of {ty}, found {found}");
                 Ok(())
             }
 

@@ -64,7 +64,7 @@ fn take_indices<'a>(
 ) -> Result<&'a [Value]> {
     match rest.split_off(..count) {
         Some(values) if values.iter().all(|value| value.ty(ir).is_index()) => Ok(values),
-        _ => bail!("needs {count} values of type index for its {role}"),
+        _ => bail!("needs values of type index for its {role}: {count} of them"),
     }
 }
 

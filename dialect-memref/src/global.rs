@@ -39,7 +39,7 @@ impl Global {
         let Some(value) = self.initial_value(ir).filter(|value| !value.is::<Unit>()) else {
             return Ok(());
         };
-        let Some(found) = value.ty().and_then(Type::cast::<ShapedType>) else {
+        let Some(found) = elements_type(value) else {
             bail!("`initial_value` must be `unit` or elements, found {value}")
         };
         let ty = self.ty(ir);
@@ -47,6 +47,12 @@ impl Global {
         ensure!(fits, "`initial_value` must have the shape and elements of {ty}, found {found}");
         Ok(())
     }
+}
+
+/// The type of an attribute that holds elements. A string can have any type, and holds none.
+fn elements_type(value: Attr) -> Option<ShapedType> {
+    let is_builtin = value.is::<DenseElementsAttr>() || value.is::<SparseElementsAttr>() || value.is::<DenseResourceElementsAttr>();
+    value.ty().filter(|_| is_builtin || value.is::<OpaqueAttr>() || !value.def().is_builtin())?.cast::<ShapedType>()
 }
 
 /// `memref<2xi8>`, which `= uninitialized` or `= dense<1>` may follow.
@@ -74,7 +80,7 @@ impl TypeAndInitialValue {
         let tensor =
             p.locate(start, RankedTensorType::try_new(memref.shape(), memref.element()))?;
         match p.attr_with_type(tensor)? {
-            elements if elements.ty().is_some_and(Type::is_shaped) => Ok(elements),
+            elements if elements_type(elements).is_some() => Ok(elements),
             other => Err(p.error_at(
                 start,
                 format_args!("expected `uninitialized` or elements, found {other}"),

@@ -15,7 +15,7 @@ use crate::{Load, Reshape, StridedMemRef};
 )]
 pub struct Dim {
     #[operand(shape_only)]
-    source: And<AnyMemRef, Not<ir_core::Rank<AnyMemRef, 0>>>,
+    source: NonZeroRank<AnyMemRef>,
     #[operand]
     index: Index,
     #[result(exact, print_as = "dim")]

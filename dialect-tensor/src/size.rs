@@ -15,7 +15,7 @@ use crate::{Extract, Reshape};
 )]
 pub struct Dim {
     #[operand(shape_only)]
-    source: And<Tensor, Not<ir_core::Rank<Tensor, 0>>>,
+    source: NonZeroRank<Tensor>,
     #[operand]
     index: Index,
     #[result(exact, print_as = "dim")]

@@ -39,7 +39,7 @@ impl MixedField {
         let name = || op.def(ir).decl.operands[usize::from(self.values.0)].name;
         ensure!(
             statics.len() == length,
-            "needs {length} entries in `{}`, found {}",
+            "`{}` must have length {length}, found {}",
             name(),
             statics.len()
         );

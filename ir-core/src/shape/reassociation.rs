@@ -74,7 +74,7 @@ impl Reassociation {
     /// Checks that the groups collapse the shape `expanded` to `collapsed`.
     pub fn verify(self, expanded: &[i64], collapsed: &[i64]) -> Result {
         let (count, rank) = (self.collapsed_rank(), collapsed.len());
-        ensure!(count == rank, "needs {rank} groups in `reassociation`, found {count}");
+        ensure!(count == rank, "needs one group for each collapsed dimension, found {count} for {rank}");
         let rank = expanded.len();
         ensure!(
             self.fits_rank(rank),

@@ -1,5 +1,6 @@
 //! The sizes that tensors and memrefs have at run time.
 
+use crate::TypeConstraint;
 use crate::descriptor::Storage;
 use crate::{
     Definition, Folded, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure,
@@ -103,17 +104,32 @@ impl Value {
     }
 }
 
+/// A shaped type that meets `C` and may have a dimension: it has no rank, or one above zero.
+pub struct NonZeroRank<C>(std::marker::PhantomData<C>);
+
+impl<C: TypeConstraint> TypeConstraint for NonZeroRank<C> {
+    type Handle = C::Handle;
+
+    fn check(ty: Type) -> Option<C::Handle> {
+        C::check(ty).filter(|_| ty.rank() != Some(0))
+    }
+
+    fn describe() -> String {
+        format!("{}, not of rank 0", C::describe())
+    }
+}
+
 /// Checks that there is one of `sizes` for each dynamic dimension of `ty`.
 pub fn check_dynamic_sizes(ty: Type, sizes: &[Value]) -> Result {
     let (wanted, found) = (ty.dynamic_dim_count(), sizes.len());
-    ensure!(wanted == found, "needs {wanted} dynamic sizes for {ty}, found {found}");
+    ensure!(wanted == found, "needs one size for each dynamic dimension of {ty}, found {found}");
     Ok(())
 }
 
 /// Checks that there is one of `indices` for each dimension of `ty`.
 pub fn check_indices(ty: Type, indices: &[Value]) -> Result {
     let (wanted, found) = (ty.rank().unwrap_or(0), indices.len());
-    ensure!(wanted == found, "needs {wanted} indices into {ty}, found {found}");
+    ensure!(wanted == found, "needs one index for each dimension of {ty}, found {found}");
     Ok(())
 }
 
@@ -122,7 +138,7 @@ pub fn check_shape_operand(shape: Type, ty: Type) -> Result {
     let fits = |rank| shape.element_count() == Some(rank as i64);
     match ty.rank() {
         Some(rank) if !fits(rank) => {
-            bail!("needs a `shape` of {rank} elements for {ty}, found {shape}")
+            bail!("needs a `shape` of length {rank} for {ty}, found {shape}")
         }
         _ => Ok(()),
     }
