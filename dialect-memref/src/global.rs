@@ -51,8 +51,13 @@ impl Global {
 
 /// The type of an attribute that holds elements. A string can have any type, and holds none.
 fn elements_type(value: Attr) -> Option<ShapedType> {
-    let is_builtin = value.is::<DenseElementsAttr>() || value.is::<SparseElementsAttr>() || value.is::<DenseResourceElementsAttr>();
-    value.ty().filter(|_| is_builtin || value.is::<OpaqueAttr>() || !value.def().is_builtin())?.cast::<ShapedType>()
+    let is_builtin = value.is::<DenseElementsAttr>()
+        || value.is::<SparseElementsAttr>()
+        || value.is::<DenseResourceAttr>();
+    value
+        .ty()
+        .filter(|_| is_builtin || value.is::<OpaqueAttr>() || !value.def().is_builtin())?
+        .cast::<ShapedType>()
 }
 
 /// `memref<2xi8>`, which `= uninitialized` or `= dense<1>` may follow.

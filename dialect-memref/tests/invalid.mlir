@@ -1,7 +1,7 @@
 // RUN: --split-input-file --verify-diagnostics
 
 func.func @f() {
-  // expected-error @below {{`memref.alloc` needs 1 dynamic sizes for memref<?xf32>, found 0}}
+  // expected-error @below {{`memref.alloc` needs one size for each dynamic dimension of memref<?xf32>, found 0}}
   %0 = memref.alloc() : memref<?xf32>
   return
 }
@@ -9,7 +9,7 @@ func.func @f() {
 // -----
 
 func.func @f() {
-  // expected-error @below {{`memref.alloc` needs 1 symbols for the layout of memref<4xf32, strided<[?]>>, found 0}}
+  // expected-error @below {{`memref.alloc` needs one operand for each symbol in the layout of memref<4xf32, strided<[?]>>, found 0}}
   %0 = memref.alloc() : memref<4xf32, strided<[?]>>
   return
 }
@@ -30,7 +30,7 @@ func.func @f() {
 // -----
 
 func.func @f(%m: memref<4xf32>) {
-  // expected-error @below {{`memref.realloc` needs 1 dynamic sizes for memref<?xf32>, found 0}}
+  // expected-error @below {{`memref.realloc` needs one size for each dynamic dimension of memref<?xf32>, found 0}}
   %0 = memref.realloc %m : memref<4xf32> to memref<?xf32>
   return
 }
@@ -54,7 +54,7 @@ func.func @f(%m: memref<4xf32, strided<[2]>>) {
 // -----
 
 func.func @f(%m: memref<4xf32>) {
-  // expected-error @below {{`memref.load` needs 1 indices into memref<4xf32>, found 0}}
+  // expected-error @below {{`memref.load` needs one index for each dimension of memref<4xf32>, found 0}}
   %0 = memref.load %m[] : memref<4xf32>
   return
 }
@@ -62,7 +62,7 @@ func.func @f(%m: memref<4xf32>) {
 // -----
 
 func.func @f(%m: memref<4xf32>, %v: f32, %i: index) {
-  // expected-error @below {{`memref.store` needs 1 indices into memref<4xf32>, found 2}}
+  // expected-error @below {{`memref.store` needs one index for each dimension of memref<4xf32>, found 2}}
   memref.store %v, %m[%i, %i] : memref<4xf32>
   return
 }
@@ -182,7 +182,7 @@ func.func @f() {
 // -----
 
 func.func @f(%m: memref<4xf32>, %i: index) {
-  // expected-error @below {{`memref.dma_start` needs 1 values of type index for its source}}
+  // expected-error @below {{`memref.dma_start` needs values of type index for its source: 1 of them}}
   memref.dma_start %m[], %m[%i], %i, %m[%i] : memref<4xf32>, memref<4xf32>, memref<4xf32>
   return
 }
@@ -190,7 +190,7 @@ func.func @f(%m: memref<4xf32>, %i: index) {
 // -----
 
 func.func @f(%m: memref<4xf32>, %i: index) {
-  // expected-error @below {{`memref.dma_start` needs 2 values of type index for its stride}}
+  // expected-error @below {{`memref.dma_start` needs values of type index for its stride: 2 of them}}
   memref.dma_start %m[%i], %m[%i], %i, %m[%i], %i : memref<4xf32>, memref<4xf32>, memref<4xf32>
   return
 }
@@ -206,7 +206,7 @@ func.func @f(%i: index) {
 // -----
 
 func.func @f(%m: memref<4xf32>, %i: index) {
-  // expected-error @below {{`memref.dma_wait` needs 1 indices into memref<4xf32>, found 0}}
+  // expected-error @below {{`memref.dma_wait` needs one index for each dimension of memref<4xf32>, found 0}}
   memref.dma_wait %m[], %i : memref<4xf32>
   return
 }
@@ -215,6 +215,11 @@ func.func @f(%m: memref<4xf32>, %i: index) {
 
 // expected-error @below {{expected a ranked memref, with a static shape, but found `memref<?xf32>`}}
 memref.global @g : memref<?xf32>
+
+// -----
+
+// expected-error @below {{expected `uninitialized` or elements, found "text" : tensor<2xf32>}}
+memref.global @g : memref<2xf32> = "text"
 
 // -----
 
@@ -237,7 +242,7 @@ memref.global @g : memref<2xf32> %0 = memref.get_global @g : memref<3xf32>
 // -----
 
 func.func @f(%m: memref<f32>, %i: index) {
-  // expected-error @below {{`memref.dim` `source` must be a memref that is anything but a memref, of rank 0, found memref<f32>}}
+  // expected-error @below {{`memref.dim` `source` must be a memref, not of rank 0, found memref<f32>}}
   %0 = memref.dim %m, %i : memref<f32>
   return
 }
@@ -341,7 +346,7 @@ func.func @f(%m: memref<4xf32>, %i: index) {
 // -----
 
 func.func @f(%m: memref<4xf32>) {
-  // expected-error @below {{`memref.reinterpret_cast` needs 1 entries in `offsets`, found 2}}
+  // expected-error @below {{`memref.reinterpret_cast` `offsets` must have length 1, found 2}}
   %0 = memref.reinterpret_cast %m to offset: [0, 0], sizes: [2, 2], strides: [2, 1] : memref<4xf32> to memref<2x2xf32>
   return
 }
@@ -349,7 +354,7 @@ func.func @f(%m: memref<4xf32>) {
 // -----
 
 func.func @f(%m: memref<4xf32>, %s: memref<1xindex>) {
-  // expected-error @below {{`memref.reshape` needs a `shape` of 2 elements for memref<2x2xf32>, found memref<1xindex>}}
+  // expected-error @below {{`memref.reshape` needs a `shape` of length 2 for memref<2x2xf32>, found memref<1xindex>}}
   %0 = memref.reshape %m(%s) : (memref<4xf32>, memref<1xindex>) -> memref<2x2xf32>
   return
 }
@@ -373,7 +378,7 @@ func.func @f(%m: memref<2x3xf32>) {
 // -----
 
 func.func @f(%m: memref<16xi8>, %i: index) {
-  // expected-error @below {{`memref.view` needs 1 dynamic sizes for memref<?xf32>, found 0}}
+  // expected-error @below {{`memref.view` needs one size for each dynamic dimension of memref<?xf32>, found 0}}
   %0 = memref.view %m[%i][] : memref<16xi8> to memref<?xf32>
   return
 }

@@ -1,4 +1,4 @@
-// RUN:
+// RUN: --verify-roundtrip
 // RUN: --mlir-print-op-generic
 
 memref.global "private" constant @c : memref<2xf32> = dense<[1.0, 2.0]> {alignment = 64 : i64}

@@ -52,7 +52,8 @@ impl Concat {
 
     fn verify_result(self, ir: &Ir) -> Result {
         let found = self.result_type(ir);
-        let wanted = found.with_shape(&Self::infer_shape(self.dim(ir) as usize, self.operand_types(ir))?);
+        let wanted =
+            found.with_shape(&Self::infer_shape(self.dim(ir) as usize, self.operand_types(ir))?);
         ensure!(wanted.can_cast_to(found), "`result` must fit {wanted}, found {found}");
         Ok(())
     }
@@ -65,8 +66,10 @@ impl Concat {
 
     /// Takes up what casts of the inputs forget, and gives the result the sizes that follow.
     fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let inputs: Vec<_> = self.inputs(rw).iter().map(|&it| it.more_static(rw).unwrap_or(it)).collect();
-        let shape = Self::infer_shape(self.dim(rw) as usize, inputs.iter().map(|it| it.ty(rw))).ok()?;
+        let inputs: Vec<_> =
+            self.inputs(rw).iter().map(|&it| it.more_static(rw).unwrap_or(it)).collect();
+        let shape =
+            Self::infer_shape(self.dim(rw) as usize, inputs.iter().map(|it| it.ty(rw))).ok()?;
         let old = self.result_type(rw);
         let ty = merge_shape(old, &shape).filter(|&ty| ty != old || inputs != self.inputs(rw))?;
         self.set_inputs(rw, &inputs);

@@ -81,7 +81,7 @@ func.func @f(%t: tensor<1x2xf32>, %u: tensor<1x3xf32>) {
 // -----
 
 func.func @f(%t: tensor<f32>, %i: index) {
-  // expected-error @below {{`tensor.dim` `source` must be a tensor that is anything but a tensor, of rank 0, found tensor<f32>}}
+  // expected-error @below {{`tensor.dim` `source` must be a tensor, not of rank 0, found tensor<f32>}}
   %0 = tensor.dim %t, %i : tensor<f32>
   return
 }
@@ -89,7 +89,7 @@ func.func @f(%t: tensor<f32>, %i: index) {
 // -----
 
 func.func @f(%i: index) {
-  // expected-error @below {{`tensor.empty` needs 0 dynamic sizes for tensor<4xf32>, found 1}}
+  // expected-error @below {{`tensor.empty` needs one size for each dynamic dimension of tensor<4xf32>, found 1}}
   %0 = tensor.empty(%i) : tensor<4xf32>
   return
 }
@@ -97,7 +97,7 @@ func.func @f(%i: index) {
 // -----
 
 func.func @f(%v: f32) {
-  // expected-error @below {{`tensor.splat` needs 1 dynamic sizes for tensor<?xf32>, found 0}}
+  // expected-error @below {{`tensor.splat` needs one size for each dynamic dimension of tensor<?xf32>, found 0}}
   %0 = tensor.splat %v : tensor<?xf32>
   return
 }
@@ -121,7 +121,7 @@ func.func @f(%v: f32) {
 // -----
 
 func.func @f(%v: f32) {
-  // expected-error @below {{`tensor.generate` needs 1 dynamic sizes for tensor<?xf32>, found 0}}
+  // expected-error @below {{`tensor.generate` needs one size for each dynamic dimension of tensor<?xf32>, found 0}}
   %0 = tensor.generate { ^bb0(%a: index): tensor.yield %v : f32 } : tensor<?xf32>
   return
 }
@@ -145,7 +145,7 @@ func.func @f() {
 // -----
 
 func.func @f(%t: tensor<4xf32>) {
-  // expected-error @below {{`tensor.extract` needs 1 indices into tensor<4xf32>, found 0}}
+  // expected-error @below {{`tensor.extract` needs one index for each dimension of tensor<4xf32>, found 0}}
   %0 = tensor.extract %t[] : tensor<4xf32>
   return
 }
@@ -153,7 +153,7 @@ func.func @f(%t: tensor<4xf32>) {
 // -----
 
 func.func @f(%t: tensor<4xf32>, %v: f32, %i: index) {
-  // expected-error @below {{`tensor.insert` needs 1 indices into tensor<4xf32>, found 2}}
+  // expected-error @below {{`tensor.insert` needs one index for each dimension of tensor<4xf32>, found 2}}
   %0 = tensor.insert %v into %t[%i, %i] : tensor<4xf32>
   return
 }
@@ -185,7 +185,7 @@ func.func @f(%t: tensor<4xf32>) {
 // -----
 
 func.func @f(%t: tensor<4xf32>) {
-  // expected-error @below {{`tensor.extract_slice` needs 1 entries in `offsets`, found 2}}
+  // expected-error @below {{`tensor.extract_slice` `offsets` must have length 1, found 2}}
   %0 = tensor.extract_slice %t[0, 0] [3] [1] : tensor<4xf32> to tensor<3xf32>
   return
 }
@@ -265,7 +265,7 @@ func.func @f(%t: tensor<4xf32>, %v: f32) {
 // -----
 
 func.func @f(%t: tensor<4xf32>, %v: f32) {
-  // expected-error @below {{`tensor.pad` needs 1 entries in `low`, found 2}}
+  // expected-error @below {{`tensor.pad` `low` must have length 1, found 2}}
   %0 = tensor.pad %t low[1, 0] high[0] { ^bb0(%a: index): tensor.yield %v : f32 } : tensor<4xf32> to tensor<5xf32>
   return
 }
@@ -297,7 +297,7 @@ func.func @f(%t: tensor<2x3xf32>) {
 // -----
 
 func.func @f(%t: tensor<2x3xf32>) {
-  // expected-error @below {{`tensor.collapse_shape` needs 1 groups in `reassociation`, found 2}}
+  // expected-error @below {{`tensor.collapse_shape` needs one group for each collapsed dimension, found 2 for 1}}
   %0 = tensor.collapse_shape %t [[0], [1]] : tensor<2x3xf32> into tensor<6xf32>
   return
 }
@@ -313,7 +313,7 @@ func.func @f(%t: tensor<2x?xf32>) {
 // -----
 
 func.func @f(%t: tensor<6xf32>) {
-  // expected-error @below {{`tensor.expand_shape` needs 2 entries in `output_shape`, found 1}}
+  // expected-error @below {{`tensor.expand_shape` `output_shape` must have length 2, found 1}}
   %0 = tensor.expand_shape %t [[0, 1]] output_shape [6] : tensor<6xf32> into tensor<2x3xf32>
   return
 }
@@ -337,7 +337,7 @@ func.func @f(%t: tensor<6xf32>, %s: tensor<2xindex>) {
 // -----
 
 func.func @f(%t: tensor<6xf32>, %s: tensor<?xindex>) {
-  // expected-error @below {{`tensor.reshape` needs a `shape` of 2 elements for tensor<2x3xf32>, found tensor<?xindex>}}
+  // expected-error @below {{`tensor.reshape` needs a `shape` of length 2 for tensor<2x3xf32>, found tensor<?xindex>}}
   %0 = tensor.reshape %t(%s) : (tensor<6xf32>, tensor<?xindex>) -> tensor<2x3xf32>
   return
 }

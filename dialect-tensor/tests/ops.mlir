@@ -1,4 +1,4 @@
-// RUN:
+// RUN: --verify-roundtrip
 // RUN: --mlir-print-op-generic
 
 func.func @f(%t: tensor<4x8xf32>, %i: index, %u: tensor<*xf32>, %v: f32, %s: tensor<2xindex>, %x: tensor<3x1xindex>) {

@@ -14,6 +14,7 @@ pub use self::mixed_list::MixedField;
 pub use self::reassociation::Reassociation;
 pub use self::regrouping::{Regrouping, Regroups};
 pub use self::sizes::{
-    DimLike, Measure, NonZeroRank, ResultSizes, check_dynamic_sizes, check_indices, check_shape_operand,
+    DimLike, Measure, NonZeroRank, ResultSizes, check_dynamic_sizes, check_indices,
+    check_shape_operand,
 };
 pub use self::slice::{Slice, SliceFields, SliceLike, dropped_dims, without_dropped};

@@ -74,7 +74,10 @@ impl Reassociation {
     /// Checks that the groups collapse the shape `expanded` to `collapsed`.
     pub fn verify(self, expanded: &[i64], collapsed: &[i64]) -> Result {
         let (count, rank) = (self.collapsed_rank(), collapsed.len());
-        ensure!(count == rank, "needs one group for each collapsed dimension, found {count} for {rank}");
+        ensure!(
+            count == rank,
+            "needs one group for each collapsed dimension, found {count} for {rank}"
+        );
         let rank = expanded.len();
         ensure!(
             self.fits_rank(rank),
@@ -93,7 +96,13 @@ impl Reassociation {
     /// The shape `expanded` with the groups made static that are so in `collapsed`, and those of its
     /// `sizes` made constants. `None` if more than one size of such a group is unknown, or they do
     /// not multiply to it.
-    pub fn refine_sizes(self, ir: &Ir, collapsed: &[i64], expanded: &[i64], sizes: &mut [Mixed]) -> Option<Vec<i64>> {
+    pub fn refine_sizes(
+        self,
+        ir: &Ir,
+        collapsed: &[i64],
+        expanded: &[i64],
+        sizes: &mut [Mixed],
+    ) -> Option<Vec<i64>> {
         let mut shape = expanded.to_vec();
         for (group, &total) in self.groups().zip(collapsed).filter(|it| *it.1 != DYNAMIC) {
             let (shape, sizes) = (shape.get_mut(group.clone())?, sizes.get_mut(group)?);
