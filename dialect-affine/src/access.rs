@@ -1,6 +1,6 @@
 //! Loads, stores and prefetches whose indices are the results of a map.
 
-use dialect_memref::{Cast, GetGlobal};
+use dialect_memref::GetGlobal;
 use ir_core::prelude::*;
 
 use crate::Affine;
@@ -13,8 +13,8 @@ use crate::value_map::{HasMap, MapFields, simplify_map};
     dialect = Affine,
     format = "$memref `` custom<Subscripts>($indices, $map) attr-dict `:` type($memref)",
     verify = |op, ir| verify_access(op, ir, op.memref_type(ir)),
-    fold = Load::fold_constant_global,
-    canonicalize(simplify_map::<Load>, skip_cast::<Load>),
+    fold = |op, ir| op.bypass_casts(ir, Load::MEMREF).or_else(|| op.constant_element(ir).map(Folded::from)),
+    canonicalize(simplify_map::<Load>),
 )]
 pub struct Load {
     #[operand(read)]
@@ -32,7 +32,8 @@ pub struct Load {
     dialect = Affine,
     format = "$value `,` $memref `` custom<Subscripts>($indices, $map) attr-dict `:` type($memref)",
     verify = |op, ir| verify_access(op, ir, op.memref_type(ir)),
-    canonicalize(simplify_map::<Store>, skip_cast::<Store>),
+    fold = |op, ir| op.bypass_casts(ir, Store::MEMREF),
+    canonicalize(simplify_map::<Store>),
 )]
 pub struct Store {
     #[operand(element_of = memref, shape_only)]
@@ -50,7 +51,8 @@ pub struct Store {
     dialect = Affine,
     format = "$memref `` custom<Subscripts>($indices, $map) attr-dict `:` type($memref) `,` type($result)",
     verify = |op, ir| verify_access(op, ir, op.memref_type(ir)),
-    canonicalize(simplify_map::<VectorLoad>, skip_cast::<VectorLoad>),
+    fold = |op, ir| op.bypass_casts(ir, VectorLoad::MEMREF),
+    canonicalize(simplify_map::<VectorLoad>),
 )]
 pub struct VectorLoad {
     #[operand(read)]
@@ -69,7 +71,8 @@ pub struct VectorLoad {
     format = "$value `,` $memref `` custom<Subscripts>($indices, $map) attr-dict \
               `:` type($memref) `,` type($value)",
     verify = |op, ir| verify_access(op, ir, op.memref_type(ir)),
-    canonicalize(simplify_map::<VectorStore>, skip_cast::<VectorStore>),
+    fold = |op, ir| op.bypass_casts(ir, VectorStore::MEMREF),
+    canonicalize(simplify_map::<VectorStore>),
 )]
 pub struct VectorStore {
     #[operand(same_element = memref)]
@@ -90,7 +93,8 @@ pub struct VectorStore {
               `locality` `<` $locality_hint `>` `,` \
               custom<Either>($is_data_cache, \"CACHE\") attr-dict `:` type($memref)",
     verify = Prefetch::verify_hint,
-    canonicalize(simplify_map::<Prefetch>, skip_cast::<Prefetch>),
+    fold = |op, ir| op.bypass_casts(ir, Prefetch::MEMREF),
+    canonicalize(simplify_map::<Prefetch>),
 )]
 pub struct Prefetch {
     #[operand]
@@ -131,21 +135,8 @@ fn verify_rank(map: AffineMap, memref: MemRefType) -> Result {
     Ok(())
 }
 
-/// Accesses the source of a cast instead of its result.
-#[pattern]
-pub(crate) fn skip_cast<T: OpHandle>(op: T, rw: &mut Rewriter) -> Option<()> {
-    let (index, source) =
-        op.op().operands(rw).iter().enumerate().find_map(|(index, operand)| {
-            let is_stored = index == 0 && op.op().is::<Store>(rw);
-            let source = operand.defined_by::<Cast>(rw)?.source(rw);
-            (!is_stored && source.ty(rw).is::<MemRef>()).then_some((index, source))
-        })?;
-    op.op().set_operand(rw, index, source);
-    Some(())
-}
-
 impl Load {
-    fn fold_constant_global(self, ir: &mut Ir) -> Option<Attr> {
+    fn constant_element(self, ir: &Ir) -> Option<Attr> {
         let global = self.memref(ir).defined_by::<GetGlobal>(ir)?.global(ir)?;
         let elements = global.constant_value(ir)?.cast::<DenseElementsAttr>()?;
         elements.splat_value().or_else(|| elements.at(&self.map(ir).evaluate(&[])?))

@@ -5,7 +5,6 @@
 
 use ir_core::prelude::*;
 
-use crate::access::skip_cast;
 use crate::identifier::Scope;
 use crate::syntax::Subscripts;
 use crate::{Affine, AffineValueMap};
@@ -14,14 +13,24 @@ use crate::{Affine, AffineValueMap};
 ///
 /// Its operands are the source, the destination and the tag with their indices, the number of
 /// elements, and perhaps a stride and the number of elements for each stride.
-#[op(dialect = Affine, custom_syntax, verify = |op, ir| verify(op.op(), ir, START, &[1, 3]), canonicalize(skip_cast::<DmaStart>))]
+#[op(
+    dialect = Affine,
+    custom_syntax,
+    verify = |op, ir| verify(op.op(), ir, START, &[1, 3]),
+    fold = |op, ir| op.bypass_casts(ir, DmaStart::OPERANDS),
+)]
 pub struct DmaStart {
     #[operand]
     operands: Vec<Or<MemRef, Index>>,
 }
 
 /// Waits for the end of the copy that has a tag. After the tag comes the number of elements.
-#[op(dialect = Affine, custom_syntax, verify = |op, ir| verify(op.op(), ir, WAIT, &[1]), canonicalize(skip_cast::<DmaWait>))]
+#[op(
+    dialect = Affine,
+    custom_syntax,
+    verify = |op, ir| verify(op.op(), ir, WAIT, &[1]),
+    fold = |op, ir| op.bypass_casts(ir, DmaWait::OPERANDS),
+)]
 pub struct DmaWait {
     #[operand]
     operands: Vec<Or<MemRef, Index>>,
@@ -77,7 +86,7 @@ fn verify(op: Op, ir: &Ir, maps: &[&str], allowed: &[usize]) -> Result {
     let found = counts.len();
     ensure!(allowed.contains(&found), "cannot have {found} operands after its tag");
     ensure!(counts.iter().all(|count| count.ty(ir).is_index()), "needs indices after its tag");
-    let scope = Scope::around(op, ir);
+    let mut scope = Scope::around(op, ir);
     places.iter().try_for_each(|it| scope.verify(it.indices.operands(), usize::MAX, ir))
 }
 

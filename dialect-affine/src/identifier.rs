@@ -3,7 +3,7 @@
 //! A symbol does not change while the nearest op with the [`AffineScope`] trait runs. A dimension is
 //! an affine function of symbols and of the induction variables of affine loops.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use dialect_memref::{Alloc, Cast, SubView, View};
 use ir_core::prelude::*;
@@ -39,9 +39,12 @@ pub(crate) enum Role {
     Symbol,
 }
 
-/// The region of the nearest op with the [`AffineScope`] trait.
-#[derive(Clone, Copy)]
-pub(crate) struct Scope(Option<Region>);
+/// The region of the nearest op with the [`AffineScope`] trait, and the verdicts reached in it.
+#[derive(Default)]
+pub(crate) struct Scope {
+    region: Option<Region>,
+    known: HashMap<(Role, Value), bool>,
+}
 
 /// What a value's fitness for a role comes down to.
 enum Verdict<'a> {
@@ -63,41 +66,54 @@ impl Scope {
 
     fn from_region(region: Option<Region>, ir: &Ir) -> Self {
         let mut regions = std::iter::successors(region, |it| it.parent_op(ir)?.parent_region(ir));
-        Self(regions.find(|&region| is_scope(region, ir)))
+        Self { region: regions.find(|&region| is_scope(region, ir)), known: HashMap::new() }
+    }
+
+    /// Becomes the scope that defines `value`.
+    pub fn follow(&mut self, value: Value, ir: &Ir) -> &mut Self {
+        let own = Self::of(value, ir);
+        if own.region != self.region {
+            *self = own;
+        }
+        self
     }
 
     /// Whether `value` is defined directly in this scope or in a region around it.
-    fn is_outermost(self, value: Value, ir: &Ir) -> bool {
+    fn is_outermost(&self, value: Value, ir: &Ir) -> bool {
         let outer = |region: &Region| {
             let op = region.parent_op(ir).filter(|op| !op.has_trait::<IsolatedFromAbove>(ir));
             op?.parent_region(ir)
         };
         let home = value.parent_region(ir);
-        std::iter::successors(self.0, outer).any(|region| Some(region) == home)
+        std::iter::successors(self.region, outer).any(|region| Some(region) == home)
     }
 
-    pub fn accepts(self, role: Role, value: Value, ir: &Ir) -> bool {
-        if let Verdict::Known(verdict) = self.judge(role, value, ir) {
-            return verdict;
-        }
-        let (mut pending, mut seen) = (vec![(role, value)], HashSet::new());
-        while let Some((role, value)) = pending.pop() {
-            if !seen.insert((role, value)) {
-                continue;
-            }
-            match self.judge(role, value, ir) {
+    pub fn accepts(&mut self, role: Role, value: Value, ir: &Ir) -> bool {
+        // A search in depth. Each value on the path has the length of `pending` below its operands.
+        let (mut path, mut pending, mut next) = (Vec::new(), Vec::new(), Some((role, value)));
+        while let Some(key @ (role, value)) = next {
+            let known = self.known.get(&key).map(|&verdict| Verdict::Known(verdict));
+            let below = pending.len();
+            match known.unwrap_or_else(|| self.judge(role, value, ir)) {
                 Verdict::Known(true) => {}
-                Verdict::Known(false) => return false,
-                Verdict::Depends(role, values) => {
-                    pending.extend(values.iter().map(|&it| (role, it)))
+                Verdict::Known(false) => {
+                    self.known.extend(path.into_iter().map(|(key, _)| (key, false)));
+                    return false;
                 }
+                Verdict::Depends(role, values) => pending.extend(values.iter().map(|&it| (role, it))),
                 Verdict::Symbol(other) => pending.push((Role::Symbol, other)),
             }
+            if pending.len() > below {
+                self.known.insert(key, true);
+                path.push((key, below));
+            }
+            while path.pop_if(|(_, below)| *below >= pending.len()).is_some() {}
+            next = pending.pop();
         }
         true
     }
 
-    fn judge(self, role: Role, value: Value, ir: &Ir) -> Verdict<'_> {
+    fn judge<'a>(&self, role: Role, value: Value, ir: &'a Ir) -> Verdict<'a> {
         if !value.ty(ir).is_index() {
             return Verdict::Known(false);
         }
@@ -119,7 +135,7 @@ impl Scope {
     }
 
     /// Checks that the first `dim_count` of `operands` are dimensions, and the others symbols.
-    pub fn verify(self, operands: &[Value], dim_count: usize, ir: &Ir) -> Result {
+    pub fn verify(&mut self, operands: &[Value], dim_count: usize, ir: &Ir) -> Result {
         for (index, &operand) in operands.iter().enumerate() {
             match index.checked_sub(dim_count) {
                 None => ensure!(

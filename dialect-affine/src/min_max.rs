@@ -1,5 +1,6 @@
 //! `affine.min` and `affine.max`.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use ir_core::prelude::*;
@@ -60,7 +61,7 @@ macro_rules! extremum {
             fn simplify_choices(self, rw: &mut Rewriter) -> Option<()> {
                 let map = Extremum::$name.simplify(merge::<Self>(self.value_map(rw), rw), rw);
                 if map.map().result_count() > 1 {
-                    return Self::FIELDS.update(self.op(), rw, &map);
+                    return Self::FIELDS.update(self.op(), rw, &sorted(map));
                 }
                 rw.replace_with(self, Apply::build(map.map(), map.operands()));
                 Some(())
@@ -138,6 +139,48 @@ impl Extremum {
         }
         kept.into_iter().map(|(result, _)| result).collect()
     }
+}
+
+/// Orders linear results by their coefficients, so that equal choices are written alike.
+fn sorted(map: AffineValueMap) -> AffineValueMap {
+    let dim_count = map.map().dim_count();
+    let keyed = map.map().results().iter().map(|&result| Some((coefficients(result, dim_count)?, result)));
+    let Some(mut keyed) = keyed.collect::<Option<Vec<_>>>() else { return map };
+    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+    map.with_results(keyed.into_iter().map(|(_, result)| result))
+}
+
+/// A coefficient that is not zero, with its position. Lists of them, which end in `Zeros`, compare as
+/// the full rows do.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Coefficient {
+    Negative(usize, i64),
+    Zeros,
+    Positive(Reverse<usize>, i64),
+}
+
+/// The coefficients of a simplified sum: those of the inputs, and then the constant.
+fn coefficients(sum: AffineExpr, dim_count: usize) -> Option<Vec<Coefficient>> {
+    let (mut row, mut rest) = (vec![Coefficient::Zeros], Some(sum));
+    while let Some(sum) = rest {
+        let split = sum.operands_of(AffineOperator::Add);
+        let term = split.map_or(sum, |(_, last)| last);
+        let (input, scale) = term.operands_of(AffineOperator::Mul).unwrap_or((term, 1.into()));
+        let (position, value) = match input.kind() {
+            AffineKind::Constant(value) => (usize::MAX, value),
+            AffineKind::Dim(position) => (position, scale.as_constant()?),
+            AffineKind::Symbol(position) => (dim_count + position, scale.as_constant()?),
+            AffineKind::Binary(..) => return None,
+        };
+        match value {
+            ..0 => row.push(Coefficient::Negative(position, value)),
+            0 => {}
+            1.. => row.push(Coefficient::Positive(Reverse(position), value)),
+        }
+        rest = split.map(|(rest, _)| rest);
+    }
+    row.reverse();
+    Some(row)
 }
 
 /// Replaces each result that is the value of another op of kind `T` with that op's results.

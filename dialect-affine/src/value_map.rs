@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use ir_core::prelude::*;
 
-use crate::{Apply, is_valid_dim, is_valid_symbol, ranges};
+use crate::identifier::{Role, Scope};
+use crate::{Apply, ranges};
 
 /// A producer with a larger map is not composed into its users, so that a chain of ops takes linear
 /// time and no expression doubles at each step.
@@ -143,7 +144,7 @@ impl AffineValueMap {
     /// Gives each operand its proper role, once. Those that change their role come last in the new one.
     fn canonical(&self, ir: &Ir) -> Self {
         let (used, dim_count) = (self.map.used_inputs(), self.map.dim_count());
-        let (mut inputs, mut moved) = (Inputs::default(), Vec::new());
+        let (mut inputs, mut moved, mut scope) = (Inputs::default(), Vec::new(), Scope::default());
         let mut replacements = vec![AffineExpr::constant(0); self.operands.len()];
         for (position, &operand) in self.operands.iter().enumerate().filter(|it| used[it.0]) {
             if let Some(number) = operand.constant_int(ir) {
@@ -151,7 +152,8 @@ impl AffineValueMap {
                 continue;
             }
             let was_dim = position < dim_count;
-            let is_dim = !is_valid_symbol(operand, ir) && (was_dim || is_valid_dim(operand, ir));
+            let mut can_be = |role| scope.follow(operand, ir).accepts(role, operand, ir);
+            let is_dim = !can_be(Role::Symbol) && (was_dim || can_be(Role::Dim));
             match is_dim == was_dim {
                 true => replacements[position] = inputs.add(operand, is_dim),
                 false => moved.push((position, is_dim)),

@@ -99,8 +99,10 @@ func.func @f(%f: f32) {
 // -----
 
 func.func @f() {
-  // expected-error @+1 {{`affine.yield` ends a block, but is followed by another op}}
-  affine.yield
+  scf.execute_region {
+    // expected-error @+1 {{`affine.yield` must stand directly in `affine.for` or `affine.if` or `affine.parallel`, but is in `scf.execute_region`}}
+    affine.yield
+  }
   return
 }
 

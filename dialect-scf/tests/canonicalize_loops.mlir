@@ -48,6 +48,16 @@ func.func @idle_values(%n: index, %m: index, %a: i32, %b: i32) -> (i32, i32, i32
   return %0#0, %0#1, %0#2, %0#3 : i32, i32, i32, i32
 }
 
+func.func @cycles(%n: index, %m: index, %a: i32, %b: i32) -> (i32, i32, i32) {
+  %0:5 = scf.for %i = %n to %m step %n
+      iter_args(%p = %a, %q = %a, %late = %a, %x = %a, %dead = %b) -> (i32, i32, i32, i32, i32) {
+    %1 = func.call @step(%i, %x) : (index, i32) -> i32
+    %2 = arith.muli %dead, %1 : i32
+    scf.yield %q, %p, %x, %1, %2 : i32, i32, i32, i32, i32
+  }
+  return %0#0, %0#1, %0#2 : i32, i32, i32
+}
+
 // The second tensor may change its size.
 func.func @casts(%n: index, %m: index, %f: f32, %t: tensor<4xf32>) -> (tensor<?xf32>, tensor<?xf32>) {
   %cast = tensor.cast %t : tensor<4xf32> to tensor<?xf32>

@@ -1,8 +1,12 @@
 // RUN: --split-input-file --verify-diagnostics
 
 func.func @f() {
-  // expected-error @+1 {{`scf.yield` ends a block, but is followed by another op}}
-  scf.yield
+  scf.forall (%i) in (4) {
+    // expected-error @+1 {{`scf.forall.in_parallel` holds only ops that update a shared tensor, found `scf.yield`}}
+    scf.forall.in_parallel {
+      scf.yield
+    }
+  }
   return
 }
 
@@ -194,7 +198,7 @@ func.func @f(%n: index, %f: f32) {
 // -----
 
 func.func @f() {
-  // expected-error @+1 {{`scf.forall.in_parallel` `region` must have a block}}
+  // expected-error @+1 {{`scf.forall` needs 2 entries in `dynamicUpperBound`, found 1}}
   scf.forall (%i, %j) in (4) {
   }
   return
@@ -203,7 +207,7 @@ func.func @f() {
 // -----
 
 func.func @f() {
-  // expected-error @+1 {{`scf.forall.in_parallel` `region` must have a block}}
+  // expected-error @+1 {{`scf.forall` `mapping` takes attributes of a device's dialect, found 1 : i64}}
   scf.forall (%i) in (4) {
   } {mapping = [1]}
   return

@@ -4,7 +4,7 @@ use dialect_cf::Branch;
 use ir_core::prelude::*;
 
 use super::Picked;
-use crate::{ExecuteRegion, IndexSwitch, Yield};
+use crate::{ExecuteRegion, IndexSwitch, Yield, block_of};
 
 /// Drops the picked results, and what the regions yield for them.
 pub(super) fn drop_results(rw: &mut Rewriter, op: Op, picked: &Picked) {
@@ -37,17 +37,29 @@ fn yields(op: ExecuteRegion, ir: &Ir) -> Option<Vec<Yield>> {
 /// One block can be inlined anywhere, and several where the region around may have several.
 #[pattern]
 pub(crate) fn inline_region(op: ExecuteRegion, rw: &mut Rewriter) -> Option<()> {
-    let (region, ends) = (op.region(rw), yields(op, rw).filter(|_| !op.no_inline(rw))?);
+    let inlinable = |op: ExecuteRegion| Some((op, yields(op, rw).filter(|_| !op.no_inline(rw))?));
+    let (region, (_, ends)) = (op.region(rw), inlinable(op)?);
     if region.single_block(rw).is_some() && !ends.is_empty() {
         rw.replace_with_region(op, region, &[]);
         return Some(());
     }
     let (outer, parent) = (op.parent_region(rw)?, op.parent_op(rw)?);
-    (parent.is::<ExecuteRegion>(rw) || parent.interface::<dyn FunctionLike>(rw).is_some())
-        .then_some(())?;
-    let (head, location) = (op.parent_block(rw)?, rw.location());
+    (parent.is::<ExecuteRegion>(rw) || parent.interface::<dyn FunctionLike>(rw).is_some()).then_some(())?;
+    // Splitting a block moves the ops that follow, so later ones go first, and each op moves once.
+    let later = std::iter::successors(Some(op.op()), |it| it.next(rw));
+    let all: Vec<_> = later.filter_map(|it| inlinable(it.cast(rw)?)).collect();
+    for (op, ends) in all.into_iter().rev() {
+        if op.region(rw).single_block(rw).is_none() || ends.is_empty() {
+            inline_blocks(op, ends, outer, &mut Rewriter::before(rw, op));
+        }
+    }
+    Some(())
+}
+
+fn inline_blocks(op: ExecuteRegion, ends: Vec<Yield>, outer: Region, rw: &mut Rewriter) {
+    let (head, entry, location) = (rw.block(), block_of(op.region(rw), rw), rw.location());
     let tail = rw.split_block(InsertPoint::Before(op.op()));
-    let entry = rw.move_blocks(region, outer, Some(tail))?;
+    rw.move_blocks(op.region(rw), outer, Some(tail));
     rw.at(InsertPoint::End(head)).create(Branch::build(&[], entry));
     let types = op.result_types(rw).collect::<Vec<_>>();
     let results: Vec<_> = types.into_iter().map(|ty| tail.add_argument(rw, ty, location)).collect();
@@ -56,7 +68,6 @@ pub(crate) fn inline_region(op: ExecuteRegion, rw: &mut Rewriter) -> Option<()> 
         Rewriter::before(rw, end).replace_with(end, branch);
     }
     rw.replace(op, results);
-    Some(())
 }
 
 /// A result is the value from outside that every exit yields for it.

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use dialect_tensor::Cast;
 use ir_core::prelude::*;
 
-use super::{Picked, before_cast, only_ends, retype};
+use super::carried::{handed_to_used, needed, unchanging};
+use super::{Picked, before_cast, only_ends};
 use crate::{For, Yield};
 
 /// A loop that runs at most once, or that only yields values from outside.
@@ -27,15 +28,20 @@ pub(crate) fn remove_if_trivial(op: For, rw: &mut Rewriter) -> Option<()> {
     Some(())
 }
 
-/// Stops carrying values that never change, that nothing uses, or that always equal an earlier one.
+/// Stops carrying values that never change, that nothing needs, or that always equal an earlier one.
 #[pattern]
 pub(crate) fn drop_idle_values(op: For, rw: &mut Rewriter) -> Option<()> {
     let (inits, arguments, results) = (op.init_args(rw), op.iter_args(rw), op.results(rw));
+    let next = op.yielded(rw);
+    let source = |_, index: usize| Some(next[index.checked_sub(1)?]);
+    let has_unused = results.iter().any(|result| !result.is_used(rw));
+    let needed = has_unused.then(|| needed(op.op(), rw, handed_to_used(rw, next, results), source));
+    let is_unchanging = unchanging(rw, arguments, inits, next);
     let (mut first, mut replacements) = (HashMap::new(), Vec::new());
-    let idle = Picked::new(op.yielded(rw).iter().enumerate().map(|(index, &yielded)| {
+    let idle = Picked::new(next.iter().enumerate().map(|(index, &yielded)| {
         let (init, own) = (inits[index], [arguments[index], results[index]]);
-        let is_constant = yielded == init || yielded == own[0];
-        let stand_ins = match is_constant || own.iter().all(|value| !value.is_used(rw)) {
+        let is_dead = !own[1].is_used(rw) && needed.as_ref().is_some_and(|it| !it.contains(&own[0]));
+        let stand_ins = match is_unchanging[index] || is_dead {
             true => [init; 2],
             false => *first.entry((init, yielded)).or_insert(own),
         };
@@ -68,8 +74,8 @@ pub(crate) fn absorb_casts(op: For, rw: &mut Rewriter) -> Option<()> {
         let yielded = rw.at(InsertPoint::Before(end.op())).value(Cast::build(yielded, ty));
         end.set_operand(rw, index, yielded);
         op.set_operand(rw, For::CONTROL_OPERANDS + index, source);
-        retype(rw, op.iter_args(rw)[index], ty);
-        retype(rw, op.results(rw)[index], ty);
+        rw.retype(op.iter_args(rw)[index], ty, Cast::create);
+        rw.retype(op.results(rw)[index], ty, Cast::create);
     }
     sources.first().map(drop)
 }

@@ -1,10 +1,10 @@
 //! Patterns for `scf.forall`.
 
-use dialect_tensor::{Dim, InsertSlice, ParallelInsertSlice};
+use dialect_tensor::{Cast, Dim, InsertSlice, ParallelInsertSlice};
 use ir_core::prelude::*;
 
 use super::parallel::{fix_variables, use_lower_bound};
-use super::{Picked, before_cast, retype};
+use super::{Picked, before_cast};
 use crate::range::single_valued;
 use crate::{Forall, Scf};
 
@@ -94,8 +94,8 @@ pub(crate) fn absorb_casts(op: Forall, rw: &mut Rewriter) -> Option<()> {
     for (at, source) in sources.iter().enumerate().filter_map(|(at, source)| Some((at, (*source)?)))
     {
         op.set_operand(rw, first_output + at, source);
-        retype(rw, op.shared_outs(rw)[at], source.ty(rw));
-        retype(rw, op.results(rw)[at], source.ty(rw));
+        rw.retype(op.shared_outs(rw)[at], source.ty(rw), Cast::create);
+        rw.retype(op.results(rw)[at], source.ty(rw), Cast::create);
     }
     for (update, at) in insertions.into_iter().filter(|it| sources[it.1].is_some()) {
         let shared = op.shared_outs(rw)[at];

@@ -3,6 +3,7 @@
 //! A pattern deals with all the values that an op carries at once, so that it takes linear time. It
 //! edits operands, arguments and terminators in place, and makes a new op only for other results.
 
+mod carried;
 pub(crate) mod choice;
 pub(crate) mod for_loop;
 pub(crate) mod forall;
@@ -10,7 +11,6 @@ pub(crate) mod if_else;
 pub(crate) mod parallel;
 pub(crate) mod while_loop;
 
-use dialect_tensor::Cast;
 use ir_core::prelude::*;
 
 /// Some positions in a list, at least one.
@@ -69,16 +69,7 @@ fn only_op<T: OpHandle>(block: Block, ir: &Ir) -> Option<T> {
     block.first_op(ir).filter(|op| op.next(ir) == block.last_op(ir))?.cast(ir)
 }
 
-/// What `value` was before a `tensor.cast` forgot something about its type.
+/// What a tensor was before a cast forgot something about its type.
 fn before_cast(value: Value, ir: &Ir) -> Option<Value> {
-    let source = value.defined_by::<Cast>(ir)?.source(ir);
-    (source.ty(ir) != value.ty(ir) && source.ty(ir).refines(value.ty(ir))).then_some(source)
-}
-
-/// Gives a tensor the type `ty`. Its uses get a cast back to the type it had.
-fn retype(rw: &mut Rewriter, value: Value, ty: Type) {
-    let (old, point) = (value.ty(rw), InsertPoint::after_definition(rw, value));
-    value.set_type(rw, ty);
-    let cast = rw.at(point).create(Cast::build(value, old));
-    rw.replace_uses_if(value, cast.dest(rw), |it, _| it.op != cast.op());
+    value.more_static(ir).filter(|source| source.ty(ir).is_tensor() && source.ty(ir) != value.ty(ir))
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use dialect_arith::{CmpI, Constant};
 use ir_core::prelude::*;
 
+use super::carried::{handed_to_used, needed, unchanging};
 use super::if_else::{uses_in, yielded_pairs};
 use super::{Picked, only_ends};
 use crate::{Condition, If, While, Yield};
@@ -48,20 +49,22 @@ pub(crate) fn use_known_condition(op: While, rw: &mut Rewriter) -> Option<()> {
     known.first().map(drop)
 }
 
-/// Drops the arguments of `before` that nothing uses or that never change.
+/// Drops the arguments of `before` that nothing needs or that never change.
 #[pattern]
 pub(crate) fn drop_idle_arguments(op: While, rw: &mut Rewriter) -> Option<()> {
     let (block, end, inits) = (op.before_block(rw), op.yield_op(rw), op.inits(rw).to_vec());
-    let idle = Picked::new(block.arguments(rw).iter().enumerate().map(|(index, &argument)| {
-        let yielded = end.operands(rw)[index];
-        let next = match yielded.definition(rw) {
-            Definition::Argument(owner, at) if owner == op.after_block(rw) => {
-                op.condition_op(rw).args(rw)[at]
-            }
-            _ => yielded,
-        };
-        !argument.is_used(rw) || next == argument || next == inits[index]
-    }))?;
+    let (test, arguments) = (op.condition_op(rw), block.arguments(rw));
+    let (after, forwarded) = (op.after_block(rw), test.args(rw));
+    let source = |owner, index: usize| Some(if owner == after { forwarded } else { end.operands(rw) }[index]);
+    let roots = handed_to_used(rw, forwarded, op.results(rw)).chain([test.condition(rw)]);
+    let needed = needed(op.op(), rw, roots, source);
+    let next = |&yielded: &Value| match yielded.definition(rw) {
+        Definition::Argument(owner, index) if owner == after => forwarded[index],
+        _ => yielded,
+    };
+    let next: Vec<_> = end.operands(rw).iter().map(next).collect();
+    let verdicts = unchanging(rw, arguments, &inits, &next).into_iter().zip(arguments);
+    let idle = Picked::new(verdicts.map(|(is_unchanging, it)| is_unchanging || !needed.contains(it)))?;
     for (index, init) in inits.into_iter().enumerate().filter(|it| idle.0[it.0]) {
         rw.replace_uses(block.arguments(rw)[index], init);
     }

@@ -241,7 +241,10 @@ impl OpParser<'_> {
             && !block.last_op(ir).is_some_and(|op| op.def(ir).layout().is_terminator)
         {
             let state = crate::descriptor::Draft::new(terminator()).finish(ir);
-            ir.insert_op(&state, self.fields.location, block, None);
+            let end = ir.insert_op(&state, self.fields.location, block, None);
+            for (region, def) in end.regions(ir).to_vec().into_iter().zip(terminator().decl.regions) {
+                self.complete_region(region, def);
+            }
         }
     }
 
