@@ -100,7 +100,9 @@ impl Scope {
                     self.known.extend(path.into_iter().map(|(key, _)| (key, false)));
                     return false;
                 }
-                Verdict::Depends(role, values) => pending.extend(values.iter().map(|&it| (role, it))),
+                Verdict::Depends(role, values) => {
+                    pending.extend(values.iter().map(|&it| (role, it)))
+                }
                 Verdict::Symbol(other) => pending.push((Role::Symbol, other)),
             }
             if pending.len() > below {

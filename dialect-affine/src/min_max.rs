@@ -144,7 +144,8 @@ impl Extremum {
 /// Orders linear results by their coefficients, so that equal choices are written alike.
 fn sorted(map: AffineValueMap) -> AffineValueMap {
     let dim_count = map.map().dim_count();
-    let keyed = map.map().results().iter().map(|&result| Some((coefficients(result, dim_count)?, result)));
+    let keyed =
+        map.map().results().iter().map(|&result| Some((coefficients(result, dim_count)?, result)));
     let Some(mut keyed) = keyed.collect::<Option<Vec<_>>>() else { return map };
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
     map.with_results(keyed.into_iter().map(|(_, result)| result))

@@ -45,14 +45,13 @@ func.func @execute_region(%f: f32) {
 }
 
 func.func @forall(%n: index, %t: tensor<4xf32>) {
-  %c0 = arith.constant 0 : index
   scf.forall (%i, %j) in (%n, 4) {
   } {mapping = []}
   scf.forall () in () {
     scf.forall.in_parallel {
     }
   }
-  scf.forall (%i) = (%c0) to (4) step (1) {
+  scf.forall (%i) = (%n) to (4) step (1) {
   }
   %0 = scf.forall (%i) = (1) to (%n) step (2) shared_outs(%o = %t) -> tensor<4xf32> {
     scf.forall.in_parallel {

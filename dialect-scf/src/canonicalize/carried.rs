@@ -6,7 +6,12 @@ use ir_core::prelude::*;
 
 /// For each of `arguments`, whether it always equals its entry of `inits`. `next` has what each
 /// becomes in the next iteration.
-pub(super) fn unchanging(ir: &Ir, arguments: &[Value], inits: &[Value], next: &[Value]) -> Vec<bool> {
+pub(super) fn unchanging(
+    ir: &Ir,
+    arguments: &[Value],
+    inits: &[Value],
+    next: &[Value],
+) -> Vec<bool> {
     let position = |value: Value| {
         let (Definition::Argument(_, index), Definition::Argument(_, first)) =
             (value.definition(ir), arguments[0].definition(ir))
@@ -38,14 +43,16 @@ pub(super) fn needed(
     roots: impl Iterator<Item = Value>,
     source: impl Fn(Block, usize) -> Option<Value>,
 ) -> HashSet<Value> {
-    let (mut pending, mut needed, mut expanded) = (Vec::from_iter(roots), HashSet::new(), HashSet::new());
+    let (mut pending, mut needed, mut expanded) =
+        (Vec::from_iter(roots), HashSet::new(), HashSet::new());
     let mut expand = |inner: Op, pending: &mut Vec<Value>| {
         if expanded.insert(inner) {
             pending.extend(inner.walk(ir).flat_map(|it| it.operands(ir)));
         }
     };
     let ops = op.regions(ir).iter().flat_map(|region| region.ops(ir));
-    ops.filter(|it| it.next(ir).is_some() && !it.is_removable(ir)).for_each(|it| expand(it, &mut pending));
+    ops.filter(|it| it.next(ir).is_some() && !it.is_removable(ir))
+        .for_each(|it| expand(it, &mut pending));
     while let Some(value) = pending.pop() {
         let is_own = value.parent_block(ir).is_some_and(|block| block.parent_op(ir) == Some(op));
         match value.definition(ir) {
@@ -58,6 +65,10 @@ pub(super) fn needed(
 }
 
 /// The values that are handed to those of `results` that have a use.
-pub(super) fn handed_to_used(ir: &Ir, handed: &[Value], results: &[Value]) -> impl Iterator<Item = Value> {
+pub(super) fn handed_to_used(
+    ir: &Ir,
+    handed: &[Value],
+    results: &[Value],
+) -> impl Iterator<Item = Value> {
     handed.iter().zip(results).filter(|it| it.1.is_used(ir)).map(|it| *it.0)
 }

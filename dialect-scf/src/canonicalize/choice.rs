@@ -44,7 +44,8 @@ pub(crate) fn inline_region(op: ExecuteRegion, rw: &mut Rewriter) -> Option<()> 
         return Some(());
     }
     let (outer, parent) = (op.parent_region(rw)?, op.parent_op(rw)?);
-    (parent.is::<ExecuteRegion>(rw) || parent.interface::<dyn FunctionLike>(rw).is_some()).then_some(())?;
+    (parent.is::<ExecuteRegion>(rw) || parent.interface::<dyn FunctionLike>(rw).is_some())
+        .then_some(())?;
     // Splitting a block moves the ops that follow, so later ones go first, and each op moves once.
     let later = std::iter::successors(Some(op.op()), |it| it.next(rw));
     let all: Vec<_> = later.filter_map(|it| inlinable(it.cast(rw)?)).collect();

@@ -40,7 +40,8 @@ pub(crate) fn drop_idle_values(op: For, rw: &mut Rewriter) -> Option<()> {
     let (mut first, mut replacements) = (HashMap::new(), Vec::new());
     let idle = Picked::new(next.iter().enumerate().map(|(index, &yielded)| {
         let (init, own) = (inits[index], [arguments[index], results[index]]);
-        let is_dead = !own[1].is_used(rw) && needed.as_ref().is_some_and(|it| !it.contains(&own[0]));
+        let is_dead =
+            !own[1].is_used(rw) && needed.as_ref().is_some_and(|it| !it.contains(&own[0]));
         let stand_ins = match is_unchanging[index] || is_dead {
             true => [init; 2],
             false => *first.entry((init, yielded)).or_insert(own),

@@ -71,5 +71,7 @@ fn only_op<T: OpHandle>(block: Block, ir: &Ir) -> Option<T> {
 
 /// What a tensor was before a cast forgot something about its type.
 fn before_cast(value: Value, ir: &Ir) -> Option<Value> {
-    value.more_static(ir).filter(|source| source.ty(ir).is_tensor() && source.ty(ir) != value.ty(ir))
+    value
+        .more_static(ir)
+        .filter(|source| source.ty(ir).is_tensor() && source.ty(ir) != value.ty(ir))
 }

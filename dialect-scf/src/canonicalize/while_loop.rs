@@ -55,7 +55,9 @@ pub(crate) fn drop_idle_arguments(op: While, rw: &mut Rewriter) -> Option<()> {
     let (block, end, inits) = (op.before_block(rw), op.yield_op(rw), op.inits(rw).to_vec());
     let (test, arguments) = (op.condition_op(rw), block.arguments(rw));
     let (after, forwarded) = (op.after_block(rw), test.args(rw));
-    let source = |owner, index: usize| Some(if owner == after { forwarded } else { end.operands(rw) }[index]);
+    let source = |owner, index: usize| {
+        Some(if owner == after { forwarded } else { end.operands(rw) }[index])
+    };
     let roots = handed_to_used(rw, forwarded, op.results(rw)).chain([test.condition(rw)]);
     let needed = needed(op.op(), rw, roots, source);
     let next = |&yielded: &Value| match yielded.definition(rw) {
@@ -64,7 +66,8 @@ pub(crate) fn drop_idle_arguments(op: While, rw: &mut Rewriter) -> Option<()> {
     };
     let next: Vec<_> = end.operands(rw).iter().map(next).collect();
     let verdicts = unchanging(rw, arguments, &inits, &next).into_iter().zip(arguments);
-    let idle = Picked::new(verdicts.map(|(is_unchanging, it)| is_unchanging || !needed.contains(it)))?;
+    let idle =
+        Picked::new(verdicts.map(|(is_unchanging, it)| is_unchanging || !needed.contains(it)))?;
     for (index, init) in inits.into_iter().enumerate().filter(|it| idle.0[it.0]) {
         rw.replace_uses(block.arguments(rw)[index], init);
     }

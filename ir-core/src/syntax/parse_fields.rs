@@ -242,7 +242,8 @@ impl OpParser<'_> {
         {
             let state = crate::descriptor::Draft::new(terminator()).finish(ir);
             let end = ir.insert_op(&state, self.fields.location, block, None);
-            for (region, def) in end.regions(ir).to_vec().into_iter().zip(terminator().decl.regions) {
+            for (region, def) in end.regions(ir).to_vec().into_iter().zip(terminator().decl.regions)
+            {
                 self.complete_region(region, def);
             }
         }
