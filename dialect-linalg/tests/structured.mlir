@@ -1,7 +1,7 @@
 // RUN:
 // RUN: --mlir-print-op-generic --mlir-print-local-scope
 
-#traits = {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = [#linalg.iterator_type<parallel>], extra}
+#traits = {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"], extra}
 
 func.func @generic(%m: tensor<4x8xf32>, %v: tensor<4xf32>, %n: tensor<4xindex>, %x: vector<2xf32>, %buffer: memref<?xf32>) {
   %0:2 = linalg.generic {
