@@ -2,6 +2,29 @@
 //!
 //! [`Generic`] spells out its loops and its body. A named op such as [`Matmul`] implies them, and
 //! gets its body when it is parsed or built. [`Structured`] shows both in the same way.
+//!
+//! ```
+//! use dialect_linalg::{Generic, IteratorType, Matmul, Structured, build_body};
+//! use dialect_tensor::Empty;
+//! use ir_core::prelude::*;
+//!
+//! let mut ir = Ir::new(&Context::new());
+//! let top = Module::from_op(ir.root()).body(&ir);
+//! let rw = &mut Rewriter::at_end(&mut ir, top);
+//! let [a, b, c] = [[2, 8], [8, 4], [2, 4]]
+//!     .map(|shape| rw.value(Empty::build(&[], RankedTensorType::new(&shape, Type::f32()))));
+//!
+//! let matmul = rw.create(Matmul::build(&[a, b], &[c]));
+//! assert_eq!(matmul.static_loop_ranges(rw)[..], [2, 4, 8]);
+//! assert!(matmul.reads(rw, 2));
+//!
+//! let (maps, loops) = ([AffineMap::identity(2); 2], [IteratorType::Parallel; 2]);
+//! let negate = rw.create(Generic::build(&[matmul.results(rw)[0]], &[c], maps.into(), loops.into()));
+//! build_body(negate, rw, |rw, elements| Ok([rw.value(dialect_arith::NegF::build(elements[0]))]))?;
+//! assert!(negate.overwrites(rw, 1));
+//! ir.root().verify(&ir)?;
+//! # Ok::<(), Error>(())
+//! ```
 
 mod attrs;
 mod body;

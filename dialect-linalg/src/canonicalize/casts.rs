@@ -1,28 +1,18 @@
 //! Gives structured ops the most static types that are known, and moves the casts outwards.
 
+use dialect_tensor::Cast;
 use ir_core::prelude::*;
 use smallvec::SmallVec;
 
 use crate::structured::{Types, looped_shape, verify_loops};
 use crate::{Linalg, LoopRanges, Structured, TensorOrMemRef};
 
-/// Whether a cast between the two changes nothing but what is known of the sizes.
-pub(super) fn only_shapes_differ(from: Type, to: Type) -> bool {
-    let encoding = |ty: Type| ty.cast::<RankedTensorType>().and_then(RankedTensorType::encoding);
-    from.can_cast_to(to) && encoding(from) == encoding(to)
-}
-
 /// The source of the cast that gives `value`, if that will do as well; and else `value`. A tensor's
 /// cast must only forget, since results take their types from operands.
 pub(crate) fn behind_cast(value: Value, ir: &Ir) -> Value {
-    let is_cast = |op: &Op| op.is::<dialect_tensor::Cast>(ir) || op.is::<dialect_memref::Cast>(ir);
-    let source = value.defining_op(ir).filter(is_cast).map(|cast| cast.operands(ir)[0]);
-    let will_do = |source: &Value| {
-        let (from, to) = (source.ty(ir), value.ty(ir));
-        let is_ranked = from.is::<TensorOrMemRef>() && to.is::<TensorOrMemRef>();
-        is_ranked && (to.is_memref() || from.refines(to) && only_shapes_differ(from, to))
-    };
-    source.filter(will_do).unwrap_or(value)
+    let source = if value.ty(ir).is_memref() { value.cast_source(ir) } else { value.more_static(ir) };
+    let is_ranked = |value: Value| value.ty(ir).is::<TensorOrMemRef>();
+    source.filter(|&source| is_ranked(source) && is_ranked(value)).unwrap_or(value)
 }
 
 /// Makes `operands`, cast to `types`, the first operands of `op`, unless they are already. Each
@@ -34,18 +24,12 @@ pub(crate) fn retype(op: Op, rw: &mut Rewriter, operands: &[Value], types: &[Typ
         return None;
     }
     for (index, (&operand, &ty)) in operands.iter().zip(types).enumerate() {
-        let operand = dialect_tensor::Cast::create(rw, operand, ty);
+        let operand = Cast::create(rw, operand, ty);
         op.set_operand(rw, index, operand);
     }
-    let mut rw = Rewriter::after(rw, op);
-    for result in op.results(&rw).to_vec() {
-        let old = result.ty(&rw);
-        let new = result.destination(&rw).map_or(old, |dest| dest.ty(&rw));
-        if new != old {
-            result.set_type(&mut rw, new);
-            let cast = rw.create(dialect_tensor::Cast::build(result, old));
-            rw.replace_uses_if(result, cast.dest(&rw), |it, _| it.op != *cast);
-        }
+    for result in op.results(rw).to_vec() {
+        let ty = result.destination(rw).unwrap_or(result).ty(rw);
+        rw.retype(result, ty, Cast::create);
     }
     Some(())
 }
@@ -107,10 +91,10 @@ fn sharpen_structured(op: Op, rw: &mut Rewriter) -> Option<()> {
 
 /// What a cast asserts of a result holds for the output too. In another block it might not run.
 #[pattern(canonicalize = Linalg)]
-fn sharpen_from_result(cast: dialect_tensor::Cast, rw: &mut Rewriter) -> Option<()> {
+fn sharpen_from_result(cast: Cast, rw: &mut Rewriter) -> Option<()> {
     let Definition::Result(op, index) = cast.source(rw).definition(rw) else { return None };
     let (from, to) = (*cast.source_type(rw), *cast.dest_type(rw));
-    (from != to && only_shapes_differ(from, to) && op.parent_block(rw) == cast.parent_block(rw))
+    (from != to && to.refines(from) && op.parent_block(rw) == cast.parent_block(rw))
         .then_some(())?;
     let nest = op.interface::<dyn Structured>(rw)?;
     let output = nest.input_count(rw) + index;

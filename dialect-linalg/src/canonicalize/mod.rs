@@ -20,7 +20,7 @@ pub(crate) fn skip_identity<T: Structured + OpHandle>(nest: T, rw: &mut Rewriter
     let source = |(&element, output): (&Value, &Value)| {
         let source = op.operands(rw)[body.arguments(rw).iter().position(|&it| it == element)?];
         let (from, to) = (source.ty(rw), output.ty(rw));
-        (source == *output || to.is_tensor() && casts::only_shapes_differ(from, to))
+        (source == *output || to.is_tensor() && (from.refines(to) || to.refines(from)))
             .then_some(source)
     };
     let sources = end.operands(rw).iter().zip(nest.outputs(rw)).map(source);
