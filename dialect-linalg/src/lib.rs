@@ -8,7 +8,7 @@
 //! use dialect_tensor::Empty;
 //! use ir_core::prelude::*;
 //!
-//! let mut ir = Ir::new(&Context::new());
+//! let mut ir = Ir::new(&Context::new()?);
 //! let top = Module::from_op(ir.root()).body(&ir);
 //! let rw = &mut Rewriter::at_end(&mut ir, top);
 //! let [a, b, c] = [[2, 8], [8, 4], [2, 4]]

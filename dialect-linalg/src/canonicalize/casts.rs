@@ -10,7 +10,8 @@ use crate::{Linalg, LoopRanges, Structured, TensorOrMemRef};
 /// The source of the cast that gives `value`, if that will do as well; and else `value`. A tensor's
 /// cast must only forget, since results take their types from operands.
 pub(crate) fn behind_cast(value: Value, ir: &Ir) -> Value {
-    let source = if value.ty(ir).is_memref() { value.cast_source(ir) } else { value.more_static(ir) };
+    let source =
+        if value.ty(ir).is_memref() { value.cast_source(ir) } else { value.more_static(ir) };
     let is_ranked = |value: Value| value.ty(ir).is::<TensorOrMemRef>();
     source.filter(|&source| is_ranked(source) && is_ranked(value)).unwrap_or(value)
 }
