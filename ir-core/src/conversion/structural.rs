@@ -71,13 +71,13 @@ pub fn convert_function(op: Op, rw: &mut Converter<'_>) -> Option<()> {
 /// Converts the arguments and results of a [`CallLike`] op.
 #[pattern]
 pub fn convert_call(op: Op, rw: &mut Converter<'_>) -> Option<()> {
-    rw.types().converts_call(op, rw).then(|| rw.retype(op))?.map(drop)
+    rw.types().converts_call(op, rw).then(|| rw.convert_op(op))?.map(drop)
 }
 
 /// Converts the operands of a [`ReturnLike`] op that leaves a function.
 #[pattern]
 pub fn convert_return(op: Op, rw: &mut Converter<'_>) -> Option<()> {
-    is_return(op, rw).then(|| rw.retype(op))?.map(drop)
+    is_return(op, rw).then(|| rw.convert_op(op))?.map(drop)
 }
 
 /// Converts the operands that a branch hands to its successors, whose blocks the pattern of the op
@@ -102,14 +102,14 @@ pub fn convert_branch(op: Op, rw: &mut Converter<'_>) -> Option<()> {
 pub fn convert_region_branch(op: Op, rw: &mut Converter<'_>) -> Option<()> {
     let is_exit = op.def(rw).may_be_terminator() && op.successors(rw).is_empty();
     let owner = if is_exit { op.parent_op(rw)? } else { op };
-    owner.implements::<dyn RegionBranch>(rw).then(|| rw.retype(op))?.map(drop)
+    owner.implements::<dyn RegionBranch>(rw).then(|| rw.convert_op(op))?.map(drop)
 }
 
 impl Converter<'_> {
     /// Replaces `op` with one of its kind that has the converted operands, block arguments and result
     /// types. Returns `None`, with no change, if all types stay or a field cannot hold as many values
     /// as that takes.
-    pub fn retype(&mut self, op: impl AsOp) -> Option<Op> {
+    pub fn convert_op(&mut self, op: impl AsOp) -> Option<Op> {
         let op = op.op();
         let is_legal =
             self.types().is_legal_op(op, self) && self.types().has_legal_blocks(op, self);
