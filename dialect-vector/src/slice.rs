@@ -67,9 +67,31 @@ impl ExtractStridedSlice {
         if source.ty(ir) == *ty {
             return Some(source.into());
         }
-        let splat = source.constant_of::<DenseElementsAttr>(ir)?.splat_value()?;
-        Some(DenseElementsAttr::splat(ty, splat).into())
+        let (whole, offsets) = (self.source_type(ir), self.offsets(ir));
+        if let Some(insert) = source.defined_by::<InsertStridedSlice>(ir) {
+            return insert.holds(ir, offsets, ty).then(|| insert.value_to_store(ir).into());
+        }
+        let constant = source.constant_of::<DenseElementsAttr>(ir)?;
+        constant.gather(ty, positions(whole, offsets, ty)).map(Mixed::from)
     }
+}
+
+/// The row-major positions in `whole` of the elements of a `block` that starts at `offsets`. These
+/// are for the leading dimensions, and the block has the trailing ones.
+fn positions(
+    whole: VectorType,
+    offsets: List<i64>,
+    block: VectorType,
+) -> impl Iterator<Item = usize> {
+    (0..block.element_count().unwrap_or(0)).map(move |mut rest| {
+        let (mut sizes, mut position, mut stride) = (block.shape().iter().rev(), 0, 1);
+        for (dim, whole_size) in whole.shape().iter().enumerate().rev() {
+            let size = sizes.next().unwrap_or(&1);
+            position += (offsets.get(dim).unwrap_or(0) + rest % size) * stride;
+            (rest, stride) = (rest / size, stride * whole_size);
+        }
+        position as usize
+    })
 }
 
 /// A copy of `dest` with another block at `offsets`. All strides are 1.
@@ -78,7 +100,7 @@ impl ExtractStridedSlice {
     format = "$value_to_store `,` $dest attr-dict `:` type($value_to_store) `into` type($dest)",
     traits(Pure),
     verify = InsertStridedSlice::verify_block,
-    fold = |op, ir| Some(op.value_to_store(ir)).filter(|it| it.ty(ir) == op.dest(ir).ty(ir)),
+    fold = InsertStridedSlice::simplify,
 )]
 pub struct InsertStridedSlice {
     #[operand(same_element = dest)]
@@ -93,7 +115,41 @@ pub struct InsertStridedSlice {
     result: Lanes,
 }
 
+/// The most elements that a constant is spelled out to, to put a block into it.
+const MAX_FOLDED_ELEMENTS: usize = 256;
+
 impl InsertStridedSlice {
+    /// Whether it writes just the block of type `block` at `offsets`, whose missing ones are 0.
+    fn holds(self, ir: &Ir, offsets: List<i64>, block: VectorType) -> bool {
+        let padded = offsets.iter().chain(std::iter::repeat(0));
+        self.value_to_store_type(ir) == block
+            && self.offsets(ir).iter().zip(padded).all(|(a, b)| a == b)
+    }
+
+    fn simplify(self, ir: &mut Ir) -> Option<Mixed> {
+        let (block, dest, ty) = (self.value_to_store(ir), self.dest(ir), self.dest_type(ir));
+        if block.ty(ir) == *ty {
+            return Some(block.into());
+        }
+        if let Some(read) = block.defined_by::<ExtractStridedSlice>(ir) {
+            let is_put_back =
+                read.source(ir) == dest && self.holds(ir, read.offsets(ir), read.result_type(ir));
+            return is_put_back.then(|| dest.into());
+        }
+        let [new, old] = [block, dest].map(|value| value.constant_of::<DenseElementsAttr>(ir));
+        let (new, old) = (new?, old?);
+        if new.is_splat() && new.splat_value() == old.splat_value() {
+            return Some(dest.into());
+        }
+        if old.len() > MAX_FOLDED_ELEMENTS || ty.is_scalable() {
+            return None;
+        }
+        let mut elements: Vec<Attr> = old.iter().collect();
+        let places = positions(ty, self.offsets(ir), self.value_to_store_type(ir));
+        places.zip(new.iter()).for_each(|(at, element)| elements[at] = element);
+        DenseElementsAttr::try_new(ty, &elements).ok().map(Mixed::from)
+    }
+
     fn verify_block(self, ir: &Ir) -> Result {
         let (block, dest) = (self.value_to_store_type(ir), self.dest_type(ir));
         ensure!(

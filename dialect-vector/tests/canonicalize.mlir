@@ -41,3 +41,16 @@ func.func @transfers(%t: tensor<6xf32>, %x: f32, %v: vector<4xf32>) -> (vector<4
   %half_padding = vector.transfer_read %2[%c4], %x : tensor<6xf32>, vector<4xf32>
   return %1, %half_padding : vector<4xf32>, vector<4xf32>
 }
+
+func.func @strided_slices(%whole: vector<2x4xi8>, %part: vector<1x2xi8>)
+    -> (vector<2x4xi8>, vector<2x2xi8>, vector<1x2xi8>, vector<1x2xi8>, vector<2x4xi8>) {
+  %grid = arith.constant dense<[[0, 1, 2, 3], [4, 5, 6, 7]]> : vector<2x4xi8>
+  %row = arith.constant dense<[8, 9]> : vector<2xi8>
+  %0 = vector.insert_strided_slice %row, %grid {offsets = [1, 1], strides = [1]} : vector<2xi8> into vector<2x4xi8>
+  %1 = vector.extract_strided_slice %0 {offsets = [0, 2], sizes = [2, 2], strides = [1, 1]} : vector<2x4xi8> to vector<2x2xi8>
+  %2 = vector.insert_strided_slice %part, %whole {offsets = [1, 2], strides = [1, 1]} : vector<1x2xi8> into vector<2x4xi8>
+  %same = vector.extract_strided_slice %2 {offsets = [1, 2], sizes = [1, 2], strides = [1, 1]} : vector<2x4xi8> to vector<1x2xi8>
+  %shifted = vector.extract_strided_slice %2 {offsets = [1, 1], sizes = [1, 2], strides = [1, 1]} : vector<2x4xi8> to vector<1x2xi8>
+  %put_back = vector.insert_strided_slice %shifted, %2 {offsets = [1, 1], strides = [1, 1]} : vector<1x2xi8> into vector<2x4xi8>
+  return %0, %1, %same, %shifted, %put_back : vector<2x4xi8>, vector<2x2xi8>, vector<1x2xi8>, vector<1x2xi8>, vector<2x4xi8>
+}

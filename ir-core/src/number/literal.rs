@@ -120,10 +120,12 @@ impl Float {
             return Err(LiteralError::IntegerAsFloat);
         }
         let magnitude = Self::from_decimal(format, text).ok_or(LiteralError::Malformed)?;
+        let is_zero =
+            || !text.chars().take_while(|c| !c.is_alphabetic()).any(|c| matches!(c, '1'..='9'));
         match negative {
-            true if !format.has_sign() => Err(LiteralError::OutOfRange),
-            true => Ok(-magnitude),
-            false => Ok(magnitude),
+            true if format.has_sign() => Ok(-magnitude),
+            true if !is_zero() => Err(LiteralError::OutOfRange),
+            _ => Ok(magnitude),
         }
     }
 }

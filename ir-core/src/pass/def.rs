@@ -10,6 +10,10 @@ use crate::{Context, DialectDef, Ir, Op, OpDef, Result};
 pub static PASSES: [&'static PassDef];
 
 /// A transformation of one op that is isolated from above. Its struct has `#[pass]`.
+#[diagnostic::on_unimplemented(
+    message = "the pass `{Self}` does not say what it does",
+    note = "write `impl Pass for {Self}` with a `run` method"
+)]
 pub trait Pass: DeclaredPass + Send + Sync {
     /// Prepares what all runs in `context` share, in fields marked `#[option(skip)]`. The pass
     /// manager calls it once the dialects of all its passes are loaded.

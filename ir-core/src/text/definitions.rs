@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Parser;
 use crate::param::{Parametric, SubElement};
 use crate::stack::MAX_DEPTH;
-use crate::{AffineMapAttr, Attr, DistinctAttr, IntegerSetAttr, Result, StringAttr, Type};
+use crate::{AffineMapAttr, Attr, DistinctAttr, Error, IntegerSetAttr, Result, StringAttr, Type};
 
 /// Aliases may stand for this many bytes, and [`EXPANSION_FACTOR`] more for each byte of the source.
 const EXPANSION_ALLOWANCE: usize = 32 << 20;
@@ -40,6 +40,10 @@ pub(super) struct Definitions<'s> {
     limit: usize,
     stored: usize,
     in_definition: bool,
+    /// Why the alias that is being defined cannot be used, if it cannot.
+    refusal: Option<Error>,
+    /// The aliases that name an unknown dialect, by sigil and name.
+    refused: FxHashMap<(&'static str, &'s str), Error>,
     distinct: FxHashMap<u64, DistinctAttr>,
     resources: FxHashMap<StringAttr, StringAttr>,
 }
@@ -56,6 +60,8 @@ impl Definitions<'_> {
                 .saturating_add(EXPANSION_ALLOWANCE),
             stored: 0,
             in_definition: false,
+            refusal: None,
+            refused: FxHashMap::default(),
             distinct: FxHashMap::default(),
             resources: FxHashMap::default(),
         }
@@ -117,6 +123,9 @@ impl<'s> Parser<'s> {
         self.definitions.in_definition = true;
         let value = H::parse(self)?;
         self.definitions.in_definition = false;
+        if let Some(error) = self.definitions.refusal.take() {
+            self.definitions.refused.insert((sigil, name), error);
+        }
         let inside = std::mem::replace(&mut self.definitions.expanded, outside);
         if value.node().depth as usize > MAX_DEPTH {
             return Err(self.too_deep(start));
@@ -134,6 +143,9 @@ impl<'s> Parser<'s> {
         let Some(&Alias { value, size }) = H::aliases(&mut self.definitions).get(name) else {
             return Err(self.error(format_args!("the alias `{}{name}` is not defined", H::SIGIL)));
         };
+        if let Some(error) = self.definitions.refused.get(&(H::SIGIL, name)) {
+            self.refuse_use(error.clone())?;
+        }
         let definitions = &mut self.definitions;
         if size > SMALL_ALIAS || definitions.in_definition {
             definitions.expanded += size;
@@ -147,6 +159,29 @@ impl<'s> Parser<'s> {
         }
         self.advance(1 + name.len());
         Ok(value)
+    }
+
+    /// Passes on what a look-up in `dialect` gave. Files keep aliases that they no longer use, so in
+    /// the definition of one an unknown dialect is an error only where the alias is used.
+    pub(super) fn looked_up<T>(
+        &mut self,
+        dialect: &str,
+        def: Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        match def {
+            Err(error) if self.context().dialect(dialect).is_none() => {
+                self.refuse_use(error).map(|()| None)
+            }
+            other => other,
+        }
+    }
+
+    fn refuse_use(&mut self, error: Error) -> Result {
+        if !self.definitions.in_definition {
+            return Err(error);
+        }
+        self.definitions.refusal.get_or_insert(error);
+        Ok(())
     }
 
     /// Counts memory that can be far more than the text which asks for it, and limits the sum.

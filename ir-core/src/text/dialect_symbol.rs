@@ -29,7 +29,8 @@ impl<'s> Parser<'s> {
             Err(symbol) => symbol,
         };
         let context = self.context();
-        if let Some(def) = context.type_def(symbol.dialect, symbol.name)? {
+        let def = context.type_def(symbol.dialect, symbol.name);
+        if let Some(def) = self.looked_up(symbol.dialect, def)? {
             return self.known_symbol(&symbol, def);
         }
         if let Some(hook) = context.dialect_interface::<dyn UnknownTypes>(symbol.dialect)
@@ -48,7 +49,7 @@ impl<'s> Parser<'s> {
         };
         self.nested(|p| {
             let context = p.context();
-            match context.attr_def(symbol.dialect, symbol.name)? {
+            match p.looked_up(symbol.dialect, context.attr_def(symbol.dialect, symbol.name))? {
                 Some(def) if def.type_param.is_some() => {
                     return p.typed_symbol(&symbol, def, known);
                 }

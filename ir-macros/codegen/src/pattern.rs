@@ -88,7 +88,14 @@ fn constructor(function: &ItemFn, signature: &Signature<'_>, args: &Args) -> Tok
     let (op, rw, name) = (local("op"), local("rw"), case::plain(ident));
     let fields = &signature.fields;
     let values = fields.iter().map(|field| {
-        let key = case::screaming(field);
+        // A leading `_` only says that the parameter is not used.
+        let name = case::screaming(field).to_string();
+        let key = Ident::new(
+            name.strip_prefix('_')
+                .filter(|it| it.starts_with(char::is_alphabetic))
+                .unwrap_or(&name),
+            field.span(),
+        );
         quote_spanned!(near(field)=> #rw.field(<#root>::#key)?)
     });
     let locals: Vec<_> = (0..fields.len()).map(|index| local(&format!("field{index}"))).collect();

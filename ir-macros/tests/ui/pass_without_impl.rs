@@ -1,0 +1,6 @@
+use ir_core::prelude::*;
+
+#[pass]
+struct Unroll;
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ir_core::prelude::*;
+
+#[pattern]
+fn lower(_op: UnrealizedConversionCast, _rw: &mut Rewriter, _inputs: Vec<Value>) -> Option<()> {
+    None
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ir_core::prelude::*;
+
+#[pattern]
+fn lower(op: UnrealizedConversionCast, rw: &mut Converter, input: Vec<Value>) -> Option<()> {
+    rw.replace(op, input);
+    Some(())
+}
+
+fn main() {}
