@@ -18,7 +18,7 @@ pub struct Load {
     indices: Vec<Index>,
     /// Whether the element is not expected to be used again soon.
     #[attr(default = false)]
-    nontemporal: bool,
+    nontemporal: Option<bool>,
     #[attr]
     alignment: Option<Alignment>,
     #[result(element_of = memref)]
@@ -48,7 +48,7 @@ pub struct Store {
     indices: Vec<Index>,
     /// Whether the element is not expected to be used again soon.
     #[attr(default = false)]
-    nontemporal: bool,
+    nontemporal: Option<bool>,
     #[attr]
     alignment: Option<Alignment>,
 }

@@ -69,7 +69,7 @@ impl Op {
     pub fn symbol_table(self, ir: &Ir) -> Option<Op> {
         let mut op = self;
         while !op.def(ir).layout().is_symbol_table {
-            if !op.def(ir).is_registered() && op.regions(ir).len() == 1 {
+            if op.is_unknown_scope(ir) {
                 return None;
             }
             op = op.parent_op(ir)?;
@@ -89,13 +89,26 @@ impl Op {
         symbols.ops.get(&name.into()).copied()
     }
 
-    /// The op that `reference` names, seen from this op.
+    /// The op that `reference` names, seen from this op. An unregistered op with one region counts
+    /// as a table if it has the symbol, and is looked through if not.
     pub fn resolve_symbol(self, ir: &Ir, reference: impl Into<SymbolRefAttr>) -> Option<Op> {
         let reference: SymbolRefAttr = reference.into();
-        let root = self.symbol_table(ir)?.symbol(ir, reference.root())?;
-        reference.path().skip(1).try_fold(root, |table, name| {
-            table.def(ir).layout().is_symbol_table.then(|| table.symbol(ir, name))?
-        })
+        let find = |op: Op, name| {
+            let may_be_table = op.def(ir).layout().is_symbol_table || op.is_unknown_scope(ir);
+            may_be_table.then(|| op.symbol(ir, name))?
+        };
+        let mut scope = self;
+        loop {
+            match find(scope, reference.root()) {
+                Some(root) => return reference.path().skip(1).try_fold(root, find),
+                None if scope.def(ir).layout().is_symbol_table => return None,
+                None => scope = scope.parent_op(ir)?,
+            }
+        }
+    }
+
+    fn is_unknown_scope(self, ir: &Ir) -> bool {
+        !self.def(ir).is_registered() && self.regions(ir).len() == 1
     }
 
     /// `base`, or else the first of `base_0`, `base_1` and so on that no symbol in this op has.
