@@ -17,7 +17,12 @@ use crate::{Scf, block_of, terminator_of, types_of};
     custom_syntax,
     traits(RecursiveMemoryEffects, AutomaticAllocationScope),
     verify = Forall::verify_loop,
-    canonicalize(forall::inline_constant_range, forall::drop_idle_outputs, forall::drop_trivial_dims, forall::absorb_casts),
+    canonicalize(
+        forall::inline_constant_range,
+        forall::drop_idle_outputs,
+        forall::drop_trivial_dims,
+        forall::absorb_casts,
+    ),
 )]
 pub struct Forall {
     #[operand(name = "dynamicLowerBound")]
