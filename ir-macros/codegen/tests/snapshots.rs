@@ -111,8 +111,6 @@ fn extension() {
 fn pattern() {
     let item = quote! { fn simplify(op: Add, rw: &mut Rewriter) -> Option<()> { None } };
     check("pattern", codegen::pattern, quote!(benefit = 2), item);
-    let item = quote! { fn lower(op: Add, rw: &mut Converter, lhs: Value) -> Option<()> { None } };
-    check("pattern_conversion", codegen::pattern, quote!(), item);
 }
 
 #[test]

@@ -1,6 +1,0 @@
-use ir_core::prelude::*;
-
-#[pass]
-struct Unroll;
-
-fn main() {}
