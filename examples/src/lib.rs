@@ -16,6 +16,7 @@ mod manual {
     }
 
     pages! {
+        bufferization: "docs/bufferization.md",
         formats: "docs/formats.md",
         hooks: "docs/hooks.md",
         macros: "docs/macros.md",

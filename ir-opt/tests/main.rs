@@ -1,5 +1,7 @@
 //! Tests of the driver, and the `.mlir` tests of all crates, which share this binary to link once.
 
+#[cfg(feature = "standard-dialects")]
+mod bufferization;
 mod command_line;
 
 #[test]

@@ -41,7 +41,7 @@ pub(crate) fn fits(from: Type, to: Type) -> bool {
 pub(super) fn join(a: Type, b: Type) -> Result<Type> {
     ensure!(
         a.memory_space() == b.memory_space(),
-        "one tensor would be in two memory spaces, as {a} and as {b}"
+        "would put one tensor in two memory spaces, as {a} and as {b}"
     );
     Ok(if fits(b, a) {
         a

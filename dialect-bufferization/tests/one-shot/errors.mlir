@@ -8,14 +8,6 @@ func.func @unwritable_destination(%t: tensor<2xi32>) -> tensor<2xi32> {
 
 // -----
 
-func.func @two_memory_spaces(%t: tensor<2xi32>, %c: i1) -> tensor<2xi32> {
-  %far = bufferization.alloc_tensor() {memory_space = 1 : i64} : tensor<2xi32>
-  %r = arith.select %c, %t, %far : tensor<2xi32>
-  return %r : tensor<2xi32>
-}
-
-// -----
-
 func.func @no_model(%t: tensor<2xi32>) -> tensor<2xf32> {
   %r = tensor.bitcast %t : tensor<2xi32> to tensor<2xf32>
   return %r : tensor<2xf32>

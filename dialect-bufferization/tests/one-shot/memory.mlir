@@ -53,3 +53,21 @@ func.func @copy_stays_in_its_memory_space(%x: f32, %i: index) -> f32 {
   %sum = arith.addf %p, %q : f32
   return %sum : f32
 }
+
+func.func @two_memory_spaces(%t: tensor<2xi32>, %c: i1) -> tensor<2xi32> {
+  %far = bufferization.alloc_tensor() {memory_space = 1 : i64} : tensor<2xi32>
+  %r = arith.select %c, %t, %far : tensor<2xi32>
+  return %r : tensor<2xi32>
+}
+
+func.func private @contents(%m: memref<8xf32>) -> !t {
+  %t = bufferization.to_tensor %m restrict : memref<8xf32> to !t
+  return %t : !t
+}
+
+func.func @returned_contents_outlive_a_store(%m: memref<8xf32>, %x: f32, %i: index) -> f32 {
+  %t = call @contents(%m) : (memref<8xf32>) -> !t
+  memref.store %x, %m[%i] : memref<8xf32>
+  %old = tensor.extract %t[%i] : !t
+  return %old : f32
+}

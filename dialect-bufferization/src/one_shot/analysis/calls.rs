@@ -86,7 +86,15 @@ impl Analysis<'_> {
                             Some(self.places.add_buffer(Provenance::Unknown, false, self.now))
                         }
                     };
-                    let places: Homes = result.sources.iter().filter_map(&mut place_of).collect();
+                    let mut places: Homes =
+                        result.sources.iter().filter_map(&mut place_of).collect();
+                    if result.sources.contains(&ResultSource::Unknown) {
+                        let buffers =
+                            step.op.operands(ir).iter().filter(|it| it.ty(ir).is_memref());
+                        places.extend(
+                            buffers.map(|&buffer| self.tensor_in_memory(buffer, false, false)),
+                        );
+                    }
                     Held {
                         place: self.places.among(places),
                         ty: result.ty,
@@ -110,7 +118,7 @@ impl Analysis<'_> {
             if self.has_fixed_results {
                 self.require(operand, result.ty)?;
             } else if !has_one_exit {
-                self.make_mergeable(operand)?;
+                self.make_mergeable(operand, self.returned[index].first().copied())?;
             }
             let held = self.given[self.slot(operand)].held;
             self.returned[index].push(held);

@@ -199,6 +199,8 @@ impl<'a> Layout<'a, '_> {
             chains_regions: false,
             role,
         };
+        self.sees_memory |=
+            matches!(step.role, Role::Call(..)) && op.operand_types(ir).any(Type::is_memref);
         for (result, origin) in &step.results {
             self.sees_memory |= matches!(origin, Origin::Buffer { .. });
             if let Origin::InPlace(dest) = *origin

@@ -30,7 +30,8 @@ impl Analysis<'_> {
         for &(operand, input) in step.edges.iter().flat_map(|edge| &edge.handovers) {
             let slot = self.slot(operand);
             self.given[slot].supply.form = Form::Like(input);
-            self.make_mergeable(operand)?;
+            let first = self.held[input].or_else(|| self.incoming.get(&input)?.first().copied());
+            self.make_mergeable(operand, first)?;
         }
         for edge in &step.edges {
             match edge.target.and_then(|block| self.program.cycle_at(block)) {
@@ -48,9 +49,14 @@ impl Analysis<'_> {
         Ok(())
     }
 
-    pub(super) fn make_mergeable(&mut self, operand: usize) -> Result {
+    /// Copies an operand that could not be merged with `first`, or with any other.
+    pub(super) fn make_mergeable(&mut self, operand: usize, first: Option<Held>) -> Result {
         let held = self.given[self.slot(operand)].held;
-        if !layouts::is_strided(held.ty) {
+        if let Some(first) = first.filter(|first| first.ty.memory_space() != held.ty.memory_space())
+        {
+            let why = "it is merged with a tensor in another memory space";
+            self.move_out_because(operand, Some(layouts::plain(first.ty)?), why)
+        } else if !layouts::is_strided(held.ty) {
             self.move_out_because(
                 operand,
                 None,

@@ -147,7 +147,7 @@ impl Analysis<'_> {
                     indices.clone().filter_map(|it| self.program.operand(step, it)).collect();
                 let mut choices = Vec::new();
                 for operand in operands {
-                    self.make_mergeable(operand)?;
+                    self.make_mergeable(operand, choices.first().copied())?;
                     choices.push(self.given[self.slot(operand)].held);
                 }
                 self.merge(&choices)?

@@ -93,6 +93,10 @@ impl Search<'_> {
         let (mut overwritten, mut first) = (None, None);
         while !self.claimed[value] && value != dest && value.parent_block(ir) == block {
             let Some((operand, is_overwritten)) = self.previous(value, ir)? else { break };
+            // Such a tensor would be left in memory that the program goes on to use.
+            if dest.ty(ir).is_memref() && value.single_use(ir).is_none() && overwritten.is_none() {
+                return Ok(None);
+            }
             self.claimed[value] = true;
             overwritten = overwritten.or(is_overwritten.then_some(operand));
             (first, value) = (Some(operand), operand.value(ir));

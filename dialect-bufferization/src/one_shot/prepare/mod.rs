@@ -7,7 +7,7 @@ mod shared;
 use ir_core::bufferize::{Options, Origin};
 use ir_core::prelude::*;
 
-use super::scope::{Unit, has_tensors};
+use super::scope::{Unit, anchor, has_tensors};
 
 pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> {
     let mut unit = Unit::new(root);
@@ -16,9 +16,11 @@ pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> 
         return Ok(unit);
     }
     unit.has_tensors = true;
-    // What is in an op goes first, because the op may move or clone it.
-    for &op in ops.iter().rev() {
-        if !op.is_erased(ir) {
+    // What is in an op goes first, because the op may move it, and so do the ops that give it sizes.
+    let mut is_listed = SideTable::<Op, bool>::default();
+    ops.iter().for_each(|&op| is_listed[op] = true);
+    for op in root.post_order(ir) {
+        if is_listed[op] && !op.is_erased(ir) {
             let (location, name) = (op.location(ir), op.name(ir));
             let blame = |error: Error| {
                 error.prefixed(format_args!("cannot bufferize `{name}`: ")).or_at(location)
@@ -85,10 +87,18 @@ fn survey(unit: &mut Unit, ir: &mut Ir, options: &Options) -> Vec<Op> {
     }
     ops.retain(|op| !op.is_erased(ir));
     unit.referenced = referenced;
-    unit.excluded = ops.iter().copied().filter(|&op| !options.filter.allows(op, ir)).collect();
+    unit.excluded = ops.iter().copied().filter(|&op| is_excluded(op, ir, options)).collect();
     let callee = |op: &Op| op.interface::<dyn CallLike>(ir)?.resolve(ir);
     unit.callees = ops.iter().filter_map(callee).collect();
     ops
+}
+
+/// What writes to the shared outputs of a loop is bufferized with that loop, or not at all.
+fn is_excluded(op: Op, ir: &Ir, options: &Options) -> bool {
+    match Some(anchor(op, ir)).filter(|&end| end != op).and_then(|end| end.parent_op(ir)) {
+        Some(owner) => !matches!(options.model(owner, ir), Ok(Some(_))),
+        None => !options.filter.allows(op, ir),
+    }
 }
 
 fn erase_unreachable(region: Region, rw: &mut Rewriter<'_>) {
