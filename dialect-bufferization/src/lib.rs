@@ -2,8 +2,10 @@
 
 mod attributes;
 mod bufferize;
+mod deallocate;
 mod empty_tensors;
 mod explain;
+mod memory;
 mod one_shot;
 mod ops;
 mod reason;
@@ -12,8 +14,10 @@ use ir_core::prelude::*;
 
 pub use self::attributes::{ACCESS, BUFFER_LAYOUT, MANUAL_DEALLOCATION, WRITABLE};
 pub use self::bufferize::add_indices;
+pub use self::deallocate::{BufferDeallocationPipeline, deallocate};
 pub use self::empty_tensors::{EliminateEmptyTensors, EmptyTensorToAllocTensor};
 pub use self::explain::ExplainCopies;
+pub use self::memory::{Bufferize, PlanMemory, bufferize, plan_memory};
 pub use self::one_shot::{ArgumentSummary, ResultSource, ResultSummary, Summaries, Summary};
 pub use self::one_shot::{OneShotBufferize, one_shot_bufferize};
 pub use self::ops::*;

@@ -1,0 +1,196 @@
+//! The places where buffers from several edges become one value.
+
+use std::ops::Range;
+
+use ir_core::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::graph::{Base, FOREIGN, Graph, Source, is_ordered};
+
+/// An op that hands values to a merge.
+#[derive(Clone, Copy)]
+pub(super) enum Sender {
+    /// A branch, to its successor at this index.
+    Branch(Op, usize),
+    /// An op with regions or one of their terminators, from this operand on.
+    Border(Op, usize),
+}
+
+impl Sender {
+    pub fn op(self) -> Op {
+        let (Self::Branch(op, _) | Self::Border(op, _)) = self;
+        op
+    }
+
+    pub fn operands(self, ir: &Ir) -> Range<usize> {
+        match self {
+            Self::Branch(op, index) => op.successor_operands(ir, index).unwrap_or_default(),
+            Self::Border(op, first) => first..op.operands(ir).len(),
+        }
+    }
+
+    pub fn values(self, ir: &Ir) -> &[Value] {
+        self.op().operands(ir).get(self.operands(ir)).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Receiver {
+    Arguments(Block),
+    Results(Op),
+}
+
+/// Senders whose values all go to the same receivers, as a loop's go to its body and its results.
+#[derive(Default)]
+pub(super) struct Merge {
+    pub senders: Vec<Sender>,
+    /// Each with the node of each slot.
+    pub receivers: Vec<(Receiver, Vec<Base>)>,
+    /// For each slot, which of a sender's values it takes. There is a slot for each buffer.
+    pub positions: Vec<usize>,
+}
+
+impl Merge {
+    pub fn incoming(&self, slot: usize, ir: &Ir) -> impl Iterator<Item = Value> {
+        self.senders.iter().filter_map(move |it| it.values(ir).get(self.positions[slot]).copied())
+    }
+
+    pub fn sender(&self, op: Op) -> Option<Sender> {
+        self.senders.iter().copied().find(|sender| sender.op() == op)
+    }
+
+    pub fn first_operand(&self, op: Op, ir: &Ir) -> usize {
+        self.sender(op).map_or(usize::MAX, |sender| sender.operands(ir).start)
+    }
+}
+
+/// What is known of the memory that flows into a slot.
+#[derive(Clone, Copy, PartialEq)]
+enum Inflow {
+    Nothing,
+    Only(Base),
+    Several,
+}
+
+impl Graph {
+    fn add_merge(&mut self, senders: Vec<Sender>, receivers: &[(Receiver, &[Value])], ir: &Ir) {
+        let merge = self.merges.len();
+        let values = receivers.first().map_or(&[][..], |it| it.1);
+        let positions: Vec<usize> =
+            (0..values.len()).filter(|&at| values[at].ty(ir).is_memref()).collect();
+        let mut nodes = Vec::new();
+        for (target, &(receiver, values)) in receivers.iter().enumerate() {
+            let add = |(slot, &at): (usize, &usize)| {
+                self.add_node(values[at], Source::Merged { merge, slot, target })
+            };
+            nodes.push((receiver, positions.iter().enumerate().map(add).collect()));
+        }
+        for &sender in &senders {
+            let successor = if let Sender::Branch(_, index) = sender { Some(index) } else { None };
+            self.edges.insert((sender.op(), successor), merge);
+        }
+        self.merges.push(Merge { senders, receivers: nodes, positions });
+    }
+
+    /// Adds a merge for each of a region's reachable blocks but the first.
+    pub(super) fn add_block_merges(&mut self, blocks: &[Block], ir: &Ir) -> Result<Range<usize>> {
+        let (first, mut senders) = (self.merges.len(), FxHashMap::<Block, Vec<Sender>>::default());
+        for op in blocks.iter().filter_map(|block| block.last_op(ir)) {
+            for (index, &block) in op.successors(ir).iter().enumerate() {
+                let takes_buffer = block.argument_types(ir).any(Type::is_memref);
+                if takes_buffer && op.successor_operands(ir, index).is_none() {
+                    let message = "does not say which operands its successor gets, so who owns that \
+                                   buffer is unknown; declare `#[successor(operands = ..)]`";
+                    return Err(op.error(ir, message));
+                }
+                senders.entry(block).or_default().push(Sender::Branch(op, index));
+            }
+        }
+        for &block in blocks.iter().skip(1) {
+            let senders = senders.remove(&block).unwrap_or_default();
+            self.add_merge(senders, &[(Receiver::Arguments(block), block.arguments(ir))], ir);
+        }
+        Ok(first..self.merges.len())
+    }
+
+    /// Adds the merges that an op's [`RegionBranch`] edges form.
+    pub(super) fn add_region_merges(&mut self, op: Op, ir: &Ir) -> Range<usize> {
+        let first = self.merges.len();
+        let model = op.interface::<dyn RegionBranch>(ir);
+        let Some(model) = model.filter(|_| op.regions(ir).iter().all(|&it| is_ordered(it, ir)))
+        else {
+            return first..first;
+        };
+        let mut is_choice = !op.implements::<dyn LoopLike>(ir);
+        let mut groups: Vec<(Vec<Sender>, Vec<(Receiver, &[Value])>)> = Vec::new();
+        for from in std::iter::once(op).chain(op.exits(ir)) {
+            let edges = model.edges(ir, from);
+            let Some(first) = edges.first() else { continue };
+            let (mut senders, mut receivers) =
+                (vec![Sender::Border(from, first.first_operand)], Vec::new());
+            for edge in &edges {
+                let entry = edge.target.and_then(|region| region.entry(ir));
+                is_choice &= entry.is_some() == (from == op)
+                    && (from != op || edge.inputs(ir, op).is_empty());
+                receivers.push((
+                    entry.map_or(Receiver::Results(op), Receiver::Arguments),
+                    edge.inputs(ir, op),
+                ));
+            }
+            let own = receivers.clone();
+            for group in groups.extract_if(.., |group| group.1.iter().any(|it| own.contains(it))) {
+                senders.extend(group.0);
+                receivers.extend(group.1.into_iter().filter(|it| !own.contains(it)));
+            }
+            groups.push((senders, receivers));
+        }
+        self.choices.extend(is_choice.then_some(op));
+        groups.into_iter().for_each(|(senders, receivers)| self.add_merge(senders, &receivers, ir));
+        first..self.merges.len()
+    }
+
+    /// Whether [`close_merges`](Self::close_merges) found that a slot merges nothing.
+    pub(super) fn is_view(&self, merge: usize, slot: usize) -> bool {
+        matches!(self.nodes[self.merges[merge].receivers[0].1[slot]].source, Source::Same(_))
+    }
+
+    /// Once all senders are known: a slot that only ever gets one memory, from outside `op`, is a
+    /// view of it. That is so for every loop that works in place.
+    pub(super) fn close_merges(&mut self, merges: Range<usize>, ir: &Ir, op: Option<Op>) {
+        let mut inflows: FxHashMap<(usize, usize), Inflow> = FxHashMap::default();
+        let mut followers: FxHashMap<(usize, usize), Vec<(usize, usize)>> = FxHashMap::default();
+        let (mut pending, mut escapes) = (Vec::new(), Vec::new());
+        for merge in merges.clone() {
+            let others = self.merges[merge].senders.iter().flat_map(|sender| sender.values(ir));
+            escapes.extend(others.filter(|it| !it.ty(ir).is_memref()).map(|&it| self.base(it)));
+            for slot in 0..self.merges[merge].positions.len() {
+                for base in self.merges[merge].incoming(slot, ir).map(|it| self.base(it)) {
+                    match self.nodes[base].source {
+                        Source::Merged { merge: from, slot: at, .. } if merges.contains(&from) => {
+                            followers.entry((from, at)).or_default().push((merge, slot));
+                        }
+                        _ if op.is_some_and(|op| self.is_within(base, op, ir)) => {
+                            pending.push(((merge, slot), Inflow::Several));
+                        }
+                        _ => pending.push(((merge, slot), Inflow::Only(base))),
+                    }
+                }
+            }
+        }
+        self.escapes.extend(escapes.into_iter().filter(|&it| it != FOREIGN).map(|it| (it, None)));
+        while let Some((slot, more)) = pending.pop() {
+            let known = inflows.entry(slot).or_insert(Inflow::Nothing);
+            let joined =
+                if *known == Inflow::Nothing || *known == more { more } else { Inflow::Several };
+            if std::mem::replace(known, joined) != joined {
+                pending.extend(followers.get(&slot).into_iter().flatten().map(|&it| (it, joined)));
+            }
+        }
+        for ((merge, slot), inflow) in inflows {
+            let Inflow::Only(base) = inflow else { continue };
+            for (_, nodes) in &self.merges[merge].receivers {
+                self.nodes[nodes[slot]].source = Source::Same(base);
+            }
+        }
+    }
+}

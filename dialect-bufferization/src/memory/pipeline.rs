@@ -1,0 +1,31 @@
+//! `--bufferize`.
+
+use ir_core::bufferize::{Layout, Options};
+use ir_core::prelude::*;
+
+/// Turns a whole program on tensors into one on buffers that frees what it allocates.
+///
+/// Functions take and return buffers with the identity layout. Dead buffers are reused, and
+/// allocations leave loops, where that costs no peak memory.
+#[pass]
+pub struct Bufferize;
+
+impl Pass for Bufferize {
+    fn run(&self, op: Op, ir: &mut Ir, _: &mut PassState) -> Result {
+        bufferize(op, ir, &Options::linked())
+    }
+}
+
+/// Does what [`Bufferize`] does. Of `options` it overrides those about function boundaries and lifetimes.
+pub fn bufferize(op: Op, ir: &mut Ir, options: &Options) -> Result {
+    let mut options = options.clone();
+    options.function_boundaries = true;
+    options.boundary_layout = Layout::Identity;
+    options.short_lifetimes = true;
+    crate::one_shot_bufferize(op, ir, &options)?;
+    crate::deallocate(op, ir, &options)?;
+    super::for_each_function(op, ir, |body, ir| {
+        super::reuse::reuse(body, ir);
+        Ok(())
+    })
+}
