@@ -82,7 +82,7 @@ impl OpSyntax for Generic {
             p.attr_dict()?;
         }
         p.region(Self::REGION)?;
-        syntax::parse_results(p)
+        syntax::ArrowResults::parse(p, Self::RESULT_TENSORS)
     }
 
     fn print(self, p: &mut OpPrinter) {
@@ -110,6 +110,6 @@ impl OpSyntax for Generic {
         }
         p.text(" ");
         p.region(self.region(ir));
-        syntax::print_results(p);
+        syntax::ArrowResults::print(p, Self::RESULT_TENSORS);
     }
 }

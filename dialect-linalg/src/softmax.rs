@@ -4,12 +4,13 @@ use ir_core::prelude::*;
 
 use crate::Linalg;
 use crate::canonicalize::{behind_cast, retype};
+use crate::syntax::ArrowResults;
 
 /// The exponentials of `input`, scaled so that they add up to one along `dimension`.
 #[op(
     dialect = Linalg,
     format = "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` \
-              `outs` `(` $output `:` type($output) `)` (`->` type($result)^)?",
+              `outs` `(` $output `:` type($output) `)` `` custom<ArrowResults>(type($result))",
     verify = Softmax::verify_dimension,
     canonicalize(Softmax::skip_casts),
 )]

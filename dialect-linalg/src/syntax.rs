@@ -78,18 +78,23 @@ pub(crate) fn print_operands(nest: &dyn Structured, p: &mut OpPrinter) {
     }
 }
 
-/// Takes `-> types` if it is next. Without it the op has no result, even on tensors.
-pub(crate) fn parse_results(p: &mut OpParser) -> Result {
-    let types = p.optional_arrow_types()?;
-    p.set_types(ResultField(0), &types);
-    Ok(())
-}
+/// ` -> types`, or nothing. Without it the op has no result, even on tensors, where an optional
+/// group in a format would leave one to be inferred.
+pub(crate) struct ArrowResults;
 
-pub(crate) fn print_results(p: &mut OpPrinter) {
-    let types = p.op().result_types(p.ir());
-    if types.len() > 0 {
-        p.text(" -> ");
-        p.result_types(types);
+impl ArrowResults {
+    pub(crate) fn parse(p: &mut OpParser, field: impl Into<TypeField>) -> Result {
+        let types = p.optional_arrow_types()?;
+        p.set_types(field, &types);
+        Ok(())
+    }
+
+    pub(crate) fn print(p: &mut OpPrinter, field: impl Into<TypeField>) {
+        let field = field.into();
+        if !field.values(p.op(), p.ir()).is_empty() {
+            p.text(" -> ");
+            ResultTypes::print(p, field);
+        }
     }
 }
 

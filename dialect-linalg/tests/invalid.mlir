@@ -517,3 +517,11 @@ func.func @f(%f: tensor<2x3x3x5xf32>, %six: tensor<6x6x2x2x2x5xf32>) {
   linalg.winograd_output_transform fmr(F_2_3) ins(%six : tensor<6x6x2x2x2x5xf32>) outs(%f : tensor<2x3x3x5xf32>) -> tensor<2x3x3x5xf32>
   return
 }
+
+// -----
+
+func.func @f(%v: tensor<4xf32>) {
+  // expected-error @below {{`linalg.softmax` `result` must be tensor<4xf32>, found ()}}
+  linalg.softmax dimension(0) ins(%v : tensor<4xf32>) outs(%v : tensor<4xf32>)
+  return
+}

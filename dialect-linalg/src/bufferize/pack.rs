@@ -22,7 +22,7 @@ fn gather(
         let position = (0..rank as i64).map(|depth| rw.value(crate::Index::build(depth))).collect();
         Ok([element(rw, position)])
     })?;
-    rw.replace(op, nest.results(rw).to_vec());
+    rw.replace(op, [nest.results(rw)[0]]);
     Ok(())
 }
 

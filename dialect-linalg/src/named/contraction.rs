@@ -5,7 +5,7 @@ use ir_core::prelude::*;
 
 use super::recipe::{self, Named};
 use super::scalar::{multiply_add, quantized_multiply_add};
-use crate::{Linalg, Structured, TensorOrMemRef, TypeFn, Yield};
+use crate::{IteratorType, Linalg, Structured, TensorOrMemRef, TypeFn, Yield};
 
 named_ops! {
     op(verify = |op, ir| verify_contraction(&op, ir))
@@ -111,18 +111,18 @@ impl OpSyntax for Contract {
 impl Contract {
     fn verify_loops(self, ir: &Ir) -> Result {
         verify_contraction(&self, ir)?;
-        let positions: Vec<_> =
-            self.indexing_maps(ir).iter().map(AffineMap::dim_positions).collect();
-        for depth in 0..self.loop_count(ir) {
-            let [left, right, output] =
-                [0, 1, 2].map(|operand| positions[operand][depth].is_some());
+        let (maps, loops) = (self.indexing_maps(ir), self.iterator_types(ir));
+        ensure!(
+            loops.contains(&IteratorType::Reduction),
+            "needs a loop that the output leaves out"
+        );
+        for (depth, kind) in loops.into_iter().enumerate() {
+            let is_used = |map: AffineMap| map.results().contains(&AffineExpr::dim(depth));
             ensure!(
-                output || left && right,
+                kind == IteratorType::Parallel || maps.iter().take(2).all(is_used),
                 "adds up over loop d{depth}, so both inputs must use it"
             );
         }
-        let reduces = positions[2].contains(&None);
-        ensure!(reduces, "needs a loop that the output leaves out");
         Ok(())
     }
 }

@@ -23,7 +23,7 @@ impl Fill {
     fn verify_value(self, ir: &Ir) -> Result {
         recipe::verify(&self, ir)?;
         let &[value, output] = self.operands(ir) else {
-            bail!("takes 1 inputs, found {}", self.inputs(ir).len());
+            bail!("takes one input, found {}", self.inputs(ir).len());
         };
         let (found, element) = (value.ty(ir), output.ty(ir).element_or_self());
         ensure!(found == element, "fills with {element}, the output's element, found {found}");

@@ -16,6 +16,10 @@ pub(crate) const MEMOIZED_MAPS: &str = "linalg.memoized_indexing_maps";
 /// The attribute of those ops whose maps can be chosen.
 const MAPS: &str = "indexing_maps";
 
+// All named ops have these fields.
+const OUTPUTS: OperandField = OperandField(1);
+const RESULTS: ResultField = ResultField(0);
+
 /// The maps of a named op that has no `indexing_maps` attribute.
 pub(crate) enum Indexing {
     /// Every operand has the identity over the output's dimensions.
@@ -162,7 +166,7 @@ impl Recipe {
         if let Some(name) = name.filter(|_| chosen_maps(op, ir).is_none()) {
             op.set_attr(ir, name, List::<AffineMap>::new(self.implied_maps(op, ir)));
         }
-        let count = OperandField(1).values(op, ir).len();
+        let count = OUTPUTS.values(op, ir).len();
         ensure!(count == 1, "takes one output, found {count}");
         let mut rw = Rewriter::new(ir, InsertPoint::Before(op), Location::UNKNOWN);
         build_body(op, &mut rw, |rw, elements| {
@@ -183,7 +187,7 @@ impl Recipe {
         syntax::parse_operands(p)?;
         p.attr_dict()?;
         p.on_creation(|op, ir| self.complete(op, ir));
-        syntax::parse_results(p)
+        syntax::ArrowResults::parse(p, RESULTS)
     }
 
     pub(crate) fn print(&self, nest: &dyn Structured, p: &mut OpPrinter) {
@@ -199,6 +203,6 @@ impl Recipe {
             .extend([MAPS, "kind"].into_iter().filter(|name| op.inherent_attr(ir, name).is_some()));
         p.attr_dict(&spelled);
         syntax::print_operands(nest, p);
-        syntax::print_results(p);
+        syntax::ArrowResults::print(p, RESULTS);
     }
 }
