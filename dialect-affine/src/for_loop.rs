@@ -236,6 +236,7 @@ impl OpSyntax for For {
         let ir = p.ir();
         p.text(" ");
         p.value(self.induction_var(ir));
+        p.argument_location(self.induction_var(ir).location(ir));
         p.text(" = ");
         LOWER.print(p);
         p.text(" to ");

@@ -28,7 +28,7 @@ func.func @f(%m: memref<4x8xf32>, %i: index, %u: memref<*xf32>, %b: memref<64xi8
   %31:2 = memref.extract_strided_metadata %1 : memref<f32> -> memref<f32>, index
   %13 = memref.get_global @c : memref<2xf32>
   %14 = memref.load %m[%i, %i] {nontemporal = true, alignment = 4} : memref<4x8xf32>
-  memref.store %v, %m[%i, %i] {nontemporal = false} : memref<4x8xf32>
+  memref.store %v, %m[%i, %i] {nontemporal = true} : memref<4x8xf32>
   %15 = memref.memory_space_cast %m : memref<4x8xf32> to memref<4x8xf32, 1>
   memref.prefetch %m[%i, %i], read, locality<3>, data : memref<4x8xf32>
   "memref.prefetch"(%1) <{isWrite = true, isDataCache = false, localityHint = 0 : i32}> {a} : (memref<f32>) -> ()

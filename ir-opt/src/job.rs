@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use ir_core::{Context, Diagnostic, DialectRegistry, Error, Ir, ParseOptions, PrintOptions};
-use ir_core::{Result, Severity, Sources, Timing};
+use ir_core::{Location, Result, Severity, Sources, Timing};
 
 use crate::actions::Actions;
 use crate::chunk::Chunk;
@@ -113,7 +113,12 @@ impl Job<'_> {
         let mut options = ParseOptions::default();
         options.no_implicit_module = self.flags.reading.no_implicit_module;
         options.first_line = chunk.start.line;
-        Ir::parse(context, chunk.text, chunk.file, options)
+        let mut ir = Ir::parse(context, chunk.text, chunk.file, options)?;
+        // The implicit module of a later chunk is where that chunk starts, not where the file does.
+        if chunk.start.line > 1 && ir.root().location(&ir) == Location::file(chunk.file, 0, 0) {
+            ir.root().set_location(&mut ir, chunk.start.in_file(chunk.file));
+        }
+        Ok(ir)
     }
 
     /// Two IRs are the same if their generic forms are. A custom form may leave out locations.
