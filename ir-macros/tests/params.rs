@@ -63,7 +63,7 @@ fn optional_parameters_go_by_name() {
         "#t.options<maxDepth = 2>"
     );
     rejects("#t.options<maxDepth = 1, maxDepth = 2>", "given twice");
-    rejects("#t.options<depth = 1>", "`maxDepth`, `target`");
+    rejects("#t.options<maxDepth = 1, depth = 1>", "`maxDepth`, `target`");
     let options = Attr::parse(&context(), "#t.options").unwrap().cast::<OptionsAttr>().unwrap();
     assert_eq!((options.depth(), options.target()), (None, "any"));
     assert_eq!(options, OptionsAttr::new(None, "any"));
@@ -143,4 +143,22 @@ fn custom_directives_types_and_aliases() {
     let mut ir = Ir::new(&context());
     ir.root().set_attr(&mut ir, "t.window", window);
     assert!(ir.to_string().starts_with("#window = #t.window<2 from 3> : i8\n"), "{ir}");
+}
+
+#[ty(dialect = T)]
+struct Tile {
+    sizes: Vec<i64>,
+    width: u32,
+}
+
+#[attribute(dialect = T)]
+struct Strides {
+    #[param(default = &[1])]
+    steps: Vec<i64>,
+}
+
+#[test]
+fn a_list_may_be_empty_and_have_numbers_after_it() {
+    round_trip(&["!t.tile<[2, 3], 8>", "!t.tile<[], 8>", "#t.strides", "#t.strides<steps = >"]);
+    assert_eq!(read("#t.strides<steps = 1>").unwrap(), "#t.strides");
 }

@@ -47,9 +47,14 @@ pub trait AttrKind: 'static {
         p.attr()
     }
 
+    /// The bytes that a format can start the attribute with, besides the `#` of an alias;
+    /// empty if that is not known. Before any other an optional one is absent, and what stands
+    /// there is left to the rest of the format.
+    const FIRST_BYTES: &'static [u8] = b"";
+
     /// Like [`parse`](Self::parse), but reads nothing unless an attribute of this kind is next.
     fn parse_optional(p: &mut Parser<'_>) -> Result<Option<Attr>> {
-        p.attempt(Self::parse, |attr| Self::unwrap(attr).is_some())
+        optional::<Self>(p, Self::parse)
     }
 
     /// Writes the attribute as an op's format spells it.
@@ -74,13 +79,24 @@ pub trait AttrKind: 'static {
 
     /// Like [`parse_param`](Self::parse_param), but reads nothing unless this kind is next.
     fn parse_optional_param(p: &mut Parser<'_>) -> Result<Option<Attr>> {
-        p.attempt(Self::parse_param, |attr| Self::unwrap(attr).is_some())
+        optional::<Self>(p, Self::parse_param)
     }
 
     /// Writes the attribute as the format of a type or attribute spells it.
     fn print_param(p: &mut Printer, attr: Attr) {
         Self::print(p, attr);
     }
+}
+
+fn optional<K: AttrKind + ?Sized>(
+    p: &mut Parser<'_>,
+    parse: fn(&mut Parser<'_>) -> Result<Attr>,
+) -> Result<Option<Attr>> {
+    let next = p.peek_byte();
+    if !K::FIRST_BYTES.is_empty() && next != b'#' && !K::FIRST_BYTES.contains(&next) {
+        return Ok(None);
+    }
+    p.attempt(parse, |attr| K::unwrap(attr).is_some())
 }
 
 /// What an attribute of kind `K` holds: a `&str` for `String`.
@@ -114,10 +130,13 @@ macro_rules! of_type {
     };
 }
 
+const NUMBER: &[u8] = b"-0123456789";
+
 macro_rules! integers {
     ($($kind:ty: $value:ty = $ty:expr, $words:literal;)*) => {$(
         impl AttrKind for $kind {
             type Value<'a> = $value;
+            const FIRST_BYTES: &'static [u8] = NUMBER;
 
             #[inline]
             fn wrap(value: $value) -> Attr {
@@ -164,6 +183,7 @@ integers! {
 
 impl AttrKind for bool {
     type Value<'a> = bool;
+    const FIRST_BYTES: &'static [u8] = b"tf";
 
     fn wrap(value: bool) -> Attr {
         IntegerAttr::new(Type::i1(), value.into()).into()
@@ -185,6 +205,7 @@ macro_rules! floats {
     ($($kind:ident $convert:ident;)*) => {$(
         impl AttrKind for $kind {
             type Value<'a> = $kind;
+            const FIRST_BYTES: &'static [u8] = NUMBER;
 
             fn wrap(value: $kind) -> Attr {
                 FloatAttr::new(Float::from(value)).into()
@@ -210,6 +231,7 @@ floats! {
 
 impl AttrKind for String {
     type Value<'a> = &'a str;
+    const FIRST_BYTES: &'static [u8] = b"\"";
 
     fn wrap(value: Self::Value<'_>) -> Attr {
         StringAttr::new(value).into()
@@ -248,6 +270,7 @@ macro_rules! wrapped {
     ($($kind:ident in $wrapper:ident;)*) => {$(
         impl AttrKind for $kind {
             type Value<'a> = $kind;
+            const FIRST_BYTES: &'static [u8] = b"!(abcdefghijklmnopqrstuvwxyz";
 
             fn wrap(value: $kind) -> Attr {
                 $wrapper::new(value).into()

@@ -15,6 +15,7 @@ pub struct Unit;
 
 impl AttrKind for Unit {
     type Value<'a> = bool;
+    const FIRST_BYTES: &'static [u8] = b"u";
 
     fn wrap(_: bool) -> Attr {
         UnitAttr::new().into()
@@ -55,6 +56,7 @@ pub struct SymbolName;
 
 impl AttrKind for SymbolName {
     type Value<'a> = StringAttr;
+    const FIRST_BYTES: &'static [u8] = b"@";
 
     fn wrap(value: StringAttr) -> Attr {
         value.into()
@@ -86,6 +88,7 @@ pub struct FlatSymbolRef;
 
 impl AttrKind for FlatSymbolRef {
     type Value<'a> = StringAttr;
+    const FIRST_BYTES: &'static [u8] = b"@";
 
     fn wrap(value: StringAttr) -> Attr {
         SymbolRefAttr::new(value).into()
@@ -149,6 +152,7 @@ macro_rules! bounded {
 
         impl<V: Copy + Into<i64>, K: for<'a> AttrKind<Value<'a> = V>> AttrKind for $name<K> {
             type Value<'a> = V;
+            const FIRST_BYTES: &'static [u8] = K::FIRST_BYTES;
 
             fn wrap(value: V) -> Attr {
                 K::wrap(value)

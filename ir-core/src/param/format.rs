@@ -44,7 +44,7 @@ pub trait Lend<K: AttrKind> {
     fn lend(&self) -> K::Value<'_>;
 
     /// The value as a parameter.
-    fn to_param(&self) -> Param<'static> {
+    fn store(&self) -> Param<'static> {
         K::to_param(self.lend()).to_static()
     }
 }
@@ -132,22 +132,39 @@ struct Reader<'a> {
     params: &'a mut [Param<'static>],
 }
 
+/// Whether the text has an element.
+#[derive(Clone, Copy, PartialEq)]
+enum Presence {
+    /// It must, because a key or a group's keyword announced it.
+    Announced,
+    /// It must, unless its parameters have defaults.
+    AsDeclared,
+    /// It need not, because it decides whether a group is there.
+    Probed,
+}
+
 impl Reader<'_> {
     fn all(&mut self, p: &mut Parser<'_>, elements: &[Element]) -> Result {
-        elements.iter().try_for_each(|element| self.element(p, element, false))
+        elements.iter().try_for_each(|element| match element {
+            Element::Anchor(inner) => self.element(p, inner, Presence::Announced),
+            _ => self.element(p, element, Presence::AsDeclared),
+        })
     }
 
-    /// Reads one element. If `optional`, it may be absent, and nothing is read then.
-    fn element(&mut self, p: &mut Parser<'_>, element: &Element, optional: bool) -> Result {
+    fn element(&mut self, p: &mut Parser<'_>, element: &Element, presence: Presence) -> Result {
+        let optional = presence == Presence::Probed;
         match *element {
             Element::Literal(token) if optional && !p.peek(token) => Ok(()),
             Element::Literal(token) => p.expect(token),
             Element::Space | Element::NoSpace | Element::Newline => Ok(()),
             Element::Param(index) | Element::Qualified(index) => {
                 let (def, start) = (&self.defs[usize::from(index)], p.position());
-                let may_lack = optional || def.default.is_some();
+                let may_lack =
+                    optional || (presence == Presence::AsDeclared && def.default.is_some());
                 let attr = match element {
-                    Element::Qualified(_) if may_lack => p.optional_attr()?,
+                    Element::Qualified(_) if may_lack => {
+                        p.attempt(|p| p.attr(), |attr| def.convert(attr).is_ok())?
+                    }
                     Element::Qualified(_) => Some(p.attr()?),
                     _ if may_lack => (def.parse_optional)(p)?,
                     _ => Some((def.parse)(p)?),
@@ -157,9 +174,9 @@ impl Reader<'_> {
                 }
                 Ok(())
             }
-            Element::Params(list) => self.in_order(p, list, optional),
-            Element::Struct(list) => self.by_name(p, list, optional),
-            Element::Anchor(inner) => self.element(p, inner, optional),
+            Element::Params(list) => self.in_order(p, list),
+            Element::Struct(list) => self.by_name(p, list),
+            Element::Anchor(inner) => self.element(p, inner, presence),
             Element::Group(then, otherwise) => {
                 let is_space = |it: &Element| {
                     matches!(it, Element::Space | Element::NoSpace | Element::Newline)
@@ -167,33 +184,36 @@ impl Reader<'_> {
                 let (first, start) =
                     (then.iter().take_while(|it| is_space(it)).count(), p.position());
                 let Some((first, rest)) = then[first..].split_first() else { return Ok(()) };
-                self.element(p, first, true)?;
+                self.element(p, first, Presence::Probed)?;
                 self.all(p, if p.position() > start { rest } else { otherwise })
             }
             Element::Custom(_, parse, _) => parse(p, self.params),
         }
     }
 
-    fn in_order(&mut self, p: &mut Parser<'_>, list: &[Element], optional: bool) -> Result {
-        let start = p.position();
+    fn in_order(&mut self, p: &mut Parser<'_>, list: &[Element]) -> Result {
+        let mut is_first = true;
         for (index, element) in list.iter().enumerate() {
-            let (before, is_first) = (p.position(), p.position() == start);
+            let before = p.position();
             if !is_first && !p.eat(",") {
                 let is_complete = !list[index..].iter().any(|it| it.is_required(self.defs));
                 return if is_complete { Ok(()) } else { Err(p.expected("`,`")) };
             }
             let value = p.position();
-            self.element(p, element, optional && is_first)?;
-            if p.position() == value {
+            self.element(p, element, Presence::AsDeclared)?;
+            // A required list keeps its comma even when it is empty.
+            if p.position() > value || element.is_required(self.defs) {
+                is_first = false;
+            } else {
                 p.reset(before);
             }
         }
         Ok(())
     }
 
-    fn by_name(&mut self, p: &mut Parser<'_>, list: &[Element], optional: bool) -> Result {
+    fn by_name(&mut self, p: &mut Parser<'_>, list: &[Element]) -> Result {
         let defs = self.defs;
-        if p.peek_keyword().is_none() && (optional || !list.iter().any(|it| it.is_required(defs))) {
+        if !list.iter().any(|it| it.is_required(defs) || p.peek(it.key(defs))) {
             return Ok(());
         }
         let mut seen = vec![false; list.len()];
@@ -208,7 +228,7 @@ impl Reader<'_> {
             }
             p.expect(key)?;
             p.expect("=")?;
-            self.element(p, &list[index], false)
+            self.element(p, &list[index], Presence::Announced)
         })
     }
 }
@@ -239,7 +259,12 @@ impl Writer<'_> {
         match *element {
             Element::Literal(token) => {
                 p.text(if self.spacing.literal(token) { " " } else { "" });
+                let start = p.offset();
                 p.text(token);
+                // The bracket after the name belongs to it.
+                if token != "<" {
+                    p.keep_apart(start);
+                }
             }
             Element::Space | Element::NoSpace | Element::Newline => {
                 match element {

@@ -83,7 +83,7 @@ impl<'s> Parser<'s> {
     pub(crate) fn attempt(
         &mut self,
         parse: fn(&mut Parser<'_>) -> Result<Attr>,
-        accepts: fn(Attr) -> bool,
+        accepts: impl Fn(Attr) -> bool,
     ) -> Result<Option<Attr>> {
         let start = self.position;
         if matches!(

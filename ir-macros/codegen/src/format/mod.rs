@@ -5,6 +5,7 @@
 
 mod lexer;
 mod parser;
+pub(crate) mod tokens;
 
 use std::fmt::Display;
 use std::ops::Range;

@@ -280,7 +280,7 @@ impl<'a> Generator<'a> {
             bound.iter().map(|param| local(&format!("value{}", param.index))).collect();
         let stores = bound.iter().zip(&names).map(|(param, name)| {
             let (ty, index) = (&param.ty, index(param));
-            let store = quote_spanned!(near(directive)=> #core::Lend::<#ty>::to_param);
+            let store = quote_spanned!(near(directive)=> #core::Lend::<#ty>::store);
             if param.is_optional {
                 quote!(#params[#index] = #name.as_ref().map_or(#core::Param::Absent, #store);)
             } else {

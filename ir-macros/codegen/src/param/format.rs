@@ -5,6 +5,7 @@ use std::ops::Range;
 use darling::Result;
 use syn::{Expr, Type};
 
+use super::ambiguity;
 use super::model::{Definition, Param};
 use crate::args::{Text, error_at};
 use crate::case;
@@ -21,7 +22,7 @@ pub(super) struct ParamFormat<'a> {
 pub(super) struct Piece<'a> {
     pub kind: PieceKind<'a>,
     pub is_anchor: bool,
-    range: Range<usize>,
+    pub range: Range<usize>,
 }
 
 pub(super) enum PieceKind<'a> {
@@ -56,8 +57,7 @@ impl<'a> Argument<'a> {
 impl<'a> ParamFormat<'a> {
     /// The format of a checked definition, or the default one if it declares none.
     pub fn of(definition: &'a Definition) -> Result<Self> {
-        let default =
-            || Text { value: default(definition).to_owned(), span: definition.ident.span() };
+        let default = || Text { value: default(definition), span: definition.ident.span() };
         let text = definition.args.format.clone().unwrap_or_else(default);
         let Format { source, elements } = Format::parse(&text, &DIRECTIVES)?;
         let mut resolver = Resolver { definition, source: &source, given: Vec::new() };
@@ -67,22 +67,23 @@ impl<'a> ParamFormat<'a> {
             let message = format!("the format leaves out the parameter `{name}`; add `${name}`");
             return Err(error_at(source.span(), message));
         }
-        starts(&source, &pieces, Vec::new())?;
+        ambiguity::check(&source, &pieces)?;
         Ok(Self { source, pieces })
     }
 }
 
-/// Position tells the parameters apart only if all are there.
-fn default(definition: &Definition) -> &'static str {
-    let mut params = definition.written();
-    if params.clone().next().is_none() {
-        ""
-    } else if params.clone().all(Param::may_be_absent) {
-        "(`<` struct(params)^ `>`)?"
-    } else if params.any(Param::may_be_absent) {
-        "`<` struct(params) `>`"
-    } else {
-        "`<` params `>`"
+/// Position tells the parameters apart only if all are there, and a list among others has brackets.
+fn default(definition: &Definition) -> String {
+    let params: Vec<_> = definition.written().collect();
+    let positional = |param: &&Param| match case::plain(&param.ident) {
+        name if param.is_list() && params.len() > 1 => format!("`[` ${name} `]`"),
+        name => format!("${name}"),
+    };
+    match params.iter().filter(|param| param.may_be_absent()).count() {
+        _ if params.is_empty() => String::new(),
+        0 => format!("`<` {} `>`", params.iter().map(positional).collect::<Vec<_>>().join(" `,` ")),
+        count if count == params.len() => "(`<` struct(params)^ `>`)?".to_owned(),
+        _ => "`<` struct(params) `>`".to_owned(),
     }
 }
 
@@ -258,41 +259,3 @@ impl<'a> Resolver<'a, '_> {
         Ok(param)
     }
 }
-
-/// Checks that no piece would take a literal that comes `after` it, and returns the literals that
-/// can start `pieces`. How a parameter is spelled is not known here, so it is trusted.
-fn starts<'p>(
-    source: &Source,
-    pieces: &'p [Piece],
-    after: Vec<Start<'p>>,
-) -> Result<Vec<Start<'p>>> {
-    pieces.iter().rev().try_fold(after, |after, piece| {
-        let reject = |literal: &str, next: &[Start]| match next.iter().find(|it| it.0 == literal) {
-            Some((_, victim)) => Err(source.ambiguity(
-                &piece.range,
-                &format!("`{literal}`"),
-                victim,
-                "separate them with a keyword or brackets",
-            )),
-            None => Ok(()),
-        };
-        match &piece.kind {
-            PieceKind::Whitespace(_) => Ok(after),
-            PieceKind::Literal(text) => Ok(vec![(text.as_str(), &piece.range)]),
-            PieceKind::Group(then, otherwise) => {
-                let taken = starts(source, then, after.clone())?;
-                let skipped = starts(source, otherwise, after)?;
-                taken.iter().try_for_each(|(literal, _)| reject(literal, &skipped))?;
-                Ok([taken, skipped].concat())
-            }
-            PieceKind::List(_) if !piece.params().iter().any(|it| it.may_be_absent()) => {
-                Ok(Vec::new())
-            }
-            PieceKind::List(_) | PieceKind::Struct(_) => reject(",", &after).map(|()| Vec::new()),
-            _ => Ok(Vec::new()),
-        }
-    })
-}
-
-/// A literal, and where it stands in the format.
-type Start<'p> = (&'p str, &'p Range<usize>);

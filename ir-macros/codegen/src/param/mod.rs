@@ -1,5 +1,6 @@
 //! `#[ty]` and `#[attribute]`: parse, check, generate.
 
+mod ambiguity;
 mod check;
 mod enums;
 mod expand;

@@ -129,6 +129,11 @@ impl Param {
         self.is_optional || self.args.default.is_some()
     }
 
+    /// Whether it is written as its elements, with commas and no brackets.
+    pub fn is_list(&self) -> bool {
+        wrapper::is_named(&self.ty, "Vec") || wrapper::is_named(&self.ty, "Array")
+    }
+
     /// `name: Type`, for the docs.
     pub fn declaration(&self) -> String {
         let ty = crate::docs::source_text(&self.ty.to_token_stream());

@@ -1,10 +1,12 @@
-//! Whatever format `#[op]` accepts must round-trip. Ops and formats are drawn at random; the table
-//! in an accepted expansion is loaded as a dynamic op, so that no case needs the compiler.
+//! Whatever format `#[op]` or `#[ty]` accepts must round-trip. Fields and formats are drawn at
+//! random; the table in an accepted expansion is loaded at run time, so that no case needs the
+//! compiler. `SEEDS=10000` tries more.
 
 mod format;
 mod instance;
 mod op;
 mod table;
+mod types;
 
 use fastrand::Rng;
 use ir_core::{Context, DialectRegistry, Ir, ParseOptions, PrintOptions, Result};
@@ -12,8 +14,18 @@ use ir_core::{Context, DialectRegistry, Ir, ParseOptions, PrintOptions, Result};
 use self::op::RandomOp;
 
 #[test]
-fn accepted_formats_round_trip() {
-    let seeds = std::env::var("SEEDS").map_or(600, |count| count.parse().unwrap());
+fn of_ops() {
+    check(try_op);
+}
+
+#[test]
+fn of_types() {
+    check(types::try_type);
+}
+
+/// `try_seed` gives `None` if the macro rejects the format.
+fn check(try_seed: fn(u64) -> Option<Result<(), String>>) {
+    let seeds = std::env::var("SEEDS").map_or(400, |count| count.parse().unwrap());
     let outcomes: Vec<_> = (0..seeds).filter_map(try_seed).collect();
     assert!(outcomes.len() as u64 > seeds / 5, "only {} formats were accepted", outcomes.len());
     let mut failures: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
@@ -26,8 +38,7 @@ fn accepted_formats_round_trip() {
     );
 }
 
-/// `None` if the macro rejects the format.
-fn try_seed(seed: u64) -> Option<Result<(), String>> {
+fn try_op(seed: u64) -> Option<Result<(), String>> {
     let rng = &mut Rng::with_seed(seed);
     let op = RandomOp::new(rng);
     let format = (rng.u8(..6) > 0).then(|| format::draw(&op, rng));

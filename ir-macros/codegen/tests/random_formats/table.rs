@@ -12,13 +12,17 @@ use super::op::RandomOp;
 pub fn compile(op: &RandomOp, format: Option<&str>) -> Result<&'static [Element], String> {
     let format = format.iter();
     let args = quote!(dialect = R, #(format = #format)*);
-    let expansion = ir_macros_codegen::op(args, op.source().parse().unwrap());
+    format_table(ir_macros_codegen::op(args, op.source().parse().unwrap())).map(|it| elements(&it))
+}
+
+/// The expression in `Format(..)`, or the error in an expansion.
+pub fn format_table(expansion: TokenStream) -> Result<Expr, String> {
     let text = expansion.to_string();
     // The second is an assertion that a constraint is exact, which only `I32` is, and needs none.
     if let Some(at) = text.find("compile_error").or(text.find("neither parsed nor inferred")) {
         return Err(text[at..].to_owned());
     }
-    Ok(elements(&syn::parse2(argument_of("Format", expansion).unwrap()).unwrap()))
+    Ok(syn::parse2(argument_of("Format", expansion).unwrap()).unwrap())
 }
 
 fn argument_of(callee: &str, tokens: TokenStream) -> Option<TokenStream> {
@@ -31,7 +35,7 @@ fn argument_of(callee: &str, tokens: TokenStream) -> Option<TokenStream> {
     })
 }
 
-fn list<T>(expr: &Expr, item: fn(&Expr) -> T) -> &'static [T] {
+pub fn list<T>(expr: &Expr, item: fn(&Expr) -> T) -> &'static [T] {
     match expr {
         Expr::Reference(it) => list(&it.expr, item),
         Expr::Array(it) => Vec::leak(it.elems.iter().map(item).collect()),
@@ -44,7 +48,7 @@ fn elements(expr: &Expr) -> &'static [Element] {
 }
 
 /// The last name of a path or a callee, and the arguments.
-fn variant(expr: &Expr) -> (String, Vec<&Expr>) {
+pub fn variant(expr: &Expr) -> (String, Vec<&Expr>) {
     match expr {
         Expr::Reference(it) => variant(&it.expr),
         Expr::Path(it) => (it.path.segments.last().unwrap().ident.to_string(), Vec::new()),
@@ -54,11 +58,16 @@ fn variant(expr: &Expr) -> (String, Vec<&Expr>) {
 }
 
 /// A number, or the one that ends a key such as `OPERAND1`.
-fn index(expr: &Expr) -> u8 {
+pub fn index(expr: &Expr) -> u8 {
     match expr {
         Expr::Lit(ExprLit { lit: Lit::Int(it), .. }) => it.base10_parse().unwrap(),
         key => variant(key).0.trim_start_matches(char::is_alphabetic).parse().unwrap(),
     }
+}
+
+pub fn string(expr: &Expr) -> &'static str {
+    let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = expr else { panic!("not a string") };
+    text.value().leak()
 }
 
 fn types(expr: &Expr) -> TypeField {
@@ -74,9 +83,7 @@ fn types(expr: &Expr) -> TypeField {
 fn element(expr: &Expr) -> Element {
     let (name, args) = variant(expr);
     match (name.as_str(), &args[..]) {
-        ("Literal", [Expr::Lit(ExprLit { lit: Lit::Str(text), .. })]) => {
-            Element::Literal(text.value().leak())
-        }
+        ("Literal", [text]) => Element::Literal(string(text)),
         ("Space", []) => Element::Space,
         ("NoSpace", []) => Element::NoSpace,
         ("Newline", []) => Element::Newline,

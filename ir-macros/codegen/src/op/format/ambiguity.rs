@@ -5,9 +5,10 @@
 
 use darling::Result;
 
-use super::reading::{Reading, Token};
+use super::reading::Reading;
 use super::{Fields, Piece, PieceKind};
 use crate::format::Source;
+use crate::format::tokens::Token;
 
 pub(super) fn check(source: &Source, all: &[Piece]) -> Result<()> {
     // The last op of a region is followed by its brace.

@@ -1,61 +1,9 @@
-//! How the parser reads each piece that has no parts.
-//!
-//! A macro sees only the name of an attribute's kind. Those of `ir-core` are known by name; any
-//! other is trusted to clash with nothing but itself, and a `custom` directive with nothing.
-
-use std::fmt;
-
-use syn::Type;
+//! How the parser reads each piece that has no parts. A `custom` directive is trusted.
 
 use super::{Fields, Piece, PieceKind};
+use crate::format::tokens::Token::{self, Class, Literal};
+use crate::format::tokens::{self, TYPE};
 use crate::op::model::{Arity, Field, Role};
-use crate::wrapper;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Token<'a> {
-    Literal(&'a str),
-    /// Any token of the class that this names.
-    Class(&'static str),
-    /// The start of an attribute whose spelling is not known.
-    Kind(&'a Type),
-}
-
-use Token::{Class, Literal};
-
-const VALUE: &[Token] = &[Class("value")];
-const TYPE: &[Token] = &[Class("type"), Literal("(")];
-const NUMBER: &[Token] = &[Class("number"), Literal("-")];
-const BOOL: &[Token] = &[Literal("true"), Literal("false")];
-const STRING: &[Token] = &[Class("string")];
-const SYMBOL: &[Token] = &[Class("symbol")];
-const ARRAY: &[Token] = &[Literal("[")];
-const UNIT: &[Token] = &[Literal("unit")];
-const BRACE: &[Token] = &[Literal("{")];
-const ANY_ATTRIBUTE: &[&[Token]] = &[TYPE, NUMBER, BOOL, STRING, SYMBOL, ARRAY, UNIT, BRACE];
-
-const KINDS: [(&str, &[&[Token]]); 11] = [
-    ("i8 i16 i32 i64 u8 u16 u32 u64 usize f32 f64 Index NonNegative Positive FloatAttr", &[NUMBER]),
-    ("IntegerAttr", &[NUMBER, BOOL]),
-    ("bool", &[BOOL]),
-    ("String StringAttr", &[STRING]),
-    ("SymbolName FlatSymbolRef SymbolRefAttr", &[SYMBOL]),
-    ("Vec Array ArrayAttr", &[ARRAY]),
-    ("Type TypeAttr", &[TYPE]),
-    ("Unit", &[UNIT]),
-    ("DictionaryAttr", &[BRACE]),
-    ("TypedAttr", &[NUMBER, BOOL, STRING]),
-    ("Attr", ANY_ATTRIBUTE),
-];
-
-impl fmt::Display for Token<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Literal(text) => write!(f, "`{text}`"),
-            Class(name) => f.write_str(name),
-            Self::Kind(_) => f.write_str("attribute"),
-        }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Reading<'a> {
@@ -84,7 +32,7 @@ impl<'a> Reading<'a> {
                 }
                 (_, Role::Region) => literal("{", fields.arity()),
                 (_, Role::Successor) => Self::list(&[Class("block")], fields.arity()),
-                _ => Self::list(VALUE, fields.arity()),
+                _ => Self::list(&[Class("value")], fields.arity()),
             },
             _ => Self::default(),
         }
@@ -99,19 +47,11 @@ impl<'a> Reading<'a> {
     }
 
     fn attribute(field: &'a Field, is_qualified: bool) -> Self {
-        let is_one_of =
-            |names: &str| names.split(' ').any(|name| wrapper::is_named(&field.ty, name));
-        let first = match KINDS.iter().find(|(names, _)| is_one_of(names)) {
-            Some((_, starts)) => starts.concat(),
-            None => vec![Token::Kind(&field.ty)],
-        };
-        let may_have_type = is_one_of("Attr TypedAttr IntegerAttr FloatAttr StringAttr")
-            || (is_qualified && is_one_of("String"));
         Self {
-            first,
+            first: tokens::first(&field.ty),
             // One with a default is printed even when it has that value.
             may_be_empty: field.may_be_absent() && field.args.default.is_none(),
-            continues_on: may_have_type.then_some(Literal(":")),
+            continues_on: tokens::continuation(&field.ty, is_qualified),
         }
     }
 }
