@@ -131,9 +131,9 @@ func.func @integer_casts(%a: i16, %b: i16, %n: index)
   return %r0, %r1, %r2, %r3, %r4, %r5, %r6, %r7, %r8 : i64, i16, i24, i8, i16, index, index, i16, i16
 }
 
-// Converting an i64 by way of f64 rounds twice.
+// Converting an i64 by way of f64 rounds twice, but not within the range of f16.
 func.func @float_casts(%a: f32, %i: i32, %l: i64)
-    -> (f32, f16, f32, f32, f32, f32, f16, f16, tensor<2xf32>, i1) {
+    -> (f32, f16, f32, f32, f32, f32, f16, f16, tensor<2xf32>, i1, f16) {
   %tenth = arith.constant 0.1 : f32
   %bits = arith.constant dense<[0x3F800000, 0]> : tensor<2xi32>
   %bound = arith.constant 2.5 : f64
@@ -151,7 +151,8 @@ func.func @float_casts(%a: f32, %i: i32, %l: i64)
   %r7 = arith.truncf %tenth upward : f32 to f16
   %r8 = arith.bitcast %bits : tensor<2xi32> to tensor<2xf32>
   %r9 = arith.cmpf olt, %exact, %bound : f64
-  return %r0, %r1, %r2, %r3, %r4, %r5, %r6, %r7, %r8, %r9 : f32, f16, f32, f32, f32, f32, f16, f16, tensor<2xf32>, i1
+  %r10 = arith.truncf %inexact : f64 to f16
+  return %r0, %r1, %r2, %r3, %r4, %r5, %r6, %r7, %r8, %r9, %r10 : f32, f16, f32, f32, f32, f32, f16, f16, tensor<2xf32>, i1, f16
 }
 
 func.func @select(%c: i1, %a: i8, %b: i8)

@@ -110,16 +110,18 @@ impl TruncF {
     }
 }
 
-/// `truncf(sitofp(x))` is one conversion, if the first is exact. Otherwise it rounds twice.
+/// `truncf(sitofp(x))` is one conversion, if the first is exact for every integer that does not
+/// overflow in the second. Otherwise it rounds twice.
 #[pattern]
 fn convert_integer_once(op: TruncF, rw: &mut Rewriter) -> Option<()> {
     let (widening, integer) = converted_integer(rw, op.input(rw))?;
     let (between, ty) = (format_of(rw, op.input(rw))?, op.out_type(rw));
     let bits = element_width(integer.ty(rw))?.saturating_sub((widening == Widening::Sign).into());
-    let is_exact = bits <= between.precision()
-        && between.has_sign()
-        && Float::from(2f64.powi(bits as i32)).convert_exact(between).is_some();
-    if !is_exact || op.roundingmode(rw).is_some() {
+    let exact_bits = bits.min(between.precision());
+    let exact_up_to = Float::from(2f64.powi(exact_bits as i32)).convert_exact(between)?;
+    let rest_overflows = exact_up_to.convert(format_of(rw, op.out(rw))?, Rounding::NearestEven).is_infinite();
+    let rounds_once = bits == exact_bits || rest_overflows;
+    if !rounds_once || !between.has_infinity() || op.roundingmode(rw).is_some() {
         return None;
     }
     let converted = match widening {
