@@ -28,34 +28,46 @@ impl Edge {
 
     /// Where this edge leads after the blocks that only branch on; `None` if there is no such
     /// block, or they form a loop.
-    pub fn shortcut(&self, ir: &Ir) -> Option<Self> {
-        let mut edge = self.step(ir)?;
-        let mut seen = HashSet::from([self.block]);
-        while let Some(next) = edge.step(ir) {
-            if !seen.insert(edge.block) {
+    ///
+    /// Otherwise those blocks are made to lead there too, so that no chain is followed twice.
+    pub fn shortcut(&self, ir: &mut Ir) -> Option<Self> {
+        let (mut chain, mut seen) = (Vec::new(), HashSet::new());
+        let mut block = self.block;
+        while let Some(branch) = forwarding_branch(ir, block) {
+            if !seen.insert(block) {
                 return None;
             }
-            edge = next;
+            chain.push(branch);
+            block = branch.dest(ir);
         }
-        Some(edge)
+        for &[branch, next] in chain.array_windows().rev() {
+            Self::of(ir, *branch, 0).followed_by(ir, next).assign(ir, *branch, 0);
+        }
+        Some(self.followed_by(ir, *chain.first()?))
     }
 
-    fn step(&self, ir: &Ir) -> Option<Self> {
-        let branch = self.block.first_op(ir)?.cast::<Branch>(ir)?;
-        // Later blocks can use the arguments only while this one is on the way to them.
-        let arguments = self.block.arguments(ir);
-        if arguments.iter().any(|argument| argument.users(ir).any(|user| user != *branch)) {
-            return None;
-        }
+    /// This edge and that of the `branch` in its block, as one.
+    fn followed_by(&self, ir: &Ir, branch: Branch) -> Self {
         let forwarded = |&operand: &Value| match operand.definition(ir) {
             Definition::Argument(block, index) if block == self.block => self.operands[index],
             _ => operand,
         };
-        Some(Self {
-            block: branch.dest(ir),
-            operands: branch.dest_operands(ir).iter().map(forwarded).collect(),
-        })
+        let operands = branch.dest_operands(ir).iter().map(forwarded).collect();
+        Self { block: branch.dest(ir), operands }
     }
+
+    /// Makes this the successor of `branch` at `index`.
+    fn assign(&self, ir: &mut Ir, branch: Op, index: usize) {
+        branch.set_successor(ir, index, self.block);
+        branch.set_successor_operands(ir, index, &self.operands);
+    }
+}
+
+/// The branch that is all there is in `block`, if no later block uses the arguments.
+fn forwarding_branch(ir: &Ir, block: Block) -> Option<Branch> {
+    let branch = block.first_op(ir)?.cast::<Branch>(ir)?;
+    let mut users = block.arguments(ir).iter().flat_map(|argument| argument.users(ir));
+    users.all(|user| user == *branch).then_some(branch)
 }
 
 /// The one branch that leads to `block`, if just one edge does.
@@ -70,8 +82,7 @@ pub(crate) fn skip_forwarding_blocks<T: OpHandle>(op: T, rw: &mut Rewriter) -> O
     let (op, mut changed) = (op.op(), None);
     for index in 0..op.successors(rw).len() {
         if let Some(edge) = Edge::of(rw, op, index).shortcut(rw) {
-            op.set_successor(rw, index, edge.block);
-            op.set_successor_operands(rw, index, &edge.operands);
+            edge.assign(rw, op, index);
             changed = Some(());
         }
     }

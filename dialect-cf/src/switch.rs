@@ -82,18 +82,16 @@ fn take_known_case(op: Switch, rw: &mut Rewriter) -> Option<()> {
 /// what the default does.
 #[pattern]
 fn simplify_cases(op: Switch, rw: &mut Rewriter) -> Option<()> {
-    let mut changed = false;
-    let mut shortened = |edge: Edge| edge.shortcut(rw).inspect(|_| changed = true).unwrap_or(edge);
-    let default = shortened(Edge::of(rw, *op, 0));
-    let earlier =
-        op.earlier(rw).filter(|it| Some(it.default_destination(rw)) == op.parent_block(rw));
+    let earlier = op.earlier(rw).filter(|it| Some(it.default_destination(rw)) == op.parent_block(rw));
     let mut taken: HashSet<Int> = earlier.into_iter().flat_map(|it| it.values(rw)).collect();
-    let (values, edges): (Vec<Int>, Vec<Edge>) = op
-        .cases(rw)
-        .filter(|(value, _)| taken.insert(value.clone()))
-        .map(|(value, edge)| (value, shortened(edge)))
-        .filter(|(_, edge)| *edge != default)
-        .unzip();
+    let mut cases: Vec<_> = op.cases(rw).filter(|(value, _)| taken.insert(value.clone())).collect();
+    let (mut default, mut changed) = (Edge::of(rw, *op, 0), false);
+    for edge in cases.iter_mut().map(|(_, edge)| edge).chain([&mut default]) {
+        if let Some(shorter) = edge.shortcut(rw) {
+            (*edge, changed) = (shorter, true);
+        }
+    }
+    let (values, edges): (Vec<_>, Vec<_>) = cases.into_iter().filter(|(_, edge)| *edge != default).unzip();
     if edges.is_empty() {
         return default.take(rw, op);
     }

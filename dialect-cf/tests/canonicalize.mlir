@@ -88,3 +88,19 @@ func.func @repeated_flag(%flag: i8, %a: i32, %b: i32) -> i32 {
 ^end(%x: i32):
   return %x : i32
 }
+
+// Each block of the chain swaps its arguments.
+func.func @forwarding_chain(%c: i1, %d: i1, %a: i32, %b: i32) -> (i32, i32) {
+  cf.cond_br %c, ^first(%a, %b : i32, i32), ^other
+^other:
+  func.call @effect(%a) : (i32) -> ()
+  cf.cond_br %d, ^second(%a, %b : i32, i32), ^third(%b, %b : i32, i32)
+^first(%p: i32, %q: i32):
+  cf.br ^second(%q, %p : i32, i32)
+^second(%r: i32, %s: i32):
+  cf.br ^third(%s, %r : i32, i32)
+^third(%t: i32, %u: i32):
+  cf.br ^end(%u, %t : i32, i32)
+^end(%x: i32, %y: i32):
+  return %x, %y : i32, i32
+}

@@ -26,6 +26,7 @@ fn decimals_are_rounded_once() {
         (F8E4M3FNUZ, "-0.0", 0),
         (F4E2M1FN, "100.0", 0x7),
         (F8E8M0FNU, "3.0", 0x81),
+        (F8E8M0FNU, "-0.0", 0),
     ] {
         assert_eq!(read(format, text).to_bits(), bits, "{text:.30} : {format}");
     }
