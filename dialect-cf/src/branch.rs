@@ -35,7 +35,8 @@ impl Branch {
 #[pattern]
 fn merge_blocks(op: Branch, rw: &mut Rewriter) -> Option<()> {
     let start = op.parent_block(rw).filter(|&block| Branch::only_way_to(rw, block).is_none())?;
-    let last_branch = |ir: &Ir| Branch::only_way_to(ir, start.last_op(ir)?.cast::<Branch>(ir)?.dest(ir));
+    let last_branch =
+        |ir: &Ir| Branch::only_way_to(ir, start.last_op(ir)?.cast::<Branch>(ir)?.dest(ir));
     let mut changed = None;
     while let Some(branch) = last_branch(rw) {
         let edge = Edge::of(rw, *branch, 0);

@@ -82,7 +82,8 @@ fn take_known_case(op: Switch, rw: &mut Rewriter) -> Option<()> {
 /// what the default does.
 #[pattern]
 fn simplify_cases(op: Switch, rw: &mut Rewriter) -> Option<()> {
-    let earlier = op.earlier(rw).filter(|it| Some(it.default_destination(rw)) == op.parent_block(rw));
+    let earlier =
+        op.earlier(rw).filter(|it| Some(it.default_destination(rw)) == op.parent_block(rw));
     let mut taken: HashSet<Int> = earlier.into_iter().flat_map(|it| it.values(rw)).collect();
     let mut cases: Vec<_> = op.cases(rw).filter(|(value, _)| taken.insert(value.clone())).collect();
     let (mut default, mut changed) = (Edge::of(rw, *op, 0), false);
@@ -91,7 +92,8 @@ fn simplify_cases(op: Switch, rw: &mut Rewriter) -> Option<()> {
             (*edge, changed) = (shorter, true);
         }
     }
-    let (values, edges): (Vec<_>, Vec<_>) = cases.into_iter().filter(|(_, edge)| *edge != default).unzip();
+    let (values, edges): (Vec<_>, Vec<_>) =
+        cases.into_iter().filter(|(_, edge)| *edge != default).unzip();
     if edges.is_empty() {
         return default.take(rw, op);
     }

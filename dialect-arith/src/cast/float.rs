@@ -119,7 +119,8 @@ fn convert_integer_once(op: TruncF, rw: &mut Rewriter) -> Option<()> {
     let bits = element_width(integer.ty(rw))?.saturating_sub((widening == Widening::Sign).into());
     let exact_bits = bits.min(between.precision());
     let exact_up_to = Float::from(2f64.powi(exact_bits as i32)).convert_exact(between)?;
-    let rest_overflows = exact_up_to.convert(format_of(rw, op.out(rw))?, Rounding::NearestEven).is_infinite();
+    let rest_overflows =
+        exact_up_to.convert(format_of(rw, op.out(rw))?, Rounding::NearestEven).is_infinite();
     let rounds_once = bits == exact_bits || rest_overflows;
     if !rounds_once || !between.has_infinity() || op.roundingmode(rw).is_some() {
         return None;
