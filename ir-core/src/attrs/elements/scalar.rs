@@ -144,7 +144,10 @@ impl Encoding {
                 .into_iter()
                 .find(|&value| p.eat(if value { "true" } else { "false" }))
             {
-                Some(value) if self.width() == 1 => Ok(out.push(value.into())),
+                Some(value) if self.width() == 1 => {
+                    out.push(value.into());
+                    Ok(())
+                }
                 Some(_) => {
                     Err(p.error_at(start, "`true` and `false` are only for elements of one bit"))
                 }
