@@ -7,10 +7,14 @@ use crate::{Bufferization, CloneBuffer, CopyReason, one_shot_bufferize};
 
 /// Prints a remark for each copy, with its size and the reason for it. A program that has no buffers
 /// yet stays as it is, and the remarks are about the copies that bufferizing it would make.
-#[pass(creates(Bufferization))]
+#[pass(on = Module, creates(Bufferization))]
 pub struct ExplainCopies;
 
 impl Pass for ExplainCopies {
+    fn initialize(&mut self, context: &Context) -> Result {
+        Options::linked().load_dialects(context)
+    }
+
     fn run(&self, op: Op, ir: &mut Ir, _: &mut PassState) -> Result {
         let has = |test: fn(Type) -> bool| {
             op.walk(ir).any(|op| op.result_types(ir).chain(op.operand_types(ir)).any(test))

@@ -7,10 +7,14 @@ use ir_core::prelude::*;
 ///
 /// Functions take and return buffers with the identity layout. Dead buffers are reused, and
 /// allocations leave loops, where that costs no peak memory.
-#[pass]
+#[pass(on = Module)]
 pub struct Bufferize;
 
 impl Pass for Bufferize {
+    fn initialize(&mut self, context: &Context) -> Result {
+        Options::linked().load_dialects(context)
+    }
+
     fn run(&self, op: Op, ir: &mut Ir, _: &mut PassState) -> Result {
         bufferize(op, ir, &Options::linked())
     }

@@ -36,7 +36,7 @@ const MOST_RECURSION_ROUNDS: usize = 12;
 ///
 /// Nothing is freed. After an error the IR may be half changed.
 pub fn one_shot_bufferize(root: Op, ir: &mut Ir, options: &Options) -> Result<State> {
-    options.creates.iter().try_for_each(|&dialect| ir.context().load_def(dialect))?;
+    options.load_dialects(ir.context())?;
     let mut state = State::new(options)?;
     let roots = Unit::roots(root, ir);
     let units = for_each_unit(ir, &roots, |index, ir| prepare::prepare(roots[index], ir, options))?;

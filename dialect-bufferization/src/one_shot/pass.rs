@@ -6,7 +6,7 @@ use ir_core::prelude::*;
 use crate::Bufferization;
 
 /// Turns tensors into buffers, and copies only where a write cannot be in place.
-#[pass(creates(Bufferization))]
+#[pass(on = Module, creates(Bufferization))]
 pub struct OneShotBufferize {
     /// Does nothing: loops may always yield new buffers.
     pub allow_return_allocs_from_loops: bool,
@@ -83,6 +83,10 @@ impl OneShotBufferize {
 }
 
 impl Pass for OneShotBufferize {
+    fn initialize(&mut self, context: &Context) -> Result {
+        Options::linked().load_dialects(context)
+    }
+
     fn run(&self, op: Op, ir: &mut Ir, _: &mut PassState) -> Result {
         super::one_shot_bufferize(op, ir, &self.options()?).map(drop)
     }

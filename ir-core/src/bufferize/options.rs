@@ -232,6 +232,11 @@ impl Options {
         self.initializers.push(Arc::new(initialize));
     }
 
+    /// Loads the dialects that it [`creates`](Self::creates), which threads at work cannot do.
+    pub fn load_dialects(&self, context: &crate::Context) -> Result {
+        self.creates.iter().try_for_each(|&dialect| context.load_def(dialect))
+    }
+
     /// Builds an allocation.
     pub fn allocate(
         &self,

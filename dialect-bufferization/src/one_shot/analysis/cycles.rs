@@ -9,6 +9,7 @@ use ir_core::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::demand::Want;
+use super::merges::MOST_HOMES;
 use super::places::{FOREVER, Homes, Place, Provenance};
 use super::program::{Cycle, Edge, Position, Role};
 use super::writes::Write;
@@ -188,8 +189,13 @@ impl Analysis<'_> {
                 let all = self.places.among(head.later.iter().copied().chain([head.entry]));
                 sources.insert(self.places.root_id(head.stand_in), self.places.homes(all));
             }
-            let settled: Vec<Homes> =
-                moving.iter().map(|head| self.reach(head.stand_in, &sources)).collect();
+            let settled: Vec<Homes> = if moving.len() <= MOST_HOMES {
+                moving.iter().map(|head| self.reach(vec![head.stand_in], &sources)).collect()
+            } else {
+                let all = self.reach(moving.iter().map(|head| head.stand_in).collect(), &sources);
+                let all = self.places.among(all);
+                vec![self.bounded_homes(all); moving.len()]
+            };
             moving
                 .iter()
                 .zip(settled)
@@ -197,10 +203,9 @@ impl Analysis<'_> {
         }
     }
 
-    /// The buffers that reach `stand_in`, given what each stand-in of its cycle is handed.
-    fn reach(&self, stand_in: Place, sources: &FxHashMap<u32, Homes>) -> Homes {
-        let (mut homes, mut seen, mut pending) =
-            (Homes::new(), FxHashSet::default(), vec![stand_in]);
+    /// The buffers that reach the stand-ins `pending`, given what each stand-in of its cycle is handed.
+    fn reach(&self, mut pending: Vec<Place>, sources: &FxHashMap<u32, Homes>) -> Homes {
+        let (mut homes, mut seen) = (Homes::new(), FxHashSet::default());
         while let Some(place) = pending.pop() {
             let root = self.places.root_id(place);
             match sources.get(&root) {

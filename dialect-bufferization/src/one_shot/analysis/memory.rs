@@ -23,7 +23,10 @@ pub(super) struct Memory {
 
 /// The memref that `buffer` is a view of, and whether that is a new allocation.
 fn root_of(mut buffer: Value, ir: &Ir) -> (Value, bool) {
-    while let Definition::Result(op, index) = buffer.definition(ir) {
+    // Outside a function, views may form a cycle.
+    const MOST_VIEWS: usize = 256;
+    for _ in 0..MOST_VIEWS {
+        let Definition::Result(op, index) = buffer.definition(ir) else { break };
         let mut fields = (0..).zip(op.def(ir).decl().results);
         let field = fields.find(|&(field, _)| ResultField(field).range(op, ir).contains(&index));
         match field.map(|(_, field)| field.storage) {

@@ -3,13 +3,14 @@
 use ir_core::prelude::*;
 use smallvec::SmallVec;
 
+use super::places::{Homes, Place};
 use super::program::Step;
 use super::{Analysis, Contents, Held};
 use crate::one_shot::layouts;
 use crate::one_shot::plan::Form;
 
 /// How many buffers a tensor that is handed on may be in. This keeps chains of choices linear.
-const MOST_HOMES: usize = 32;
+pub(super) const MOST_HOMES: usize = 32;
 /// How many tensors that merge in one place are compared with each other.
 const MOST_COMPARED: usize = 16;
 
@@ -62,11 +63,21 @@ impl Analysis<'_> {
                 None,
                 "its layout has no strides, so it cannot be merged with others",
             )
-        } else if self.places.homes(held.place).len() > MOST_HOMES {
+        } else if self.bounded_homes(held.place).len() > MOST_HOMES {
             self.move_out_because(operand, None, "it may be in too many buffers to keep track of")
         } else {
             Ok(())
         }
+    }
+
+    /// The homes of `place`, of which the local ones are fused if there are too many.
+    pub(super) fn bounded_homes(&mut self, place: Place) -> Homes {
+        let homes = self.places.homes(place);
+        if homes.len() <= MOST_HOMES {
+            return homes;
+        }
+        self.places.fuse(homes);
+        self.places.homes(place)
     }
 
     /// A tensor that is one of `choices`.

@@ -193,6 +193,26 @@ impl Places {
         }
     }
 
+    /// Takes the local buffers among `homes` for one, which loses what told them apart.
+    pub fn fuse(&mut self, mut homes: Homes) {
+        homes.retain(|&mut home| self.buffer(home).provenance == Provenance::Local);
+        let fullest = homes.iter().copied().max_by_key(|&home| self.buffer(home).occupants.len());
+        let Some(mut survivor) = fullest else { return };
+        while let Some((parent, _)) = self.node(survivor).parent {
+            survivor = parent;
+        }
+        for home in homes {
+            let Storage::Buffer(old) = &self.root(home).storage else { continue };
+            let (created, last_write) = (old.created, old.last_write);
+            if self.root_id(home) != self.root_id(survivor) {
+                self.settle(home, Err(smallvec![survivor]));
+                let buffer = self.buffer(survivor);
+                buffer.created = buffer.created.min(created);
+                buffer.last_write = buffer.last_write.max(last_write);
+            }
+        }
+    }
+
     /// `place`, under a root that is not settled to be another place.
     pub fn resolve(&mut self, mut place: Place) -> Place {
         while let Storage::Same(base) = self.root(place).storage {

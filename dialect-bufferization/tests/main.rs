@@ -1,0 +1,3 @@
+//! Bufferization as a library.
+
+mod options;
