@@ -200,8 +200,7 @@ fn shorten<T: OpHandle + Regroups>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
         Some(sizes) => rw.value(ExpandShape::with_sizes(step.source, step.groups, sizes, ty)),
         None => rw.value(CollapseShape::build(step.source, step.groups, ty)),
     };
-    rw.replace_casting(op, value, Cast::create);
-    Some(())
+    rw.replace_casting(op, value, Cast::create)
 }
 
 /// The stride of one dimension that stands for these. `None` if they have gaps, or if they may have

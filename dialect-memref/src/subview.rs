@@ -120,8 +120,7 @@ impl SubView {
     fn bypass_whole(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let (source, ty) = (self.source(rw), self.result_type(rw));
         (source.ty(rw).can_cast_to(ty) && self.slice(rw).covers(rw, source)).then_some(())?;
-        rw.replace_casting(self, source, Cast::create);
-        Some(())
+        rw.replace_casting(self, source, Cast::create)
     }
 
     /// Takes up constant operands, and what a cast of the source forgets.

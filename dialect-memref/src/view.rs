@@ -93,10 +93,9 @@ impl ReinterpretCast {
         if whole.ty(rw).can_cast_to(self.result_type(rw))
             && self.slice(rw).is_same(rw, &parts.layout(rw))
         {
-            rw.replace_casting(self, whole, Cast::create);
-        } else {
-            self.set_source(rw, whole);
+            return rw.replace_casting(self, whole, Cast::create);
         }
+        self.set_source(rw, whole);
         Some(())
     }
 

@@ -60,8 +60,7 @@ impl Concat {
 
     fn bypass_single(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let &[input] = self.inputs(rw) else { return None };
-        rw.replace_casting(self, input, Cast::create);
-        Some(())
+        rw.replace_casting(self, input, Cast::create)
     }
 
     /// Takes up what casts of the inputs forget, and gives the result the sizes that follow.

@@ -87,7 +87,7 @@ impl Pad {
         let is_zero = |&amount: &i64| amount == 0 || (amount == DYNAMIC && keeps_shape);
         let adds_nothing = self.static_low(rw).iter().chain(self.static_high(rw)).all(is_zero);
         (adds_nothing && !self.nofold(rw) && source.ty(rw).can_cast_to(ty))
-            .then(|| rw.replace_casting(self, source, Cast::create))
+            .then(|| rw.replace_casting(self, source, Cast::create))?
     }
 
     /// Takes up constant operands, and what a cast of the source forgets.

@@ -201,8 +201,7 @@ fn shorten<T: OpHandle + Regroups>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
                 .then(|| rw.value(CollapseShape::build(step.source, step.groups, ty)))?
         }
     };
-    rw.replace_casting(op, value, Cast::create);
-    Some(())
+    rw.replace_casting(op, value, Cast::create)
 }
 
 /// A tensor that is made from scalars can be made in its new shape at once.

@@ -102,10 +102,13 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Replaces the one result of `op` with `value`, which is cast if it has another type.
-    pub fn replace_casting(&mut self, op: impl AsOp, value: Value, cast: CreateCast) {
-        let value = cast(self, value, op.op().results(self)[0].ty(self));
+    /// Replaces the one result of `op` with `value`, which is cast if it has another type. `None` if
+    /// `value` is that result, as it can be in a graph region.
+    pub fn replace_casting(&mut self, op: impl AsOp, value: Value, cast: CreateCast) -> Option<()> {
+        let result = *op.op().results(self).first().filter(|&&result| result != value)?;
+        let value = cast(self, value, result.ty(self));
         self.replace(op, [value]);
+        Some(())
     }
 
     /// Moves the constants among `sizes`, which are the dynamic sizes of the one result of `op`, into
