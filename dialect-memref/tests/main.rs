@@ -5,7 +5,8 @@ use ir_core::{DYNAMIC, MemRefType, Mixed, Reassociation, Slice, Type};
 
 /// Every list of `length` entries out of `choices`.
 fn lists(choices: &[i64], length: usize) -> Vec<Vec<i64>> {
-    let extend = |list: &Vec<i64>| choices.iter().map(|&it| [list, &[it][..]].concat()).collect::<Vec<_>>();
+    let extend =
+        |list: &Vec<i64>| choices.iter().map(|&it| [list, &[it][..]].concat()).collect::<Vec<_>>();
     (0..length).fold(vec![Vec::new()], |lists, _| lists.iter().flat_map(extend).collect())
 }
 
@@ -56,7 +57,8 @@ fn a_collapse_that_depends_on_dynamic_numbers_is_valid_but_not_certain() {
 #[test]
 fn a_subview_has_the_addresses_of_its_slice() {
     let source = strided(&[4, 3, 6], &[100, 20, 2]);
-    let [offsets, sizes, strides] = [[1, 2, 0], [2, 1, 3], [2, 1, 2]].map(|list| Mixed::join(&list, &[]));
+    let [offsets, sizes, strides] =
+        [[1, 2, 0], [2, 1, 3], [2, 1, 2]].map(|list| Mixed::join(&list, &[]));
     let slice = Slice { offsets, sizes, strides };
     for shape in [&[2, 1, 3][..], &[2, 3]] {
         let view = SubView::infer_type(source, &slice, shape).unwrap();
