@@ -25,7 +25,7 @@ pub mod hostile {
         pub struct Into;
         pub struct Default;
     }
-    #[expect(unused_imports, clippy::wildcard_imports)]
+    #[expect(unused_imports)]
     use self::traps::*;
 
     /// A dialect.

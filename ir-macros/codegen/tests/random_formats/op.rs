@@ -132,7 +132,7 @@ impl RandomOp {
             }
         };
         let mut rows = |role| {
-            let row = |field| (field, &*Field::leaked_name(field), arity(field));
+            let row = |field| (field, Field::leaked_name(field), arity(field));
             self.with_role(role).map(row).collect::<Vec<_>>().into_iter()
         };
         let value =
