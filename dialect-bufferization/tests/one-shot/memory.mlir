@@ -71,3 +71,12 @@ func.func @returned_contents_outlive_a_store(%m: memref<8xf32>, %x: f32, %i: ind
   %old = tensor.extract %t[%i] : !t
   return %old : f32
 }
+
+func.func @carried_contents_outlive_a_store(%m: memref<8xf32>, %x: f32, %n: index) -> !t {
+  %t = bufferization.to_tensor %m restrict : memref<8xf32> to !t
+  %r = scf.for %i = %n to %n step %n iter_args(%a = %t) -> !t {
+    memref.store %x, %m[%i] : memref<8xf32>
+    scf.yield %a : !t
+  }
+  return %r : !t
+}

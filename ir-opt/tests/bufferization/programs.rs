@@ -18,6 +18,7 @@ struct Writer {
     empties: Vec<(String, Ty)>,
     functions: Vec<(String, Vec<Ty>, Vec<Ty>)>,
     depth: usize,
+    parallel_depth: usize,
     /// Whether the current region may have several blocks.
     may_branch: bool,
 }
@@ -46,6 +47,7 @@ pub fn generate(seed: u64) -> String {
         empties: Vec::new(),
         functions: Vec::new(),
         depth: 0,
+        parallel_depth: 0,
         may_branch: true,
     };
     for number in 0..w.rng.usize(0..3) {
@@ -211,8 +213,8 @@ impl Writer {
 
     /// Puts a tensor into a memref, takes it out, and later changes the memref.
     fn through_memory(&mut self, ty: Ty) {
-        let buffer = ty.replace("tensor", "memref");
-        let memory = define!(self, "memory", "memref.alloc() : {buffer}");
+        let buffer = if ty == WHOLE { "memref<8xi64>" } else { "memref<4xi64>" };
+        let memory = define!(self, buffer, "memref.alloc() : {buffer}");
         let put = |w: &mut Self, flags: &str| {
             line!(
                 w,
@@ -227,12 +229,19 @@ impl Writer {
         self.ops(2);
         match self.rng.bool() {
             true => put(self, "writable"),
-            false => line!(
-                self,
-                "memref.store {}, {memory}[{}] : {buffer}",
-                self.pick(SCALAR),
-                self.index()
-            ),
+            false => self.store(),
+        }
+    }
+
+    fn store(&mut self) {
+        let memories = ["memref<8xi64>", "memref<4xi64>"];
+        let Some((memory, ty)) = self.scope.iter().rfind(|it| memories.contains(&it.1)).cloned()
+        else {
+            return;
+        };
+        // Iterations of a parallel loop would race.
+        if self.parallel_depth == 0 {
+            line!(self, "memref.store {}, {memory}[{}] : {ty}", self.pick(SCALAR), self.index());
         }
     }
 
@@ -263,7 +272,7 @@ impl Writer {
             let (choice, tensor) = (self.rng.usize(0..choices), self.pick(ty));
             match choice {
                 0..3 => _ = self.insert(ty, &tensor),
-                3 => _ = self.extract(),
+                3 => self.store(),
                 4 => self.print(ty, &tensor),
                 5 if ty == WHOLE => _ = self.slice(&tensor, &window),
                 5 | 6 => {
@@ -429,7 +438,9 @@ impl Writer {
             }
             let (window, from) = (format!("[{at}] [4] [1]"), if w.rng.u8(0..4) > 0 { &out } else { &start });
             w.slice(from, &window);
-            let half = w.body(&[HALF]);
+            w.parallel_depth += usize::from(is_parallel);
+let half = w.body(&[HALF]);
+w.parallel_depth -= usize::from(is_parallel);
             let insert = format!("tensor.parallel_insert_slice {half} into {out}{window} : {HALF} into {WHOLE}");
             match is_parallel {
                 true => line!(w, "scf.forall.in_parallel {{\n{insert}\n}}\n}}"),

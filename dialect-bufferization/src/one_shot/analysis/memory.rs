@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Analysis;
 use super::places::{Place, Provenance};
-use super::program::Step;
+use super::program::{Position, Step};
 use super::writes::Write;
 use crate::CopyReason;
 use crate::one_shot::plan::Action;
@@ -19,6 +19,9 @@ pub(super) struct Memory {
     roots: FxHashMap<Value, Place>,
     /// Holds the tensors, not `restrict`, whose memrefs may alias memrefs of other roots.
     aliased: Option<Place>,
+    /// The operands that went into a loop, each with its place and the loop's end. In the loop they
+    /// are in stand-ins, where a write to a memref would not find them.
+    carried: Vec<(usize, Place, Position)>,
 }
 
 /// The memref that `buffer` is a view of, and whether that is a new allocation.
@@ -119,7 +122,20 @@ impl Analysis<'_> {
             self.lessons.saved.insert(read, reason);
             self.must_repeat = true;
         }
+        self.memory.carried.retain(|&(.., end)| end >= self.now);
+        for &(operand, place, _) in &self.memory.carried {
+            if self.places.overlap(place, write.place) {
+                self.must_repeat |= self.lessons.evicted.insert(operand);
+            }
+        }
         self.claim(write.place);
+    }
+
+    /// Takes note that a loop that ends at `end` carries an operand of the current op.
+    pub(super) fn carry(&mut self, operand: usize, end: Position) {
+        if !self.memory.roots.is_empty() {
+            self.memory.carried.push((operand, self.given[self.slot(operand)].held.place, end));
+        }
     }
 
     /// Plans the copy of `value`, at `point`, for those of its reads that need one.

@@ -46,6 +46,13 @@ impl Analysis<'_> {
         {
             let held = self.given[self.slot(operand)].held;
             self.incoming.entry(input).or_default().push(held);
+            if let Some(cycle) = input
+                .parent_block(self.ir)
+                .filter(|_| input.defining_op(self.ir).is_none())
+                .and_then(|block| self.program.cycle_at(block))
+            {
+                self.carry(operand, cycle.end);
+            }
         }
         Ok(())
     }

@@ -82,6 +82,8 @@ struct Lessons {
     /// The operands that read a copy made at the tensor's definition, because a write that cannot
     /// move comes before them.
     saved: FxHashMap<usize, CopyReason>,
+    /// The operands that go into a loop as copies, because such a write is in that loop.
+    evicted: FxHashSet<usize>,
 }
 
 /// What is known of a tensor, or of what an op gets for it.
@@ -204,6 +206,13 @@ impl<'a> Analysis<'a> {
         for operand in step.operands.clone() {
             let given = self.take(operand)?;
             self.given.push(given);
+            if self.lessons.evicted.contains(&operand) {
+                self.move_out_because(
+                    operand,
+                    None,
+                    "the program writes to the tensor's buffer in the loop",
+                )?;
+            }
         }
         self.write_to_memory(step);
         let treatment = match &step.role {

@@ -49,6 +49,7 @@ impl Analysis<'_> {
             if let Some(shared) = model.shared_argument(ir, program.operands[operand].at.index) {
                 let held = Held { contents: Contents::Any, ..self.given[self.slot(operand)].held };
                 self.incoming.entry(shared).or_default().push(held);
+                self.carry(operand, step.end);
             }
         }
         Ok(treatment)
