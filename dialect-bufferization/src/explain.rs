@@ -34,13 +34,16 @@ impl Pass for ExplainCopies {
     }
 }
 
+/// The type of the buffer that `op` copies, and why, if it is a copy.
+pub(crate) fn copy_by(op: Op, ir: &Ir) -> Option<(Type, CopyReason)> {
+    let source = op.operand_types(ir).find(|ty| ty.is_memref())?;
+    let is_copy = || op.is::<dialect_memref::Copy>(ir) || op.is::<CloneBuffer>(ir);
+    let asked = || is_copy().then(|| CopyReason::new("the program asks for it", op.location(ir)));
+    Some((source, CopyReason::of(op, ir).or_else(asked)?))
+}
+
 fn explain(root: Op, ir: &Ir) {
-    for op in root.walk(ir) {
-        let Some(source) = op.operand_types(ir).find(|ty| ty.is_memref()) else { continue };
-        let is_copy = || op.is::<dialect_memref::Copy>(ir) || op.is::<CloneBuffer>(ir);
-        let asked =
-            || is_copy().then(|| CopyReason::new("the program asks for it", op.location(ir)));
-        let Some(reason) = CopyReason::of(op, ir).or_else(asked) else { continue };
+    for (source, reason) in root.walk(ir).filter_map(|op| copy_by(op, ir)) {
         let mut remark = Diagnostic::remark(format!("copies {} because {reason}", size(source)))
             .at(reason.write);
         let notes =

@@ -5,7 +5,13 @@ mod bufferize;
 mod deallocate;
 mod empty_tensors;
 mod explain;
+mod call_graph;
+mod flow;
 mod memory;
+mod placement;
+mod report;
+mod signatures;
+mod to_memref;
 mod one_shot;
 mod ops;
 mod reason;
@@ -21,7 +27,11 @@ pub use self::memory::{Bufferize, PlanMemory, bufferize, plan_memory};
 pub use self::one_shot::{ArgumentSummary, ResultSource, ResultSummary, Summaries, Summary};
 pub use self::one_shot::{OneShotBufferize, one_shot_bufferize};
 pub use self::ops::*;
+pub use self::placement::{BufferHoisting, BufferLoopHoisting, PromoteBuffersToStack};
 pub use self::reason::CopyReason;
+pub use self::report::{MemoryReport, memory_report};
+pub use self::signatures::{BufferResultsToOutParams, DropEquivalentBufferResults};
+pub use self::to_memref::ConvertBufferizationToMemref;
 
 /// The ops that stand between tensors and buffers.
 #[dialect(

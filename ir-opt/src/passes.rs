@@ -50,6 +50,17 @@ fn id(pass: &PassDef) -> String {
     format!("pass {}", pass.name)
 }
 
+/// The options that the value of a flag stands for. If `file` is all that the pass takes, the value
+/// may be just the path.
+fn named(pass: &PassDef, value: &str) -> String {
+    let takes_file = matches!(pass.options, [only] if only.name == "file");
+    if !takes_file || value.starts_with("file=") {
+        return value.into();
+    }
+    let quote = if value.contains('"') { '\'' } else { '"' };
+    format!("file={quote}{value}{quote}")
+}
+
 impl Passes {
     pub fn add_flags(command: Command) -> Command {
         let mut command = Managing::augment_args(command).next_help_heading("Passes");
@@ -73,7 +84,7 @@ impl Passes {
             let id = id(pass);
             if let Ok(Some(options)) = matches.try_get_many::<String>(&id) {
                 let places = matches.indices_of(&id).into_iter().flatten();
-                flagged.extend(places.zip(options).map(|(at, it)| (at, (pass.name, it.clone()))));
+                flagged.extend(places.zip(options).map(|(at, it)| (at, (pass.name, named(pass, it)))));
             }
         }
         flagged.sort();

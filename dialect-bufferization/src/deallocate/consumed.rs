@@ -7,7 +7,11 @@ use super::graph::{freed_by, viewed};
 
 /// The operands of calls in `scope` that the callee, or one of its callees, frees.
 pub(super) fn call_operands(scope: Op, ir: &Ir) -> FxHashSet<Use> {
-    let mut pending: Vec<Value> = scope.walk(ir).flat_map(|op| freed_by(op, ir)).collect();
+    call_operands_among(scope, ir, scope.walk(ir).flat_map(|op| freed_by(op, ir)).collect())
+}
+
+/// The operands of calls in `scope` that are one of `pending` in the callee, or in one of its callees.
+pub(crate) fn call_operands_among(scope: Op, ir: &Ir, mut pending: Vec<Value>) -> FxHashSet<Use> {
     let (mut consumed, mut calls) = (FxHashSet::default(), None);
     while let Some(mut freed) = pending.pop() {
         while let Some(source) = viewed(freed, ir) {

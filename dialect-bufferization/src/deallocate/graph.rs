@@ -67,7 +67,7 @@ fn storage(op: Op, ir: &Ir, result: usize) -> Storage {
 }
 
 /// The one buffer that `value` is declared to be all or part of.
-pub(super) fn viewed(value: Value, ir: &Ir) -> Option<Value> {
+pub(crate) fn viewed(value: Value, ir: &Ir) -> Option<Value> {
     let Definition::Result(op, index) = value.definition(ir) else { return None };
     match storage(op, ir, index) {
         Storage::ViewOf(field) | Storage::InPlaceOf(field) => match *field.values(op, ir) {
@@ -323,6 +323,6 @@ impl Graph {
 }
 
 /// Whether a value of this type may refer to a buffer.
-fn may_hold_address(ty: Type) -> bool {
+pub(crate) fn may_hold_address(ty: Type) -> bool {
     !(ty.is_int_or_index_or_float() || ty.is_vector() || ty.is::<ComplexType>())
 }

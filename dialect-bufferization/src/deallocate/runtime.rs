@@ -16,7 +16,7 @@ pub(super) fn is_same_allocation(rw: &mut Rewriter<'_>, a: Value, b: Value) -> V
 }
 
 /// Frees the allocation that `buffer` is all or part of.
-pub(super) fn free(rw: &mut Rewriter<'_>, mut buffer: Value, options: &Options) -> Result {
+pub(crate) fn free(rw: &mut Rewriter<'_>, mut buffer: Value, options: &Options) -> Result {
     let ty = buffer.ty(rw).cast::<MemRefType>();
     let is_whole =
         buffer.defining_op(rw).is_some_and(|op| super::graph::is_allocated_by(op, rw, buffer));

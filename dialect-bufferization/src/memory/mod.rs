@@ -8,6 +8,8 @@ mod reuse;
 
 use ir_core::prelude::*;
 
+pub(crate) use self::lifetimes::byte_size;
+pub(crate) use self::pack::{Item, pack};
 pub use self::pipeline::{Bufferize, bufferize};
 pub use self::plan::{PlanMemory, plan_memory};
 

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A buffer that lives from `start` to `end`. No two of these times are equal.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Item {
+pub(crate) struct Item {
     pub start: usize,
     pub end: usize,
     pub size: u64,
 }
 
 /// The offset of each item, and the size of the arena: the better of two heuristics.
-pub(super) fn pack(items: &[Item]) -> (Vec<u64>, u64) {
+pub(crate) fn pack(items: &[Item]) -> (Vec<u64>, u64) {
     let size =
         |offsets: &[u64]| items.iter().zip(offsets).map(|(it, at)| at + it.size).max().unwrap_or(0);
     let mut events: Vec<(usize, usize)> =

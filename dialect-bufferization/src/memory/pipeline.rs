@@ -27,6 +27,8 @@ pub fn bufferize(op: Op, ir: &mut Ir, options: &Options) -> Result {
     options.boundary_layout = Layout::Identity;
     options.short_lifetimes = true;
     crate::one_shot_bufferize(op, ir, &options)?;
+    // Deallocation would copy these, since a caller owns what it is given back.
+    crate::signatures::drop_equivalent_results(op, ir, Type::is_memref);
     crate::deallocate(op, ir, &options)?;
     super::for_each_function(op, ir, |body, ir| {
         super::reuse::reuse(body, ir);

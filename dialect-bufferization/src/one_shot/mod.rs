@@ -8,7 +8,6 @@
 //! None of them names an op of any dialect.
 
 mod analysis;
-mod call_graph;
 mod indices;
 pub(crate) mod layouts;
 mod pass;
@@ -23,7 +22,7 @@ use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::analysis::Setting;
-use self::call_graph::Component;
+use crate::call_graph::{self, Component};
 pub use self::pass::OneShotBufferize;
 use self::plan::Plan;
 use self::scope::{Functions, Unit};

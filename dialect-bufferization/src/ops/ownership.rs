@@ -1,6 +1,9 @@
 //! The ops with which deallocation hands buffers on and frees them.
 
+use dialect_arith::{Constant, OrI};
+use dialect_memref::{Alloc, Cast, ExtractStridedMetadata};
 use ir_core::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::Bufferization;
 
@@ -9,12 +12,37 @@ use crate::Bufferization;
     dialect = Bufferization,
     name = "clone",
     format = "$input attr-dict `:` type($input) `to` type($output)",
+    fold = |op, ir| op.bypass_casts(ir, CloneBuffer::INPUT),
+    canonicalize(CloneBuffer::share),
 )]
 pub struct CloneBuffer {
     #[operand(read)]
     input: AnyMemRef,
     #[result(alloc)]
     output: AnyMemRef,
+}
+
+/// How many ops after a clone are searched for a free, which keeps the search linear.
+const HORIZON: usize = 64;
+
+impl CloneBuffer {
+    /// Lets the two buffers be one, if one of them is freed before memory is written.
+    fn share(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let (input, output) = (self.input(rw), self.output(rw));
+        let (from, to) = (input.ty(rw), output.ty(rw));
+        let is_harmless =
+            |_, effect: Effect| matches!(effect.kind, EffectKind::Read | EffectKind::Allocate);
+        let mut later = std::iter::successors(self.next(rw), |op| op.next(rw)).take(HORIZON);
+        let first = later.find(|op| !op.all_effects(rw, is_harmless))?;
+        let freed = first.cast::<dialect_memref::Dealloc>(rw)?.memref(rw);
+        if (freed != input && freed != output) || !from.refines(to) {
+            return None;
+        }
+        rw.erase(first);
+        let same = Cast::create(rw, input, to);
+        rw.replace(self, same);
+        Some(())
+    }
 }
 
 /// Frees, once, each buffer whose condition holds and that shares its allocation with no retained
@@ -24,6 +52,7 @@ pub struct CloneBuffer {
     format = "(` ` `` `(` $memrefs^ `:` type($memrefs) `)` `if` ` ` `(` $conditions `)`)?
               (`retain` ` ` `(` $retained^ `:` type($retained) `)`)? attr-dict",
     verify = Dealloc::verify_counts,
+    canonicalize(Dealloc::shorten),
 )]
 pub struct Dealloc {
     #[operand]
@@ -46,4 +75,54 @@ impl Dealloc {
         ensure!(buffers == conditions, "has {buffers} buffers, but {conditions} conditions");
         Ok(())
     }
+
+    /// Lists each buffer once, and only if there is something to free.
+    fn shorten(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let matters = |&(buffer, condition): &(Value, Value)| {
+            let is_unused = buffer.defined_by::<Alloc>(rw).is_some() && buffer.single_use(rw).is_some();
+            !is_unused && condition.constant_int(rw) != Some(0)
+        };
+        let entries = self.memrefs(rw).iter().copied().zip(self.conditions(rw).iter().copied());
+        let (listed, conditions): (Vec<_>, Vec<_>) = entries.filter(matters).unzip();
+        let (buffers, places) = distinct(listed.iter().map(|&it| allocation_behind(it, rw)));
+        let (retained, results) = distinct(self.retained(rw).iter().copied());
+        if buffers.is_empty() {
+            let spared: Vec<Value> = results.iter().map(|_| rw.value(Constant::bool(false))).collect();
+            rw.replace(self, spared);
+            return Some(());
+        }
+        if buffers == self.memrefs(rw) && retained == self.retained(rw) {
+            return None;
+        }
+        let mut merged: Vec<Value> = Vec::new();
+        for (place, condition) in places.into_iter().zip(conditions) {
+            match merged.get_mut(place) {
+                Some(earlier) => *earlier = rw.value(OrI::build(*earlier, condition)),
+                None => merged.push(condition),
+            }
+        }
+        let new = rw.create(Self::build(&buffers, &merged, &retained));
+        let spared: Vec<Value> = results.iter().map(|&it| new.updated_conditions(rw)[it]).collect();
+        rw.replace(self, spared);
+        Some(())
+    }
+}
+
+/// The first of each of `values`, and the place of each value among those.
+fn distinct(values: impl Iterator<Item = Value>) -> (Vec<Value>, Vec<usize>) {
+    let (mut firsts, mut places) = (Vec::new(), FxHashMap::default());
+    let place = |value| {
+        *places.entry(value).or_insert_with(|| {
+            firsts.push(value);
+            firsts.len() - 1
+        })
+    };
+    let places = values.map(place).collect();
+    (firsts, places)
+}
+
+/// The allocation of which `buffer` is the base, or else `buffer`.
+fn allocation_behind(buffer: Value, ir: &Ir) -> Value {
+    let source = buffer.defined_by::<ExtractStridedMetadata>(ir).map(|op| op.source(ir));
+    source.filter(|it| it.defined_by::<Alloc>(ir).is_some()).unwrap_or(buffer)
 }

@@ -1,14 +1,14 @@
 //! The order in which functions are analysed: callees first.
 
 /// Functions that call each other, by index, callees first as far as that can be.
-pub(super) struct Component {
+pub(crate) struct Component {
     pub members: Vec<usize>,
     pub is_recursive: bool,
 }
 
 /// The strongly connected components of the graph with the edges `callees`, in rounds. A component
 /// calls only itself and those of earlier rounds.
-pub(super) fn rounds(callees: &[Vec<usize>]) -> Vec<Vec<Component>> {
+pub(crate) fn rounds(callees: &[Vec<usize>]) -> Vec<Vec<Component>> {
     let mut graph = petgraph::Graph::<(), (), petgraph::Directed, usize>::default();
     let nodes: Vec<_> = callees.iter().map(|_| graph.add_node(())).collect();
     for (caller, list) in callees.iter().enumerate() {

@@ -1,0 +1,49 @@
+//! `--memory-report`: [`usage`] measures each function, and [`page`] and [`chart`] show that.
+
+mod chart;
+mod page;
+mod usage;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use ir_core::prelude::*;
+
+use self::usage::Usage;
+
+/// Writes a page with each buffer's lifetime and size, the peak, and the copies with their reasons.
+#[pass]
+pub struct MemoryReport {
+    /// The HTML file to write.
+    pub file: String,
+}
+
+impl Pass for MemoryReport {
+    fn run(&self, op: Op, ir: &mut Ir, state: &mut PassState) -> Result {
+        ensure!(!self.file.is_empty(), "name the file to write: `--memory-report=FILE.html`");
+        state.preserve_all();
+        replace(Path::new(&self.file), &memory_report(op, ir))
+            .map_err(|error| Error::new(format!("cannot write `{}`: {error}", self.file)))
+    }
+}
+
+/// The page that [`MemoryReport`] writes about the functions in `op`.
+pub fn memory_report(op: Op, ir: &Ir) -> String {
+    let functions = op.walk(ir).filter_map(|op| op.interface::<dyn FunctionLike>(ir));
+    let usages = functions.filter(|it| !it.is_declaration(ir)).map(|it| Usage::of(&*it, ir));
+    page::Page(&usages.collect::<Vec<_>>()).to_string()
+}
+
+/// Writes all of `text`, or leaves the file as it was.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // A device or a pipe cannot be replaced.
+    if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
+        return fs::write(path, text);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let mut draft =
+        tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |it| File::create_new(it))?;
+    draft.write_all(text.as_bytes())?;
+    Ok(draft.persist(path).map(drop)?)
+}

@@ -1,0 +1,10 @@
+//! Takes buffers out of the results of functions, and changes the calls to match.
+
+mod calls;
+mod equivalent;
+mod origin;
+mod out_params;
+
+pub use self::equivalent::DropEquivalentBufferResults;
+pub(crate) use self::equivalent::drop_equivalent_results;
+pub use self::out_params::BufferResultsToOutParams;
