@@ -8,7 +8,7 @@ use ir_core::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::deallocate::{is_allocated_by, may_hold_address};
+use crate::deallocate::{is_allocated_by, may_hold_address, viewed};
 
 /// What the buffers that a call gives may be.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +61,10 @@ impl Flow {
                 flow.add_regions(op, ir);
             } else if op.is::<dialect_memref::Cast>(ir) || op.is::<dialect_arith::Select>(ir) {
                 op.operands(ir).iter().for_each(|&it| flow.hand(&[it], op.results(ir), ir));
+            } else if let [result] = op.results(ir)
+                && let Some(source) = viewed(*result, ir)
+            {
+                flow.derive(&[source], std::iter::once(result), ir);
             } else if op.results(ir).iter().any(|&it| is_followed(it, ir))
                 && (calls == CallResults::Any || !op.implements::<dyn CallLike>(ir))
             {

@@ -2,19 +2,19 @@
 
 mod attributes;
 mod bufferize;
+mod call_graph;
 mod deallocate;
 mod empty_tensors;
 mod explain;
-mod call_graph;
 mod flow;
 mod memory;
+mod one_shot;
+mod ops;
 mod placement;
+mod reason;
 mod report;
 mod signatures;
 mod to_memref;
-mod one_shot;
-mod ops;
-mod reason;
 
 use ir_core::prelude::*;
 

@@ -41,7 +41,8 @@ fn lower_dealloc(op: Dealloc, rw: &mut Rewriter<'_>, options: &Options) -> Resul
         [op.memrefs(rw), op.conditions(rw), op.retained(rw)].map(<[Value]>::to_vec);
     let (kept, count) = (retained.len(), retained.len() + buffers.len());
     let all = retained.iter().chain(&buffers).filter(|_| count > 1 || kept > 0);
-    let addresses: Vec<Value> = all.map(|&it| rw.value(ExtractAlignedPointerAsIndex::build(it))).collect();
+    let addresses: Vec<Value> =
+        all.map(|&it| rw.value(ExtractAlignedPointerAsIndex::build(it))).collect();
 
     // A buffer whose condition fails must not stand in for a later one that is to be freed.
     let mut entries = addresses.clone();
@@ -81,7 +82,8 @@ impl Table {
         if entries.len() <= MOST_UNROLLED {
             return Ok(Self::Values(entries));
         }
-        let buffer = options.allocate(rw, MemRefType::new(&[entries.len() as i64], Type::index()), &[])?;
+        let buffer =
+            options.allocate(rw, MemRefType::new(&[entries.len() as i64], Type::index()), &[])?;
         for (index, entry) in (0..).zip(entries) {
             let index = rw.value(Constant::index(index));
             rw.create(Store::build(entry, buffer, &[index]));
@@ -97,11 +99,13 @@ impl Table {
         };
         match self {
             Self::Values(entries) => {
-                let found = entries[range].iter().fold(None, |found, &it| Some(look(rw, found, it)));
+                let found =
+                    entries[range].iter().fold(None, |found, &it| Some(look(rw, found, it)));
                 found.unwrap_or_else(|| rw.value(Constant::bool(false)))
             }
             &Self::Stored(buffer) => {
-                let bounds = [range.start, range.end, 1].map(|it| rw.value(Constant::index(it as i64)));
+                let bounds =
+                    [range.start, range.end, 1].map(|it| rw.value(Constant::index(it as i64)));
                 let no = rw.value(Constant::bool(false));
                 let search = For::create(rw, bounds, &[no], |rw, index, found| {
                     let entry = rw.value(Load::build(buffer, &[index]));

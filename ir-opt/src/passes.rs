@@ -84,7 +84,8 @@ impl Passes {
             let id = id(pass);
             if let Ok(Some(options)) = matches.try_get_many::<String>(&id) {
                 let places = matches.indices_of(&id).into_iter().flatten();
-                flagged.extend(places.zip(options).map(|(at, it)| (at, (pass.name, named(pass, it)))));
+                flagged
+                    .extend(places.zip(options).map(|(at, it)| (at, (pass.name, named(pass, it)))));
             }
         }
         flagged.sort();

@@ -3,6 +3,8 @@
 #[cfg(feature = "standard-dialects")]
 mod bufferization;
 mod command_line;
+#[cfg(feature = "standard-dialects")]
+mod memory_report;
 
 #[test]
 fn files() {

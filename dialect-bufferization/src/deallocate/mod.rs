@@ -20,11 +20,11 @@ mod runtime;
 use ir_core::bufferize::Options;
 use ir_core::prelude::*;
 
-use self::graph::Graph;
 pub(crate) use self::consumed::call_operands_among;
-pub(crate) use self::runtime::{duplicate, free};
+use self::graph::Graph;
 pub(crate) use self::graph::{freed_by, is_allocated_by, may_hold_address, viewed};
 use self::liveness::Liveness;
+pub(crate) use self::runtime::{duplicate, free};
 
 /// Frees each buffer once, right after its last use.
 ///

@@ -22,11 +22,11 @@ use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::analysis::Setting;
-use crate::call_graph::{self, Component};
 pub use self::pass::OneShotBufferize;
 use self::plan::Plan;
 use self::scope::{Functions, Unit};
 pub use self::summary::{ArgumentSummary, ResultSource, ResultSummary, Summaries, Summary};
+use crate::call_graph::{self, Component};
 
 /// How often recursive functions are analysed before the worst is assumed of them.
 const MOST_RECURSION_ROUNDS: usize = 12;

@@ -79,7 +79,8 @@ impl Dealloc {
     /// Lists each buffer once, and only if there is something to free.
     fn shorten(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let matters = |&(buffer, condition): &(Value, Value)| {
-            let is_unused = buffer.defined_by::<Alloc>(rw).is_some() && buffer.single_use(rw).is_some();
+            let is_unused =
+                buffer.defined_by::<Alloc>(rw).is_some() && buffer.single_use(rw).is_some();
             !is_unused && condition.constant_int(rw) != Some(0)
         };
         let entries = self.memrefs(rw).iter().copied().zip(self.conditions(rw).iter().copied());
@@ -87,7 +88,8 @@ impl Dealloc {
         let (buffers, places) = distinct(listed.iter().map(|&it| allocation_behind(it, rw)));
         let (retained, results) = distinct(self.retained(rw).iter().copied());
         if buffers.is_empty() {
-            let spared: Vec<Value> = results.iter().map(|_| rw.value(Constant::bool(false))).collect();
+            let spared: Vec<Value> =
+                results.iter().map(|_| rw.value(Constant::bool(false))).collect();
             rw.replace(self, spared);
             return Some(());
         }

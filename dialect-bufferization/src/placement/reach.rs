@@ -141,7 +141,8 @@ impl Levels {
                 all.extend(exit.operands(ir).iter().map(|&it| (it, outer)));
             }
             for op in block.ops(ir) {
-                let is_plain = |it: &Value| op.is::<Dealloc>(ir) && it.defined_by::<Alloc>(ir).is_some();
+                let is_plain =
+                    |it: &Value| op.is::<Dealloc>(ir) && it.defined_by::<Alloc>(ir).is_some();
                 let freed = freed_by(op, ir).into_iter().filter(|it| !is_plain(it));
                 let operands = (0..op.operands(ir).len()).map(|index| Use { op, index });
                 let taken = operands.filter(|it| consumed.contains(it)).map(|it| it.value(ir));
@@ -153,7 +154,12 @@ impl Levels {
         all
     }
 
-    fn movable(&self, op: Op, reaches: &FxHashMap<Value, Option<Level>>, ir: &Ir) -> Option<Movable> {
+    fn movable(
+        &self,
+        op: Op,
+        reaches: &FxHashMap<Value, Option<Level>>,
+        ir: &Ir,
+    ) -> Option<Movable> {
         // Another op that allocates may also give its buffer contents.
         if !op.is::<Alloc>(ir) && !op.is::<Alloca>(ir) {
             return None;

@@ -42,9 +42,11 @@ impl PromoteBuffersToStack {
         let is_bounded = ty.has_static_shape()
             || ty.shape().len() <= self.max_rank_of_allocated_memref
                 && op.dynamic_sizes(ir).iter().all(is_rank);
-        let known: Vec<i64> = ty.shape().iter().map(|&it| if it == DYNAMIC { 1 } else { it }).collect();
+        let known: Vec<i64> =
+            ty.shape().iter().map(|&it| if it == DYNAMIC { 1 } else { it }).collect();
         is_bounded
-            && byte_size(*ty.with_shape(&known)).is_some_and(|it| it <= self.max_alloc_size_in_bytes)
+            && byte_size(*ty.with_shape(&known))
+                .is_some_and(|it| it <= self.max_alloc_size_in_bytes)
     }
 }
 
@@ -54,7 +56,9 @@ fn place_on_stack(it: &Movable, levels: &Levels, ir: &Ir) -> Option<Op> {
     while !level.is_on_cycle {
         let parent = level.block.parent_op(ir)?;
         // A loop may call itself a scope, but is lowered to branches that give no stack back.
-        if parent.has_trait::<AutomaticAllocationScope>(ir) && !parent.implements::<dyn LoopLike>(ir) {
+        if parent.has_trait::<AutomaticAllocationScope>(ir)
+            && !parent.implements::<dyn LoopLike>(ir)
+        {
             return (it.reach.depth >= level.depth).then_some(place);
         }
         level = match levels.around(level, ir) {

@@ -30,8 +30,17 @@ impl Display for Chart<'_> {
         }
         for (index, copy) in usage.copies.iter().enumerate() {
             let (x, y) = (self.middle(copy.time), MAP.0 + MAP.1 + 3.0);
-            write!(f, r##"<a href="#c{}-{index}"><path class="copy" d="M{x:.1} {y}l5 9h-10z">"##, self.0)?;
-            write!(f, "<title>copy of {}: {}</title></path></a>", Size(copy.size), Text(&copy.reason))?;
+            write!(
+                f,
+                r##"<a href="#c{}-{index}"><path class="copy" d="M{x:.1} {y}l5 9h-10z">"##,
+                self.0
+            )?;
+            write!(
+                f,
+                "<title>copy of {}: {}</title></path></a>",
+                Size(copy.size),
+                Text(&copy.reason)
+            )?;
         }
         writeln!(f, "</svg>")
     }
@@ -48,8 +57,8 @@ impl Chart<'_> {
 
     fn map(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let buffers = &self.1.buffers;
-        // A buffer of unknown size is drawn as a tenth of the peak, and hatched.
-        let unknown = u64::try_from(self.1.peak() / 10).unwrap_or(LARGEST);
+        // A buffer of unknown size is drawn as a quarter of the peak, and hatched.
+        let unknown = u64::try_from(self.1.peak() / 4).unwrap_or(LARGEST);
         let size = |it: &Buffer| it.size.unwrap_or(unknown).clamp(1, LARGEST);
         let (offsets, top) = stack(buffers, size);
         let has_scale = buffers.iter().all(|it| it.size.is_some_and(|size| size <= LARGEST));
@@ -87,9 +96,10 @@ impl Chart<'_> {
         let x = self.middle(usage.peak_time);
         let anchor = if x > LEFT + WIDTH - 100.0 { "end" } else { "middle" };
         write!(f, r#"<path class="peak" d="M{x:.1} {}V{bottom}"/>"#, MAP.0 - 4.0)?;
-        let (x, y) = (x.max(LEFT + 130.0), MAP.0 - 9.0);
+        let (x, y) = (x.max(LEFT + 150.0), MAP.0 - 9.0);
         write!(f, r#"<text class="peak" x="{x:.1}" y="{y}" text-anchor="{anchor}">"#)?;
-        write!(f, "peak {} at op {}</text>", Bytes(usage.peak()), usage.peak_time)
+        let what = if is_exact { "peak" } else { "static peak" };
+        write!(f, "{what} {} at op {}</text>", Bytes(usage.peak()), usage.peak_time)
     }
 }
 

@@ -42,8 +42,8 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         return fs::write(path, text);
     }
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let mut draft =
-        tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |it| File::create_new(it))?;
+    let mut draft = tempfile::Builder::new()
+        .make_in(path.parent().unwrap_or(&path), |it| File::create_new(it))?;
     draft.write_all(text.as_bytes())?;
     Ok(draft.persist(path).map(drop)?)
 }

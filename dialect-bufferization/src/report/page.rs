@@ -70,15 +70,23 @@ fn total(sizes: impl Iterator<Item = Option<u64>> + Clone) -> impl Display {
     }
 }
 
+/// A cell with a place. The folders of its file are left to the tooltip.
 fn place(location: Option<Location>) -> impl Display {
-    Text(from_fn(move |f| {
-        let Some(location) = location.filter(|it| !it.is_unknown()) else { return Ok(()) };
+    from_fn(move |f| {
+        let Some(location) = location.filter(|it| !it.is_unknown()) else {
+            return write!(f, "<td>");
+        };
+        let Some(at) = location.file_range() else {
+            return write!(f, "<td class=c>{}", Text(location));
+        };
+        let path = String::from_utf8_lossy(at.file.as_bytes());
+        write!(f, r#"<td class=c title="{}">"#, Text(&path))?;
         if let LocationKind::Name { name, .. } = location.kind() {
-            write!(f, "{} ", String::from_utf8_lossy(name.as_bytes()))?;
+            write!(f, "{} ", Text(String::from_utf8_lossy(name.as_bytes())))?;
         }
-        let Some(at) = location.file_range() else { return write!(f, "{location}") };
-        write!(f, "{}:{}:{}", String::from_utf8_lossy(at.file.as_bytes()), at.line, at.column)
-    }))
+        let file = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        write!(f, "{}:{}:{}", Text(file), at.line, at.column)
+    })
 }
 
 impl Buffer {
@@ -107,9 +115,13 @@ impl Display for Page<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(HEAD)?;
         let shown = self.0.iter().filter(|it| !it.buffers.is_empty() || !it.copies.is_empty());
-        let sections: Vec<Section> = shown.enumerate().map(|(id, usage)| Section { id, usage }).collect();
+        let sections: Vec<Section> =
+            shown.enumerate().map(|(id, usage)| Section { id, usage }).collect();
         if sections.is_empty() {
-            writeln!(f, "<p>No function allocates or copies a buffer. Has <code>--bufferize</code> run?</p>")?;
+            writeln!(
+                f,
+                "<p>No function allocates or copies a buffer. Has <code>--bufferize</code> run?</p>"
+            )?;
         } else if sections.len() > 1 {
             let mut by_peak: Vec<&Section> = sections.iter().collect();
             by_peak.sort_by_key(|it| Reverse(it.usage.peak()));
@@ -119,7 +131,11 @@ impl Display for Page<'_> {
                 let &Section { id, usage } = by_peak[row];
                 write!(f, r##"<tr><td><a href="#f{id}">{}</a>"##, Text(&usage.name))?;
                 let (peak, buffers) = (by_peak[row].peak(), usage.holders().count());
-                writeln!(f, "<td class=n>{peak}<td class=n>{buffers}<td class=n>{}", usage.copies.len())
+                writeln!(
+                    f,
+                    "<td class=n>{peak}<td class=n>{buffers}<td class=n>{}",
+                    usage.copies.len()
+                )
             })?;
             f.write_str("</section>")?;
         }
@@ -168,7 +184,8 @@ impl Display for Section<'_> {
         self.copies(f)?;
         let head = "<th class=n>#<th class=n>Size<th>Type<th>Kind<th>First used by<th>Place\
             <th class=n>Ops<th>Lifetime";
-        let lives_at_peak = |it: &(usize, &Buffer)| (it.1.start..=it.1.end).contains(&usage.peak_time);
+        let lives_at_peak =
+            |it: &(usize, &Buffer)| (it.1.start..=it.1.end).contains(&usage.peak_time);
         let mut largest: Vec<_> = usage.holders().filter(lives_at_peak).collect();
         largest.sort_by_key(|it| Reverse(it.1.size));
         if usage.buffers.len() > LARGEST && usage.peak() > 0 {
@@ -199,10 +216,20 @@ impl Section<'_> {
         let sizes = usage.holders().map(|it| it.1.size);
         let arenas = usage.buffers.iter().filter(|it| it.kind == Kind::Arena).map(|it| it.size);
         let copied = usage.copies.iter().map(|it| it.size);
-        write!(f, "<dl><div><dt>Peak<dd>{}<small>{} bytes</small></div>", self.peak(), usage.peak())?;
+        write!(
+            f,
+            "<dl><div><dt>Peak<dd>{}<small>{} static bytes</small></div>",
+            self.peak(),
+            usage.peak()
+        )?;
         if arenas.clone().next().is_some() {
-            let views = usage.buffers.iter().filter(|it| matches!(it.kind, Kind::Planned(..))).count();
-            write!(f, "<div><dt>Arena<dd>{}<small>holds {views} buffers</small></div>", total(arenas))?;
+            let views =
+                usage.buffers.iter().filter(|it| matches!(it.kind, Kind::Planned(..))).count();
+            write!(
+                f,
+                "<div><dt>Arena<dd>{}<small>holds {views} buffers</small></div>",
+                total(arenas)
+            )?;
         }
         let count = sizes.clone().count();
         write!(f, "<div><dt>Buffers<dd>{count}<small>{} in all</small></div>", total(sizes))?;
@@ -225,22 +252,31 @@ impl Section<'_> {
         table(f, "Copies", head, self.usage.copies.len(), |f, index| {
             let copy = &self.usage.copies[index];
             let (size, ty, reason) = (Size(copy.size), Text(copy.ty), &copy.reason);
-            write!(f, r#"<tr id="c{}-{index}"><td class=n>{}<td class=n>{size}"#, self.id, copy.time)?;
+            write!(
+                f,
+                r#"<tr id="c{}-{index}"><td class=n>{}<td class=n>{size}"#,
+                self.id, copy.time
+            )?;
             write!(f, "<td class=c>{ty}<td>{}", Text(reason))?;
             let places = [Some(reason.write), reason.definition, reason.read];
-            places.into_iter().try_for_each(|it| write!(f, "<td class=c>{}", place(it)))?;
+            places.into_iter().try_for_each(|it| place(it).fmt(f))?;
             writeln!(f)
         })
     }
 
     fn buffer(&self, f: &mut Formatter<'_>, index: usize) -> fmt::Result {
         let it = &self.usage.buffers[index];
-        write!(f, "<td class=n>{index}<td class=n>{}<td class=c>{}<td>", Size(it.size), Text(it.ty))?;
+        write!(
+            f,
+            "<td class=n>{index}<td class=n>{}<td class=c>{}<td>",
+            Size(it.size),
+            Text(it.ty)
+        )?;
         match it.kind {
-            Kind::Planned(arena, offset) => write!(f, "#{arena} + {offset}")?,
+            Kind::Planned(arena, offset) => write!(f, "at {offset} in #{arena}")?,
             kind => f.write_str(kind.name())?,
         }
-        write!(f, "<td class=c>{}<td class=c>{}", Text(it.first_user), place(Some(it.location)))?;
+        write!(f, "<td class=c>{}{}", Text(it.first_user), place(Some(it.location)))?;
         let share = |ops: usize| 100.0 * ops as f64 / self.usage.duration as f64;
         let (left, width) = (share(it.start), share(it.end + 1 - it.start));
         write!(f, "<td class=n>{}–{}<td><span><i class={}", it.start, it.end, it.class())?;

@@ -168,7 +168,8 @@ fn buffers(body: Region, times: &Times, ir: &Ir) -> Vec<Buffer> {
             {
                 (Kind::Planned(arena, offset), used)
             } else if op.is::<Alloca>(ir) {
-                let scope = op.ancestors(ir).find(|it| it.has_trait::<AutomaticAllocationScope>(ir));
+                let scope =
+                    op.ancestors(ir).find(|it| it.has_trait::<AutomaticAllocationScope>(ir));
                 (Kind::Stack, scope.and_then(|it| times.spans.get(&it)).map_or(last, |it| it.1))
             } else if !is_allocated_by(op, ir, value) && !op.implements::<dyn CallLike>(ir) {
                 continue;

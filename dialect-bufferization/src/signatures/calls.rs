@@ -45,7 +45,8 @@ pub(super) fn functions(
             .map(|call| call.target(ir));
         for attr in op.attrs(ir) {
             for &name in &*references.entry(attr.value).or_insert_with(|| names_in(attr.value)) {
-                let Some(&index) = op.resolve_symbol(ir, name).and_then(|it| indices.get(&it)) else {
+                let Some(&index) = op.resolve_symbol(ir, name).and_then(|it| indices.get(&it))
+                else {
                     continue;
                 };
                 match (&mut all[index], target.take_if(|it| *it == Callee::Symbol(name))) {
@@ -108,7 +109,8 @@ pub(super) fn rebuild_call(call: Op, more: &[Value], substitutes: &[Option<Value
         new.set_attr(rw, "res_attrs", ArrayAttr::new(&kept(attrs, substitutes)));
     }
     let mut results = new.results(rw).iter().copied();
-    let values: Vec<Value> = substitutes.iter().filter_map(|it| it.or_else(|| results.next())).collect();
+    let values: Vec<Value> =
+        substitutes.iter().filter_map(|it| it.or_else(|| results.next())).collect();
     rw.replace(call, values);
 }
 

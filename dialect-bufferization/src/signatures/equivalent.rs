@@ -57,12 +57,16 @@ fn argument_at(index: usize, called: &Called, flow: &Flow, ir: &Ir) -> Option<us
         };
         match (value.definition(ir), flow.choices(value)) {
             (_, Some(choices)) => pending.extend(choices),
-            (Definition::Argument(block, at), _) if Some(block) == function.body_region(ir).entry(ir) => {
+            (Definition::Argument(block, at), _)
+                if Some(block) == function.body_region(ir).entry(ir) =>
+            {
                 if *found.get_or_insert(at) != at {
                     return None;
                 }
             }
-            (Definition::Result(op, at), _) if at == index && is_recursion(op) => recursions.push(op),
+            (Definition::Result(op, at), _) if at == index && is_recursion(op) => {
+                recursions.push(op)
+            }
             _ => return None,
         }
         // By induction, the function's own calls give back what they take in that place.

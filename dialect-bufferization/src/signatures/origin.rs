@@ -3,7 +3,7 @@
 use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::deallocate::is_allocated_by;
+use crate::deallocate::{is_allocated_by, viewed};
 use crate::flow::Flow;
 
 /// What a result may be. If it is only `own`, nobody can tell it from a copy.
@@ -18,14 +18,16 @@ pub(super) struct Origin {
 /// The origin of each of the `count` results that the `returns` give.
 pub(super) fn origins(returns: &[Op], count: usize, flow: &Flow, ir: &Ir) -> Vec<Origin> {
     let lost = flow.spread(flow.lost.iter().map(|&it| (it, ())));
-    let (mut origins, mut visitors) = (vec![Origin::default(); count], FxHashMap::<Value, usize>::default());
+    let (mut origins, mut visitors) =
+        (vec![Origin::default(); count], FxHashMap::<Value, usize>::default());
     for index in 0..count {
         let mut pending: Vec<Value> = returns.iter().map(|op| op.operands(ir)[index]).collect();
         while let Some(value) = pending.pop() {
             if let Some(&other) = visitors.get(&value) {
                 if other != index {
                     origins[other].shared = true;
-                    origins[index] = Origin { own: origins[index].own | origins[other].own, shared: true };
+                    origins[index] =
+                        Origin { own: origins[index].own | origins[other].own, shared: true };
                 }
                 continue;
             }
@@ -38,15 +40,11 @@ pub(super) fn origins(returns: &[Op], count: usize, flow: &Flow, ir: &Ir) -> Vec
                 origin.own = true;
                 origin.shared |= lost.contains_key(&value);
             } else {
-                origin.shared |= flow.choices(value).is_none() && !is_view(value, ir);
+                origin.shared |= flow.choices(value).is_none() && viewed(value, ir).is_none();
             }
         }
     }
     origins
-}
-
-fn is_view(value: Value, ir: &Ir) -> bool {
-    crate::deallocate::viewed(value, ir).is_some()
 }
 
 /// Whether each allocation that `value` may be, if it runs at all, ends up as `value` in `block`.
@@ -58,7 +56,7 @@ pub(super) fn takes_all(value: Value, block: Option<Block>, flow: &Flow, ir: &Ir
         if op.parent_block(ir) != block || !block.is_some_and(|it| it.is_entry(ir)) {
             return false;
         }
-        if let Some(source) = crate::deallocate::viewed(value, ir) {
+        if let Some(source) = viewed(value, ir) {
             pending.push((source, block));
         } else if let Some(model) = op.interface::<dyn RegionBranch>(ir)
             && !flow.loops.contains(&op)

@@ -65,7 +65,8 @@ impl BufferResultsToOutParams {
         let plan = |(index, origin): (usize, Origin)| {
             let ty = types[index].cast::<MemRefType>()?;
             let only = if let [op] = returns[..] { Some(op.operands(ir)[index]) } else { None };
-            let sole = only.filter(|&it| !origin.shared && takes_all(it, body.entry(ir), &flow, ir));
+            let sole =
+                only.filter(|&it| !origin.shared && takes_all(it, body.entry(ir), &flow, ir));
             let allocation = sole.and_then(|it| it.defined_by::<Alloc>(ir));
             let sizes = match allocation {
                 _ if ty.has_static_shape() => Some(Vec::new()),
@@ -103,7 +104,8 @@ impl BufferResultsToOutParams {
         for (index, param) in params.iter().enumerate() {
             let Some(param) = param else { continue };
             let argument = entry.add_argument(ir, param.ty, location);
-            let mark = self.add_result_attr.then(|| NamedAttr::new("bufferize.result", UnitAttr::new()));
+            let mark =
+                self.add_result_attr.then(|| NamedAttr::new("bufferize.result", UnitAttr::new()));
             let all = function.result_attrs(ir, index).iter().copied().chain(mark);
             attrs.push(DictionaryAttr::from_iter(all).entries());
             if let Some((allocation, _)) = param.hoisted {
@@ -111,7 +113,8 @@ impl BufferResultsToOutParams {
                 continue;
             }
             for &op in &called.returns {
-                let reason = CopyReason::new("the result goes to the caller's buffer", op.location(ir));
+                let reason =
+                    CopyReason::new("the result goes to the caller's buffer", op.location(ir));
                 let value = op.operands(ir)[index];
                 let rw = &mut Rewriter::new(ir, InsertPoint::Before(op), reason.into_location());
                 options.copy(rw, value, argument)?;
@@ -120,7 +123,9 @@ impl BufferResultsToOutParams {
                 }
             }
         }
-        hoisted.into_iter().for_each(|(op, argument)| Rewriter::before(ir, op).replace(op, argument));
+        hoisted
+            .into_iter()
+            .for_each(|(op, argument)| Rewriter::before(ir, op).replace(op, argument));
         function.set_argument_attrs(ir, &attrs);
         called.drop_results(params, ir);
         Ok(())
@@ -158,7 +163,12 @@ fn size_arguments(op: Alloc, body: Region, ir: &Ir) -> Option<Vec<usize>> {
     op.dynamic_sizes(ir).iter().map(position).collect()
 }
 
-fn rewrite_call(call: Op, params: &[Option<OutParam>], options: &mut Options, ir: &mut Ir) -> Result {
+fn rewrite_call(
+    call: Op,
+    params: &[Option<OutParam>],
+    options: &mut Options,
+    ir: &mut Ir,
+) -> Result {
     let (arguments, rw) = (arguments(call, ir), &mut Rewriter::before(ir, call));
     let mut allocate = |param: &OutParam| -> Result<Value> {
         let sizes: Vec<Value> = param.sizes.iter().map(|&it| arguments[it]).collect();
