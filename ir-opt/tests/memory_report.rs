@@ -7,7 +7,7 @@ fn report(passes: &[&str], program: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("my report=1.html");
     let flag = format!("--memory-report={}", file.display());
-    let outcome = Tool::new().run([passes, &[&flag]].concat(), program);
+    let outcome = Tool::new().run(passes.iter().copied().chain([flag.as_str()]), program);
     assert!(outcome.success, "{outcome:?}");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     fs::read_to_string(file).unwrap()
