@@ -19,7 +19,10 @@ mod manual {
         bufferization: "docs/bufferization.md",
         formats: "docs/formats.md",
         hooks: "docs/hooks.md",
+        ir_opt: "docs/ir-opt.md",
         macros: "docs/macros.md",
+        readme: "README.md",
+        registry: "docs/registry.md",
         rewriting: "docs/rewriting.md",
     }
 }

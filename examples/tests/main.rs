@@ -19,3 +19,33 @@ fn device_uses_its_allocator_filter_and_state() {
     );
     assert!(text.contains("dev.show %1 : tensor<64xf32>"), "{text}");
 }
+
+const README: &str = include_str!("../../README.md");
+
+fn first_block(language: &str) -> &'static str {
+    let (_, rest) = README.split_once(&format!("```{language}")).unwrap();
+    rest.split_once('\n').unwrap().1.split_once("```").unwrap().0
+}
+
+/// The block itself runs as a doctest.
+#[test]
+fn the_readme_depends_on_just_the_crates_that_its_program_names() {
+    let lines = first_block("toml").lines().filter_map(|line| line.split_once(" = {"));
+    let mut listed: Vec<String> = lines.map(|(name, _)| name.replace('-', "_")).collect();
+    let words = first_block("rust").split(|c: char| !c.is_alphanumeric() && c != '_');
+    let mut named: Vec<&str> = words.filter(|it| it.starts_with("ir_") || it.starts_with("dialect_")).collect();
+    listed.sort();
+    named.sort();
+    named.dedup();
+    assert_eq!(listed, named);
+}
+
+#[test]
+fn the_readme_command_prints_buffers_with_one_copy() {
+    let command = first_block("sh").lines().next().unwrap();
+    let args = command.strip_prefix("cargo run --bin image -- ").unwrap().split(' ');
+    let image = std::process::Command::new(env!("CARGO_BIN_EXE_image")).args(args).current_dir("..").output();
+    let printed = String::from_utf8(image.unwrap().stdout).unwrap();
+    assert!(printed.contains("img.blur") && !printed.contains("tensor<"), "{printed}");
+    assert_eq!(printed.matches("memref.copy").count(), 1, "{printed}");
+}
