@@ -37,6 +37,30 @@ fn has_error(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
+/// A chunk that has yet to be printed.
+pub(crate) struct Processed {
+    ir: Option<Ir>,
+    start: Instant,
+    steps: Option<Vec<Timing>>,
+}
+
+impl Processed {
+    pub fn print(&mut self, flags: &Flags, out: &mut dyn Write, log: &mut dyn Write) -> io::Result<()> {
+        let start = Instant::now();
+        if let Some(ir) = &self.ir {
+            ir.root().print(ir, &flags.printing.options(), out)?;
+            out.write_all(b"\n")?;
+        }
+        if let Some(mut steps) = self.steps.take() {
+            steps.extend(self.ir.is_some().then(|| Timing::new("(print)", start.elapsed())));
+            let mut total = Timing::new("total", self.start.elapsed());
+            total.parts = steps;
+            let _ = write!(log, "{total}");
+        }
+        out.flush()
+    }
+}
+
 /// What is done to each chunk.
 pub(crate) struct Job<'a> {
     pub flags: &'a Flags,
@@ -47,13 +71,8 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Returns the IR that was printed, which the caller need not spend time on dropping.
-    pub fn run(
-        &self,
-        chunk: Chunk<'_>,
-        out: &mut dyn Write,
-        report: &mut Report<'_>,
-    ) -> io::Result<Option<Ir>> {
+    /// Does all that needs the chunk's text.
+    pub fn run(&self, chunk: Chunk<'_>, report: &mut Report<'_>) -> Processed {
         let (start, mut steps) = (Instant::now(), Vec::new());
         let (ir, mut diagnostics) = match self.context() {
             Ok(context) => context.capture(|| {
@@ -70,18 +89,7 @@ impl Job<'_> {
             };
         }
         report.show(self.sources, &diagnostics);
-        if let Some(ir) = &ir {
-            let start = Instant::now();
-            ir.root().print(ir, &self.flags.printing.options(), out)?;
-            out.write_all(b"\n")?;
-            steps.push(Timing::new("(print)", start.elapsed()));
-        }
-        if self.passes.is_timed() {
-            let mut total = Timing::new("total", start.elapsed());
-            total.parts = steps;
-            let _ = write!(report.stream, "{total}");
-        }
-        Ok(ir)
+        Processed { ir, start, steps: self.passes.is_timed().then_some(steps) }
     }
 
     /// Each chunk has its own context, so that none sees another's resources or loaded dialects.

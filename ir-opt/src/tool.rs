@@ -11,7 +11,7 @@ use crate::actions::Actions;
 use crate::chunk::Chunk;
 use crate::flags::Flags;
 use crate::input::Input;
-use crate::job::{Job, Report};
+use crate::job::{Job, Processed, Report};
 use crate::output::OutputFile;
 use crate::passes::Passes;
 
@@ -158,34 +158,37 @@ impl Run<'_> {
         let sources = self.report.sources().with_file(&input.name, &text);
         let actions = &Actions::new(&flags.actions);
         let job = Job { flags, passes, actions, registry: &registry, sources: &sources };
-        let result = self.run_chunks(&job, Chunk::whole(&input.name, &text), out);
+        let mut out = BufWriter::with_capacity(64 << 10, out);
+        let last = self.run_chunks(&job, Chunk::whole(&input.name, &text), &mut out);
         written("the log of actions", actions.report(&self.tool.directory, self.report.stream))?;
-        Ok(result)
+        // The output takes about as much memory as the input, which no message needs any more.
+        drop(text);
+        drop(input);
+        Ok(last.and_then(|last| {
+            let Some(mut last) = last else { return Ok(()) };
+            last.print(flags, &mut out, self.report.stream)?;
+            if self.is_last {
+                std::mem::forget(last);
+            }
+            Ok(())
+        }))
     }
 
-    fn run_chunks(
-        &mut self,
-        job: &Job<'_>,
-        file: Chunk<'_>,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let mut out = BufWriter::with_capacity(64 << 10, out);
+    /// Prints each chunk but the last, which it returns.
+    fn run_chunks(&mut self, job: &Job<'_>, file: Chunk<'_>, out: &mut dyn Write) -> io::Result<Option<Processed>> {
         let marker = job.flags.testing.split_input_file.as_deref().unwrap_or_default();
         if !marker.is_empty() {
             self.report.show(job.sources, &file.near_misses(marker));
         }
-        let chunks = file.split(marker);
-        for (index, &chunk) in chunks.iter().enumerate() {
-            if index > 0 {
+        let mut last: Option<Processed> = None;
+        for chunk in file.split(marker) {
+            if let Some(mut earlier) = last.take() {
+                earlier.print(job.flags, out, self.report.stream)?;
                 writeln!(out, "{}", job.flags.testing.output_split_marker)?;
             }
-            let ir = job.run(chunk, &mut out, &mut self.report)?;
-            out.flush()?;
-            if self.is_last && index + 1 == chunks.len() {
-                std::mem::forget(ir);
-            }
+            last = Some(job.run(chunk, &mut self.report));
         }
-        Ok(())
+        Ok(last)
     }
 }
 

@@ -169,8 +169,8 @@ impl Value {
 
 impl Ir {
     pub(crate) fn replace_uses(&mut self, old: Value, new: Value) {
-        while old != new {
-            let Some(first) = old.uses(self).next() else { break };
+        let first_use = |ir: &Ir| old.uses(ir).next().filter(|_| old != new);
+        while let Some(first) = first_use(self) {
             first.set(self, new);
         }
     }
