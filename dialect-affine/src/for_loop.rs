@@ -136,7 +136,7 @@ impl For {
     }
 
     fn erase_if_never_run(self, rw: &mut Rewriter) -> Option<()> {
-        (self.trip_count(rw)? == 0).then(|| rw.replace(self, self.inits(rw).to_vec()))
+        (self.trip_count(rw)? == 0).then(|| rw.replace(self, Vec::from(self.inits(rw))))
     }
 
     /// A body that only yields decides the results without running.

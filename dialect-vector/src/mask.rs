@@ -165,7 +165,7 @@ impl Mask {
         if let Some(op) = self.masked_op(rw) {
             rw.move_op(op, InsertPoint::Before(*self));
         }
-        rw.replace(self, self.yielded(rw).to_vec());
+        rw.replace(self, Vec::from(self.yielded(rw)));
         Some(())
     }
 }
@@ -194,7 +194,7 @@ impl OpSyntax for Mask {
             let end = masked.and_then(|op| op.next(ir)?.cast::<Yield>(ir));
             if let (Some(masked), Some(end)) = (masked, end.filter(|end| end.values(ir).is_empty()))
             {
-                end.set_values(ir, &masked.results(ir).to_vec());
+                end.set_values(ir, &Vec::from(masked.results(ir)));
             }
             Ok(())
         });

@@ -33,7 +33,8 @@ fn the_readme_depends_on_just_the_crates_that_its_program_names() {
     let lines = first_block("toml").lines().filter_map(|line| line.split_once(" = {"));
     let mut listed: Vec<String> = lines.map(|(name, _)| name.replace('-', "_")).collect();
     let words = first_block("rust").split(|c: char| !c.is_alphanumeric() && c != '_');
-    let mut named: Vec<&str> = words.filter(|it| it.starts_with("ir_") || it.starts_with("dialect_")).collect();
+    let mut named: Vec<&str> =
+        words.filter(|it| it.starts_with("ir_") || it.starts_with("dialect_")).collect();
     listed.sort();
     named.sort();
     named.dedup();
@@ -44,7 +45,10 @@ fn the_readme_depends_on_just_the_crates_that_its_program_names() {
 fn the_readme_command_prints_buffers_with_one_copy() {
     let command = first_block("sh").lines().next().unwrap();
     let args = command.strip_prefix("cargo run --bin image -- ").unwrap().split(' ');
-    let image = std::process::Command::new(env!("CARGO_BIN_EXE_image")).args(args).current_dir("..").output();
+    let image = std::process::Command::new(env!("CARGO_BIN_EXE_image"))
+        .args(args)
+        .current_dir("..")
+        .output();
     let printed = String::from_utf8(image.unwrap().stdout).unwrap();
     assert!(printed.contains("img.blur") && !printed.contains("tensor<"), "{printed}");
     assert_eq!(printed.matches("memref.copy").count(), 1, "{printed}");

@@ -2,6 +2,11 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let flags = ["--allow-unregistered-dialect", "--mlir-disable-threading", "--canonicalize", "--bufferize"];
+    let flags = [
+        "--allow-unregistered-dialect",
+        "--mlir-disable-threading",
+        "--canonicalize",
+        "--bufferize",
+    ];
     ir_opt::Tool::new().run(flags, input);
 });

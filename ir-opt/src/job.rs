@@ -45,7 +45,12 @@ pub(crate) struct Processed {
 }
 
 impl Processed {
-    pub fn print(&mut self, flags: &Flags, out: &mut dyn Write, log: &mut dyn Write) -> io::Result<()> {
+    pub fn print(
+        &mut self,
+        flags: &Flags,
+        out: &mut dyn Write,
+        log: &mut dyn Write,
+    ) -> io::Result<()> {
         let start = Instant::now();
         if let Some(ir) = &self.ir {
             ir.root().print(ir, &flags.printing.options(), out)?;

@@ -175,7 +175,12 @@ impl Run<'_> {
     }
 
     /// Prints each chunk but the last, which it returns.
-    fn run_chunks(&mut self, job: &Job<'_>, file: Chunk<'_>, out: &mut dyn Write) -> io::Result<Option<Processed>> {
+    fn run_chunks(
+        &mut self,
+        job: &Job<'_>,
+        file: Chunk<'_>,
+        out: &mut dyn Write,
+    ) -> io::Result<Option<Processed>> {
         let marker = job.flags.testing.split_input_file.as_deref().unwrap_or_default();
         if !marker.is_empty() {
             self.report.show(job.sources, &file.near_misses(marker));

@@ -40,6 +40,8 @@ pub(super) enum Receiver {
     Results(Op),
 }
 
+type Receivers<'a> = Vec<(Receiver, &'a [Value])>;
+
 /// Senders whose values all go to the same receivers, as a loop's go to its body and its results.
 #[derive(Default)]
 pub(super) struct Merge {
@@ -122,7 +124,7 @@ impl Graph {
             return first..first;
         };
         let mut is_choice = !op.implements::<dyn LoopLike>(ir);
-        let mut groups: Vec<(Vec<Sender>, Vec<(Receiver, &[Value])>)> = Vec::new();
+        let mut groups: Vec<(Vec<Sender>, Receivers<'_>)> = Vec::new();
         for from in std::iter::once(op).chain(op.exits(ir)) {
             let edges = model.edges(ir, from);
             let Some(first) = edges.first() else { continue };

@@ -13,7 +13,7 @@ use crate::{For, Yield};
 #[pattern]
 pub(crate) fn remove_if_trivial(op: For, rw: &mut Rewriter) -> Option<()> {
     match op.trip_count(rw)? {
-        0 => rw.replace(op, op.init_args(rw).to_vec()),
+        0 => rw.replace(op, Vec::from(op.init_args(rw))),
         1 => rw.replace_with_region(
             op,
             op.region(rw),
@@ -22,7 +22,7 @@ pub(crate) fn remove_if_trivial(op: For, rw: &mut Rewriter) -> Option<()> {
         _ => {
             let is_outside = |&value: &Value| !op.region(rw).defines(rw, value);
             (only_ends(op.body(rw), rw) && op.yielded(rw).iter().all(is_outside)).then_some(())?;
-            rw.replace(op, op.yielded(rw).to_vec());
+            rw.replace(op, Vec::from(op.yielded(rw)));
         }
     }
     Some(())

@@ -48,7 +48,7 @@ pub(crate) fn drop_idle_outputs(op: Forall, rw: &mut Rewriter) -> Option<()> {
 pub(crate) fn drop_trivial_dims(op: Forall, rw: &mut Rewriter) -> Option<()> {
     let bounds = op.bounds(rw);
     let Some(single) = single_valued(rw, &bounds) else {
-        rw.replace(op, op.outputs(rw).to_vec());
+        rw.replace(op, Vec::from(op.outputs(rw)));
         return Some(());
     };
     if op.mapping(rw).is_some_and(|mapping| !mapping.is_empty()) {

@@ -30,7 +30,7 @@ const RANGE: [OperandField; 3] = [Parallel::LOWER_BOUND, Parallel::UPPER_BOUND, 
 pub(crate) fn drop_trivial_dims(op: Parallel, rw: &mut Rewriter) -> Option<()> {
     let (bounds, body) = (op.bounds(rw), op.body(rw));
     let Some(single) = single_valued(rw, &bounds) else {
-        rw.replace(op, op.init_vals(rw).to_vec());
+        rw.replace(op, Vec::from(op.init_vals(rw)));
         return Some(());
     };
     let single = Picked::new(single)?;

@@ -16,7 +16,7 @@ pub(crate) fn inline_if_never_repeated(op: While, rw: &mut Rewriter) -> Option<(
     (!end.condition(rw).constant_of::<bool>(rw)?).then_some(())?;
     let results = Yield::build(end.args(rw));
     Rewriter::before(rw, end).replace_with(end, results);
-    rw.replace_with_region(op, op.before(rw), &op.inits(rw).to_vec());
+    rw.replace_with_region(op, op.before(rw), &Vec::from(op.inits(rw)));
     Some(())
 }
 
@@ -133,6 +133,6 @@ pub(crate) fn move_if_into_body(op: While, rw: &mut Rewriter) -> Option<()> {
     rw.inline_block(test.then_block(rw), InsertPoint::start(rw, after), &[]);
     rw.erase(test);
     let new = super::with_results(rw, op.op(), crate::types_of(&args, rw));
-    rw.replace(op, new.results(rw)[..op.results(rw).len()].to_vec());
+    rw.replace(op, Vec::from(&new.results(rw)[..op.results(rw).len()]));
     Some(())
 }

@@ -98,7 +98,7 @@ impl<'a> Converter<'a> {
     /// Creates `new`, and [replaces](Self::replace) `op` with its results.
     pub fn replace_with<B: BuildOp>(&mut self, op: impl AsOp, new: B) -> B::Handle {
         let new = self.rewriter.create(new.into_state(self));
-        self.replace(op, new.results(self).to_vec());
+        self.replace(op, Vec::from(new.results(self)));
         B::handle(new)
     }
 

@@ -219,7 +219,7 @@ impl Rewriter<'_> {
         let (op, (block, next)) = (op.op(), point.resolve(self.ir));
         if block.arena != op.arena {
             let copy = self.at(point).clone_op(op, &mut Mapping::new());
-            self.replace(op, copy.results(self.ir).to_vec());
+            self.replace(op, Vec::from(copy.results(self.ir)));
             return copy;
         }
         if next != Some(op) {
