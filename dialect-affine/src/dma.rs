@@ -4,6 +4,7 @@
 //! discardable attributes in MLIR's generic form, so they cannot be fields.
 
 use ir_core::prelude::*;
+use ir_core::{Effect, EffectKind, Effects};
 
 use crate::identifier::Scope;
 use crate::syntax::Subscripts;

@@ -1,6 +1,7 @@
 //! `affine.for`.
 
 use ir_core::prelude::*;
+use ir_core::{LoopBounds, check_types};
 
 use crate::identifier::verify_inputs;
 use crate::min_max::Extremum;

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use dialect_memref::{Alloc, Cast, SubView, View};
+use ir_core::DimLike;
 use ir_core::prelude::*;
 
 use crate::{Affine, Apply, DelinearizeIndex, For, LinearizeIndex, Parallel};
@@ -169,7 +170,9 @@ fn can_run_anywhere(op: Op, ir: &Ir) -> bool {
         [_, divisor] => !matches!(divisor.constant_int(ir), None | Some(0 | -1)),
         _ => false,
     };
-    op.has_trait::<Pure>(ir) || (op.has_trait::<NoMemoryEffect>(ir) && has_safe_divisor())
+    op.has_trait::<NoMemoryEffect>(ir)
+        && op.is_effect_free(ir)
+        && (op.has_trait::<Pure>(ir) || has_safe_divisor())
 }
 
 /// The verdict on a `dim` op, whose result is a symbol if that size is known throughout the scope.

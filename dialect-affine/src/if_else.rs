@@ -1,6 +1,7 @@
 //! `affine.if`.
 
 use ir_core::prelude::*;
+use ir_core::{AffineConstraint, directives::ResultTypes};
 
 use crate::identifier::verify_inputs;
 use crate::syntax::MapOperands;

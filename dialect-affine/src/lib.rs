@@ -18,6 +18,7 @@ mod syntax;
 mod value_map;
 
 use dialect_arith::Arith;
+use ir_core::check_types;
 use ir_core::prelude::*;
 
 pub use self::access::*;

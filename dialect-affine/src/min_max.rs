@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use ir_core::prelude::*;
+use ir_core::{AffineKind, AffineOperator};
 
 use crate::apply::evaluate;
 use crate::identifier::verify_input_count;

@@ -2,6 +2,7 @@
 
 use dialect_arith::AtomicRmwKind;
 use ir_core::prelude::*;
+use ir_core::{ValueName, check_types};
 
 use crate::identifier::{Scope, verify_input_count};
 use crate::syntax::{ExprReader, write_exprs};

@@ -2,6 +2,7 @@
 
 use ir_core::AffineOperator::{Add, CeilDiv, FloorDiv, Mod, Mul};
 use ir_core::prelude::*;
+use ir_core::{AffineKind, AffineOperator, stack};
 
 use crate::{AffineValueMap, For};
 

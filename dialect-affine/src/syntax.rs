@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use ir_core::ValueName;
 use ir_core::prelude::*;
 
 use crate::value_map::Inputs;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use ir_core::prelude::*;
+use ir_core::{AffineKind, AffineOperator};
 
 use crate::identifier::{Role, Scope};
 use crate::{Apply, ranges};

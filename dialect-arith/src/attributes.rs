@@ -1,5 +1,6 @@
 //! The flags and modes that arithmetic ops carry.
 
+use ir_core::Rounding;
 use ir_core::prelude::*;
 
 use crate::Arith;

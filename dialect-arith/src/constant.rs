@@ -2,6 +2,7 @@
 
 use dialect_ub::Ub;
 use ir_core::prelude::*;
+use ir_core::{DenseResourceAttr, SparseElementsAttr};
 
 use crate::Arith;
 

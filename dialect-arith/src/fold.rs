@@ -4,6 +4,7 @@
 //! is undefined for its constants, as a division by zero is, it stays.
 
 use dialect_ub::{PoisonAttr, is_poison};
+use ir_core::Scalar;
 use ir_core::prelude::*;
 
 use crate::Constant;

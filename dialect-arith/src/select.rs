@@ -1,6 +1,7 @@
 //! `arith.select`.
 
 use dialect_ub::is_poison;
+use ir_core::Scalar;
 use ir_core::prelude::*;
 
 use crate::fold::{is, other, pair, producer, uniform};

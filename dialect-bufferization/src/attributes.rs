@@ -2,6 +2,7 @@
 
 use ir_core::hooks::VerifyAttributes;
 use ir_core::prelude::*;
+use ir_core::{Effect, EffectKind, StridedLayoutAttr};
 
 use crate::Bufferization;
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use ir_core::LocationKind;
 use ir_core::prelude::*;
 
 const WRITE: &str = "write";

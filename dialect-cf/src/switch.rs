@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use ir_core::ValueName;
 use ir_core::prelude::*;
 
 use crate::Cf;

@@ -10,7 +10,7 @@ use crate::{Func, Function};
 #[op(
     dialect = Func,
     format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)",
-    verify = Call::verify_types,
+    verify = |op, ir| signature_of(*op, ir, op.callee(ir)).map(drop),
 )]
 pub struct Call {
     #[attr]
@@ -26,14 +26,6 @@ pub struct Call {
     no_inline: Unit,
     #[result]
     outputs: Vec<AnyType>,
-}
-
-impl Call {
-    fn verify_types(self, ir: &Ir) -> Result {
-        let callee = signature_of(*self, ir, self.callee(ir))?;
-        check_types("its arguments", self.operand_types(ir), callee.inputs().iter().copied())?;
-        check_types("its results", self.result_types(ir), callee.results().iter().copied())
-    }
 }
 
 #[model]

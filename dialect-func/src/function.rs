@@ -39,19 +39,8 @@ impl FunctionLike for Function {}
     dialect = Func,
     format = "attr-dict ($values^ `:` type($values))?",
     traits(Pure, ReturnLike, HasParent<Function>),
-    verify = Return::verify_types,
 )]
 pub struct Return {
     #[operand]
     values: Vec<AnyType>,
-}
-
-impl Return {
-    fn verify_types(self, ir: &Ir) -> Result {
-        let Some(function) = self.parent_op(ir).and_then(|op| op.cast::<Function>(ir)) else {
-            return Ok(());
-        };
-        let expected = function.function_type(ir).results().iter().copied();
-        check_types("the function's results", self.operand_types(ir), expected)
-    }
 }

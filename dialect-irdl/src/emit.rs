@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use ir_core::descriptor::{Arity, OpDecl, ParamDef, Relation, ValueDef};
 use ir_core::prelude::*;
+use ir_core::{FloatFormat, OpDef};
 
 use crate::{Any, AnyOf, AttributeDefinition, Attributes, Base, DialectDefinition, Irdl, Is};
 use crate::{Operands, OperationDefinition, Parameters, RegionConstraint, Regions, Results};

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ir_core::descriptor::Syntax;
 use ir_core::prelude::*;
+use ir_core::{DialectRegistry, DynamicDialect, FloatFormat};
 
 use crate::constraint::definition;
 use crate::rule::{Bindings, Rule};

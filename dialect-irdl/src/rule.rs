@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use ir_core::prelude::*;
+use ir_core::stack;
 
 /// The constraint on one variable, which may name the variables before it.
 pub(crate) enum Rule {

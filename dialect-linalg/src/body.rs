@@ -1,5 +1,6 @@
 //! The body of a structured op, and the ops that stand only there.
 
+use ir_core::check_types;
 use ir_core::prelude::*;
 use smallvec::SmallVec;
 

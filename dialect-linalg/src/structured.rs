@@ -1,5 +1,6 @@
 //! The interface of ops that are loop nests, and the rules that all of them follow.
 
+use ir_core::check_types;
 use ir_core::prelude::*;
 use smallvec::SmallVec;
 

@@ -1,6 +1,7 @@
 //! The text that structured ops share: `ins(%a : f32) outs(%b : tensor<4xf32>) -> tensor<4xf32>`.
 
 use ir_core::prelude::*;
+use ir_core::{ValueName, descriptor, directives::ResultTypes};
 use smallvec::SmallVec;
 
 use crate::Structured;

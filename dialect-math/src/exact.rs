@@ -2,6 +2,7 @@
 
 use dialect_arith::{FastMathFlags, FloatLike, fold_elementwise};
 use ir_core::prelude::*;
+use ir_core::{FloatFormat, Rounding};
 
 use crate::Math;
 

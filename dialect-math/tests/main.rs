@@ -2,6 +2,7 @@
 
 use dialect_math as _;
 use ir_core::prelude::*;
+use ir_core::{FloatFormat, Scalar};
 
 /// What `math.{name}` folds to for constants of type `ty`.
 fn fold<T: Scalar>(name: &str, operands: &[String], ty: &str) -> Option<T> {

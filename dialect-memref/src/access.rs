@@ -1,5 +1,6 @@
 //! Reading and writing the elements of a buffer.
 
+use ir_core::check_indices;
 use ir_core::prelude::*;
 
 use crate::{Alignment, GetGlobal};

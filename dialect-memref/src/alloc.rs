@@ -1,5 +1,6 @@
 //! Allocating and freeing buffers.
 
+use ir_core::check_dynamic_sizes;
 use ir_core::prelude::*;
 
 use crate::constraints::check_same_space;

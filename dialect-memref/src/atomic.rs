@@ -2,6 +2,7 @@
 
 use dialect_arith::AtomicRmwKind;
 use ir_core::prelude::*;
+use ir_core::{check_indices, check_types};
 
 /// Combines an element with `value`, and gives what the element was.
 #[op(

@@ -1,6 +1,7 @@
 //! Ops that give a buffer another type, or say more about it, and leave its elements where they are.
 
 use ir_core::prelude::*;
+use ir_core::traits::ShapeCast;
 
 /// Adds or forgets static facts about a rank, sizes, strides or an offset. The new facts must hold.
 #[op(

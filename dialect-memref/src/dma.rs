@@ -1,6 +1,7 @@
 //! Transfers between buffers that run while the program goes on.
 
 use ir_core::prelude::*;
+use ir_core::{ValueName, check_indices};
 
 use crate::access::print_element;
 

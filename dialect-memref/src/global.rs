@@ -1,6 +1,7 @@
 //! Buffers that last as long as the program.
 
 use ir_core::prelude::*;
+use ir_core::{DenseResourceAttr, OpaqueAttr, SparseElementsAttr};
 
 use crate::Alignment;
 

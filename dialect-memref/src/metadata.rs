@@ -2,6 +2,7 @@
 
 use dialect_arith::{Constant, IndexCast};
 use ir_core::prelude::*;
+use ir_core::{DimLike, Dominance, Extent, Measure, NonZeroRank};
 
 use crate::{Load, Reshape, StridedMemRef};
 

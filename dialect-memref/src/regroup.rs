@@ -1,6 +1,7 @@
 //! Views that split or merge dimensions.
 
 use ir_core::prelude::*;
+use ir_core::{Extent, MixedField, Reassociation, Regrouping, Regroups, StridedLayoutAttr};
 
 use crate::constraints::is_row_major;
 use crate::{Cast, StridedMemRef};

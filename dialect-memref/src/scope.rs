@@ -1,6 +1,7 @@
 //! A scope for buffers on the stack.
 
 use ir_core::prelude::*;
+use ir_core::{EffectKind, Effects};
 
 /// Runs its body once, and then frees what that allocated on the stack.
 #[op(

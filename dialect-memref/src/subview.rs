@@ -1,6 +1,8 @@
 //! A view of a part of a buffer.
 
+use ir_core::dropped_dims;
 use ir_core::prelude::*;
+use ir_core::{Extent, SliceFields, StridedLayoutAttr, without_dropped};
 
 use crate::constraints::check_same_space;
 use crate::{Cast, StridedMemRef};

@@ -1,6 +1,7 @@
 //! Views that give a buffer a whole new shape or layout.
 
 use ir_core::prelude::*;
+use ir_core::{Extent, SliceFields, check_dynamic_sizes, check_shape_operand};
 
 use crate::constraints::check_same_space;
 use crate::{Cast, ExtractStridedMetadata, RowMajor, StridedMemRef, SubView};

@@ -1,5 +1,6 @@
 //! `scf.execute_region`.
 
+use ir_core::directives::ResultTypes;
 use ir_core::prelude::*;
 
 use crate::canonicalize::choice;

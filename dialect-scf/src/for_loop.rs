@@ -1,6 +1,7 @@
 //! `scf.for`.
 
 use ir_core::prelude::*;
+use ir_core::{LoopBounds, check_types};
 
 use crate::canonicalize::for_loop;
 use crate::range::trip_count;

@@ -2,6 +2,10 @@
 
 use dialect_tensor::ParallelInsertSlice;
 use ir_core::prelude::*;
+use ir_core::{
+    LoopBounds, MixedField, RegionStyle, check_types, directives::ParenIndexList,
+    traits::CombinesInParallel,
+};
 
 use crate::canonicalize::forall;
 use crate::parallel::edges_without_values;

@@ -1,5 +1,6 @@
 //! `scf.if`.
 
+use ir_core::directives::ParenTypes;
 use ir_core::prelude::*;
 
 use crate::canonicalize::{choice, if_else};

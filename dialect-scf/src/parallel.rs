@@ -1,6 +1,7 @@
 //! `scf.parallel` and its reductions.
 
 use ir_core::prelude::*;
+use ir_core::{LoopBounds, RegionStyle, check_types};
 
 use crate::canonicalize::parallel;
 use crate::range::grid;

@@ -1,6 +1,7 @@
 //! The values that an induction variable takes.
 
 use dialect_arith::{AddI, IntegerOverflowFlags};
+use ir_core::LoopBounds;
 use ir_core::prelude::*;
 
 /// Pairs each variable with its lower bound, upper bound and step.

@@ -1,6 +1,8 @@
 //! Ops that give the same bits another type.
 
+use ir_core::Extent;
 use ir_core::prelude::*;
+use ir_core::traits::ShapeCast;
 
 use crate::{Empty, ExtractSlice, Pad};
 

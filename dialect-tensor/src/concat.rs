@@ -1,5 +1,6 @@
 //! Joining tensors.
 
+use ir_core::Extent;
 use ir_core::prelude::*;
 
 use crate::Cast;

@@ -1,6 +1,7 @@
 //! Ops that make a tensor from sizes and scalars.
 
 use ir_core::prelude::*;
+use ir_core::{check_dynamic_sizes, check_types};
 
 use crate::{Cast, ExtractSlice};
 

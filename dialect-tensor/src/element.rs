@@ -1,5 +1,6 @@
 //! Reading and replacing one element.
 
+use ir_core::check_indices;
 use ir_core::prelude::*;
 
 use crate::create::yielded;

@@ -1,6 +1,7 @@
 //! Taking a part of a tensor.
 
 use ir_core::prelude::*;
+use ir_core::{SliceFields, dropped_dims, without_dropped};
 
 use crate::create::resized_splat;
 use crate::{Cast, InsertSlice};

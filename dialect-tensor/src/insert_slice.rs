@@ -1,6 +1,7 @@
 //! Replacing a part of a tensor.
 
 use ir_core::prelude::*;
+use ir_core::{SliceFields, traits::CombinesInParallel};
 
 use crate::extract_slice::{check_slice, more_static, refine_sizes};
 use crate::{Cast, ExtractSlice};

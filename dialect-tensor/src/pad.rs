@@ -1,6 +1,7 @@
 //! Adding elements around a tensor.
 
 use ir_core::prelude::*;
+use ir_core::{Extent, MixedField};
 
 use crate::cast::merge_shape;
 use crate::create::{check_element_body, yielded};

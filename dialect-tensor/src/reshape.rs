@@ -1,6 +1,7 @@
 //! Ops that give the same elements, in the same order, another shape.
 
 use ir_core::prelude::*;
+use ir_core::{MixedField, Reassociation, Regrouping, Regroups, check_shape_operand};
 
 use crate::{Cast, FromElements, Splat};
 

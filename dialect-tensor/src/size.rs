@@ -2,6 +2,7 @@
 
 use dialect_arith::{Constant, IndexCast};
 use ir_core::prelude::*;
+use ir_core::{DimLike, Measure, NonZeroRank};
 
 use crate::{Extract, Reshape};
 

@@ -1,5 +1,6 @@
 //! Masks, and the op that applies one to another op.
 
+use ir_core::check_types;
 use ir_core::prelude::*;
 
 use crate::{Lanes, VectorDialect};

@@ -1,5 +1,6 @@
 //! Loads and stores of vectors: plain, masked, compressed and indexed.
 
+use ir_core::check_indices;
 use ir_core::prelude::*;
 
 use crate::mask::uniform_mask;

@@ -17,6 +17,7 @@ mod manual {
 
     pages! {
         bufferization: "docs/bufferization.md",
+        control_flow: "docs/control-flow.md",
         formats: "docs/formats.md",
         hooks: "docs/hooks.md",
         ir_opt: "docs/ir-opt.md",
@@ -24,5 +25,6 @@ mod manual {
         readme: "README.md",
         registry: "docs/registry.md",
         rewriting: "docs/rewriting.md",
+        tutorial: "docs/tutorial.md",
     }
 }

@@ -4,6 +4,7 @@ use dialect_arith::{self as arith, AddI, Arith, MulI, SubI};
 use dialect_scf::{For, Scf};
 use dialect_tensor::{Extract, Insert, TensorDialect};
 use ir_core::prelude::*;
+use ir_core::structural;
 
 use crate::poly::{Add, Constant, Eval, Mul, Poly, PolyType, Scope};
 

@@ -1,5 +1,7 @@
 //! The `.mlir` tests of the examples.
 
+mod accelerator;
+
 use ir_examples as _;
 
 #[test]

@@ -57,9 +57,10 @@ pub use self::op::{AttrField, OperandField, RegionField, ResultField, SuccessorF
 pub use self::op::{Effect, EffectKind, Effects, Folded, MemoryEffects, Mixed};
 pub use self::param::{AttrDef, Enum, EnumDef, Keyword, Lend, Param, ParamSyntax, Replacer};
 pub use self::param::{StoredAsInteger, SubElement, TypeDef};
-pub use self::pass::*;
+pub use self::pass::{Analysis, DeclaredPass, OptionDef, OptionValue, Pass, PassDef, PassFilter};
+pub use self::pass::{PassManager, PassState, Pipeline, Timing};
 pub use self::resources::*;
-pub use self::rewrite::*;
+pub use self::rewrite::{Greedy, IntoPattern, Pattern, PatternDef, PatternRoot, PatternSet};
 pub use self::shape::*;
 pub use self::syntax::*;
 pub use self::text::*;
@@ -83,6 +84,7 @@ pub mod descriptor {
 pub mod __private {
     pub use linkme;
 
+    pub use crate::bufferize::options::{SETUPS, Setup};
     pub use crate::context::{DIALECTS, EXTENSIONS};
     pub use crate::interface::MODELS;
     pub use crate::op::def::OPS;

@@ -45,6 +45,7 @@ pub struct ExternalResource {
 
 /// What an [`ExternalResource`] holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ResourceValue {
     /// `true` or `false`
     Bool(bool),

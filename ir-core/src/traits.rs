@@ -38,7 +38,8 @@ markers! {
     ReturnLike: Terminator;
     /// Its regions use no value from outside, so that it can be worked on by a thread of its own.
     IsolatedFromAbove;
-    /// It neither reads nor changes memory, but may trap or not end, as a division may.
+    /// It neither reads nor changes memory, but may trap or not end, as a division may. What its
+    /// fields declare still counts where they hold buffers.
     NoMemoryEffect;
     /// It has no effect at all, so it may also run where it otherwise would not.
     Pure: NoMemoryEffect;

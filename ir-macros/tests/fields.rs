@@ -1,5 +1,6 @@
 //! Each role and arity of field: how it is stored, read, changed and verified.
 
+use ir_core::EffectKind;
 use ir_core::prelude::*;
 
 use crate::text::*;

@@ -1,5 +1,6 @@
 //! Interfaces of each subject, with models beside it and apart from it.
 
+use ir_core::descriptor;
 use ir_core::prelude::*;
 
 use crate::text::*;

@@ -2,6 +2,7 @@
 
 use dialect_arith::Constant;
 use ir_core::prelude::*;
+use ir_core::{MixedField, directives::ParenIndexList};
 
 use super::{Basis, LinearizeIndex, Sizes, basis_of, number};
 use crate::Affine;

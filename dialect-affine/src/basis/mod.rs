@@ -6,6 +6,7 @@
 mod delinearize;
 mod linearize;
 
+use ir_core::MixedField;
 use ir_core::prelude::*;
 
 pub use self::delinearize::*;

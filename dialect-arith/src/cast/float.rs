@@ -1,6 +1,7 @@
 //! Casts from floats and to them.
 
 use ir_core::prelude::*;
+use ir_core::{FloatFormat, Rounding};
 
 use super::{FixedWidthLike, KeepsShape, Widening, element_width, verify_narrows, verify_widens};
 use crate::fold::{fold_elementwise, input_of, producer, unsigned};

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use ir_core::Rounding;
 use ir_core::prelude::*;
 
 use crate::cast::{Widening, converted_integer};

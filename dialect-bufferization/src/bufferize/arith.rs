@@ -2,6 +2,7 @@
 
 use dialect_arith::{AddI, Constant, Select, SubI};
 use dialect_memref::{GetGlobal, Global};
+use ir_core::AffineOperator;
 use ir_core::bufferize::{Access, BufferRewriter, IndexSum, Options, Origin, State};
 use ir_core::prelude::*;
 use rustc_hash::FxHashMap;

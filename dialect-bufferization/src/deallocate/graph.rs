@@ -5,6 +5,7 @@
 
 use ir_core::descriptor::{Access, Storage};
 use ir_core::prelude::*;
+use ir_core::{Effect, EffectKind, stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 

@@ -1,6 +1,7 @@
 //! Where each [`Base`] of a function is last used. A use in a region counts for the op around it.
 
 use ir_core::prelude::*;
+use ir_core::stack;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Base, Bases, Graph, is_ordered};

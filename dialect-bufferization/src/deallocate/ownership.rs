@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ir_core::prelude::*;
+use ir_core::stack;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Base, Bases, FOREIGN, Graph, Source};

@@ -2,6 +2,7 @@
 //! its type, and one that a loop allocates each time is allocated before it.
 
 use ir_core::prelude::*;
+use ir_core::stack;
 use rustc_hash::FxHashMap;
 
 use super::lifetimes::{Temporary, byte_size};

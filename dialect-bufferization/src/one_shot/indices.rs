@@ -158,6 +158,7 @@ impl Indices {
         }
         // An op with no operands, such as the index of a loop, depends on where it stands.
         let is_function = op.has_trait::<NoMemoryEffect>(ir)
+            && op.is_effect_free(ir)
             && op.regions(ir).is_empty()
             && op.results(ir).len() == 1
             && !op.operands(ir).is_empty();

@@ -1,5 +1,6 @@
 //! The ops that join code on tensors with code on buffers.
 
+use ir_core::OpDef;
 use ir_core::hooks::RenamedOps;
 use ir_core::prelude::*;
 

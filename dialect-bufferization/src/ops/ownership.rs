@@ -3,6 +3,7 @@
 use dialect_arith::{Constant, OrI};
 use dialect_memref::{Alloc, Cast, ExtractStridedMetadata};
 use ir_core::prelude::*;
+use ir_core::{Effect, EffectKind};
 use rustc_hash::FxHashMap;
 
 use crate::Bufferization;

@@ -1,6 +1,7 @@
 //! How far from its allocation each buffer may get.
 
 use dialect_memref::{Alloc, Alloca, Dealloc};
+use ir_core::Dominance;
 use ir_core::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::{self, Display, Formatter, from_fn};
 
-use ir_core::prelude::{Location, LocationKind};
+use ir_core::{Location, LocationKind};
 
 use super::chart::Chart;
 use super::usage::{Buffer, Kind, Usage};

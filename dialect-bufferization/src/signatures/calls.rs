@@ -1,5 +1,6 @@
 //! The functions whose signatures can change, and the edits that both passes make.
 
+use ir_core::SubElement;
 use ir_core::descriptor::{Arity, ValueDef};
 use ir_core::prelude::*;
 use rustc_hash::FxHashMap;

@@ -1,6 +1,7 @@
 //! Folders and patterns of `pack` and `unpack`.
 
 use dialect_tensor::ExtractSlice;
+use ir_core::MixedField;
 use ir_core::prelude::*;
 
 use super::{behind_cast, retype};

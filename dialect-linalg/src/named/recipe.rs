@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use ir_core::OpDef;
 use ir_core::prelude::*;
 
 use super::scalar::Scalars;

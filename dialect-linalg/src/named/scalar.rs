@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 
 use dialect_arith as arith;
 use dialect_math as math;
+use ir_core::OpDef;
 use ir_core::prelude::*;
 
 use crate::{ElementwiseKind as Kind, TypeFn};

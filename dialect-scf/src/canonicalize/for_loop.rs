@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use dialect_tensor::Cast;
 use ir_core::prelude::*;
+use ir_core::stack;
 
 use super::carried::{handed_to_used, needed, unchanging};
 use super::{Picked, before_cast, only_ends};

@@ -1,6 +1,7 @@
 //! Patterns for `scf.forall`.
 
 use dialect_tensor::{Cast, Dim, InsertSlice, ParallelInsertSlice};
+use ir_core::LoopBounds;
 use ir_core::prelude::*;
 
 use super::parallel::{fix_variables, use_lower_bound};

@@ -1,6 +1,7 @@
 //! Patterns for `scf.parallel`.
 
 use dialect_arith::Constant;
+use ir_core::LoopBounds;
 use ir_core::prelude::*;
 
 use super::{Picked, only_op};

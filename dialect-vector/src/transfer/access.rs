@@ -1,5 +1,6 @@
 //! Which elements a transfer touches.
 
+use ir_core::check_indices;
 use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_of};

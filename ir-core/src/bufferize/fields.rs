@@ -108,6 +108,21 @@ fn is_tied(op: Op, ir: &Ir, index: u8) -> bool {
     equal_fields(op, ir).filter(are_operands).any(|pair| pair.contains(&OperandField(index).into()))
 }
 
+/// Whether the operand field at `index` must have the type of a new buffer, which has no layout.
+fn is_tied_to_allocation(op: Op, ir: &Ir, index: u8) -> bool {
+    let results = (0..).zip(op.def(ir).decl().results);
+    results.filter(|(_, field)| field.storage == Storage::Alloc).any(|(result, _)| {
+        // Equality is passed on: `b` is `same_type = a`, and the result is `same_type = b`.
+        let mut equal = vec![TypeField::from(ResultField(result))];
+        while let Some(pair) =
+            equal_fields(op, ir).find(|[a, b]| equal.contains(a) != equal.contains(b))
+        {
+            equal.extend(pair);
+        }
+        equal.contains(&OperandField(index).into())
+    })
+}
+
 pub(super) fn accepts(op: Op, ir: &Ir, operand: usize, buffer: Type) -> bool {
     let Some((index, field)) = operand_field(op, ir, operand) else { return true };
     let Some(ranked) = buffer.cast::<crate::MemRefType>() else { return true };
@@ -117,6 +132,9 @@ pub(super) fn accepts(op: Op, ir: &Ir, operand: usize, buffer: Type) -> bool {
     // A field that holds no buffer at all belongs to an op that its model replaces by others.
     if ranked.has_identity_layout() || !(field.accepts)(plain) {
         return true;
+    }
+    if is_tied_to_allocation(op, ir, index) {
+        return false;
     }
     match is_tied(op, ir, index) {
         true => ranked.is_strided() && (field.accepts)(ranked.with_dynamic_layout().into()),

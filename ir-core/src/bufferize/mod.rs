@@ -7,15 +7,13 @@
 mod fields;
 mod filter;
 mod interface;
-mod options;
+pub(crate) mod options;
 mod rewriter;
 mod state;
 
 pub use self::filter::{OpFilter, OpMatch};
 pub use self::interface::{Bufferizable, IndexSum, Insertion, Origin, View};
 pub use self::options::{Builders, Layout, MemorySpace, Options};
-#[doc(hidden)]
-pub use self::options::{SETUPS, Setup};
 pub use self::rewriter::{BufferRewriter, Deferred};
 pub use self::state::State;
 pub use crate::Slice;

@@ -30,9 +30,9 @@ pub static SETUPS: [Setup];
 macro_rules! bufferization_options {
     ($change:expr) => {
         const _: () = {
-            #[$crate::__private::linkme::distributed_slice($crate::bufferize::SETUPS)]
+            #[$crate::__private::linkme::distributed_slice($crate::__private::SETUPS)]
             #[linkme(crate = $crate::__private::linkme)]
-            static SETUP: $crate::bufferize::Setup =
+            static SETUP: $crate::__private::Setup =
                 ((::core::module_path!(), ::core::line!()), $change);
         };
     };
@@ -44,6 +44,7 @@ static NO_SETUP: Setup = (("", 0), |_| {});
 
 /// The layout of buffers that come from, or go to, code that is out of sight.
 #[attribute(keyword)]
+#[non_exhaustive]
 pub enum Layout {
     /// As precise as can be worked out, which for an argument is fully dynamic.
     #[case(name = "infer-layout-map")]

@@ -7,6 +7,7 @@ use crate::{AttrDef, OpDef, TypeDef};
 
 /// Something that can be registered and can have models.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Kind {
     /// A kind of op.
     Op(&'static OpDef),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Ir, Op, SymbolRefAttr, Value, interface};
+use crate::{FunctionLike, Ir, Op, Result, SymbolRefAttr, Value, bail, check_types, interface};
 
 /// What a call calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,8 @@ pub enum Callee {
     Value(Value),
 }
 
-/// An op that calls a function, and whose results are the function's.
+/// An op that calls a function, and whose results are the function's. The verifier checks that
+/// a name is that of a [`FunctionLike`] op, and the types against its signature.
 #[interface]
 pub trait CallLike {
     /// What it calls.
@@ -31,4 +32,16 @@ pub trait CallLike {
             Callee::Value(_) => None,
         }
     }
+}
+
+pub(crate) fn verify(call: &dyn CallLike, ir: &Ir) -> Result {
+    let Callee::Symbol(name) = call.target(ir) else { return Ok(()) };
+    let Some(function) = call.resolve(ir).and_then(|op| op.interface::<dyn FunctionLike>(ir))
+    else {
+        bail!("names {name}, which is no function in its symbol table");
+    };
+    let (op, signature) = (call.op(), function.signature(ir));
+    let arguments = op.operands(ir)[call.argument_range(ir)].iter().map(|value| value.ty(ir));
+    check_types("its arguments", arguments, signature.inputs().iter().copied())?;
+    check_types("its results", op.result_types(ir), signature.results().iter().copied())
 }

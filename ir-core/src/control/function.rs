@@ -10,7 +10,8 @@ const RESULTS: &str = "res_attrs";
 /// An op whose first region is a function's body, or is empty for a declaration.
 ///
 /// An op with the attributes `function_type`, `arg_attrs` and `res_attrs` needs no method of its
-/// own. The verifier checks the body's arguments and the attribute lists against the signature.
+/// own. The verifier checks the body's arguments, its returns and the attribute lists against the
+/// signature.
 #[interface]
 pub trait FunctionLike {
     /// The types of its arguments and results.
@@ -90,6 +91,19 @@ pub(crate) fn verify(function: &dyn FunctionLike, ir: &Ir) -> Result {
         }
         None => Ok(()),
     }
+}
+
+pub(crate) fn verify_returns(function: &dyn FunctionLike, ir: &Ir) -> Result {
+    let results = function.signature(ir).results();
+    let exits = function.body_region(ir).exits(ir);
+    exits.filter(|exit| exit.has_trait::<crate::traits::ReturnLike>(ir)).try_for_each(|exit| {
+        crate::check_types(
+            "the function's results",
+            exit.operand_types(ir),
+            results.iter().copied(),
+        )
+        .map_err(|error| exit.blame(ir, error))
+    })
 }
 
 type Check = fn(&(dyn VerifyAttributes + 'static), Op, &Ir, usize, NamedAttr) -> Result;

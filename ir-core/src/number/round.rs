@@ -6,6 +6,7 @@ use super::{Float, FloatFormat};
 
 /// Which neighbour stands for a value that lies between two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Rounding {
     /// The nearer one; on a tie, the even one.
     #[default]

@@ -40,10 +40,29 @@ pub trait MemoryEffects {
 }
 
 impl Op {
+    /// Whether it has [`NoMemoryEffect`], and no field says otherwise. An op that is pure on tensors
+    /// keeps the trait when it is bufferized, but then does to its buffers what its fields declare.
+    #[inline]
+    pub(crate) fn claims_no_effect(self, ir: &Ir) -> bool {
+        self.has_trait::<NoMemoryEffect>(ir)
+            && (!self.def(ir).layout().declares_access || !self.accesses_buffer(ir))
+    }
+
+    fn accesses_buffer(self, ir: &Ir) -> bool {
+        let decl = &self.def(ir).decl;
+        let has_buffer = |values: &[Value]| values.iter().any(|value| value.ty(ir).is_memref());
+        let touches = |it: Access| it.has(Access::READ) || it.writes() || it.has(Access::FREE);
+        let (mut operands, mut results) = ((0..).zip(decl.operands), (0..).zip(decl.results));
+        operands.any(|(at, it)| touches(it.access) && has_buffer(OperandField(at).values(self, ir)))
+            || results.any(|(at, it)| {
+                it.storage == Storage::Alloc && has_buffer(ResultField(at).values(self, ir))
+            })
+    }
+
     /// Its effects, without those of the ops in it; `None` if they are unknown.
     pub fn own_effects(self, ir: &Ir) -> Option<Effects> {
         let def = self.def(ir);
-        if def.has_trait::<NoMemoryEffect>() {
+        if self.claims_no_effect(ir) {
             return Some(Effects::new());
         }
         if let Some(model) = self.interface::<dyn MemoryEffects>(ir) {
@@ -94,7 +113,7 @@ impl Op {
     pub fn all_effects(self, ir: &Ir, mut test: impl FnMut(Op, Effect) -> bool) -> bool {
         let mut walk = self.walk(ir);
         while let Some(op) = walk.next() {
-            if op.has_trait::<NoMemoryEffect>(ir) {
+            if op.claims_no_effect(ir) {
                 walk.skip_regions();
             } else if !op.own_effects(ir).is_some_and(|all| all.iter().all(|&it| test(op, it))) {
                 return false;
@@ -106,7 +125,7 @@ impl Op {
     /// Whether it neither reads nor changes memory.
     #[inline]
     pub fn is_effect_free(self, ir: &Ir) -> bool {
-        self.has_trait::<NoMemoryEffect>(ir) || self.all_effects(ir, |_, _| false)
+        self.claims_no_effect(ir) || self.all_effects(ir, |_, _| false)
     }
 
     /// Whether it can be erased: nothing uses it, it is no terminator or symbol, and all it does is

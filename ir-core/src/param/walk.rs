@@ -9,6 +9,7 @@ use crate::{Attr, Location, LocationKind, NamedAttr, Result, Type, bail, stack};
 ///
 /// An attribute that only wraps a location counts as that location.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum SubElement {
     /// A type.
     Type(Type),

@@ -9,6 +9,7 @@ use crate::{Result, StringAttr};
 
 /// A number as it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Number<'s> {
     /// Whether a minus sign stands before it.
     pub negative: bool,
@@ -20,6 +21,7 @@ pub struct Number<'s> {
 
 /// How a [`Number`] is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum NumberKind {
     /// `12`
     Decimal,

@@ -1,7 +1,9 @@
 //! The passes that run the greedy driver.
 
+use crate::PatternDef;
 use crate::context::nearest;
 use crate::prelude::*;
+use crate::rewrite::PATTERNS;
 
 /// How much `--canonicalize` does to blocks.
 #[attribute(keyword)]
@@ -75,6 +77,7 @@ impl Pass for Canonicalize {
 
 /// Applies the linked patterns with the given names, and folders, until nothing changes.
 #[pass]
+#[non_exhaustive]
 pub struct ApplyPatterns {
     /// The names of `#[pattern]` functions, each with as much of its path as makes it unique.
     pub names: Vec<String>,

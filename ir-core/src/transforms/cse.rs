@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::prelude::*;
+use crate::{Dominance, EffectKind, stack};
 
 /// Replaces each op with an equal one that has run before it, and removes dead ops.
 #[pass]
@@ -123,7 +124,7 @@ impl Walk {
         } else {
             stack::grow(|| self.regions(op, ir))
         };
-        if op.has_trait::<NoMemoryEffect>(ir) {
+        if op.claims_no_effect(ir) {
             return Impact::None;
         }
         let Some(effects) = op.own_effects(ir) else { return Impact::Writes };

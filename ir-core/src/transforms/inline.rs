@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbol_dce::erase_dead_symbols;
 use crate::prelude::*;
+use crate::{DialectInterfaces, PassManager, Pipeline};
 
 /// Lets `--inline` copy a dialect's ops into callers. A function with an op of a dialect that lacks
 /// this interface stays as it is, so the least is `#[model] impl Inlining for MyDialect {}`.
@@ -40,6 +41,7 @@ impl Inlining for crate::Builtin {}
 /// Replaces calls with the bodies of their functions, and erases the private functions that are no
 /// longer called.
 #[pass]
+#[non_exhaustive]
 pub struct Inline {
     /// The passes that simplify the functions before and after each round.
     #[option(default = "canonicalize".into())]

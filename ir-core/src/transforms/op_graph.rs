@@ -5,9 +5,11 @@ use std::fmt::{self, Display, Write};
 use rustc_hash::FxHashMap;
 
 use crate::prelude::*;
+use crate::stack;
 
 /// Logs a Graphviz picture of the ops: a box around each region, and an arrow for each use.
 #[pass]
+#[non_exhaustive]
 pub struct ViewOpGraph {
     /// The most characters of a type or attribute.
     #[option(default = 20)]

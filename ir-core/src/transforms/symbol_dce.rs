@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::SubElement;
 use crate::prelude::*;
 
 /// Erases the symbols that are not public and that nothing public leads to.

@@ -12,7 +12,7 @@ use std::fmt::Display;
 
 pub(crate) use self::declared::check_values;
 pub use self::dominance::Dominance;
-use crate::control::{self, FunctionLike, RegionBranch};
+use crate::control::{self, CallLike, FunctionLike, RegionBranch};
 use crate::hooks::VerifyAttributes;
 use crate::{BlockOps, Error, Ir, NamedAttr, Op, Result, Type, ensure, stack};
 
@@ -103,7 +103,8 @@ impl Pass for Semantic {
         {
             control::verify_function(&*function, ir)?;
         }
-        def.decl.verify.map_or(Ok(()), |verify| verify(op, ir))
+        def.decl.verify.map_or(Ok(()), |verify| verify(op, ir))?;
+        op.interface::<dyn CallLike>(ir).map_or(Ok(()), |call| control::verify_call(&*call, ir))
     }
 
     #[inline]
@@ -112,6 +113,9 @@ impl Pass for Semantic {
         match op.regions(ir) {
             [_, ..] if let Some(model) = op.try_interface::<dyn RegionBranch>(ir)? => {
                 control::verify_region_branch(&*model, ir)
+            }
+            [_, ..] if let Some(function) = op.interface::<dyn FunctionLike>(ir) => {
+                control::verify_returns(&*function, ir)
             }
             _ => Ok(()),
         }

@@ -1,6 +1,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::*;
+use ir_core::Severity;
 
 #[test]
 fn handlers_form_a_scoped_stack() {

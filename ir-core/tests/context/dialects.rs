@@ -1,4 +1,5 @@
 use ir_core::descriptor::Syntax;
+use ir_core::{DynamicDialect, OpDef, Threading};
 
 use super::*;
 

@@ -1,6 +1,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::*;
+use ir_core::{Extension, Model};
 
 type Log = Arc<Mutex<Vec<&'static str>>>;
 

@@ -1,3 +1,4 @@
+use ir_core::OpaqueType;
 use ir_core::hooks::*;
 
 use super::*;

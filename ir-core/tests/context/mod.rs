@@ -7,6 +7,7 @@ mod registry;
 mod threads;
 
 use ir_core::prelude::*;
+use ir_core::{DialectDef, DialectRegistry, Kind};
 
 #[dialect(requires(Green))]
 pub struct Red;

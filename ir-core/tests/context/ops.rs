@@ -1,4 +1,5 @@
 use super::*;
+use ir_core::{FloatFormat, Signedness};
 
 fn two_ops(name: &str) -> (Ir, Op, Op) {
     let context = context_of(&[Blue::DEF]);

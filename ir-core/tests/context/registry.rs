@@ -1,4 +1,5 @@
 use super::*;
+use ir_core::{Extension, OpDef};
 
 #[test]
 fn builtin_is_always_there() {

@@ -1,6 +1,7 @@
 use std::sync::{Arc, Barrier};
 
 use super::*;
+use ir_core::{DistinctAttr, ThreadPoolBuilder, Threading};
 
 #[test]
 fn eight_threads_intern_the_same_objects() {

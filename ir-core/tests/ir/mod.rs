@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ir_core::prelude::*;
+use ir_core::{DialectRegistry, OpDef};
 
 fn parse(text: &str) -> Ir {
     let context = Context::with_registry(&DialectRegistry::new()).unwrap();

@@ -1,6 +1,7 @@
 use expect_test::expect;
 
 use super::*;
+use ir_core::{ConversionPattern, structural};
 
 fn flatten_tuples() -> TypeConverter {
     let mut types = TypeConverter::new();

@@ -1,4 +1,5 @@
 use expect_test::expect;
+use ir_core::IntoPattern;
 
 use super::*;
 

@@ -3,6 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use expect_test::expect;
 
 use super::*;
+use ir_core::{Analysis, PassFilter, PassManager, Pipeline, ThreadPoolBuilder, Threading};
 
 #[attribute(keyword)]
 enum Mood {

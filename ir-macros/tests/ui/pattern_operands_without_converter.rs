@@ -1,3 +1,4 @@
+use ir_core::UnrealizedConversionCast;
 use ir_core::prelude::*;
 
 #[pattern]

@@ -2,6 +2,7 @@
 
 use ir_core::bufferize::{Access, Origin};
 use ir_core::prelude::*;
+use ir_core::stack;
 use rustc_hash::FxHashMap;
 
 use super::Setting;

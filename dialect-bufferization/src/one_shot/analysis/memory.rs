@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use ir_core::EffectKind;
 use ir_core::descriptor::Storage;
 use ir_core::prelude::*;
 use rustc_hash::FxHashMap;

@@ -177,7 +177,10 @@ impl Search<'_> {
                 leaves_memory_alone(start, op, ir)
             }
             Some((model, _)) => is_repeatable(&*model, ir),
-            None => op.has_trait::<Pure>(ir) || self.asks_for_shape(op, ir)?,
+            None => {
+                (op.has_trait::<Pure>(ir) && op.is_effect_free(ir))
+                    || self.asks_for_shape(op, ir)?
+            }
         };
         if op == start || !is_movable || hoisted.len() + depth >= MOST_HOISTED {
             return Ok(false);

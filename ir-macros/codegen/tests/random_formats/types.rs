@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use ir_core::descriptor::{Element, ParamDef, Syntax};
 use ir_core::prelude::*;
+use ir_core::{DialectRegistry, Kind, Param, TypeDef};
 use quote::quote;
 use syn::Expr;
 
