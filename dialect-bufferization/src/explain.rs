@@ -63,23 +63,8 @@ fn size(buffer: Type) -> String {
     let dimension = |&size: &i64| if size == DYNAMIC { "?x".into() } else { format!("{size}x") };
     let shape: String =
         buffer.shape().map_or("*x".into(), |shape| shape.iter().map(dimension).collect());
-    match buffer
-        .element_count()
-        .zip(element_bytes(element))
-        .and_then(|(count, each)| count.checked_mul(each))
-    {
+    match Layout::Identity.buffer_type(buffer, None).ok().and_then(crate::memory::byte_size) {
         Some(bytes) => format!("{bytes} bytes ({shape}{element})"),
         None => format!("a buffer of {shape}{element}"),
     }
-}
-
-fn element_bytes(element: Type) -> Option<i64> {
-    if let Some(complex) = element.cast::<ComplexType>() {
-        return element_bytes(complex.element())?.checked_mul(2);
-    }
-    if element.is_vector() {
-        return element_bytes(element.element_or_self())?.checked_mul(element.element_count()?);
-    }
-    let bits = if element == Type::index() { 64 } else { element.bit_width()? };
-    Some(bits.div_ceil(8).next_power_of_two().into())
 }

@@ -7,6 +7,7 @@ use dialect_tensor::{Empty, TensorDialect};
 use ir_core::bufferize::{OpFilter, OpMatch, Options, State};
 use ir_core::prelude::*;
 
+/// A user's dialect.
 #[dialect]
 pub struct User;
 

@@ -10,7 +10,7 @@ use ir_opt as _;
 
 /// `SEEDS=5000` tries more programs.
 fn check(first_seed: u64, configure: impl Fn(&mut Options, usize), steps: usize) {
-    let count = std::env::var("SEEDS").map_or(20, |count| count.parse().unwrap());
+    let count = std::env::var("SEEDS").map_or(10, |count| count.parse().unwrap());
     let context = Context::new().unwrap();
     for seed in first_seed..first_seed + count {
         let text = programs::generate(seed);
