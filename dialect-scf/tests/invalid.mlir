@@ -198,7 +198,7 @@ func.func @f(%n: index, %f: f32) {
 // -----
 
 func.func @f() {
-  // expected-error @+1 {{`scf.forall` needs 2 entries in `dynamicUpperBound`, found 1}}
+  // expected-error @+1 {{`dynamicUpperBound` must have length 2, found 1}}
   scf.forall (%i, %j) in (4) {
   }
   return

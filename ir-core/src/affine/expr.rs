@@ -14,7 +14,7 @@ use crate::stack;
 /// use ir_core::AffineExpr;
 ///
 /// let (d0, s0) = (AffineExpr::dim(0), AffineExpr::symbol(0));
-/// assert_eq!((s0 + 2 + d0 * 8).floor_div(4).to_string(), "(d0 * 8 + s0 + 2) floordiv 4");
+/// assert_eq!((s0 + 2 + d0 * 8).floor_div(4).to_string(), "d0 * 2 + (s0 + 2) floordiv 4");
 /// assert_eq!((d0 * 8 + s0).floor_div(4).to_string(), "d0 * 2 + s0 floordiv 4");
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -14,7 +14,7 @@ use super::{FloatFormat, Int, Rounding};
 /// to nearest even, and both sides must have the same format. `Display` gives the literal of the IR.
 ///
 /// ```
-/// use ir_core::number::{Float, FloatFormat};
+/// use ir_core::{Float, FloatFormat};
 ///
 /// let half = |value| Float::from_f64(FloatFormat::F16, value);
 /// assert_eq!(half(2048.0) + half(1.0), half(2048.0));

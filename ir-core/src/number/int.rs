@@ -13,7 +13,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 /// The operators `+ - * & | ^ !` wrap and work on references. Both sides must have the same width.
 ///
 /// ```
-/// use ir_core::number::Int;
+/// use ir_core::Int;
 ///
 /// let sum = &Int::new(8, 200) + &Int::new(8, 50);
 /// assert_eq!((sum.to_u64(), sum.to_i64()), (Some(250), Some(-6)));

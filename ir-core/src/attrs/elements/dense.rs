@@ -27,7 +27,7 @@ static DEF: AttrDef = AttrDef::new(
 /// attribute, a complex element is an array of its two parts.
 ///
 /// ```
-/// use ir_core::number::Int;
+/// use ir_core::Int;
 /// use ir_core::{DenseElementsAttr, RankedTensorType, Type};
 ///
 /// let ty = RankedTensorType::new(&[3], Type::i32());

@@ -40,7 +40,7 @@ impl Attr {
     /// Gives `None` if an operand does not hold `T`s, or `compute` gives `None` for any element.
     ///
     /// ```
-    /// use ir_core::number::Int;
+    /// use ir_core::Int;
     /// use ir_core::{Attr, Type, VectorType};
     ///
     /// let ty: Type = VectorType::new(&[4], Type::i32()).into();
