@@ -27,11 +27,14 @@ pub fn emit(context: &Context, namespace: &str) -> Result<Ir> {
     rw.set_point(InsertPoint::End(body));
 
     for def in context.registered_types().into_iter().filter(|def| def.dialect == namespace) {
-        let definition = rw.create(TypeDefinition::build(symbol('!', def.name)));
+        let definition = rw.create(TypeDefinition::build(def.name.into()));
         rw.build_block(definition.body(rw), &[], |rw, _| parameters(rw, def.params));
     }
     for def in context.registered_attrs().into_iter().filter(|def| def.dialect == namespace) {
-        let definition = rw.create(AttributeDefinition::build(symbol('#', def.name)));
+        if is_taken(*dialect, rw, def.name, def) {
+            continue;
+        }
+        let definition = rw.create(AttributeDefinition::build(def.name.into()));
         rw.build_block(definition.body(rw), &[], |rw, _| parameters(rw, def.params));
     }
     for def in context.registered_ops().into_iter().filter(|def| def.namespace() == namespace) {
@@ -41,7 +44,7 @@ pub fn emit(context: &Context, namespace: &str) -> Result<Ir> {
                 def.name()
             )));
         }
-        if !def.may_be_terminator() {
+        if !def.may_be_terminator() && !is_taken(*dialect, rw, def.decl().name, def.name()) {
             let definition = rw.create(OperationDefinition::build(def.decl().name.into()));
             rw.build_block(definition.body(rw), &[], |rw, _| fields(rw, def.decl(), namespace));
         }
@@ -49,9 +52,13 @@ pub fn emit(context: &Context, namespace: &str) -> Result<Ir> {
     ir.root().verify(&ir).map(|()| ir)
 }
 
-/// With its sigil, so that a type, an attribute and an op may share a name.
-fn symbol(sigil: char, name: &str) -> StringAttr {
-    StringAttr::new(format!("{sigil}{name}"))
+/// In IRDL, a dialect's types, attributes and ops share one table of names.
+fn is_taken(dialect: Op, ir: &Ir, name: &str, member: impl std::fmt::Display) -> bool {
+    let warn = |_: &Op| {
+        let reason = "a type or an attribute has its name, so it is left out";
+        ir.context().emit(Diagnostic::warning(format!("IRDL cannot express `{member}`: {reason}")));
+    };
+    dialect.symbol(ir, name).inspect(warn).is_some()
 }
 
 fn shortfall(def: &OpDef) -> Option<&'static str> {
@@ -125,9 +132,9 @@ fn variadicities(fields: &[ValueDef]) -> VariadicityArray {
 
 fn constraint(rw: &mut Rewriter<'_>, field: &ValueDef, namespace: &str) -> Value {
     match (field.exact, field.kind) {
-        (_, Some(kind)) if kind.dialect == namespace => rw.value(
-            Base::build().base_ref(SymbolRefAttr::nested(namespace, [symbol('!', kind.name)])),
-        ),
+        (_, Some(kind)) if kind.dialect == namespace => {
+            rw.value(Base::build().base_ref(SymbolRefAttr::nested(namespace, [kind.name.into()])))
+        }
         (Some(exact), _) => rw.value(Is::build(exact().into())),
         (None, kind) if kind == <FloatType as TypeConstraint>::KIND => {
             let is = |&format| rw.value(Is::build(Type::from(FloatType::new(format)).into()));
