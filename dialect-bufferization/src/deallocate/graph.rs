@@ -253,9 +253,10 @@ impl Graph {
     /// Notes the operands that `op` frees, or stores in memory.
     fn note_losses(&mut self, op: Op, ir: &Ir, consumed: &FxHashSet<Use>) {
         self.freed.extend(self.tracked(&freed_by(op, ir)));
-        let stored = op.cast::<dialect_memref::Store>(ir).map(|store| store.value(ir));
-        self.escapes
-            .extend(stored.map(|value| (self.base(value), None)).filter(|it| it.0 != FOREIGN));
+        // A plain store may also hold a buffer's address, which is no buffer.
+        let address = op.cast::<dialect_memref::Store>(ir).map(|store| store.value(ir));
+        let stored: SmallVec<[Value; 1]> = crate::flow::stored_by(op, ir).chain(address).collect();
+        self.escapes.extend(self.tracked(&stored).into_iter().map(|base| (base, None)));
         for (index, &value) in op.operands(ir).iter().enumerate() {
             if !consumed.is_empty() && consumed.contains(&Use { op, index }) {
                 self.freed.push(self.base(value));
