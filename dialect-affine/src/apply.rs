@@ -59,7 +59,7 @@ impl Apply {
             "needs a map with one result, found {}",
             map.result_count()
         );
-        let mut scope = Scope::around(self.op(), ir);
+        let scope = Scope::around(self.op(), ir);
         for (index, &symbol) in operands[map.dim_count()..].iter().enumerate() {
             ensure!(
                 scope.accepts(Role::Symbol, symbol, ir) || !scope.accepts(Role::Dim, symbol, ir),

@@ -87,7 +87,7 @@ fn verify(op: Op, ir: &Ir, maps: &[&str], allowed: &[usize]) -> Result {
     let found = counts.len();
     ensure!(allowed.contains(&found), "cannot have {found} operands after its tag");
     ensure!(counts.iter().all(|count| count.ty(ir).is_index()), "needs indices after its tag");
-    let mut scope = Scope::around(op, ir);
+    let scope = Scope::around(op, ir);
     places.iter().try_for_each(|it| scope.verify(it.indices.operands(), usize::MAX, ir))
 }
 

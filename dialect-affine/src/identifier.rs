@@ -3,11 +3,10 @@
 //! A symbol does not change while the nearest op with the [`AffineScope`] trait runs. A dimension is
 //! an affine function of symbols and of the induction variables of affine loops.
 
-use std::collections::HashMap;
-
 use dialect_memref::{Alloc, Cast, SubView, View};
 use ir_core::DimLike;
 use ir_core::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::{Affine, Apply, DelinearizeIndex, For, LinearizeIndex, Parallel};
 
@@ -40,12 +39,13 @@ pub(crate) enum Role {
     Symbol,
 }
 
-/// The region of the nearest op with the [`AffineScope`] trait, and the verdicts reached in it.
+/// The region of the nearest op with the [`AffineScope`] trait.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Scope(Option<Region>);
+
+/// Whether a value is fit for a role in a scope, where that took a search.
 #[derive(Default)]
-pub(crate) struct Scope {
-    region: Option<Region>,
-    known: HashMap<(Role, Value), bool>,
-}
+struct Verdicts(FxHashMap<(Scope, Role, Value), bool>);
 
 /// What a value's fitness for a role comes down to.
 enum Verdict<'a> {
@@ -61,44 +61,43 @@ impl Scope {
         Self::from_region(op.parent_region(ir), ir)
     }
 
-    fn of(value: Value, ir: &Ir) -> Self {
+    pub fn of(value: Value, ir: &Ir) -> Self {
         Self::from_region(value.parent_region(ir), ir)
     }
 
     fn from_region(region: Option<Region>, ir: &Ir) -> Self {
         let mut regions = std::iter::successors(region, |it| it.parent_op(ir)?.parent_region(ir));
-        Self { region: regions.find(|&region| is_scope(region, ir)), known: HashMap::new() }
-    }
-
-    /// Becomes the scope that defines `value`.
-    pub fn follow(&mut self, value: Value, ir: &Ir) -> &mut Self {
-        let own = Self::of(value, ir);
-        if own.region != self.region {
-            *self = own;
-        }
-        self
+        Self(regions.find(|&region| is_scope(region, ir)))
     }
 
     /// Whether `value` is defined directly in this scope or in a region around it.
-    fn is_outermost(&self, value: Value, ir: &Ir) -> bool {
+    fn is_outermost(self, value: Value, ir: &Ir) -> bool {
         let outer = |region: &Region| {
             let op = region.parent_op(ir).filter(|op| !op.has_trait::<IsolatedFromAbove>(ir));
             op?.parent_region(ir)
         };
         let home = value.parent_region(ir);
-        std::iter::successors(self.region, outer).any(|region| Some(region) == home)
+        std::iter::successors(self.0, outer).any(|region| Some(region) == home)
     }
 
-    pub fn accepts(&mut self, role: Role, value: Value, ir: &Ir) -> bool {
+    pub fn accepts(self, role: Role, value: Value, ir: &Ir) -> bool {
+        match self.judge(role, value, ir) {
+            Verdict::Known(verdict) => verdict,
+            _ => ir.with_memo(|known| self.search(role, value, ir, known)),
+        }
+    }
+
+    fn search(self, role: Role, value: Value, ir: &Ir, Verdicts(verdicts): &mut Verdicts) -> bool {
         // A search in depth. Each value on the path has the length of `pending` below its operands.
         let (mut path, mut pending, mut next) = (Vec::new(), Vec::new(), Some((role, value)));
-        while let Some(key @ (role, value)) = next {
-            let known = self.known.get(&key).map(|&verdict| Verdict::Known(verdict));
+        while let Some((role, value)) = next {
+            let key = (self, role, value);
+            let known = verdicts.get(&key).map(|&verdict| Verdict::Known(verdict));
             let below = pending.len();
             match known.unwrap_or_else(|| self.judge(role, value, ir)) {
                 Verdict::Known(true) => {}
                 Verdict::Known(false) => {
-                    self.known.extend(path.into_iter().map(|(key, _)| (key, false)));
+                    verdicts.extend(path.into_iter().map(|(key, _)| (key, false)));
                     return false;
                 }
                 Verdict::Depends(role, values) => {
@@ -107,7 +106,7 @@ impl Scope {
                 Verdict::Symbol(other) => pending.push((Role::Symbol, other)),
             }
             if pending.len() > below {
-                self.known.insert(key, true);
+                verdicts.insert(key, true);
                 path.push((key, below));
             }
             while path.pop_if(|(_, below)| *below >= pending.len()).is_some() {}
@@ -116,7 +115,7 @@ impl Scope {
         true
     }
 
-    fn judge<'a>(&self, role: Role, value: Value, ir: &'a Ir) -> Verdict<'a> {
+    fn judge(self, role: Role, value: Value, ir: &Ir) -> Verdict<'_> {
         if !value.ty(ir).is_index() {
             return Verdict::Known(false);
         }
@@ -138,7 +137,7 @@ impl Scope {
     }
 
     /// Checks that the first `dim_count` of `operands` are dimensions, and the others symbols.
-    pub fn verify(&mut self, operands: &[Value], dim_count: usize, ir: &Ir) -> Result {
+    pub fn verify(self, operands: &[Value], dim_count: usize, ir: &Ir) -> Result {
         for (index, &operand) in operands.iter().enumerate() {
             match index.checked_sub(dim_count) {
                 None => ensure!(

@@ -82,7 +82,7 @@ impl Parallel {
             AffineMap::new(inputs, 0, &[]),
             self.map_operands(ir).len(),
         )?;
-        let mut scope = Scope::around(self.op(), ir);
+        let scope = Scope::around(self.op(), ir);
         self.value_maps(ir)
             .iter()
             .try_for_each(|it| scope.verify(it.operands(), it.map().dim_count(), ir))

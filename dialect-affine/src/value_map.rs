@@ -145,7 +145,7 @@ impl AffineValueMap {
     /// Gives each operand its proper role, once. Those that change their role come last in the new one.
     fn canonical(&self, ir: &Ir) -> Self {
         let (used, dim_count) = (self.map.used_inputs(), self.map.dim_count());
-        let (mut inputs, mut moved, mut scope) = (Inputs::default(), Vec::new(), Scope::default());
+        let (mut inputs, mut moved) = (Inputs::default(), Vec::new());
         let mut replacements = vec![AffineExpr::constant(0); self.operands.len()];
         for (position, &operand) in self.operands.iter().enumerate().filter(|it| used[it.0]) {
             if let Some(number) = operand.constant_int(ir) {
@@ -153,7 +153,7 @@ impl AffineValueMap {
                 continue;
             }
             let was_dim = position < dim_count;
-            let mut can_be = |role| scope.follow(operand, ir).accepts(role, operand, ir);
+            let can_be = |role| Scope::of(operand, ir).accepts(role, operand, ir);
             let is_dim = !can_be(Role::Symbol) && (was_dim || can_be(Role::Dim));
             match is_dim == was_dim {
                 true => replacements[position] = inputs.add(operand, is_dim),

@@ -5,6 +5,7 @@
 
 use dialect_memref::ExtractAlignedPointerAsIndex;
 use ir_core::prelude::*;
+use ir_core::{EffectKind, Effects};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -46,6 +47,15 @@ pub(crate) fn stored_by(op: Op, ir: &Ir) -> impl Iterator<Item = Value> {
     let elements = containers.map(Type::element_or_self).filter(|ty| ty.is_memref());
     let elements: FxHashSet<Type> = elements.collect();
     op.operands(ir).iter().copied().filter(move |it| elements.contains(&it.ty(ir)))
+}
+
+/// The operands of `op` that are no buffers and that it may store in one. They may be addresses.
+pub(crate) fn stored_scalars(op: Op, ir: &Ir) -> impl Iterator<Item = Value> {
+    let may_write = |effects: Effects| effects.iter().any(|it| it.kind == EffectKind::Write);
+    let stores = op.operand_types(ir).any(Type::is_memref)
+        && !op.implements::<dyn CallLike>(ir)
+        && op.own_effects(ir).is_none_or(may_write);
+    op.operands(ir).iter().copied().filter(move |&it| stores && !is_followed(it, ir))
 }
 
 impl Flow {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use ir_core::AttrField;
 use ir_core::prelude::*;
 
 use crate::{Func, Function};
@@ -10,7 +11,7 @@ use crate::{Func, Function};
 #[op(
     dialect = Func,
     format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)",
-    verify = |op, ir| signature_of(*op, ir, op.callee(ir)).map(drop),
+    verify = |op, ir| signature_of(*op, ir, Call::CALLEE).map(drop),
 )]
 pub struct Call {
     #[attr]
@@ -31,7 +32,7 @@ pub struct Call {
 #[model]
 impl CallLike for Call {
     fn target(&self, ir: &Ir) -> Callee {
-        Callee::Symbol(self.callee(ir).into())
+        Callee::Symbol(Self::CALLEE.reference(**self, ir))
     }
 }
 
@@ -100,17 +101,16 @@ pub struct Constant {
 
 impl Constant {
     fn verify_type(self, ir: &Ir) -> Result {
-        let (expected, found) = (signature_of(*self, ir, self.value(ir))?, self.function_type(ir));
+        let (expected, found) = (signature_of(*self, ir, Self::VALUE)?, self.function_type(ir));
         ensure!(found == expected, "must have the function's type {expected}, found {found}");
         Ok(())
     }
 }
 
-fn signature_of(user: Op, ir: &Ir, name: StringAttr) -> Result<FunctionType> {
+fn signature_of(user: Op, ir: &Ir, field: AttrField<FlatSymbolRef>) -> Result<FunctionType> {
+    let name = field.reference(user, ir);
     match user.resolve_symbol(ir, name).and_then(|op| op.cast::<Function>(ir)) {
         Some(function) => Ok(function.function_type(ir)),
-        None => {
-            bail!("names {}, which is no function in its symbol table", SymbolRefAttr::new(name))
-        }
+        None => bail!("names {name}, which is no function in its symbol table"),
     }
 }

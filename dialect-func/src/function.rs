@@ -32,7 +32,11 @@ pub struct Function {
 }
 
 #[model]
-impl FunctionLike for Function {}
+impl FunctionLike for Function {
+    fn signature(&self, ir: &Ir) -> FunctionType {
+        self.function_type(ir)
+    }
+}
 
 /// Ends the function around it, with these results.
 #[op(

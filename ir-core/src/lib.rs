@@ -20,6 +20,8 @@ mod ir;
 mod location;
 mod number;
 mod op;
+#[cfg(feature = "output-file")]
+mod output_file;
 mod param;
 mod pass;
 pub mod prelude;
@@ -55,6 +57,8 @@ pub use self::number::*;
 pub use self::op::{AsOp, BuildOp, OpDef, OpHandle, OpState, shapes_are_compatible};
 pub use self::op::{AttrField, OperandField, RegionField, ResultField, SuccessorField, TypeField};
 pub use self::op::{Effect, EffectKind, Effects, Folded, MemoryEffects, Mixed};
+#[cfg(feature = "output-file")]
+pub use self::output_file::OutputFile;
 pub use self::param::{AttrDef, Enum, EnumDef, Keyword, Lend, Param, ParamSyntax, Replacer};
 pub use self::param::{StoredAsInteger, SubElement, TypeDef};
 pub use self::pass::{Analysis, DeclaredPass, OptionDef, OptionValue, Pass, PassDef, PassFilter};

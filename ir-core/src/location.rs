@@ -183,13 +183,13 @@ impl Location {
         self.stored().map_or(1, |stored| stored.depth)
     }
 
-    /// A stand-in, which reads as unknown, for the parser's `index`th forward reference.
-    pub(crate) fn pending(index: usize) -> Self {
-        Self(PENDING | index as u64)
+    /// A stand-in, which reads as unknown, for the forward reference at `position` in the text.
+    pub(crate) fn pending(position: usize) -> Self {
+        Self(PENDING | position as u64)
     }
 
     /// The inverse of [`Location::pending`].
-    pub(crate) fn pending_index(self) -> Option<usize> {
+    pub(crate) fn pending_position(self) -> Option<usize> {
         (self.0 & (PACKED | PENDING) == PENDING).then_some((self.0 & !PENDING) as usize)
     }
 

@@ -20,7 +20,6 @@ mod input;
 #[cfg(feature = "standard-dialects")]
 mod irdl;
 mod job;
-mod output;
 mod passes;
 #[cfg(feature = "standard-dialects")]
 mod standard;

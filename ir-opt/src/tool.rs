@@ -12,7 +12,6 @@ use crate::chunk::Chunk;
 use crate::flags::Flags;
 use crate::input::Input;
 use crate::job::{Job, Processed, Report};
-use crate::output::OutputFile;
 use crate::passes::Passes;
 
 /// The driver, with what a command line cannot set.
@@ -123,7 +122,7 @@ impl Run<'_> {
             return written("standard output", self.produce(flags, passes, stdout)?);
         }
         let name = format!("`{}`", flags.output.display());
-        let file = OutputFile::create(&self.tool.directory.join(&flags.output));
+        let file = ir_core::OutputFile::create(&self.tool.directory.join(&flags.output));
         let mut file = file.map_err(|cause| cannot_write(&name, &cause))?;
         let result = self.produce(flags, passes, file.file())?;
         written(

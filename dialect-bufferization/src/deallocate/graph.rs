@@ -9,8 +9,9 @@ use ir_core::{Effect, EffectKind, stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::merges::Merge;
+use super::merges::{Merge, Sender};
 use crate::MANUAL_DEALLOCATION;
+use crate::flow::{stored_by, stored_scalars};
 
 /// An index into [`Graph::nodes`].
 pub(super) type Base = usize;
@@ -40,8 +41,8 @@ pub(super) struct Node {
 pub(super) struct Graph {
     pub nodes: Vec<Node>,
     pub merges: Vec<Merge>,
-    /// The merge that an op hands values to: by successor, or with `None` across a region's border.
-    pub edges: FxHashMap<(Op, Option<usize>), usize>,
+    /// The merge that an op hands values to, and how: by successor, or with `None` across a region's border.
+    pub edges: FxHashMap<(Op, Option<usize>), (usize, Sender)>,
     /// The ops that run exactly one of their regions, once.
     pub choices: FxHashSet<Op>,
     bases: SideTable<Value, u32>,
@@ -61,16 +62,10 @@ pub(crate) fn freed_by(op: Op, ir: &Ir) -> SmallVec<[Value; 1]> {
     effects.filter(|it| it.kind == EffectKind::Free).filter_map(|it| it.on).collect()
 }
 
-fn storage(op: Op, ir: &Ir, result: usize) -> Storage {
-    let mut fields = (0..).zip(op.def(ir).decl().results);
-    let field = fields.find(|&(index, _)| ResultField(index).range(op, ir).contains(&result));
-    field.map_or(Storage::Unknown, |(_, field)| field.storage)
-}
-
 /// The one buffer that `value` is declared to be all or part of.
 pub(crate) fn viewed(value: Value, ir: &Ir) -> Option<Value> {
     let Definition::Result(op, index) = value.definition(ir) else { return None };
-    match storage(op, ir, index) {
+    match ResultField::holding(op, ir, index)?.1.storage {
         Storage::ViewOf(field) | Storage::InPlaceOf(field) => match *field.values(op, ir) {
             [source] if source.ty(ir).is_memref() => Some(source),
             _ => None,
@@ -174,10 +169,8 @@ impl Graph {
             }
             self.add_region(region, ir, consumed)?;
             for exit in region.exits(ir) {
-                let first = self
-                    .edges
-                    .get(&(exit, None))
-                    .map(|&it| self.merges[it].first_operand(exit, ir));
+                let first =
+                    self.edges.get(&(exit, None)).map(|(_, sender)| sender.operands(ir).start);
                 let is_handed =
                     |at, value: Value| first.is_some_and(|it| at >= it) && value.ty(ir).is_memref();
                 self.escape_unless(exit, ir, Some(region), is_handed);
@@ -253,9 +246,10 @@ impl Graph {
     /// Notes the operands that `op` frees, or stores in memory.
     fn note_losses(&mut self, op: Op, ir: &Ir, consumed: &FxHashSet<Use>) {
         self.freed.extend(self.tracked(&freed_by(op, ir)));
-        // A plain store may also hold a buffer's address, which is no buffer.
-        let address = op.cast::<dialect_memref::Store>(ir).map(|store| store.value(ir));
-        let stored: SmallVec<[Value; 1]> = crate::flow::stored_by(op, ir).chain(address).collect();
+        let mut stored: SmallVec<[Value; 1]> = stored_by(op, ir).collect();
+        if op.operands(ir).iter().any(|&it| self.base(it) != FOREIGN && !it.ty(ir).is_memref()) {
+            stored.extend(stored_scalars(op, ir));
+        }
         self.escapes.extend(self.tracked(&stored).into_iter().map(|base| (base, None)));
         for (index, &value) in op.operands(ir).iter().enumerate() {
             if !consumed.is_empty() && consumed.contains(&Use { op, index }) {

@@ -42,6 +42,35 @@ pub(super) enum Receiver {
 
 type Receivers<'a> = Vec<(Receiver, &'a [Value])>;
 
+/// Senders, joined as far as they share a receiver.
+#[derive(Default)]
+struct Groups<'a> {
+    /// One that was joined to another is empty.
+    all: Vec<(Vec<Sender>, Receivers<'a>)>,
+    homes: FxHashMap<(Receiver, &'a [Value]), usize>,
+}
+
+impl<'a> Groups<'a> {
+    fn add(&mut self, sender: Sender, receivers: Receivers<'a>) {
+        let home =
+            receivers.iter().find_map(|it| self.homes.get(it).copied()).unwrap_or_else(|| {
+                self.all.push(Default::default());
+                self.all.len() - 1
+            });
+        self.all[home].0.push(sender);
+        for receiver in receivers {
+            let (senders, joined) = match self.homes.get(&receiver) {
+                Some(&other) if other == home => continue,
+                Some(&other) => std::mem::take(&mut self.all[other]),
+                None => (Vec::new(), vec![receiver]),
+            };
+            self.homes.extend(joined.iter().map(|&it| (it, home)));
+            self.all[home].0.extend(senders);
+            self.all[home].1.extend(joined);
+        }
+    }
+}
+
 /// Senders whose values all go to the same receivers, as a loop's go to its body and its results.
 #[derive(Default)]
 pub(super) struct Merge {
@@ -55,14 +84,6 @@ pub(super) struct Merge {
 impl Merge {
     pub fn incoming(&self, slot: usize, ir: &Ir) -> impl Iterator<Item = Value> {
         self.senders.iter().filter_map(move |it| it.values(ir).get(self.positions[slot]).copied())
-    }
-
-    pub fn sender(&self, op: Op) -> Option<Sender> {
-        self.senders.iter().copied().find(|sender| sender.op() == op)
-    }
-
-    pub fn first_operand(&self, op: Op, ir: &Ir) -> usize {
-        self.sender(op).map_or(usize::MAX, |sender| sender.operands(ir).start)
     }
 }
 
@@ -89,7 +110,7 @@ impl Graph {
         }
         for &sender in &senders {
             let successor = if let Sender::Branch(_, index) = sender { Some(index) } else { None };
-            self.edges.insert((sender.op(), successor), merge);
+            self.edges.insert((sender.op(), successor), (merge, sender));
         }
         self.merges.push(Merge { senders, receivers: nodes, positions });
     }
@@ -124,30 +145,25 @@ impl Graph {
             return first..first;
         };
         let mut is_choice = !op.implements::<dyn LoopLike>(ir);
-        let mut groups: Vec<(Vec<Sender>, Receivers<'_>)> = Vec::new();
+        let mut groups = Groups::default();
         for from in std::iter::once(op).chain(op.exits(ir)) {
             let edges = model.edges(ir, from);
             let Some(first) = edges.first() else { continue };
-            let (mut senders, mut receivers) =
-                (vec![Sender::Border(from, first.first_operand)], Vec::new());
-            for edge in &edges {
+            let receiver = |edge: &RegionEdge| {
                 let entry = edge.target.and_then(|region| region.entry(ir));
                 is_choice &= entry.is_some() == (from == op)
                     && (from != op || edge.inputs(ir, op).is_empty());
-                receivers.push((
-                    entry.map_or(Receiver::Results(op), Receiver::Arguments),
-                    edge.inputs(ir, op),
-                ));
-            }
-            let own = receivers.clone();
-            for group in groups.extract_if(.., |group| group.1.iter().any(|it| own.contains(it))) {
-                senders.extend(group.0);
-                receivers.extend(group.1.into_iter().filter(|it| !own.contains(it)));
-            }
-            groups.push((senders, receivers));
+                (entry.map_or(Receiver::Results(op), Receiver::Arguments), edge.inputs(ir, op))
+            };
+            groups.add(
+                Sender::Border(from, first.first_operand),
+                edges.iter().map(receiver).collect(),
+            );
         }
         self.choices.extend(is_choice.then_some(op));
-        groups.into_iter().for_each(|(senders, receivers)| self.add_merge(senders, &receivers, ir));
+        for (senders, receivers) in groups.all.into_iter().filter(|it| !it.0.is_empty()) {
+            self.add_merge(senders, &receivers, ir);
+        }
         first..self.merges.len()
     }
 

@@ -15,6 +15,7 @@ mod graph;
 mod liveness;
 mod merges;
 mod ownership;
+mod prepare;
 mod runtime;
 
 use ir_core::bufferize::Options;
@@ -54,7 +55,7 @@ pub fn deallocate(op: Op, ir: &mut Ir, options: &Options) -> Result {
     ours.iter().chain(&options.creates).try_for_each(|dialect| context.load_def(dialect))?;
     let consumed = consumed::call_operands(op, ir);
     crate::memory::for_each_function(op, ir, |body, ir| {
-        runtime::expand_copying_allocations(body, ir, options)?;
+        prepare::prepare(body, ir, options)?;
         let graph = Graph::of(body, ir, &consumed)?;
         let plan = ownership::decide(body, ir, &graph, &Liveness::of(body, ir, &graph))?;
         emit::apply(&plan, body, ir, &graph, options)

@@ -176,8 +176,7 @@ impl Decider<'_> {
         let mut late = step.last_uses.clone();
         if !op.regions(ir).is_empty() {
             // What the op needs only as it starts can move into it.
-            let merge = graph.edges.get(&(op, None)).copied();
-            let sender = merge.and_then(|merge| graph.merges[merge].sender(op));
+            let (merge, sender) = graph.edges.get(&(op, None)).copied().unzip();
             let is_choice = graph.choices.contains(&op);
             let own =
                 sender.map_or(op.operands(ir), |it| &op.operands(ir)[..it.operands(ir).start]);
@@ -291,13 +290,12 @@ impl Decider<'_> {
                 owners.iter().copied().filter(|owner| !kept.contains_key(owner)).collect();
             self.hand_over(
                 Sender::Branch(op, index),
-                graph.edges.get(&(op, Some(index))).copied(),
+                graph.edges.get(&(op, Some(index))).map(|it| it.0),
                 leaving,
             )?;
         }
         if op.successors(ir).is_empty() {
-            let merge = graph.edges.get(&(op, None)).copied();
-            let sender = merge.and_then(|merge| graph.merges[merge].sender(op));
+            let (merge, sender) = graph.edges.get(&(op, None)).copied().unzip();
             self.hand_over(sender.unwrap_or(Sender::Border(op, 0)), merge, owners)?;
         }
         Ok(())

@@ -1,13 +1,10 @@
 //! The code that deallocation adds to a program.
 
-use dialect_arith::{AddI, CmpI, CmpIPredicate, Constant, MaxSI, MinUI, MulI, SubI};
+use dialect_arith::{AddI, CmpI, CmpIPredicate, Constant, MaxSI, MulI, SubI};
+use dialect_memref::ReinterpretCast;
 use dialect_memref::{Cast, Dim, ExtractAlignedPointerAsIndex, ExtractStridedMetadata};
-use dialect_memref::{Realloc, ReinterpretCast, SubView};
 use ir_core::bufferize::{BufferRewriter, Options, State};
 use ir_core::prelude::*;
-
-use super::graph::freed_by;
-use crate::CloneBuffer;
 
 /// Whether two buffers are views of one allocation.
 pub(super) fn is_same_allocation(rw: &mut Rewriter<'_>, a: Value, b: Value) -> Value {
@@ -93,39 +90,4 @@ fn allocate_strided(
         strides: mixed(known_strides, &strides),
     };
     Ok(rw.value(ReinterpretCast::with_layout(flat, &layout, ty)))
-}
-
-/// Spells out `bufferization.clone` as an allocation and a copy. So too `memref.realloc`, unless the
-/// function frees buffers itself and so counts on it to free the old one.
-pub(super) fn expand_copying_allocations(body: Region, ir: &mut Ir, options: &Options) -> Result {
-    let ops: Vec<Op> =
-        body.walk(ir).filter(|op| op.is::<CloneBuffer>(ir) || op.is::<Realloc>(ir)).collect();
-    let frees = |op: Op| !op.is::<Realloc>(ir) && !freed_by(op, ir).is_empty();
-    let is_manual = !ops.is_empty() && body.walk(ir).any(frees);
-    for op in ops {
-        let rw = &mut Rewriter::before(ir, op);
-        let (source, ty) = (op.operands(rw)[0], op.results(rw)[0].ty(rw));
-        let new = match op.cast::<Realloc>(rw) {
-            Some(_) if is_manual => continue,
-            Some(realloc) => resized(rw, realloc, options)?,
-            None => duplicate(rw, source, ty, options)?,
-        };
-        rw.replace(op, new);
-    }
-    Ok(())
-}
-
-fn resized(rw: &mut Rewriter<'_>, realloc: Realloc, options: &Options) -> Result<Value> {
-    let (old, ty, size) =
-        (realloc.source(rw), realloc.result_type(rw), realloc.operands(rw)[1..].to_vec());
-    let new = options.allocate(rw, ty, &size)?;
-    let [a, b] = [old, new].map(|buffer| {
-        let size = Dim::size(rw, buffer, 0);
-        Constant::materialize(rw, size)
-    });
-    let kept = Slice::leading(vec![rw.value(MinUI::build(a, b)).into()]);
-    match [old, new].map(|buffer| SubView::create(rw, buffer, &kept, &[DYNAMIC])) {
-        [Some(from), Some(to)] => options.copy(rw, from, to).map(|()| new),
-        _ => Err(realloc.error(rw, "needs buffers with strides")),
-    }
 }

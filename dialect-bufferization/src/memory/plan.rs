@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::lifetimes::{Temporary, byte_size};
 use super::pack::{Item, pack};
 use crate::deallocate::freed_by;
+use crate::flow::is_parallel;
 
 /// No buffer this large is planned, so that offsets cannot overflow.
 const LARGEST: u64 = 1 << 40;
@@ -59,8 +60,7 @@ fn temporaries_by_space(body: Region, ir: &Ir) -> Vec<(Option<Attr>, Planned)> {
     while let Some(op) = walk.next() {
         time += 1;
         if !op.regions(ir).is_empty() {
-            let is_parallel = op.interface::<dyn LoopLike>(ir).is_some_and(|it| it.is_parallel(ir));
-            if is_parallel
+            if is_parallel(op, ir)
                 || !op.implements::<dyn RegionBranch>(ir)
                 || op.has_trait::<IsolatedFromAbove>(ir)
             {

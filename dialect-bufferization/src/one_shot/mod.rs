@@ -5,7 +5,7 @@
 //! 2. [`analysis`] decides, callees first, which writes are in place and what type each buffer has.
 //! 3. [`rewrite`] carries that out, and decides nothing.
 //!
-//! None of them names an op of any dialect.
+//! They know the ops that they meet only through interfaces.
 
 mod analysis;
 mod indices;
@@ -14,22 +14,19 @@ mod pass;
 mod plan;
 mod prepare;
 mod rewrite;
+mod schedule;
 mod scope;
 mod summary;
+
+use std::sync::Mutex;
 
 use ir_core::bufferize::{Options, State};
 use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
 
-use self::analysis::Setting;
 pub use self::pass::OneShotBufferize;
-use self::plan::Plan;
 use self::scope::{Functions, Unit};
 pub use self::summary::{ArgumentSummary, ResultSource, ResultSummary, Summaries, Summary};
-use crate::call_graph::{self, Component};
-
-/// How often recursive functions are analysed before the worst is assumed of them.
-const MOST_RECURSION_ROUNDS: usize = 12;
 
 /// Turns the tensors in `root` into buffers, and returns the state as it is afterwards.
 ///
@@ -40,12 +37,13 @@ pub fn one_shot_bufferize(root: Op, ir: &mut Ir, options: &Options) -> Result<St
     let roots = Unit::roots(root, ir);
     let units = for_each_unit(ir, &roots, |index, ir| prepare::prepare(roots[index], ir, options))?;
     let functions = bounded_functions(root, &units, ir, options);
-    let plans = analyse(&units, &functions, ir, options, state.get_or_create())?;
+    let plans = schedule::analyse(&units, &functions, ir, options, state.get_or_create())?;
 
+    // Each thread takes its plans, so that it frees them too.
+    let plans: Vec<_> = plans.into_iter().map(Mutex::new).collect();
     let edits = for_each_unit(ir, &roots, |index, ir| {
-        let unit = roots[index];
-        let edits =
-            plans[index].as_ref().map(|plan| rewrite::rewrite(unit, plan, ir, options, &state));
+        let (unit, plan) = (roots[index], plans[index].lock().ok().and_then(|mut it| it.take()));
+        let edits = plan.map(|plan| rewrite::rewrite(unit, &plan, ir, options, &state));
         if let Some(summary) = state.get::<Summaries>().and_then(|all| all.get(unit))
             && let Some(function) = unit.interface::<dyn FunctionLike>(ir)
         {
@@ -104,78 +102,4 @@ fn bounded_functions(root: Op, units: &[Unit], ir: &Ir, options: &Options) -> Fu
         .flat_map(|unit| &unit.referenced)
         .for_each(|function| _ = functions.remove(function));
     functions
-}
-
-fn analyse(
-    units: &[Unit],
-    functions: &Functions,
-    ir: &Ir,
-    options: &Options,
-    summaries: &mut Summaries,
-) -> Result<Vec<Option<Plan>>> {
-    let callees =
-        |unit: &Unit| unit.callees.iter().filter_map(|it| functions.get(it).copied()).collect();
-    let mut plans: Vec<Option<Plan>> = units.iter().map(|_| None).collect();
-    for round in call_graph::rounds(&units.iter().map(callees).collect::<Vec<_>>()) {
-        let done = ir.context().parallel_map(round, |component| {
-            let mut setting = Setting { options, known: summaries, assumed: Summaries::default() };
-            let plans = analyse_component(&component, units, functions, ir, &mut setting)?;
-            Ok((component.members, plans, setting.assumed))
-        });
-        for (members, found, assumed) in done.into_iter().collect::<Result<Vec<_>>>()? {
-            members.into_iter().zip(found).for_each(|(member, plan)| plans[member] = plan);
-            summaries.0.extend(assumed.0);
-        }
-    }
-    Ok(plans)
-}
-
-/// Leaves the members' summaries in `setting`. Those of recursive functions start from nothing, and
-/// grow until the functions do no more than is assumed of them.
-fn analyse_component(
-    component: &Component,
-    units: &[Unit],
-    functions: &Functions,
-    ir: &Ir,
-    setting: &mut Setting<'_>,
-) -> Result<Vec<Option<Plan>>> {
-    let members = || component.members.iter().map(|&member| &units[member]);
-    let bounded = members().filter(|unit| functions.contains_key(&unit.op));
-    let bounded: Vec<_> =
-        bounded.filter_map(|unit| unit.op.interface::<dyn FunctionLike>(ir)).collect();
-    for round in 0.. {
-        for function in &bounded {
-            let assumes_worst = round == MOST_RECURSION_ROUNDS || function.is_declaration(ir);
-            if round == 0 || assumes_worst {
-                let summary = Summary::least(&**function, ir, setting.options);
-                let mut summary = summary.map_err(|error| function.op().blame(ir, error))?;
-                if assumes_worst {
-                    summary.assume_worst(&**function, ir);
-                }
-                setting.assumed.0.insert(function.op(), summary);
-            }
-        }
-        let (mut plans, mut grew) = (Vec::new(), false);
-        for unit in members() {
-            if unit.op.regions(ir).iter().all(|region| region.is_empty(ir))
-                || !unit.has_tensors && !functions.contains_key(&unit.op)
-            {
-                plans.push(None);
-                continue;
-            }
-            let (plan, summary) = analysis::analyse(unit, ir, setting, component.is_recursive)?;
-            plans.push(Some(plan));
-            match (setting.assumed.0.get_mut(&unit.op), summary) {
-                (Some(assumed), Some(found)) if component.is_recursive => {
-                    grew |= assumed.absorb(&found)
-                }
-                (Some(assumed), Some(found)) => *assumed = found,
-                _ => {}
-            }
-        }
-        if !grew || round == MOST_RECURSION_ROUNDS {
-            return Ok(plans);
-        }
-    }
-    unreachable!("the rounds are counted without end")
 }

@@ -23,6 +23,7 @@ pub(super) fn rewrite(
     let rw = BufferRewriter::new(Rewriter::before(ir, unit), options, state, &plan.types);
     let mut rewrite = Rewrite {
         rw,
+        unit,
         bridged: FxHashMap::default(),
         scalars: FxHashMap::default(),
         perhaps_unused: Vec::new(),
@@ -50,6 +51,7 @@ pub(super) fn rewrite(
 
 struct Rewrite<'a> {
     rw: BufferRewriter<'a>,
+    unit: Op,
     /// The buffers of the tensors that stay.
     bridged: FxHashMap<Value, Value>,
     /// What stands for the scalar results of the ops that are gone, which the plan may name.
@@ -70,8 +72,16 @@ impl Rewrite<'_> {
         if let Treatment::Call(results) = treatment {
             for &(result, ty, same_as) in results {
                 result.set_type(&mut self.rw, ty);
-                let argument = same_as.map(|index| op.operands(&self.rw)[index]);
-                self.rw.replace_uses(result, argument.unwrap_or(result));
+                let Some(index) = same_as else { continue };
+                // Once deallocated, the callee gives a copy, which this function can return as its
+                // own. It would have to copy its argument once more.
+                let (argument, unit) = (op.operands(&self.rw)[index], self.unit);
+                let is_returned = |at: Use, ir: &Ir| {
+                    at.op.has_trait::<ReturnLike>(ir) && at.op.parent_op(ir) == Some(unit)
+                };
+                let is_alike = argument.ty(&self.rw) == ty;
+                self.rw
+                    .replace_uses_if(result, argument, |at, ir| !is_alike || !is_returned(at, ir));
             }
         }
         for supply in supplies {

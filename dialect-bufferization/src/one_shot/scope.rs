@@ -4,6 +4,8 @@ use ir_core::bufferize::Options;
 use ir_core::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::flow::is_parallel;
+
 /// The functions whose signatures are bufferized, each with the index of its unit.
 pub(super) type Functions = FxHashMap<Op, usize>;
 
@@ -84,10 +86,6 @@ impl Unit {
 
 pub(super) fn has_tensors(op: Op, ir: &Ir) -> bool {
     op.result_types(ir).any(Type::is_tensor) || op.operand_types(ir).any(Type::is_tensor)
-}
-
-pub(super) fn is_parallel(op: Op, ir: &Ir) -> bool {
-    op.interface::<dyn LoopLike>(ir).is_some_and(|it| it.is_parallel(ir))
 }
 
 /// The op before which things are made ready for `op`. A terminator's region takes no other ops.

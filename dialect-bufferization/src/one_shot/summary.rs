@@ -121,6 +121,27 @@ impl Summary {
         })
     }
 
+    /// That of a function in destination-passing style: it reads its arguments, and each result is
+    /// the next argument of its type, updated in place, or else a new buffer.
+    pub(super) fn usual(function: &dyn FunctionLike, ir: &Ir, options: &Options) -> Result<Self> {
+        let (mut summary, signature) =
+            (Self::least(function, ir, options)?, function.signature(ir));
+        summary.arguments.iter_mut().flatten().for_each(|argument| argument.is_read = true);
+        let mut inputs = signature.inputs().iter().zip(&mut summary.arguments).enumerate();
+        for (index, (ty, result)) in
+            signature.results().iter().zip(&mut summary.results).enumerate()
+        {
+            let Some(result) = result else { continue };
+            let Some((at, (_, Some(argument)))) = inputs.find(|(_, input)| input.0 == ty) else {
+                result.sources.insert(ResultSource::New(index));
+                continue;
+            };
+            (argument.is_written, result.same_as) = (true, Some(at));
+            result.sources.insert(ResultSource::Argument(at));
+        }
+        Ok(summary)
+    }
+
     /// Takes the function to do all that its attributes allow, and to return any argument.
     pub(super) fn assume_worst(&mut self, function: &dyn FunctionLike, ir: &Ir) {
         let has_body = !function.is_declaration(ir);

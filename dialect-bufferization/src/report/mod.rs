@@ -4,10 +4,10 @@ mod chart;
 mod page;
 mod usage;
 
-use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use ir_core::OutputFile;
 use ir_core::prelude::*;
 
 use self::usage::Usage;
@@ -35,15 +35,8 @@ pub fn memory_report(op: Op, ir: &Ir) -> String {
     page::Page(&usages.collect::<Vec<_>>()).to_string()
 }
 
-/// Writes all of `text`, or leaves the file as it was.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // A device or a pipe cannot be replaced.
-    if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
-        return fs::write(path, text);
-    }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let mut draft = tempfile::Builder::new()
-        .make_in(path.parent().unwrap_or(&path), |it| File::create_new(it))?;
-    draft.write_all(text.as_bytes())?;
-    Ok(draft.persist(path).map(drop)?)
+    let mut output = OutputFile::create(path)?;
+    output.file().write_all(text.as_bytes())?;
+    output.commit()
 }

@@ -58,3 +58,13 @@ pub(crate) fn insertion(nest: &dyn Structured, ir: &Ir) -> Option<Insertion> {
         && is_plain(&nest.indexing_maps(ir));
     is_copy.then(|| Insertion::new(0, 1, None))
 }
+
+pub(crate) fn expanded_operand(nest: &dyn Structured, ir: &Ir) -> Option<usize> {
+    let &[source, dest] = nest.op().operands(ir) else { return None };
+    let shape = dest.ty(ir).shape()?;
+    (source.ty(ir).rank()? < shape.len() && yielded_input(nest, ir) == Some(0)).then_some(())?;
+    let maps = nest.indexing_maps(ir);
+    let kept = maps[0].result_dims().filter(|dims| dims.is_sorted_by(|a, b| a < b))?;
+    let is_added_unit = |(dim, &size): (usize, &i64)| size == 1 || kept.contains(&dim);
+    (maps[1].is_identity() && shape.iter().enumerate().all(is_added_unit)).then_some(0)
+}

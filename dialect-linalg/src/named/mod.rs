@@ -43,6 +43,10 @@ macro_rules! __linalg_hook {
                     model::uniform_element(self, ir)
                 }
 
+                fn expanded_operand(&self, ir: &Ir) -> Option<usize> {
+                    model::expanded_operand(self, ir)
+                }
+
                 fn is_cheap(&self, ir: &Ir) -> bool {
                     model::is_cheap(self, ir)
                 }

@@ -15,7 +15,7 @@ pub struct StridedLayoutAttr {
 impl StridedLayoutAttr {
     /// The layout of `rank` dimensions about which nothing is known.
     pub fn dynamic(rank: usize) -> Self {
-        Self::new(&vec![DYNAMIC; rank], DYNAMIC)
+        Self::new(&smallvec::SmallVec::<[i64; 8]>::from_elem(DYNAMIC, rank), DYNAMIC)
     }
 
     /// The layout that a memref of this shape has by default. A stride is dynamic if a later size

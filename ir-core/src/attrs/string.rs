@@ -109,7 +109,7 @@ impl ParamSyntax for StringAttr {
 impl SymbolRefAttr {
     /// `@name`
     pub fn new(name: impl Into<StringAttr>) -> Self {
-        Self::nested(name, [])
+        Self(SYMBOL_REF.unchecked(&[Param::Attr(name.into().into())]))
     }
 
     /// `@root::@inner::..`

@@ -1,7 +1,5 @@
 //! The bufferization model that follows from an op's field annotations.
 
-use std::ops::Range;
-
 use super::{Access, BufferRewriter, Bufferizable, Layout, Origin, View};
 use crate::descriptor::{Arity, Relation, Storage, ValueDef};
 use crate::op::layout::{Sizing, sizes_attr};
@@ -54,19 +52,10 @@ fn result_in(op: Op, ir: &Ir, index: u8) -> Option<Storage> {
     storages.find(|&it| it == Storage::InPlaceOf(field) || it == Storage::ViewOf(field))
 }
 
-fn operand_field(op: Op, ir: &Ir, operand: usize) -> Option<(u8, &'static ValueDef)> {
-    let mut fields = (0..).zip(op.def(ir).decl().operands);
-    fields.find(|&(index, _)| OperandField(index).range(op, ir).contains(&operand))
-}
-
-fn result_field(op: Op, ir: &Ir, result: usize) -> Option<(u8, &'static ValueDef, Range<usize>)> {
-    let fields = (0..).zip(op.def(ir).decl().results);
-    let mut ranges = fields.map(|(index, def)| (index, def, ResultField(index).range(op, ir)));
-    ranges.find(|(.., range)| range.contains(&result))
-}
-
 pub(super) fn access(op: Op, ir: &Ir, operand: usize) -> Access {
-    let Some((index, field)) = operand_field(op, ir, operand) else { return Access::READ };
+    let Some((OperandField(index), field)) = OperandField::holding(op, ir, operand) else {
+        return Access::READ;
+    };
     match result_in(op, ir, index) {
         Some(Storage::InPlaceOf(_)) if !field.access.writes() => field.access.and(Access::WRITE),
         None if field.access == Access::NONE => Access::READ,
@@ -75,7 +64,8 @@ pub(super) fn access(op: Op, ir: &Ir, operand: usize) -> Access {
 }
 
 pub(super) fn origin(op: Op, ir: &Ir, result: usize) -> Origin {
-    let Some((_, field, results)) = result_field(op, ir, result) else { return Origin::Alloc };
+    let Some((own, field)) = ResultField::holding(op, ir, result) else { return Origin::Alloc };
+    let results = own.range(op, ir);
     match field.storage {
         Storage::InPlaceOf(dest) => {
             let (mut operands, nth) = (dest.range(op, ir), result - results.start);
@@ -124,7 +114,9 @@ fn is_tied_to_allocation(op: Op, ir: &Ir, index: u8) -> bool {
 }
 
 pub(super) fn accepts(op: Op, ir: &Ir, operand: usize, buffer: Type) -> bool {
-    let Some((index, field)) = operand_field(op, ir, operand) else { return true };
+    let Some((OperandField(index), field)) = OperandField::holding(op, ir, operand) else {
+        return true;
+    };
     let Some(ranked) = buffer.cast::<crate::MemRefType>() else { return true };
     let Ok(plain) = Layout::Identity.buffer_type(buffer, buffer.memory_space()) else {
         return true;
@@ -145,9 +137,9 @@ pub(super) fn accepts(op: Op, ir: &Ir, operand: usize, buffer: Type) -> bool {
 pub(super) fn view_type(op: Op, ir: &Ir, result: usize, source: Type) -> Result<Type> {
     let (tensor, space) = (op.results(ir)[result].ty(ir), source.memory_space());
     let strided = Layout::Dynamic.buffer_type(tensor, space)?;
-    let Some((index, field, _)) = result_field(op, ir, result) else { return Ok(strided) };
+    let Some((own, field)) = ResultField::holding(op, ir, result) else { return Ok(strided) };
     let keeps_type = |viewed: OperandField| {
-        let fields = [viewed.into(), ResultField(index).into()];
+        let fields = [viewed.into(), own.into()];
         equal_fields(op, ir).any(|pair| fields.iter().all(|it| pair.contains(it)))
     };
     match field.storage {

@@ -67,6 +67,12 @@ pub trait Bufferizable {
         None
     }
 
+    /// The operand that the op's one result is, but for more dimensions of size one, if the op does
+    /// nothing else. A constant is then viewed and not copied, where the result is only read.
+    fn expanded_operand(&self, _ir: &Ir) -> Option<usize> {
+        None
+    }
+
     /// Whether running the op again costs no more than copying its result.
     fn is_cheap(&self, ir: &Ir) -> bool {
         fields::reads_no_tensor(self.op(), ir)

@@ -183,6 +183,12 @@ impl Arena {
         self.extras.get(self.op(op).extra.0 as usize)
     }
 
+    /// The regions of its isolated ops, those of erased ones included.
+    pub fn inner_isolated_regions(&self) -> impl Iterator<Item = Region> {
+        let regions = self.extras.iter().flat_map(|extra| &extra.regions);
+        regions.copied().filter(|region| region.arena != self.key)
+    }
+
     #[inline]
     pub fn push_value(&mut self, ty: Type, owner: u32) -> Value {
         let value = Value::new(self.key, next_index(&self.values));

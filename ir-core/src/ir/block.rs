@@ -191,6 +191,9 @@ impl Block {
         const OPS_IN_A_SHARE: usize = 1024;
         self.parent_region(ir).filter(|region| region.is_isolated())?;
         let (arena, mut shares, mut weight) = (ir.arena(self.arena), Vec::new(), 0);
+        if arena.ops.len() < OPS_IN_A_SHARE && arena.inner_isolated_regions().next().is_none() {
+            return None;
+        }
         let mut front = self.data(ir).first;
         for op in self.ops(ir) {
             weight += 1 + op.weight(ir);

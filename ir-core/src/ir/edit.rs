@@ -149,7 +149,7 @@ impl Ir {
         self.clear_region(region);
         self.arena_mut(region.arena).region_mut(region).is_erased = true;
         if region.is_isolated() {
-            self.arenas[region.arena.index()] = None;
+            self.arenas.take(region.arena);
         }
     }
 

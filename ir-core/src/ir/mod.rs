@@ -15,6 +15,7 @@ mod edit;
 mod equivalence;
 mod id;
 mod journal;
+mod memo;
 mod op;
 mod order;
 mod parallel;
@@ -23,6 +24,7 @@ mod rewriter;
 mod scope;
 mod side_table;
 mod symbols;
+mod table;
 mod value;
 mod walk;
 
@@ -45,12 +47,13 @@ use crate::{BuildOp, Context, Location, Module};
 pub struct Ir {
     context: Context,
     root: Op,
-    /// By arena index. A worker has only the arenas that it was lent.
-    arenas: Vec<Option<Box<Arena>>>,
+    /// A worker has only the arenas that it was lent.
+    arenas: table::ArenaTable,
     /// The last arena key that this IR or one of its workers gave out.
     last_key: Arc<AtomicU32>,
     journal: journal::Journal,
-    loan: Option<Box<parallel::Loan>>,
+    memos: memo::Memos,
+    loan: Option<parallel::Loan>,
 }
 
 impl Ir {
@@ -60,15 +63,19 @@ impl Ir {
         let mut ir =
             Self::without_arenas(context, Op::new(first, 0), Arc::new(first.bits().into()));
         ir.put_arena(Box::new(Arena::new(first)));
-        let module = Module::build().into_state(&ir);
-        ir.root = ir.create_op(first, &module, Location::UNKNOWN);
-        ir.create_block(ir.root.regions(&ir)[0], None);
+        ir.create_root(first);
         ir
     }
 
+    fn create_root(&mut self, key: ArenaKey) {
+        let module = Module::build().into_state(self);
+        self.root = self.create_op(key, &module, Location::UNKNOWN);
+        self.create_block(self.root.regions(self)[0], None);
+    }
+
     fn without_arenas(context: &Context, root: Op, last_key: Arc<AtomicU32>) -> Self {
-        let journal = journal::Journal::default();
-        Self { context: context.clone(), root, arenas: Vec::new(), last_key, journal, loan: None }
+        let (arenas, journal, memos) = Default::default();
+        Self { context: context.clone(), root, arenas, last_key, journal, memos, loan: None }
     }
 
     /// The context that this IR's dialects are loaded in.
@@ -89,13 +96,8 @@ impl Ir {
     }
 
     #[inline]
-    fn own_arena(&self, key: ArenaKey) -> Option<&Arena> {
-        self.arenas.get(key.index())?.as_deref().filter(|arena| arena.key == key)
-    }
-
-    #[inline]
     fn try_arena(&self, key: ArenaKey) -> Option<&Arena> {
-        self.own_arena(key).or_else(|| self.outer_arena(key))
+        self.arenas.get(key).or_else(|| self.outer_arena(key))
     }
 
     #[inline]
@@ -110,9 +112,10 @@ impl Ir {
     #[inline]
     #[track_caller]
     fn arena_mut(&mut self, key: ArenaKey) -> &mut Arena {
-        match self.arenas.get_mut(key.index()) {
-            Some(Some(arena)) if arena.key == key => arena,
-            _ => out_of_reach(),
+        self.memos.revision += 1;
+        match self.arenas.get_mut(key) {
+            Some(arena) => arena,
+            None => out_of_reach(),
         }
     }
 
@@ -123,11 +126,8 @@ impl Ir {
     }
 
     fn put_arena(&mut self, arena: Box<Arena>) {
-        let index = arena.key.index();
-        if self.arenas.len() <= index {
-            self.arenas.resize_with(index + 1, || None);
-        }
-        self.arenas[index] = Some(arena);
+        self.memos.revision += 1;
+        self.arenas.put(arena);
     }
 }
 

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Ir;
-use super::arena::{ERASED, OpData};
+use super::arena::{Arena, ERASED, OpData};
+use crate::op::field::Parts;
 use crate::{Attr, Block, Change, DictionaryAttr, Location, Op, OpDef, OpTrait};
 use crate::{Region, Type, Value};
 
@@ -145,6 +146,12 @@ impl Op {
         self.arena == value.arena
     }
 
+    /// Whether it has no operand, result or successor, and its regions are isolated.
+    pub(crate) fn stands_alone(self, ir: &Ir) -> bool {
+        self.operands(ir).len() + self.results(ir).len() + self.successors(ir).len() == 0
+            && self.regions(ir).iter().all(|region| region.arena != self.arena)
+    }
+
     /// How many ops were ever created directly in its isolated regions: a measure of work.
     pub(crate) fn weight(self, ir: &Ir) -> usize {
         let isolated = self.regions(ir).iter().filter(|region| region.arena != self.arena);
@@ -152,20 +159,41 @@ impl Op {
     }
 
     /// Its properties, one for each of [`OpDef::slot_count`].
-    #[inline]
     pub(crate) fn slots(self, ir: &Ir) -> &[Option<Attr>] {
-        if let Some(anchor) = ir.anchor(self) {
-            return &anchor.slots;
+        let arena = ir.arena(self.arena);
+        self.slots_in(ir, arena, arena.op(self))
+    }
+
+    #[inline(always)]
+    fn slots_in<'a>(self, ir: &'a Ir, arena: &'a Arena, data: &OpData) -> &'a [Option<Attr>] {
+        let layout = data.def.layout();
+        match layout.is_isolated.then(|| ir.anchor(self)).flatten() {
+            Some(anchor) => &anchor.slots,
+            None => &arena.slots[data.first_slot as usize..][..layout.default_slots.len()],
         }
+    }
+
+    /// Its kind, values and properties, for the price of finding one of them.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn parts(self, ir: &Ir) -> Parts<'_> {
         let arena = ir.arena(self.arena);
         let data = arena.op(self);
-        &arena.slots[data.first_slot as usize..][..data.def.slot_count()]
+        Parts {
+            def: data.def,
+            layout: data.def.layout(),
+            operands: &arena.operands[data.operands.range()],
+            results: &arena.value_ids[data.results.range()],
+            slots: self.slots_in(ir, arena, data),
+        }
     }
 
     /// The attributes that its kind does not declare, if there are any.
     #[inline]
     pub(crate) fn discardable(self, ir: &Ir) -> Option<DictionaryAttr> {
-        ir.anchor(self).map_or_else(|| self.data(ir).attrs, |anchor| anchor.attrs)
+        let data = self.data(ir);
+        let anchor = data.def.layout().is_isolated.then(|| ir.anchor(self));
+        anchor.flatten().map_or(data.attrs, |anchor| anchor.attrs)
     }
 }
 

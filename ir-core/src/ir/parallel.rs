@@ -6,21 +6,22 @@
 
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Ir;
 use super::arena::Arena;
 use super::id::ArenaKey;
 use crate::context::lock;
 use crate::op::Slots;
-use crate::{DictionaryAttr, Op, Region};
+use crate::{Block, DictionaryAttr, Op, OpState, Region};
 
 type Edit = Box<dyn FnOnce(&mut Ir) + Send + Sync>;
 
 struct Frozen {
     ir: Ir,
-    /// Whether each lent region had no block.
-    was_empty: FxHashMap<Region, bool>,
+    /// The lent regions that had no block.
+    empty: FxHashSet<Region>,
 }
 
 pub(super) struct Anchor {
@@ -48,25 +49,24 @@ impl Ir {
         work: impl Fn(Op, &mut Ir) -> R + Sync,
     ) -> Vec<R> {
         let regions = ops.iter().flat_map(|op| op.regions(self));
-        let was_empty = regions.map(|&region| (region, region.is_empty(self))).collect();
+        let empty = regions.copied().filter(|region| region.is_empty(self)).collect();
         let lend = |&op: &Op| {
             assert!(op.def(self).layout().is_isolated, "`{}` is not isolated", op.name(self));
-            let regions = op.regions(self).to_vec();
-            (op, self.take_arenas(regions))
+            (op, self.take_arenas(op.regions(self).into()))
         };
         let items: Vec<_> = ops.iter().map(lend).collect();
 
-        let frozen = Arc::new(Frozen { ir: std::mem::replace(self, self.worker()), was_empty });
-        // A worker's table of arenas is as long as ours, so it is made once for each thread.
+        let frozen = Arc::new(Frozen { ir: std::mem::replace(self, self.worker()), empty });
+        // A worker's table of arenas may get as long as ours, so it is made once for each thread.
         let idle = Mutex::new(Vec::new());
         let done = self.context.parallel_map(items, |(op, arenas)| {
-            let mut worker = lock(&idle).pop().unwrap_or_else(|| frozen.ir.worker());
+            let mut worker = lock(&idle).pop().unwrap_or_else(|| Box::new(frozen.ir.worker()));
             let (slots, attrs) = (op.slots(&frozen.ir).into(), op.discardable(&frozen.ir));
             let anchor = Anchor { op, slots, attrs };
-            worker.loan = Some(Box::new(Loan { outer: frozen.clone(), anchor, deferred: vec![] }));
+            worker.loan = Some(Loan { outer: frozen.clone(), anchor, deferred: Vec::new() });
             arenas.into_iter().for_each(|arena| worker.put_arena(arena));
             let result = work(op, &mut worker);
-            let arenas = worker.take_arenas(op.regions(&frozen.ir).to_vec());
+            let arenas = worker.take_arenas(op.regions(&frozen.ir).into());
             let loan = worker.loan.take().expect("a worker keeps its loan");
             lock(&idle).push(worker);
             (result, arenas, loan.anchor, loan.deferred)
@@ -98,46 +98,62 @@ impl Ir {
         }
     }
 
+    /// An empty module from which this IR can [`adopt`](Self::adopt) ops.
+    pub(crate) fn sibling(&self) -> Self {
+        let mut sibling = self.worker();
+        let key = sibling.create_arena();
+        sibling.create_root(key);
+        sibling
+    }
+
+    /// Puts `op`, which [stands alone](Op::stands_alone) in a sibling, at the end of `block`.
+    pub(crate) fn adopt(&mut self, sibling: &mut Self, op: Op, block: Block) {
+        let mut state = OpState::like(op, sibling).regions(0);
+        state.regions = op.regions(sibling).into();
+        let arenas = sibling.take_arenas(op.regions(sibling).into());
+        arenas.into_iter().for_each(|arena| self.put_arena(arena));
+        self.insert_op(&state, op.location(sibling), block, None);
+    }
+
     fn worker(&self) -> Self {
         Self::without_arenas(&self.context, self.root, self.last_key.clone())
     }
 
     /// Takes out the arenas of these isolated regions, and of those in them.
-    #[expect(clippy::vec_box, reason = "the boxes move between tables")]
-    fn take_arenas(&mut self, mut regions: Vec<Region>) -> Vec<Box<Arena>> {
-        let mut arenas = Vec::new();
+    fn take_arenas(&mut self, mut regions: SmallVec<[Region; 2]>) -> SmallVec<[Box<Arena>; 2]> {
+        let mut arenas = SmallVec::new();
         while let Some(region) = regions.pop() {
-            let slot = self.arenas.get_mut(region.arena.index());
             // The regions of erased ops are still listed, but their arenas are gone.
-            let Some(arena) = slot.and_then(Option::take) else { continue };
-            let inner = arena.extras.iter().flat_map(|extra| &extra.regions);
-            regions.extend(inner.filter(|inner| inner.arena != arena.key));
+            let Some(arena) = self.arenas.take(region.arena) else { continue };
+            regions.extend(arena.inner_isolated_regions());
             arenas.push(arena);
         }
         arenas
     }
 
-    #[cold]
+    #[inline(never)]
     pub(super) fn outer_arena(&self, key: ArenaKey) -> Option<&Arena> {
         self.loan.as_ref()?.outer.ir.try_arena(key)
     }
 
-    pub(super) fn was_empty_when_lent(&self, region: Region) -> Option<bool> {
-        let outer = &self.loan.as_ref().filter(|_| self.own_arena(region.arena).is_none())?.outer;
-        outer.was_empty.get(&region).copied().or_else(|| outer.ir.was_empty_when_lent(region))
+    /// Whether `region`, which another worker has, had no block when it was lent.
+    pub(super) fn was_empty_when_lent(&self, region: Region) -> bool {
+        let outer = self.loan.as_ref().map(|loan| &loan.outer);
+        outer.is_some_and(|it| it.empty.contains(&region) || it.ir.was_empty_when_lent(region))
     }
 
     /// The current attributes of `op`, if it is lent to this worker or to one around it.
     #[inline]
     pub(super) fn anchor(&self, op: Op) -> Option<&Anchor> {
-        let mut loan = self.loan.as_deref()?;
+        let mut loan = self.loan.as_ref()?;
         while loan.anchor.op != op {
-            loan = loan.outer.ir.loan.as_deref()?;
+            loan = loan.outer.ir.loan.as_ref()?;
         }
         Some(&loan.anchor)
     }
 
     pub(super) fn anchor_mut(&mut self, op: Op) -> Option<&mut Anchor> {
+        self.memos.revision += 1;
         self.loan.as_mut().map(|loan| &mut loan.anchor).filter(|anchor| anchor.op == op)
     }
 }

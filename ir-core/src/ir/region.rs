@@ -49,7 +49,10 @@ impl Region {
 
     /// Whether it has no block. This may be asked of a function that another thread is at work on.
     pub fn is_empty(self, ir: &Ir) -> bool {
-        ir.was_empty_when_lent(self).unwrap_or_else(|| self.entry(ir).is_none())
+        match ir.try_arena(self.arena) {
+            None if ir.loan.is_some() => ir.was_empty_when_lent(self),
+            _ => self.entry(ir).is_none(),
+        }
     }
 
     /// The arguments of its first block.

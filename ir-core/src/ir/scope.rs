@@ -35,7 +35,12 @@ impl Op {
         let is_scope = |op: &Op| {
             op.def(ir).layout().is_isolated && op.regions(ir).iter().any(|it| !it.is_empty(ir))
         };
-        let inner: Vec<Op> = self.ops_in_scope(ir).filter(is_scope).collect();
+        let may_have_scopes = self.regions(ir).iter().any(|region| {
+            !region.is_isolated()
+                || ir.arena(region.arena).inner_isolated_regions().next().is_some()
+        });
+        let ops = may_have_scopes.then(|| self.ops_in_scope(ir)).into_iter().flatten();
+        let inner: Vec<Op> = ops.filter(is_scope).collect();
         let mut changed = false;
         if !inner.is_empty() {
             let run = |op: Op, ir: &mut Ir| stack::grow(|| op.for_each_scope(ir, work));

@@ -28,11 +28,19 @@ impl<K: Id, T: Clone> SideTable<K, T> {
         Self { current: None, entries: Vec::new(), others, default, key: PhantomData }
     }
 
+    /// Gives each id the default again.
+    pub fn clear(&mut self) {
+        self.current = None;
+        self.entries.clear();
+        self.others.clear();
+    }
+
     #[cold]
     fn switch_to(&mut self, arena: ArenaKey) {
-        let entries = self.others.remove(&arena).unwrap_or_default();
-        let entries = std::mem::replace(&mut self.entries, entries);
-        self.others.extend(self.current.replace(arena).map(|old| (old, entries)));
+        if let Some(old) = self.current.replace(arena) {
+            let entries = self.others.remove(&arena).unwrap_or_default();
+            self.others.insert(old, std::mem::replace(&mut self.entries, entries));
+        }
     }
 }
 

@@ -97,16 +97,20 @@ impl Op {
             let may_be_table = op.def(ir).layout().is_symbol_table || op.is_unknown_scope(ir);
             may_be_table.then(|| op.symbol(ir, name))?
         };
-        let mut scope = self;
+        let (mut scope, name) = (self, reference.root());
         loop {
-            match find(scope, reference.root()) {
+            let def = scope.def(ir);
+            let is_table = def.layout().is_symbol_table;
+            match (is_table || !def.is_registered()).then(|| find(scope, name)).flatten() {
+                Some(root) if reference.as_flat().is_some() => return Some(root),
                 Some(root) => return reference.path().skip(1).try_fold(root, find),
-                None if scope.def(ir).layout().is_symbol_table => return None,
+                None if is_table => return None,
                 None => scope = scope.parent_op(ir)?,
             }
         }
     }
 
+    #[inline]
     fn is_unknown_scope(self, ir: &Ir) -> bool {
         !self.def(ir).is_registered() && self.regions(ir).len() == 1
     }

@@ -167,6 +167,25 @@ impl Value {
     }
 }
 
+impl Op {
+    /// Whether `value` is an argument of this op's block, or the result of an op before it there.
+    #[inline]
+    pub(crate) fn follows_in_block(self, ir: &Ir, value: Value) -> bool {
+        let Some(arena) = ir.arenas.get(self.arena).filter(|it| it.key == value.arena) else {
+            return false;
+        };
+        let this = arena.op(self);
+        match arena.values[value.index as usize].owner {
+            UNDEFINED | ERASED_VALUE => false,
+            op if op < ARGUMENT => {
+                let defining = &arena.ops[op as usize];
+                defining.block == this.block && defining.order < this.order
+            }
+            owner => arena.arguments[(owner - ARGUMENT) as usize].block == this.block.0,
+        }
+    }
+}
+
 impl Ir {
     pub(crate) fn replace_uses(&mut self, old: Value, new: Value) {
         let first_use = |ir: &Ir| old.uses(ir).next().filter(|_| old != new);

@@ -7,24 +7,54 @@ use crate::{Block, Op, Region};
 #[derive(Clone)]
 pub struct Walk<'a> {
     ir: &'a Ir,
-    /// The op that was given last, if its regions are still to be entered.
-    last: Option<Op>,
+    /// The regions of the op that was given last, if they are still to be entered.
+    regions: &'a [Region],
+    /// The op after that one in its block.
+    next: Option<Op>,
+    /// Whether the ops after `next` are not part of the walk.
+    is_alone: bool,
     pending: smallvec::SmallVec<[Step; 8]>,
 }
 
 #[derive(Clone, Copy)]
 enum Step {
-    Only(Op),
     /// This op and those after it in its block.
     Ops(Op),
     /// This block and those after it in its region.
     Blocks(Block),
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn from(ir: &'a Ir, next: Option<Op>) -> Self {
+        Self { ir, regions: &[], next, is_alone: false, pending: smallvec::SmallVec::new() }
+    }
+
     /// Leaves out the ops in the op that was given last.
     pub fn skip_regions(&mut self) {
-        self.last = None;
+        self.regions = &[];
+    }
+
+    fn postpone(&mut self, step: Option<Step>) {
+        step.into_iter().for_each(|step| self.pending.push(step));
+    }
+
+    /// Finds the next op where that is in another block.
+    fn turn(&mut self) {
+        let (ir, next) = (self.ir, self.next.take());
+        self.postpone(next.map(Step::Ops));
+        for region in std::mem::take(&mut self.regions).iter().rev() {
+            self.postpone(region.entry(ir).map(Step::Blocks));
+        }
+        while self.next.is_none() {
+            match self.pending.pop() {
+                None => break,
+                Some(Step::Ops(op)) => self.next = Some(op),
+                Some(Step::Blocks(block)) => {
+                    self.postpone(block.next(ir).map(Step::Blocks));
+                    self.next = block.first_op(ir);
+                }
+            }
+        }
     }
 }
 
@@ -34,32 +64,29 @@ impl Iterator for Walk<'_> {
     #[inline]
     fn next(&mut self) -> Option<Op> {
         let ir = self.ir;
-        for region in self.last.take().map_or(&[][..], |op| op.regions(ir)).iter().rev() {
-            self.pending.extend(region.entry(ir).map(Step::Blocks));
+        if !self.regions.is_empty() || self.next.is_none() {
+            self.turn();
         }
-        while self.last.is_none() {
-            match self.pending.pop()? {
-                Step::Only(op) => self.last = Some(op),
-                Step::Ops(op) => {
-                    self.last = Some(op);
-                    if let Some(next) = op.next(ir) {
-                        self.pending.push(Step::Ops(next));
-                    }
-                }
-                Step::Blocks(block) => {
-                    self.pending.extend(block.next(ir).map(Step::Blocks));
-                    self.pending.extend(block.first_op(ir).map(Step::Ops));
-                }
-            }
+        let op = self.next?;
+        (self.next, self.regions) = op.next_and_regions(ir);
+        if self.is_alone {
+            (self.next, self.is_alone) = (None, false);
         }
-        self.last
+        Some(op)
     }
 }
 
 impl Op {
+    #[inline]
+    fn next_and_regions(self, ir: &Ir) -> (Option<Op>, &[Region]) {
+        let arena = ir.arena(self.arena);
+        let next = arena.op(self).next.get().map(|op| Op::new(self.arena, op));
+        (next, arena.extra(self).map_or(&[], |extra| &extra.regions))
+    }
+
     /// This op and all ops in it, each before those in it.
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
-        Walk { ir, last: None, pending: [Step::Only(self)].into_iter().collect() }
+        Walk { is_alone: true, ..Walk::from(ir, Some(self)) }
     }
 
     /// This op and all ops in it, each after those in it.
@@ -94,13 +121,15 @@ impl Op {
 impl Region {
     /// All ops in this region, each before those in it.
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
-        Walk { ir, last: None, pending: self.entry(ir).map(Step::Blocks).into_iter().collect() }
+        let mut walk = Walk::from(ir, None);
+        walk.postpone(self.entry(ir).map(Step::Blocks));
+        walk
     }
 }
 
 impl Block {
     /// All ops in this block, each before those in it.
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
-        Walk { ir, last: None, pending: self.first_op(ir).map(Step::Ops).into_iter().collect() }
+        Walk::from(ir, self.first_op(ir))
     }
 }

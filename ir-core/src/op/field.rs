@@ -8,8 +8,9 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::def::{Arity, ValueDef};
-use super::layout::{Sizing, segment, sizes, sizes_attr};
-use crate::{Attr, AttrKind, Block, Ir, Op, Region, TypeConstraint, Value};
+use super::layout::{Layout, Sizing, long_segment, sizes, sizes_attr};
+use crate::{Attr, AttrKind, Block, FlatSymbolRef, Ir, Op, OpDef, Region, SymbolRefAttr};
+use crate::{TypeConstraint, Value};
 
 /// An operand field, by its index among the operand fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,19 +56,44 @@ impl From<ResultField> for TypeField {
     }
 }
 
-impl TypeField {
-    /// The values whose types it names.
-    #[inline]
-    pub fn values(self, op: Op, ir: &Ir) -> &[Value] {
-        match self {
-            Self::Operand(field) => field.values(op, ir),
-            Self::Result(field) => field.values(op, ir),
-            Self::Operands => op.operands(ir),
-            Self::Results => op.results(ir),
-        }
+/// An op's kind, values and properties.
+#[derive(Clone, Copy)]
+pub(crate) struct Parts<'a> {
+    pub def: &'static OpDef,
+    pub layout: &'static Layout,
+    pub operands: &'a [Value],
+    pub results: &'a [Value],
+    pub slots: &'a [Option<Attr>],
+}
+
+impl<'a> Parts<'a> {
+    /// The list that `field` is in, and where in it.
+    #[inline(always)]
+    fn locate(&self, field: TypeField) -> (&'a [Value], Range<usize>) {
+        let (layout, decl) = (self.layout, &self.def.decl);
+        let (all, sizing, fields, index) = match field {
+            TypeField::Operand(it) => (self.operands, layout.operands, decl.operands, it.0),
+            TypeField::Result(it) => (self.results, layout.results, decl.results, it.0),
+            TypeField::Operands => return (self.operands, 0..self.operands.len()),
+            TypeField::Results => return (self.results, 0..self.results.len()),
+        };
+        (all, sizing.range(fields, index.into(), all.len(), self.slots))
     }
 
-    pub(crate) fn def(self, def: &crate::OpDef) -> Option<&'static ValueDef> {
+    #[inline(always)]
+    pub fn values(&self, field: TypeField) -> &'a [Value] {
+        let (all, range) = self.locate(field);
+        all.get(range).unwrap_or_default()
+    }
+}
+
+impl TypeField {
+    /// The values whose types it names.
+    pub fn values(self, op: Op, ir: &Ir) -> &[Value] {
+        op.parts(ir).values(self)
+    }
+
+    pub(crate) fn def(self, def: &OpDef) -> Option<&'static ValueDef> {
         match self {
             Self::Operand(field) => Some(&def.decl.operands[usize::from(field.0)]),
             Self::Result(field) => Some(&def.decl.results[usize::from(field.0)]),
@@ -86,17 +112,21 @@ macro_rules! value_getters {
     ($field:ident, $all:ident) => {
         impl $field {
             #[doc = concat!("Where the field's values are among the op's ", stringify!($all), ".")]
-            #[inline]
             pub fn range(self, op: Op, ir: &Ir) -> Range<usize> {
-                let (def, count) = (op.def(ir), op.$all(ir).len());
-                let property = |slot| op.slots(ir)[slot];
-                def.layout().$all.range(def.decl.$all, self.0.into(), count, property)
+                op.parts(ir).locate(self.into()).1
             }
 
             /// The field's values.
-            #[inline]
             pub fn values(self, op: Op, ir: &Ir) -> &[Value] {
-                op.$all(ir).get(self.range(op, ir)).unwrap_or_default()
+                op.parts(ir).values(self.into())
+            }
+
+            #[doc = concat!("The field that has the value at `index` among the op's ", stringify!($all), ",")]
+            /// with its declaration.
+            pub fn holding(op: Op, ir: &Ir, index: usize) -> Option<(Self, &'static ValueDef)> {
+                let parts = op.parts(ir);
+                let mut fields = (0..).map(Self).zip(parts.def.decl.$all);
+                fields.find(|&(field, _)| parts.locate(field.into()).1.contains(&index))
             }
 
             /// The value of an optional field.
@@ -137,7 +167,8 @@ impl OperandField {
 
     /// Where the inner list at `index` is among the op's operands.
     pub(crate) fn group_range(self, op: Op, ir: &Ir, index: usize) -> Range<usize> {
-        let (start, inner) = (self.range(op, ir).start, segment(self.group_sizes(op, ir), index));
+        let start = self.range(op, ir).start;
+        let inner = long_segment(self.group_sizes(op, ir), index);
         start + inner.start..start + inner.end
     }
 
@@ -145,7 +176,7 @@ impl OperandField {
         self.group_slot(op.def(ir)).map_or(&[], |slot| sizes(op.slots(ir)[slot]))
     }
 
-    pub(crate) fn group_slot(self, def: &crate::OpDef) -> Option<usize> {
+    pub(crate) fn group_slot(self, def: &OpDef) -> Option<usize> {
         match def.decl.operands[usize::from(self.0)].arity {
             Arity::Nested(slot) => Some(slot.into()),
             _ => None,
@@ -218,6 +249,13 @@ impl<K: AttrKind> AttrField<K> {
     /// Stores a value, or removes it.
     pub fn set(self, op: Op, ir: &mut Ir, value: Option<K::Value<'_>>) {
         op.set_slot(ir, self.index(), value.map(K::wrap));
+    }
+}
+
+impl AttrField<FlatSymbolRef> {
+    /// The reference as it is stored, which costs less than making one from the name.
+    pub fn reference(self, op: Op, ir: &Ir) -> SymbolRefAttr {
+        AttrField::<SymbolRefAttr>::new(self.0).value(op, ir)
     }
 }
 

@@ -1,37 +1,52 @@
-//! Type relations. Each is stated once, and both fills in unknown types and checks known ones.
+//! Fills in the types that follow from an op's type relations.
 
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
 use super::def::{Arity, Relation, Storage, ValueDef};
-use super::field::{AttrField, OperandField, ResultField, TypeField};
-use crate::{Attr, AttrKind, DYNAMIC, Error, Ir, Op, OpDef, Result, ShapedType, Type, VectorType};
-use crate::{bail, ensure};
+use super::field::{AttrField, OperandField, Parts, ResultField, TypeField};
+use crate::{Attr, AttrKind, Error, Ir, OpDef, Result, Type, Value, bail, ensure};
 
 /// The types of one field.
 pub type Types = SmallVec<[Type; 4]>;
+
+const INLINE_FIELDS: usize = 6;
 
 /// A list divided among fields, which can be set in any order.
 #[derive(Clone)]
 pub(crate) struct Groups<T> {
     pub items: SmallVec<[T; 4]>,
     /// For each field, where it ends and whether it was set.
-    ends: SmallVec<[(u32, bool); 6]>,
+    ends: SmallVec<[(u32, bool); INLINE_FIELDS]>,
 }
 
 impl<T: Copy> Groups<T> {
     #[inline]
     pub fn new(fields: usize) -> Self {
-        Self { items: SmallVec::new(), ends: smallvec![(0, false); fields] }
+        let ends = match fields <= INLINE_FIELDS {
+            true => SmallVec::from_buf_and_len([(0, false); INLINE_FIELDS], fields),
+            false => smallvec![(0, false); fields],
+        };
+        Self { items: SmallVec::new(), ends }
+    }
+
+    /// One in which all fields are set, and have these lengths.
+    fn divided(items: impl Iterator<Item = T>, lengths: impl Iterator<Item = usize>) -> Self {
+        let mut groups = Self::new(0);
+        items.for_each(|item| groups.items.push(item));
+        lengths.fold(0, |start, length| {
+            groups.ends.push((start + length as u32, true));
+            start + length as u32
+        });
+        groups
     }
 
     /// Makes it what `new` gives, and keeps its memory.
     #[inline]
     pub fn reset(&mut self, fields: usize) {
         self.items.clear();
-        self.ends.clear();
-        self.ends.resize(fields, (0, false));
+        self.ends = Self::new(fields).ends;
     }
 
     #[inline]
@@ -58,17 +73,23 @@ impl<T: Copy> Groups<T> {
     #[inline]
     pub fn set(&mut self, index: usize, items: &[T]) {
         let old = self.range(index);
-        if !old.is_empty() {
-            self.items.drain(old.clone());
-        }
         match items {
+            [] if old.is_empty() => {}
             [item] if old.start == self.items.len() => self.items.push(*item),
-            _ => self.items.insert_from_slice(old.start, items),
+            _ => self.splice(old.clone(), items),
         }
         for end in &mut self.ends[index..] {
             end.0 = end.0 + items.len() as u32 - old.len() as u32;
         }
         self.ends[index].1 = true;
+    }
+
+    #[inline(never)]
+    fn splice(&mut self, old: Range<usize>, items: &[T]) {
+        if !old.is_empty() {
+            self.items.drain(old.clone());
+        }
+        self.items.insert_from_slice(old.start, items);
     }
 
     /// Adds an item after those that the field has.
@@ -82,8 +103,10 @@ impl<T: Copy> Groups<T> {
         (0..self.ends.len()).map(|index| self.range(index).len())
     }
 
-    pub fn map<U>(&self, f: impl FnMut(T) -> U) -> Groups<U> {
-        Groups { items: self.items.iter().copied().map(f).collect(), ends: self.ends.clone() }
+    pub fn map<U>(&self, mut f: impl FnMut(T) -> U) -> Groups<U> {
+        let mut items = SmallVec::with_capacity(self.items.len());
+        self.items.iter().for_each(|&item| items.push(f(item)));
+        Groups { items, ends: SmallVec::from_slice(&self.ends) }
     }
 }
 
@@ -96,7 +119,7 @@ pub enum ComputedTypes {
 }
 
 impl ComputedTypes {
-    fn for_length(self, length: usize) -> Types {
+    pub(crate) fn for_length(self, length: usize) -> Types {
         match self {
             Self::Each(ty) => smallvec![ty; length],
             Self::List(types) => types,
@@ -195,19 +218,14 @@ impl<'a> FieldTypes<'a> {
         Self { def, slots, operands, results }
     }
 
-    fn of(op: Op, ir: &'a Ir) -> Self {
-        let def = op.def(ir);
-        let gather = |count: usize, field: fn(u8) -> TypeField| {
-            let mut groups = Groups::new(count);
-            for index in 0..count {
-                let values = field(index as u8).values(op, ir);
-                groups.set(index, &values.iter().map(|value| value.ty(ir)).collect::<Types>());
-            }
-            groups
+    pub(crate) fn of(op: &Parts<'a>, ir: &Ir) -> Self {
+        let gather = |all: &[Value], fields: &[ValueDef], field: fn(u8) -> TypeField| {
+            let lengths = (0..fields.len() as u8).map(|index| op.values(field(index)).len());
+            Groups::divided(all.iter().map(|value| value.ty(ir)), lengths)
         };
-        let operands = gather(def.decl.operands.len(), |index| OperandField(index).into());
-        let results = gather(def.decl.results.len(), |index| ResultField(index).into());
-        Self::new(def, op.slots(ir), operands, results)
+        let operands = gather(op.operands, op.def.decl.operands, |it| OperandField(it).into());
+        let results = gather(op.results, op.def.decl.results, |it| ResultField(it).into());
+        Self::new(op.def, op.slots, operands, results)
     }
 
     #[inline]
@@ -357,81 +375,5 @@ pub(crate) fn check_attrs(def: &OpDef, slots: &[Option<Attr>], count: usize) -> 
             _ => {}
         }
     }
-    Ok(())
-}
-
-/// Whether values of the two types can have one shape at run time, or neither has a shape.
-pub fn shapes_are_compatible(a: Type, b: Type) -> bool {
-    let scalable = |ty: Type| {
-        ty.cast::<VectorType>().filter(|vector| vector.is_scalable()).map(|v| v.scalable())
-    };
-    let fits = |(&a, &b): (&i64, &i64)| a == b || a == DYNAMIC || b == DYNAMIC;
-    match (a.cast::<ShapedType>(), b.cast::<ShapedType>()) {
-        (None, None) => true,
-        (Some(x), Some(y)) => x.shape().zip(y.shape()).is_none_or(|(x, y)| {
-            x.len() == y.len() && x.iter().zip(y).all(fits) && scalable(a) == scalable(b)
-        }),
-        _ => false,
-    }
-}
-
-/// Checks the relations of an op whose fields meet their constraints.
-pub(crate) fn check_relations(op: Op, ir: &Ir) -> Result {
-    let def = op.def(ir);
-    let name = |field: TypeField| field.def(def).map_or("values", |field| field.name);
-    let is_single = |field: TypeField| field.def(def).is_some_and(|f| f.arity == Arity::Single);
-    let all = def.layout().has_computed_types.then(|| FieldTypes::of(op, ir));
-    for relation in def.decl.relations {
-        let (a, b, what, holds): (_, _, _, fn(Type, Type) -> bool) = match (*relation, &all) {
-            (Relation::SameType(a, b), _) => (a, b, "the type of", |a, b| a == b),
-            (Relation::SameShape(a, b), _) => (a, b, "the shape of", shapes_are_compatible),
-            (Relation::SameElement(a, b), _) => (a, b, "the same element type as", |a, b| {
-                a.element_or_self() == b.element_or_self()
-            }),
-            (Relation::ElementOf(a, b), _) => {
-                (a, b, "the element type of", |a, b| a == b.element_or_self())
-            }
-            (Relation::Computed(to, _, compute), Some(all)) => {
-                let prefix = |error: Error| error.prefixed(format_args!("`{}`: ", name(to)));
-                let (wanted, found) = (compute(all).map_err(prefix)?, all.types(to));
-                check_equal(name(to), &wanted.for_length(found.len()), found)?;
-                continue;
-            }
-            (Relation::Computed(..), None) => continue,
-        };
-        let (left, right) = (a.values(op, ir), b.values(op, ir));
-        let pairs = match (is_single(a), is_single(b)) {
-            (true, _) => right.len(),
-            (_, true) => left.len(),
-            _ if left.len() == right.len() => left.len(),
-            _ => bail!(
-                "`{}` must have as many values as `{}`: {}, found {}",
-                name(a),
-                name(b),
-                right.len(),
-                left.len()
-            ),
-        };
-        for index in 0..pairs {
-            let [x, y] = [left, right].map(|values| values[index.min(values.len() - 1)].ty(ir));
-            ensure!(holds(x, y), "`{}` must have {what} `{}` ({y}), found {x}", name(a), name(b));
-        }
-    }
-    for (index, result) in def.decl.results.iter().enumerate() {
-        if let Storage::InPlaceOf(dest) = result.storage {
-            let wanted = tensors(dest.values(op, ir).iter().map(|value| value.ty(ir)));
-            let found = ResultField(index as u8).values(op, ir).iter().map(|value| value.ty(ir));
-            check_equal(result.name, &wanted, &found.collect::<Types>())?;
-        }
-    }
-    Ok(())
-}
-
-fn check_equal(name: &str, wanted: &[Type], found: &[Type]) -> Result {
-    let list = |types: &[Type]| match types {
-        [ty] => ty.to_string(),
-        _ => format!("({})", types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ")),
-    };
-    ensure!(wanted == found, "`{name}` must be {}, found {}", list(wanted), list(found));
     Ok(())
 }

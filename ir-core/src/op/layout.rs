@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 use super::def::{Access, Arity, OpDecl, OpDef, OpForm, PropertyDef, Relation};
 use super::def::{Storage, TraitDef, ValueDef};
 use super::format::FormatElement;
+use crate::intern::Interner;
 use crate::syntax::Step;
 use crate::traits::{IsolatedFromAbove, SymbolTable, Terminator};
-use crate::{Attr, Result, StringAttr, UnitAttr, ensure};
+use crate::{Attr, OperandField, Result, StringAttr, TypeField, UnitAttr, ensure};
 
 pub(crate) struct Layout {
     pub name: String,
@@ -19,6 +20,10 @@ pub(crate) struct Layout {
     pub traits: Vec<TraitDef>,
     /// The attribute fields, and after them the segment sizes. An op stores one slot for each.
     pub properties: Vec<Property>,
+    /// What a new op stores for each property. An open op keeps its one attribute in one more slot.
+    pub default_slots: Vec<Option<Attr>>,
+    /// The operand field whose type the op's one result has.
+    pub result_like: Option<OperandField>,
     /// The indices of `properties`, ordered by name.
     pub sorted: Vec<usize>,
     pub operands: Sizing,
@@ -63,23 +68,38 @@ pub(crate) enum Sizing {
 
 impl Sizing {
     /// Which of the `count` values of a well-formed op belong to the field at `index`.
-    #[inline]
+    #[inline(always)]
     pub fn range(
         self,
         fields: &[ValueDef],
         index: usize,
         count: usize,
-        property: impl FnOnce(usize) -> Option<Attr>,
+        slots: &[Option<Attr>],
+    ) -> Range<usize> {
+        match self {
+            Self::Fixed => index..index + 1,
+            Self::Equal(_) if fields.len() == 1 => 0..count,
+            _ => self.varying_range(fields, index, count, slots),
+        }
+    }
+
+    fn varying_range(
+        self,
+        fields: &[ValueDef],
+        index: usize,
+        count: usize,
+        slots: &[Option<Attr>],
     ) -> Range<usize> {
         match self {
             Self::Fixed => index..index + 1,
             Self::Equal(variable) => {
-                let each = (count + variable).saturating_sub(fields.len()) / variable;
+                let spare = (count + variable).saturating_sub(fields.len());
+                let each = if variable == 1 { spare } else { spare / variable };
                 let len = |field: &ValueDef| if field.arity == Arity::Single { 1 } else { each };
                 let start = fields[..index].iter().map(len).sum();
                 start..start + len(&fields[index])
             }
-            Self::Stored(slot) => segment(sizes(property(slot)), index),
+            Self::Stored(slot) => segment(sizes(slots[slot]), index),
         }
     }
 
@@ -99,7 +119,7 @@ impl Sizing {
                 let least = fixed - variable;
                 ensure!(count >= least, "takes at least {least} {noun}s, found {count}");
                 ensure!(
-                    (count - least).is_multiple_of(variable),
+                    variable == 1 || (count - least).is_multiple_of(variable),
                     "takes {least} {noun}s and {variable} lists of one length, found {count} in all"
                 );
             }
@@ -131,6 +151,24 @@ pub(crate) fn sizes(attr: Option<Attr>) -> &'static [i32] {
 pub(crate) fn segment(sizes: &[i32], index: usize) -> Range<usize> {
     let start = sizes.iter().take(index).map(|&size| size as usize).sum();
     start..start + sizes.get(index).map_or(0, |&size| size as usize)
+}
+
+/// Like [`segment`], in constant time for a list as long as the cases of a switch.
+pub(crate) fn long_segment(sizes: &'static [i32], index: usize) -> Range<usize> {
+    const SHORT: usize = 64;
+    /// Each list that was asked about, with where its segments start.
+    static STARTS: Interner<(&[i32], Vec<usize>)> = Interner::new();
+    let Some(&size) = sizes.get(index).filter(|_| index >= SHORT) else {
+        return segment(sizes, index);
+    };
+    let add = |sum: &mut usize, &size: &i32| Some(std::mem::replace(sum, *sum + size as usize));
+    let starts = STARTS.intern_by(
+        (sizes.as_ptr(), sizes.len()),
+        |_, known| std::ptr::eq(known.0, sizes),
+        |_| Box::leak(Box::new((sizes, sizes.iter().scan(0, add).collect()))),
+    );
+    let start = starts.get().1[index];
+    start..start + size as usize
 }
 
 /// The attribute that holds `lengths`.
@@ -179,12 +217,10 @@ impl Layout {
                     let outer = if let Sizing::Stored(slot) = operands { Some(slot) } else { None };
                     inner.chain(outer).for_each(|slot| properties[slot].is_in_format = false);
                 }
-                (FormatElement::Type(crate::TypeField::Results), _, Sizing::Stored(slot))
-                | (
-                    FormatElement::FunctionalType(_, crate::TypeField::Results),
-                    _,
-                    Sizing::Stored(slot),
-                ) => properties[slot].is_in_format = false,
+                (FormatElement::Type(TypeField::Results), _, Sizing::Stored(slot))
+                | (FormatElement::FunctionalType(_, TypeField::Results), _, Sizing::Stored(slot)) => {
+                    properties[slot].is_in_format = false
+                }
                 (FormatElement::PropDict, ..) => has_prop_dict = true,
                 _ => {}
             };
@@ -210,6 +246,10 @@ impl Layout {
             has_relations: !decl.relations.is_empty() || decl.results.iter().any(in_place),
             has_computed_types: decl.relations.iter().any(|r| matches!(r, Relation::Computed(..))),
             steps: Step::plan(decl.syntax, &properties),
+            default_slots: (properties.iter().map(|it| it.default.filter(|_| !it.def.is_optional)))
+                .chain(decl.is_open.then_some(None))
+                .collect(),
+            result_like: result_like(decl),
             traits,
             properties,
             sorted,
@@ -232,6 +272,15 @@ impl Property {
         let name = def.name.into();
         Self { def: *def, name, default, is_in_format: false, is_unit, is_derived: false }
     }
+}
+
+fn result_like(decl: &OpDecl) -> Option<OperandField> {
+    let [ValueDef { arity: Arity::Single, .. }] = decl.results else { return None };
+    decl.relations.iter().find_map(|relation| match *relation {
+        Relation::SameType(TypeField::Result(_), TypeField::Operand(field))
+        | Relation::SameType(TypeField::Operand(field), TypeField::Result(_)) => Some(field),
+        _ => None,
+    })
 }
 
 fn closure_of_traits(decl: &OpDecl) -> Vec<TraitDef> {
@@ -262,9 +311,9 @@ impl OpDef {
         })
     }
 
-    /// How many property slots an op of this kind has. An open op keeps its one attribute in the last.
+    /// How many property slots an op of this kind has.
     #[inline]
     pub(crate) fn slot_count(&self) -> usize {
-        self.layout().properties.len() + usize::from(self.decl.is_open)
+        self.layout().default_slots.len()
     }
 }

@@ -11,6 +11,7 @@ mod handle;
 pub(crate) mod hook;
 pub(crate) mod infer;
 pub(crate) mod layout;
+pub(crate) mod relations;
 pub(crate) mod state;
 
 pub use self::def::OpDef;
@@ -20,6 +21,6 @@ pub use self::field::{
 };
 pub use self::fold::{Folded, Mixed};
 pub use self::handle::{AsOp, OpHandle};
-pub use self::infer::shapes_are_compatible;
+pub use self::relations::shapes_are_compatible;
 pub(crate) use self::state::Slots;
 pub use self::state::{BuildOp, OpState};

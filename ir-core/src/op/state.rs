@@ -1,6 +1,6 @@
 //! An op that is described but not yet created.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::def::Arity;
 use super::field::{AttrField, OperandField, RegionField, ResultField, SuccessorField, TypeField};
@@ -9,7 +9,7 @@ use super::layout::{Sizing, sizes_attr};
 use crate::{Attr, AttrKind, Block, DictionaryAttr, Ir, NamedAttr, Op, OpDef, Region};
 use crate::{Result, StringAttr, Type, Value, bail};
 
-pub(crate) type Slots = SmallVec<[Option<Attr>; 4]>;
+pub(crate) type Slots = SmallVec<[Option<Attr>; 6]>;
 
 /// What [`Rewriter::create`](crate::Rewriter::create) takes: an op's builder, or an [`OpState`].
 #[diagnostic::on_unimplemented(
@@ -49,16 +49,13 @@ pub struct OpState {
 
 impl OpState {
     /// An op of kind `def`, with its default attributes and nothing else.
+    #[inline]
     pub fn new(def: &'static OpDef) -> Self {
-        let mut slots: Slots = smallvec![None; def.slot_count()];
-        for (slot, property) in slots.iter_mut().zip(&def.layout().properties) {
-            *slot = property.default.filter(|_| !property.def.is_optional);
-        }
         Self {
             def,
             operands: SmallVec::new(),
             results: Types::new(),
-            slots,
+            slots: Slots::from_slice(&def.layout().default_slots),
             attrs: None,
             regions: SmallVec::new(),
             new_regions: 0,
@@ -174,8 +171,12 @@ impl BuildOp for OpState {
 /// An op described field by field, in any order. Each generated builder wraps one.
 #[derive(Clone)]
 #[must_use]
-pub struct Draft {
-    pub(crate) state: OpState,
+pub struct Draft(Box<Fields>);
+
+/// It is boxed because a builder is moved for each field that is set.
+#[derive(Clone)]
+struct Fields {
+    state: OpState,
     operands: Groups<Value>,
     /// One group for each result field; those never set are inferred.
     results: Groups<Type>,
@@ -187,82 +188,96 @@ impl Draft {
     pub fn new(def: &'static OpDef) -> Self {
         let decl = &def.decl;
         let regions = decl.regions.iter().filter(|field| field.arity != Arity::Variadic).count();
-        Self {
+        Self(Box::new(Fields {
             state: OpState::new(def).regions(regions),
             operands: Groups::new(decl.operands.len()),
             results: Groups::new(decl.results.len()),
             successors: Groups::new(decl.successors.len()),
-        }
+        }))
     }
 
     /// Sets the values of an operand field.
-    #[inline]
     pub fn operands(mut self, field: OperandField, values: &[Value]) -> Self {
-        self.operands.set(field.0.into(), values);
+        self.0.operands.set(field.0.into(), values);
         self
     }
 
     /// Sets the inner lists of a `Vec<Vec<_>>` operand field.
     pub fn groups(mut self, field: OperandField, groups: &[&[Value]]) -> Self {
-        if let Some(slot) = field.group_slot(self.state.def) {
-            self.state.slots[slot] = Some(sizes_attr(groups.iter().map(|group| group.len())));
+        if let Some(slot) = field.group_slot(self.0.state.def) {
+            self.0.state.slots[slot] = Some(sizes_attr(groups.iter().map(|group| group.len())));
         }
         self.operands(field, &groups.concat())
     }
 
     /// Sets the types of a result field.
-    #[inline]
     pub fn results(mut self, field: ResultField, types: &[Type]) -> Self {
-        self.results.set(field.0.into(), types);
+        self.0.results.set(field.0.into(), types);
         self
     }
 
     /// Sets an attribute field, or with `None` clears it.
     #[inline]
     pub fn attr<K: AttrKind>(mut self, field: AttrField<K>, value: Option<K::Value<'_>>) -> Self {
-        self.state.slots[field.index()] = value.map(K::wrap);
+        self.0.state.slots[field.index()] = value.map(K::wrap);
         self
     }
 
     /// Sets how many regions a `Vec<Region>` field has.
     pub fn regions(mut self, _: RegionField, count: usize) -> Self {
-        self.state.new_regions = self.state.def.decl.regions.len() - 1 + count;
+        self.0.state.new_regions = self.0.state.def.decl.regions.len() - 1 + count;
         self
     }
 
     /// Sets the blocks of a successor field.
     pub fn successors(mut self, field: SuccessorField, blocks: &[Block]) -> Self {
-        self.successors.set(field.0.into(), blocks);
+        self.0.successors.set(field.0.into(), blocks);
         self
     }
 
     /// Infers the result types that were not set. One that cannot be inferred, because an operand
     /// is not as declared, becomes `none`, and the verifier says why.
-    pub fn finish(self, ir: &Ir) -> OpState {
-        let Self { mut state, operands, mut results, successors } = self;
-        let (def, layout) = (state.def, state.def.layout());
-        fill_segments(&mut state, &operands);
-        if !results.is_complete() {
-            let operand_types = operands.map(|value| value.ty(ir));
-            let mut types = FieldTypes::new(def, &state.slots, operand_types, results);
-            let _ = types.infer(|field| match field {
-                TypeField::Operand(field) => Some(operands.get(field.0.into()).len()),
-                _ => None,
-            });
-            results = types.results;
-            for (index, field) in def.decl.results.iter().enumerate() {
-                if field.arity == Arity::Single && !results.is_set(index) {
-                    results.set(index, &[Type::none()]);
-                }
-            }
+    pub fn finish(mut self, ir: &Ir) -> OpState {
+        let Fields { state, operands, results, successors } = &mut *self.0;
+        fill_segments(state, operands);
+        if !results.is_complete() && !copy_result_type(state.def, operands, results, ir) {
+            infer_results(state, operands, results, ir);
         }
-        if let Sizing::Stored(slot) = layout.results {
+        if let Sizing::Stored(slot) = state.def.layout().results {
             state.slots[slot] = Some(sizes_attr(results.lengths()));
         }
-        state.operands = operands.items;
-        state.results = results.items;
-        state.successors.extend(successors.items);
-        state
+        std::mem::swap(&mut state.operands, &mut operands.items);
+        std::mem::swap(&mut state.results, &mut results.items);
+        successors.items.iter().for_each(|&block| state.successors.push(block));
+        self.0.state
+    }
+}
+
+/// Does what [`infer_results`] would in the commonest case, and tells whether this is it.
+fn copy_result_type(
+    def: &OpDef,
+    operands: &Groups<Value>,
+    results: &mut Groups<Type>,
+    ir: &Ir,
+) -> bool {
+    let source = def.layout().result_like.map(|field| operands.get(field.0.into()));
+    let Some(&[source]) = source else { return false };
+    results.set(0, &[source.ty(ir)]);
+    true
+}
+
+fn infer_results(state: &OpState, operands: &Groups<Value>, results: &mut Groups<Type>, ir: &Ir) {
+    let (operand_types, given) = (operands.map(|value| value.ty(ir)), results.map(|ty| ty));
+    let mut types = FieldTypes::new(state.def, &state.slots, operand_types, given);
+    let _ = types.infer(|field| match field {
+        TypeField::Operand(field) => Some(operands.get(field.0.into()).len()),
+        _ => None,
+    });
+    *results = types.results;
+    for (index, field) in state.def.decl.results.iter().enumerate() {
+        if field.arity == Arity::Single && !results.is_set(index) {
+            results.set(index, &[Type::none()]);
+        }
     }
 }
 

@@ -12,6 +12,7 @@ mod plan;
 mod print_format;
 mod print_region;
 mod printer;
+mod read_ahead;
 mod scopes;
 
 pub use self::naming::Names;

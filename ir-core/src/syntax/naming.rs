@@ -1,7 +1,8 @@
 //! Gives values and blocks the names that MLIR gives them.
 //!
 //! A region is named in full before the regions in it, and those are named last to first. Sibling
-//! regions reuse numbers, except in the generic form.
+//! regions reuse numbers, except in the generic form. So the functions of a module can mostly be
+//! named one by one, as they are printed.
 
 use std::fmt::{self, Write};
 use std::ops::Range;
@@ -64,6 +65,8 @@ pub(super) struct Naming {
     values: SideTable<Value, Label>,
     blocks: SideTable<Block, Option<u32>>,
     words: Vec<Box<str>>,
+    /// Whether the ops in the outermost block have yet to be named inside.
+    is_shallow: bool,
 }
 
 impl Naming {
@@ -71,21 +74,22 @@ impl Naming {
     pub fn around(op: Op, ir: &Ir, options: &PrintOptions) -> Self {
         let outward = || std::iter::once(op).chain(op.ancestors(ir));
         let scope = outward().find(|op| op.def(ir).layout().is_isolated).or(outward().last());
-        let mut namer = Namer {
-            ir,
-            is_generic: options.generic,
-            naming: Self::default(),
-            next: Counters::default(),
-            indices: FxHashMap::default(),
-            is_taken: Vec::new(),
-            taken: Vec::new(),
-            names: Names::default(),
-            word: String::new(),
-        };
-        let scope = scope.unwrap_or(op);
+        let (mut namer, scope) = (Namer::new(ir, options), scope.unwrap_or(op));
         namer.results(scope);
-        namer.regions(scope.regions(ir));
+        match scope.regions(ir) {
+            [body] if scope == op && namer.can_postpone(scope, *body) => {
+                body.blocks(ir).for_each(|block| namer.naming.blocks[block] = Some(0));
+                namer.naming.is_shallow = true;
+            }
+            regions => namer.regions(regions),
+        }
         namer.naming
+    }
+
+    /// Whether what is in `op`, which is in the op that is being printed, needs a [`Namer`].
+    #[inline]
+    pub fn lacks_inside(&self, op: Op, ir: &Ir) -> bool {
+        self.is_shallow && !op.regions(ir).is_empty()
     }
 
     #[inline]
@@ -146,7 +150,7 @@ fn take_next(counter: &mut u32) -> u32 {
     std::mem::replace(counter, *counter + 1)
 }
 
-struct Namer<'a> {
+pub(super) struct Namer<'a> {
     ir: &'a Ir,
     is_generic: bool,
     naming: Naming,
@@ -160,7 +164,40 @@ struct Namer<'a> {
     word: String,
 }
 
-impl Namer<'_> {
+impl<'a> Namer<'a> {
+    pub fn new(ir: &'a Ir, options: &PrintOptions) -> Self {
+        Self {
+            ir,
+            is_generic: options.generic,
+            naming: Naming::default(),
+            next: Counters::default(),
+            indices: FxHashMap::default(),
+            is_taken: Vec::new(),
+            taken: Vec::new(),
+            names: Names::default(),
+            word: String::new(),
+        }
+    }
+
+    /// The names of what is in `op`, and of nothing else.
+    pub fn inside(&mut self, op: Op) -> &Naming {
+        self.naming.values.clear();
+        self.naming.blocks.clear();
+        self.regions(op.regions(self.ir));
+        &self.naming
+    }
+
+    /// Whether the ops in `body` can be named without each other: nothing around them has a name.
+    fn can_postpone(&self, owner: Op, body: Region) -> bool {
+        let ir = self.ir;
+        let is_apart = |op: Op| op.results(ir).is_empty();
+        !self.is_generic
+            && owner.is::<crate::Module>(ir)
+            && is_apart(owner)
+            && body.single_block(ir).is_some_and(|it| it.arguments(ir).is_empty())
+            && body.ops(ir).all(is_apart)
+    }
+
     fn regions(&mut self, regions: &[Region]) {
         let (counters, mark) = (self.next, self.taken.len());
         for &region in regions.iter().rev() {

@@ -95,7 +95,7 @@ fn divide<T: Copy>(
 ) -> Result {
     sizing.check(noun, fields, all.len(), slots)?;
     for index in 0..fields.len() {
-        groups.set(index, &all[sizing.range(fields, index, all.len(), |slot| slots[slot])]);
+        groups.set(index, &all[sizing.range(fields, index, all.len(), slots)]);
     }
     Ok(())
 }

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::read_ahead::ReadAhead;
 use super::{OpParser, ValueName};
-use crate::{Block, CommaList, Location, NamedAttr, OpDef, Region, Result, Type};
+use crate::{Block, CommaList, Location, Module, NamedAttr, OpDef, OpHandle, Region, Result, Type};
 
 /// An argument of a region's first block, which an op's syntax names before the region.
 #[derive(Clone, Debug)]
@@ -73,7 +74,7 @@ impl<'s> OpParser<'s> {
         let outer_names = std::mem::take(&mut self.block_names);
         let outer_fields =
             std::mem::replace(&mut self.fields, self.spare.pop().unwrap_or_default());
-        crate::stack::grow(|| self.blocks(region, arguments))?;
+        crate::stack::grow(|| self.blocks(region, def, arguments))?;
         self.spare.push(std::mem::replace(&mut self.fields, outer_fields));
         self.scopes.forget_since(mark);
         (self.block, self.block_names) = (outer_block, outer_names);
@@ -81,7 +82,7 @@ impl<'s> OpParser<'s> {
         Ok(region)
     }
 
-    fn blocks(&mut self, region: Region, arguments: &[Argument]) -> Result {
+    fn blocks(&mut self, region: Region, def: &OpDef, arguments: &[Argument]) -> Result {
         if self.peek_byte() != b'^' {
             self.block = self.ir.create_block(region, None);
             arguments.iter().try_for_each(|argument| self.add_argument(argument))?;
@@ -90,11 +91,12 @@ impl<'s> OpParser<'s> {
                 self.error("the op names this region's arguments, so its first block has no label")
             );
         }
+        let mut ahead = ReadAhead::new(self.position(), def == Module::DEF);
         loop {
             match self.peek_byte() {
                 b'}' => break,
                 b'^' => self.block_label(region)?,
-                _ => self.op()?,
+                _ => self.next_ops(&mut ahead)?,
             }
         }
         self.expect("}")?;

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::parse_fields::Fields;
 use super::parse_region::BlockNames;
+use super::read_ahead::{MOST_ATTEMPTS, ReadAhead};
 use super::scopes::{Scopes, ValueName};
 use crate::descriptor::OpForm;
 use crate::hooks::UnknownOps;
@@ -45,9 +46,11 @@ pub struct OpParser<'s> {
     pub(super) spare: Vec<Box<Fields>>,
     pub(super) region_depth: usize,
     /// The dialect of ops whose names have no prefix.
-    default_dialect: &'static str,
+    pub(super) default_dialect: &'static str,
     known_ops: FxHashMap<(&'s str, &'static str), &'static OpDef>,
     pub(super) entries: Vec<NamedAttr>,
+    /// How many more modules may be read ahead.
+    pub(super) attempts: u8,
 }
 
 impl<'s> Deref for OpParser<'s> {
@@ -70,22 +73,9 @@ impl Ir {
     /// Reads and verifies `text`, whose locations will name `file`. Unless the text is one module,
     /// a module is put around it.
     pub fn parse(context: &Context, text: &str, file: &str, options: ParseOptions) -> Result<Self> {
-        let ir = Ir::new(context);
-        let top = Module::from_op(ir.root()).body(&ir);
-        let mut parser = OpParser {
-            text: Parser::new(context, text, file).starting_at_line(options.first_line as usize),
-            source: text,
-            ir,
-            block: top,
-            scopes: Scopes::default(),
-            block_names: BlockNames::default(),
-            fields: Box::default(),
-            spare: Vec::new(),
-            region_depth: 0,
-            default_dialect: "builtin",
-            known_ops: FxHashMap::default(),
-            entries: Vec::new(),
-        };
+        let text = Parser::new(context, text, file).starting_at_line(options.first_line as usize);
+        let mut parser = OpParser::new(text, Ir::new(context));
+        let top = parser.block;
         parser.file()?;
         let (mut ir, start) = (parser.ir, Location::file(file, 0, 0));
         let only = top.first_op(&ir).filter(|op| op.next(&ir).is_none());
@@ -105,10 +95,30 @@ impl Ir {
 }
 
 impl<'s> OpParser<'s> {
+    /// A parser that adds ops to the root of `ir`, which is a module.
+    pub(super) fn new(text: Parser<'s>, ir: Ir) -> Self {
+        Self {
+            source: text.source(),
+            text,
+            block: Module::from_op(ir.root()).body(&ir),
+            ir,
+            scopes: Scopes::default(),
+            block_names: BlockNames::default(),
+            fields: Box::default(),
+            spare: Vec::new(),
+            region_depth: 0,
+            default_dialect: "builtin",
+            known_ops: FxHashMap::default(),
+            entries: Vec::new(),
+            attempts: MOST_ATTEMPTS,
+        }
+    }
+
     fn file(&mut self) -> Result {
+        let mut ahead = ReadAhead::new(0, true);
         while !self.at_end() {
             if !self.parse_top_level_definition()? {
-                self.op()?;
+                self.next_ops(&mut ahead)?;
             }
         }
         self.check_all_defined()?;

@@ -1,6 +1,7 @@
 //! Writes regions, blocks and their arguments.
 
 use super::OpPrinter;
+use super::naming::Namer;
 use crate::{Block, NamedAttr, Op, PrintCommas, Region, Value, stack};
 
 /// What of a region is written.
@@ -90,9 +91,15 @@ impl OpPrinter<'_> {
     fn block_ops(&mut self, block: Block, hidden: Option<Op>) {
         let ir = self.ir();
         let print = |p: &mut Self, ops: crate::BlockOps<'_>| {
+            let mut namer = None;
             for op in ops.filter(|&op| Some(op) != hidden) {
                 p.newline();
-                p.whole_op(op);
+                if p.naming.lacks_inside(op, ir) {
+                    let namer = namer.get_or_insert_with(|| Box::new(Namer::new(ir, p.options())));
+                    p.whole_op_named(op, namer.inside(op));
+                } else {
+                    p.whole_op(op);
+                }
             }
         };
         let Some(shares) = (!self.is_fork).then(|| block.shares(ir)).flatten() else {

@@ -219,6 +219,14 @@ impl<'a> OpPrinter<'a> {
         Self { text: self.text.fork(), is_fork: true, ..*self }
     }
 
+    pub(super) fn whole_op_named(&mut self, op: Op, naming: &Naming) {
+        let text =
+            std::mem::replace(&mut self.text, Printer::without_context(PrintOptions::local()));
+        let mut inner = OpPrinter { text, naming, ..*self };
+        inner.whole_op(op);
+        self.text = inner.text;
+    }
+
     pub(super) fn whole_op(&mut self, op: Op) {
         self.naming.print_results(&mut self.text, op.results(self.ir));
         self.inline_op(op);

@@ -33,6 +33,11 @@ pub(super) struct Scopes<'s> {
 }
 
 impl Scopes<'_> {
+    /// Whether no name is visible, and none waits for its definition.
+    pub fn is_empty(&self) -> bool {
+        self.defined.is_empty() && self.undefined.is_empty()
+    }
+
     pub fn mark(&self) -> usize {
         self.defined.len()
     }

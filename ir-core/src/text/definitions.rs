@@ -3,6 +3,8 @@
 //! An alias is written once but printed at each use, so aliases that use each other can stand for
 //! exponentially more text than the file holds. The parser counts that text and limits it.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::Parser;
@@ -30,53 +32,77 @@ pub(super) struct Alias<T> {
 
 pub(super) type Aliases<'s, T> = FxHashMap<&'s str, Alias<T>>;
 
-pub(super) struct Definitions<'s> {
-    pub types: Aliases<'s, Type>,
+#[derive(Clone, Default)]
+pub(super) struct Names<'s> {
+    types: Aliases<'s, Type>,
     pub attrs: Aliases<'s, Attr>,
-    /// The location aliases that were used before their definition, each with its position.
-    pub pending_locations: Vec<(&'s str, usize)>,
-    /// How many bytes the aliases used so far stand for.
-    pub expanded: usize,
-    limit: usize,
-    stored: usize,
-    in_definition: bool,
-    /// Why the alias that is being defined cannot be used, if it cannot.
-    refusal: Option<Error>,
     /// The aliases that name an unknown dialect, by sigil and name.
     refused: FxHashMap<(&'static str, &'s str), Error>,
     distinct: FxHashMap<u64, DistinctAttr>,
     resources: FxHashMap<StringAttr, StringAttr>,
 }
 
-impl Definitions<'_> {
-    pub(super) fn new(source_length: usize) -> Self {
-        Self {
-            types: Aliases::default(),
-            attrs: Aliases::default(),
-            pending_locations: Vec::new(),
-            expanded: 0,
-            limit: source_length
-                .saturating_mul(EXPANSION_FACTOR)
-                .saturating_add(EXPANSION_ALLOWANCE),
-            stored: 0,
-            in_definition: false,
-            refusal: None,
-            refused: FxHashMap::default(),
-            distinct: FxHashMap::default(),
-            resources: FxHashMap::default(),
-        }
+#[derive(Default)]
+pub(super) struct Definitions<'s> {
+    /// Shared with the parser's forks.
+    pub names: Arc<Names<'s>>,
+    /// Whether a location alias was used before its definition.
+    pub has_pending_locations: bool,
+    /// How many bytes the aliases used so far stand for.
+    pub expanded: usize,
+    pub stored: usize,
+    /// The most that those two may come to.
+    limits: (usize, usize),
+    /// A fork cannot add names, since they are numbered in the order of the file.
+    is_fork: bool,
+    /// Whether this fork has met something that it cannot read.
+    pub has_given_up: bool,
+    in_definition: bool,
+    /// Why the alias that is being defined cannot be used, if it cannot.
+    refusal: Option<Error>,
+}
+
+impl<'s> Definitions<'s> {
+    pub fn new(length: usize) -> Self {
+        let (expanded, stored) = Self::limits(length);
+        let limits = (
+            expanded.saturating_add(EXPANSION_ALLOWANCE),
+            stored.saturating_add(STORAGE_ALLOWANCE),
+        );
+        Self { limits, ..Self::default() }
+    }
+
+    /// Those of a fork that reads `length` bytes, and has only their share of the limits.
+    pub fn fork(&self, length: usize) -> Self {
+        let (names, limits) = (self.names.clone(), Self::limits(length));
+        Self { names, limits, is_fork: true, ..Self::default() }
+    }
+
+    fn limits(length: usize) -> (usize, usize) {
+        (length.saturating_mul(EXPANSION_FACTOR), length.saturating_mul(STORAGE_FACTOR))
+    }
+
+    fn names_mut(&mut self) -> Result<&mut Names<'s>> {
+        self.has_given_up |= self.is_fork;
+        crate::ensure!(!self.is_fork, "a name is defined out of order");
+        Ok(Arc::make_mut(&mut self.names))
     }
 }
 
 /// A type or an attribute, as the parser needs to tell them apart.
 pub(super) trait Aliasable: Parametric {
-    fn aliases<'a, 's>(definitions: &'a mut Definitions<'s>) -> &'a mut Aliases<'s, Self>;
+    fn aliases<'a, 's>(names: &'a Names<'s>) -> &'a Aliases<'s, Self>;
+    fn aliases_mut<'a, 's>(names: &'a mut Names<'s>) -> &'a mut Aliases<'s, Self>;
     fn parse(p: &mut Parser<'_>) -> Result<Self>;
 }
 
 impl Aliasable for Type {
-    fn aliases<'a, 's>(definitions: &'a mut Definitions<'s>) -> &'a mut Aliases<'s, Self> {
-        &mut definitions.types
+    fn aliases<'a, 's>(names: &'a Names<'s>) -> &'a Aliases<'s, Self> {
+        &names.types
+    }
+
+    fn aliases_mut<'a, 's>(names: &'a mut Names<'s>) -> &'a mut Aliases<'s, Self> {
+        &mut names.types
     }
 
     fn parse(p: &mut Parser<'_>) -> Result<Self> {
@@ -85,8 +111,12 @@ impl Aliasable for Type {
 }
 
 impl Aliasable for Attr {
-    fn aliases<'a, 's>(definitions: &'a mut Definitions<'s>) -> &'a mut Aliases<'s, Self> {
-        &mut definitions.attrs
+    fn aliases<'a, 's>(names: &'a Names<'s>) -> &'a Aliases<'s, Self> {
+        &names.attrs
+    }
+
+    fn aliases_mut<'a, 's>(names: &'a mut Names<'s>) -> &'a mut Aliases<'s, Self> {
+        &mut names.attrs
     }
 
     fn parse(p: &mut Parser<'_>) -> Result<Self> {
@@ -113,7 +143,7 @@ impl<'s> Parser<'s> {
         if name.contains('.') {
             return Err(self.error("an alias cannot have a `.` in its name: that marks a dialect"));
         }
-        if H::aliases(&mut self.definitions).contains_key(name) {
+        if H::aliases(&self.definitions.names).contains_key(name) {
             return Err(self.error(format_args!("the alias `{sigil}{name}` is already defined")));
         }
         self.advance(1 + name.len());
@@ -124,7 +154,7 @@ impl<'s> Parser<'s> {
         let value = H::parse(self)?;
         self.definitions.in_definition = false;
         if let Some(error) = self.definitions.refusal.take() {
-            self.definitions.refused.insert((sigil, name), error);
+            self.definitions.names_mut()?.refused.insert((sigil, name), error);
         }
         let inside = std::mem::replace(&mut self.definitions.expanded, outside);
         if value.node().depth as usize > MAX_DEPTH {
@@ -134,23 +164,23 @@ impl<'s> Parser<'s> {
             SubElement::Attr(it) if it.is::<AffineMapAttr>() || it.is::<IntegerSetAttr>() => 0,
             _ => self.last_end - text_start + inside,
         };
-        H::aliases(&mut self.definitions).insert(name, Alias { value, size });
+        H::aliases_mut(self.definitions.names_mut()?).insert(name, Alias { value, size });
         Ok(())
     }
 
     /// Takes the alias `name`, which is the next token.
     pub(super) fn use_alias<H: Aliasable>(&mut self, name: &'s str) -> Result<H> {
-        let Some(&Alias { value, size }) = H::aliases(&mut self.definitions).get(name) else {
+        let Some(&Alias { value, size }) = H::aliases(&self.definitions.names).get(name) else {
             return Err(self.error(format_args!("the alias `{}{name}` is not defined", H::SIGIL)));
         };
-        if let Some(error) = self.definitions.refused.get(&(H::SIGIL, name)) {
+        if let Some(error) = self.definitions.names.refused.get(&(H::SIGIL, name)) {
             self.refuse_use(error.clone())?;
         }
         let definitions = &mut self.definitions;
         if size > SMALL_ALIAS || definitions.in_definition {
             definitions.expanded += size;
         }
-        if definitions.expanded > definitions.limit {
+        if definitions.expanded > definitions.limits.0 {
             let (allowance, factor) = (EXPANSION_ALLOWANCE >> 20, EXPANSION_FACTOR);
             return Err(self.error(format_args!(
                 "aliases expand to too much text here; the limit is {allowance} MiB plus {factor} \
@@ -188,8 +218,7 @@ impl<'s> Parser<'s> {
     pub(crate) fn charge(&mut self, bytes: usize) -> Result {
         self.definitions.stored = self.definitions.stored.saturating_add(bytes);
         crate::ensure!(
-            self.definitions.stored.saturating_sub(STORAGE_ALLOWANCE) / STORAGE_FACTOR
-                <= self.source.len(),
+            self.definitions.stored <= self.definitions.limits.1,
             "constants and locations take too much memory here; the limit is {} MiB plus {STORAGE_FACTOR} times the size of the input",
             STORAGE_ALLOWANCE >> 20
         );
@@ -198,8 +227,13 @@ impl<'s> Parser<'s> {
 
     /// The attribute that this file means by `distinct[id]<referenced>`.
     pub(crate) fn distinct(&mut self, id: u64, referenced: Attr) -> Result<DistinctAttr> {
-        let distinct = &mut self.definitions.distinct;
-        let attr = *distinct.entry(id).or_insert_with(|| DistinctAttr::new(referenced));
+        let attr = match self.definitions.names.distinct.get(&id) {
+            Some(&known) => known,
+            None => {
+                let distinct = &mut self.definitions.names_mut()?.distinct;
+                *distinct.entry(id).or_insert(DistinctAttr::new(referenced))
+            }
+        };
         let earlier = attr.referenced();
         crate::ensure!(earlier == referenced, "`distinct[{id}]` already refers to `{earlier}`");
         Ok(attr)
@@ -209,6 +243,10 @@ impl<'s> Parser<'s> {
     /// file took the name first.
     pub fn resource_name(&mut self) -> Result<StringAttr> {
         let (written, resources) = (self.keyword_or_string()?, self.context().resources());
-        Ok(*self.definitions.resources.entry(written).or_insert_with(|| resources.declare(written)))
+        if let Some(&known) = self.definitions.names.resources.get(&written) {
+            return Ok(known);
+        }
+        let names = self.definitions.names_mut()?;
+        Ok(*names.resources.entry(written).or_insert(resources.declare(written)))
     }
 }

@@ -185,9 +185,14 @@ impl<'s> Parser<'s> {
     /// The name after `sigil`, if the next token is such a name.
     #[inline]
     pub(super) fn peek_sigil_name(&self, sigil: u8) -> Option<&'s str> {
-        let (&first, name) = self.rest().split_first()?;
+        self.sigil_name_at(self.position, sigil)
+    }
+
+    #[inline]
+    pub(super) fn sigil_name_at(&self, position: usize, sigil: u8) -> Option<&'s str> {
+        let (&first, name) = self.source.as_bytes().get(position..)?.split_first()?;
         let length = if first == sigil { suffix_length(name) } else { 0 };
-        (length > 0).then(|| &self.source[self.position + 1..=self.position + length])
+        (length > 0).then(|| &self.source[position + 1..=position + length])
     }
 
     #[inline]

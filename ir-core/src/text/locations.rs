@@ -29,9 +29,8 @@ impl Parser<'_> {
                 let start = self.position;
                 self.advance(1 + name.len());
                 self.location_alias(name, start)?.unwrap_or_else(|| {
-                    let pending = &mut self.definitions.pending_locations;
-                    pending.push((name, start));
-                    Location::pending(pending.len() - 1)
+                    self.definitions.has_pending_locations = true;
+                    Location::pending(start)
                 })
             }
             None => self.bare_location()?,
@@ -42,23 +41,20 @@ impl Parser<'_> {
 
     /// Whether any trailing location was a stand-in.
     pub fn has_pending_locations(&self) -> bool {
-        !self.definitions.pending_locations.is_empty()
+        self.definitions.has_pending_locations
     }
 
     /// The location that a stand-in stands for; any other location as it is.
     pub fn resolve_location(&self, location: Location) -> Result<Location> {
-        let pending = &self.definitions.pending_locations;
-        let Some(&(name, position)) = location.pending_index().and_then(|index| pending.get(index))
-        else {
-            return Ok(location);
-        };
+        let Some(position) = location.pending_position() else { return Ok(location) };
+        let name = self.sigil_name_at(position, b'#').unwrap_or_default();
         self.location_alias(name, position)?.ok_or_else(|| {
             self.error_at(position, format_args!("the location alias `#{name}` is never defined"))
         })
     }
 
     fn location_alias(&self, name: &str, position: usize) -> Result<Option<Location>> {
-        let alias = self.definitions.attrs.get(name);
+        let alias = self.definitions.names.attrs.get(name);
         alias.map(|alias| self.as_location(alias.value, position)).transpose()
     }
 

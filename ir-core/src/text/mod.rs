@@ -21,5 +21,6 @@ pub use self::lists::{CommaList, PrintCommas};
 pub use self::literal::{Number, NumberKind};
 pub use self::options::PrintOptions;
 pub use self::parser::Parser;
+pub(crate) use self::parser::Progress;
 pub use self::printer::{Printer, VisitMark};
 pub(crate) use self::spacing::Spacing;

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt::Display;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -39,6 +40,15 @@ struct LineCursor {
     line_start: usize,
 }
 
+/// What a fork has read, besides ops.
+pub(crate) struct Progress {
+    position: usize,
+    line: LineCursor,
+    expanded: usize,
+    stored: usize,
+    has_pending_locations: bool,
+}
+
 impl<'s> Parser<'s> {
     /// A parser at the start of `source`, whose locations will name `file`.
     pub fn new(context: &'s Context, source: &'s str, file: &str) -> Self {
@@ -64,6 +74,40 @@ impl<'s> Parser<'s> {
     pub fn starting_at_line(self, line: usize) -> Self {
         self.line.set(LineCursor { position: 0, line, line_start: 0 });
         self
+    }
+
+    /// A parser for `range` of the same text, which knows the names that are defined so far.
+    pub(crate) fn fork_at(&self, range: Range<usize>) -> Self {
+        self.location_at(range.start);
+        Self {
+            position: range.start,
+            line: self.line.clone(),
+            definitions: self.definitions.fork(range.len()),
+            seen_types: FxHashMap::default(),
+            seen_attrs: FxHashMap::default(),
+            ..*self
+        }
+    }
+
+    /// How far this fork has got, unless it has met something that forks cannot read.
+    pub(crate) fn progress(&self) -> Option<Progress> {
+        let Definitions { expanded, stored, has_pending_locations, .. } = self.definitions;
+        let (position, line) = (self.position, self.line.get());
+        let progress = Progress { position, line, expanded, stored, has_pending_locations };
+        (!self.definitions.has_given_up).then_some(progress)
+    }
+
+    /// Goes on from where a fork that started here has got.
+    pub(crate) fn catch_up(&mut self, progress: Progress) {
+        self.position = progress.position;
+        self.line.set(progress.line);
+        self.definitions.expanded += progress.expanded;
+        self.definitions.stored += progress.stored;
+        self.definitions.has_pending_locations |= progress.has_pending_locations;
+    }
+
+    pub(crate) fn source(&self) -> &'s str {
+        self.source
     }
 
     /// The context that dialects are loaded into.

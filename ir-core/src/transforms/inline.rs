@@ -9,6 +9,9 @@ use super::symbol_dce::erase_dead_symbols;
 use crate::prelude::*;
 use crate::{DialectInterfaces, PassManager, Pipeline};
 
+/// A call under more ops than this stays, so that chains of calls do not nest deeper than text may.
+const DEEPEST_CALL: usize = 128;
+
 /// Lets `--inline` copy a dialect's ops into callers. A function with an op of a dialect that lacks
 /// this interface stays as it is, so the least is `#[model] impl Inlining for MyDialect {}`.
 #[interface(dialect)]
@@ -181,6 +184,7 @@ impl Round<'_> {
             is_straight(body, ir) || (takes_blocks && body.entry(ir).is_some_and(can_branch))
         };
         let is_legal = !call.def(ir).may_be_terminator()
+            && call.ancestors(ir).nth(DEEPEST_CALL).is_none()
             && !callee.contains(ir, call)
             // The symbols that the body names must mean the same in the caller.
             && call.symbol_table(ir) == callee.parent_op(ir)

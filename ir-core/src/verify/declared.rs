@@ -1,8 +1,10 @@
 //! Checks an op against what its kind declares about its fields.
 
 use crate::descriptor::{Arity, RegionDef, ValueDef};
-use crate::op::infer::{check_attrs, check_length, check_relations, check_type};
+use crate::op::field::Parts;
+use crate::op::infer::{check_attrs, check_length, check_type};
 use crate::op::layout::{Sizing, sizes, sum};
+use crate::op::relations::check_relations;
 use crate::{Attr, Ir, Op, Region, RegionField, Result, Value, bail, check_types, ensure};
 
 #[inline]
@@ -23,12 +25,11 @@ pub(super) fn check(op: Op, ir: &Ir) -> Result {
 /// Checks the attributes, operands and results.
 #[inline]
 pub(crate) fn check_values(op: Op, ir: &Ir) -> Result {
-    let (def, slots) = (op.def(ir), op.slots(ir));
-    let layout = def.layout();
+    let parts @ Parts { def, layout, operands, results, slots } = op.parts(ir);
     check_attrs(def, slots, usize::MAX)?;
-    check_fields("operand", layout.operands, def.decl.operands, op.operands(ir), slots, ir)?;
-    check_fields("result", layout.results, def.decl.results, op.results(ir), slots, ir)?;
-    if layout.has_relations { check_relations(op, ir) } else { Ok(()) }
+    check_fields("operand", layout.operands, def.decl.operands, operands, slots, ir)?;
+    check_fields("result", layout.results, def.decl.results, results, slots, ir)?;
+    if layout.has_relations { check_relations(&parts, ir) } else { Ok(()) }
 }
 
 #[inline]
@@ -41,8 +42,11 @@ fn check_fields(
     ir: &Ir,
 ) -> Result {
     sizing.check(noun, fields, all.len(), slots)?;
+    if let Sizing::Fixed = sizing {
+        return fields.iter().zip(all).try_for_each(|(field, it)| check_type(field, it.ty(ir)));
+    }
     for (index, field) in fields.iter().enumerate() {
-        let values = &all[sizing.range(fields, index, all.len(), |slot| slots[slot])];
+        let values = &all[sizing.range(fields, index, all.len(), slots)];
         check_length(field, values.len())?;
         if let Arity::Nested(slot) = field.arity {
             let (inner, count) = (sizes(slots[usize::from(slot)]), values.len());

@@ -24,6 +24,9 @@ impl Region {
     /// The blocks that can be reached, each before its successors unless a loop leads back to them.
     pub fn reverse_post_order(self, ir: &Ir) -> Vec<Block> {
         let Some(entry) = self.entry(ir) else { return Vec::new() };
+        if entry.next(ir).is_none() {
+            return vec![entry];
+        }
         let mut seen = rustc_hash::FxHashSet::from_iter([entry]);
         let (mut order, mut stack) = (Vec::new(), vec![(entry, entry.successors(ir))]);
         while let Some((block, successors)) = stack.last_mut() {

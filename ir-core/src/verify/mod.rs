@@ -134,6 +134,15 @@ impl<P: Pass> Visitor<'_, P> {
     fn op(&mut self, op: Op) -> Result {
         let (ir, pass) = (self.ir, self.pass);
         pass.before_regions(op, ir, &mut self.dominance).map_err(|error| op.blame(ir, error))?;
+        if !op.regions(ir).is_empty() {
+            self.regions(op)?;
+        }
+        pass.after_regions(op, ir).map_err(|error| op.blame(ir, error))
+    }
+
+    #[inline(never)]
+    fn regions(&mut self, op: Op) -> Result {
+        let (ir, pass) = (self.ir, self.pass);
         for block in op.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
             match (!self.is_fork).then(|| block.shares(ir)).flatten() {
                 None => stack::grow(|| self.ops(block.ops(ir)))?,
@@ -144,7 +153,7 @@ impl<P: Pass> Visitor<'_, P> {
                 }
             }
         }
-        pass.after_regions(op, ir).map_err(|error| op.blame(ir, error))
+        Ok(())
     }
 
     fn ops(&mut self, mut ops: BlockOps<'_>) -> Result {

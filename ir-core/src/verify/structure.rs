@@ -6,6 +6,9 @@ use crate::{Error, Ir, Op, Result, bail, ensure};
 #[inline]
 pub(super) fn check_operands(op: Op, ir: &Ir, dominance: &mut Dominance) -> Result {
     for (index, &value) in op.operands(ir).iter().enumerate() {
+        if op.follows_in_block(ir, value) {
+            continue;
+        }
         ensure!(!value.is_erased(ir), "uses a value that was erased as operand #{index}");
         let fault = if !op.may_see(value) {
             "is defined outside the op around it, which is isolated from above"
@@ -22,10 +25,11 @@ pub(super) fn check_operands(op: Op, ir: &Ir, dominance: &mut Dominance) -> Resu
 
 #[inline]
 pub(super) fn check_blocks(op: Op, ir: &Ir) -> Result {
-    if op.def(ir).layout().is_terminator || !op.successors(ir).is_empty() {
+    let successors = op.successors(ir);
+    if op.def(ir).layout().is_terminator || !successors.is_empty() {
         ensure!(op.next(ir).is_none(), "ends a block, but is followed by another op");
     }
-    for block in op.successors(ir) {
+    for block in successors {
         let is_near = !block.is_erased(ir) && block.parent_region(ir) == op.parent_region(ir);
         ensure!(is_near, "branches to a block that is not in its region");
         ensure!(!block.is_entry(ir), "cannot branch to the first block of its region");

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::Setting;
 use super::program::{Cycle, Edge, Event, Operand, Position, Program, Role, Span, Step};
+use crate::flow::is_parallel;
 use crate::one_shot::indices::is_whole;
-use crate::one_shot::scope::{Unit, has_tensors, is_parallel};
+use crate::one_shot::scope::{Unit, has_tensors};
 
 pub(super) fn lay_out<'a>(unit: &Unit, ir: &Ir, setting: &'a Setting<'a>) -> Result<Program<'a>> {
     let mut layout = Layout {

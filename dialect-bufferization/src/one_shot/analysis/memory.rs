@@ -31,9 +31,7 @@ fn root_of(mut buffer: Value, ir: &Ir) -> (Value, bool) {
     const MOST_VIEWS: usize = 256;
     for _ in 0..MOST_VIEWS {
         let Definition::Result(op, index) = buffer.definition(ir) else { break };
-        let mut fields = (0..).zip(op.def(ir).decl().results);
-        let field = fields.find(|&(field, _)| ResultField(field).range(op, ir).contains(&index));
-        match field.map(|(_, field)| field.storage) {
+        match ResultField::holding(op, ir, index).map(|(_, field)| field.storage) {
             Some(Storage::Alloc) => return (buffer, true),
             Some(Storage::ViewOf(source)) if matches!(source.values(op, ir), [it] if it.ty(ir).is_memref()) =>
             {

@@ -46,7 +46,7 @@ pub(super) struct Setting<'a> {
 }
 
 impl Setting<'_> {
-    fn summary(&self, function: Op) -> Option<&Summary> {
+    pub fn summary(&self, function: Op) -> Option<&Summary> {
         self.assumed.get(function).or_else(|| self.known.get(function))
     }
 }

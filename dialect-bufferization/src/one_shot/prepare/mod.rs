@@ -1,5 +1,6 @@
 //! Rewrites on tensors that let the analysis do without copies.
 
+mod constants;
 mod destinations;
 mod producers;
 mod shared;
@@ -31,12 +32,14 @@ pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> 
     ops = tensor_ops(&unit, ir);
 
     let (mut cheap, mut empty, mut insertions) = (Vec::new(), Vec::new(), Vec::new());
+    let mut expansions = Vec::new();
     for op in ops {
         let Some(model) = unit.model(op, ir)? else { continue };
         shared::confine_iterations(&*model, &unit, ir)?;
         if model.insertion(ir).is_some() {
             insertions.push(op);
         } else if matches!(op.results(ir), [result] if result.ty(ir).is_tensor()) {
+            expansions.extend(model.expanded_operand(ir).map(|operand| (op, operand)));
             match model.origin(ir, 0) {
                 Origin::Empty => empty.push(op),
                 Origin::InPlace(_) if producers::is_repeatable(&*model, ir) => cheap.push(op),
@@ -45,6 +48,12 @@ pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> 
         }
     }
     if !unit.skips_analysis(options, ir) {
+        for (op, operand) in expansions {
+            constants::view(op, operand, &unit, ir, options)?;
+        }
+        [&mut cheap, &mut empty, &mut insertions]
+            .into_iter()
+            .for_each(|ops| ops.retain(|op| !op.is_erased(ir)));
         cheap.into_iter().rev().try_for_each(|op| producers::repeat_for_writers(op, &unit, ir))?;
         if options.short_lifetimes {
             empty.into_iter().try_for_each(|op| producers::split_empty(op, &unit, ir))?;
