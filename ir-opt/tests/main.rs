@@ -4,6 +4,8 @@
 mod bufferization;
 mod command_line;
 #[cfg(feature = "standard-dialects")]
+mod large_files;
+#[cfg(feature = "standard-dialects")]
 mod memory_report;
 
 #[test]

@@ -122,3 +122,17 @@ fn workers_change_their_own_op_read_the_others_and_defer_the_rest() {
         assert_eq!(global.attr(&ir, "for"), module.symbol_name(&ir).map(Attr::from));
     }
 }
+
+#[test]
+fn a_memo_lasts_until_the_next_change() {
+    let mut ir = Ir::new(&Context::new().unwrap());
+    let count = |ir: &Ir| {
+        ir.with_memo(|calls: &mut u32| {
+            *calls += 1;
+            *calls
+        })
+    };
+    assert_eq!([count(&ir), count(&ir)], [1, 2]);
+    ir.root().set_attr(&mut ir, "t.a", UnitAttr::new());
+    assert_eq!(count(&ir), 1);
+}

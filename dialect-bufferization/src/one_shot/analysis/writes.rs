@@ -4,9 +4,11 @@ use std::ops::ControlFlow;
 
 use ir_core::bufferize::{Access, Origin, View};
 use ir_core::prelude::*;
+use smallvec::SmallVec;
 
 use super::demand::Read;
 use super::places::{Buffer, FOREVER, Place, Provenance};
+use super::program::Position;
 use super::{Analysis, Contents, Held};
 use crate::CopyReason;
 use crate::one_shot::layouts;
@@ -107,20 +109,26 @@ impl Analysis<'_> {
             return Ok(false);
         }
         let wanted = layouts::plain(self.given[self.slot(dest)].held.ty)?;
-        for input in program.steps[self.step].operands.clone().take(MOST_COMPARISONS) {
-            let (operand, given) = (&program.operands[input], &self.given[self.slot(input)]);
+        let mut candidates = SmallVec::<[(Position, usize, Place); 4]>::new();
+        for input in (program.steps[self.step].operands.start..dest).take(MOST_COMPARISONS) {
+            let (access, given) = (program.operands[input].access, &self.given[self.slot(input)]);
             let Held { place, ty, .. } = given.held;
-            let fits = operand.access.has(Access::ELEMENTWISE)
-                && !operand.access.writes()
-                && input < dest
+            let fits = access.has(Access::ELEMENTWISE)
+                && !access.writes()
                 && given.supply.substitute.is_none()
                 && ty == wanted;
-            if fits && self.is_temporary(place) && self.obstacle(Write { place, ..write }).is_none()
-            {
-                let slot = self.slot(dest);
-                self.given[slot].held = Held { place, ty, contents: Contents::Any };
-                self.given[slot].supply.substitute =
-                    Some(Box::new(Substitute::Operand(operand.at.index)));
+            if fits && let Some(created) = self.temporary_since(place) {
+                candidates.push((created, input, place));
+            }
+        }
+        // The oldest buffer goes on, as in `x += f(x)`. One long lifetime and many short ones pack
+        // better than a chain of lifetimes that overlap.
+        candidates.sort_unstable();
+        for (_, input, place) in candidates {
+            if self.obstacle(Write { place, ..write }).is_none() {
+                let (slot, index) = (self.slot(dest), program.operands[input].at.index);
+                self.given[slot].held = Held { place, ty: wanted, contents: Contents::Any };
+                self.given[slot].supply.substitute = Some(Box::new(Substitute::Operand(index)));
                 self.claim(place);
                 return Ok(true);
             }
@@ -128,15 +136,15 @@ impl Analysis<'_> {
         Ok(false)
     }
 
-    /// Whether `place` is all of a buffer that no caller sees. A write to any other may cost a copy
-    /// elsewhere.
-    fn is_temporary(&mut self, place: Place) -> bool {
-        self.places.is_unsliced(place)
-            && self.places.homes(place).into_iter().all(|home| {
-                let provenance = self.places.buffer(home).provenance;
-                self.places.is_unsliced(home)
-                    && matches!(provenance, Provenance::Local | Provenance::Head)
-            })
+    /// When `place` was allocated, if it is all of a buffer that no caller sees. A write to any other
+    /// may cost a copy elsewhere.
+    fn temporary_since(&mut self, place: Place) -> Option<Position> {
+        let homes = self.places.is_unsliced(place).then(|| self.places.homes(place))?;
+        homes.into_iter().try_fold(self.now, |since, home| {
+            let Buffer { provenance, created, .. } = *self.places.buffer(home);
+            let is_temporary = matches!(provenance, Provenance::Local | Provenance::Head);
+            (is_temporary && self.places.is_unsliced(home)).then_some(since.min(created))
+        })
     }
 
     pub(super) fn obstacle(&mut self, write: Write) -> Option<Obstacle> {
