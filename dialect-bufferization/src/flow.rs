@@ -46,7 +46,8 @@ pub(crate) fn stored_by(op: Op, ir: &Ir) -> impl Iterator<Item = Value> {
     let containers = op.operand_types(ir).filter(|ty| ty.is_memref());
     let elements = containers.map(Type::element_or_self).filter(|ty| ty.is_memref());
     let elements: FxHashSet<Type> = elements.collect();
-    op.operands(ir).iter().copied().filter(move |it| elements.contains(&it.ty(ir)))
+    let operands = if elements.is_empty() { &[] } else { op.operands(ir) };
+    operands.iter().copied().filter(move |it| elements.contains(&it.ty(ir)))
 }
 
 /// The operands of `op` that are no buffers and that it may store in one. They may be addresses.

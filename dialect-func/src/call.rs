@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ir_core::AttrField;
+use ir_core::OpDef;
 use ir_core::prelude::*;
 
 use crate::{Func, Function};
@@ -11,7 +11,6 @@ use crate::{Func, Function};
 #[op(
     dialect = Func,
     format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)",
-    verify = |op, ir| signature_of(*op, ir, Call::CALLEE).map(drop),
 )]
 pub struct Call {
     #[attr]
@@ -33,6 +32,10 @@ pub struct Call {
 impl CallLike for Call {
     fn target(&self, ir: &Ir) -> Callee {
         Callee::Symbol(Self::CALLEE.reference(**self, ir))
+    }
+
+    fn may_call(&self, kind: &OpDef) -> bool {
+        kind == Function::DEF
     }
 }
 
@@ -101,16 +104,13 @@ pub struct Constant {
 
 impl Constant {
     fn verify_type(self, ir: &Ir) -> Result {
-        let (expected, found) = (signature_of(*self, ir, Self::VALUE)?, self.function_type(ir));
+        let name = Self::VALUE.reference(*self, ir);
+        let Some(function) = self.resolve_symbol(ir, name).and_then(|op| op.cast::<Function>(ir))
+        else {
+            bail!("names {name}, which is no function in its symbol table");
+        };
+        let (expected, found) = (function.function_type(ir), self.function_type(ir));
         ensure!(found == expected, "must have the function's type {expected}, found {found}");
         Ok(())
-    }
-}
-
-fn signature_of(user: Op, ir: &Ir, field: AttrField<FlatSymbolRef>) -> Result<FunctionType> {
-    let name = field.reference(user, ir);
-    match user.resolve_symbol(ir, name).and_then(|op| op.cast::<Function>(ir)) {
-        Some(function) => Ok(function.function_type(ir)),
-        None => bail!("names {name}, which is no function in its symbol table"),
     }
 }

@@ -36,11 +36,7 @@ impl Dim {
 }
 
 #[model]
-impl DimLike for Dim {
-    fn measured(&self, ir: &Ir) -> Option<(Value, usize)> {
-        Some((self.source(ir), self.index(ir).constant_int(ir)?.try_into().ok()?))
-    }
-}
+impl DimLike for Dim {}
 
 impl Measure for Dim {
     fn measure(rw: &mut Rewriter<'_>, source: Value, dim: usize) -> Value {

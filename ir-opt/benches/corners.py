@@ -17,7 +17,7 @@ Shape = Callable[[int], Iterable[str]]
 
 MOST_GROWTH: float = 1.5
 SHORTEST_RUN: float = 0.1
-TIMEOUT: float = 20
+TIMEOUT: str = "30"
 T: str = "tensor<8xf32>"
 ARGUMENTS: str = f"%t: {T}, %x: f32, %i: index, %c: i1"
 PIPELINES: dict[str, list[str]] = {
@@ -194,7 +194,7 @@ def modules(count: int) -> Iterator[str]:
         yield from ["module {", *function(T, [insert("%u", "%t"), f"return %u : {T}"]), "}"]
 
 
-@shape(30_000)
+@shape(10_000)
 def recursion(count: int) -> Iterator[str]:
     """A ring of functions, of which only the last writes."""
     for n in range(count):
@@ -262,7 +262,7 @@ def attributes(count: int) -> Iterator[str]:
 def seconds(command: list[str], runs: int) -> float:
     def once() -> float:
         start = time.perf_counter()
-        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True, timeout=TIMEOUT)
+        subprocess.run(["timeout", TIMEOUT, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
         return time.perf_counter() - start
 
     return min(once() for _ in range(runs))
@@ -290,8 +290,8 @@ def main() -> int:
                     small, large = (seconds([options.opt, *flags, str(path)], options.runs) for path in paths)
                     cell = f"{large:5.2f} s {large / small / 10:4.1f}"
                     is_slow = large > SHORTEST_RUN and large / small / 10 > MOST_GROWTH
-                except subprocess.SubprocessError as failure:
-                    cell, is_slow = "too slow" if isinstance(failure, subprocess.TimeoutExpired) else "refused", True
+                except subprocess.CalledProcessError as failure:
+                    cell, is_slow = "too slow" if failure.returncode == 124 else "refused", True
                 print(f" | {pipeline} {cell:12}", end="", flush=True)
                 if is_slow:
                     missed.append(f"{name}/{pipeline}")

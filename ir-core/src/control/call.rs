@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{FunctionLike, Ir, Op, Result, SymbolRefAttr, Value, bail, check_types, interface};
+use crate::{FunctionLike, Ir, Op, OpDef, Result, SymbolRefAttr, Value};
+use crate::{bail, check_types, interface};
 
 /// What a call calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,11 @@ pub trait CallLike {
         0..self.op().operands(ir).len()
     }
 
+    /// Whether it may call a function of this kind: any, unless this is overridden.
+    fn may_call(&self, _kind: &OpDef) -> bool {
+        true
+    }
+
     /// The op that it calls, if it names one.
     fn resolve(&self, ir: &Ir) -> Option<Op> {
         match self.target(ir) {
@@ -36,8 +42,8 @@ pub trait CallLike {
 
 pub(crate) fn verify(call: &dyn CallLike, ir: &Ir) -> Result {
     let Callee::Symbol(name) = call.target(ir) else { return Ok(()) };
-    let Some(function) = call.resolve(ir).and_then(|op| op.interface::<dyn FunctionLike>(ir))
-    else {
+    let callee = call.resolve(ir).filter(|op| call.may_call(op.def(ir)));
+    let Some(function) = callee.and_then(|op| op.interface::<dyn FunctionLike>(ir)) else {
         bail!("names {name}, which is no function in its symbol table");
     };
     let (op, signature) = (call.op(), function.signature(ir));

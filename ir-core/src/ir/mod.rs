@@ -37,6 +37,7 @@ pub use self::clone::Mapping;
 use self::id::ArenaKey;
 pub use self::id::{Block, Id, Op, Region, Value};
 pub use self::journal::Change;
+pub(crate) use self::op::Outline;
 pub use self::rewriter::{InsertPoint, Rewriter};
 pub use self::side_table::SideTable;
 pub use self::value::{Definition, Use};

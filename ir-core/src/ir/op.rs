@@ -8,6 +8,13 @@ use crate::op::field::Parts;
 use crate::{Attr, Block, Change, DictionaryAttr, Location, Op, OpDef, OpTrait};
 use crate::{Region, Type, Value};
 
+pub(crate) struct Outline<'a> {
+    pub op: Op,
+    pub def: &'static OpDef,
+    pub regions: &'a [Region],
+    pub successors: &'a [Block],
+}
+
 impl Op {
     #[inline]
     #[track_caller]
@@ -91,6 +98,18 @@ impl Op {
     #[inline]
     pub fn successors(self, ir: &Ir) -> &[Block] {
         ir.arena(self.arena).extra(self).map_or(&[], |extra| &extra.successors)
+    }
+
+    /// Its kind, regions and successors, for the price of finding one of them.
+    #[inline(always)]
+    pub(crate) fn outline(self, ir: &Ir) -> Outline<'_> {
+        let arena = ir.arena(self.arena);
+        let data = arena.op(self);
+        let (regions, successors) = match arena.extras.get(data.extra.0 as usize) {
+            Some(extra) => (&extra.regions[..], &extra.successors[..]),
+            None => Default::default(),
+        };
+        Outline { op: self, def: data.def, regions, successors }
     }
 
     /// The block that it is in. The root is in none.

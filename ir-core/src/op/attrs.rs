@@ -32,7 +32,7 @@ impl Op {
     /// The inherent attribute called `name`, or else the discardable one.
     pub fn attr(self, ir: &Ir, name: impl AsRef<[u8]>) -> Option<Attr> {
         let name = name.as_ref();
-        self.inherent_attr(ir, name).or_else(|| find(self.discardable_attrs(ir), name))
+        self.inherent_attr(ir, name).or_else(|| find(self.discardable(ir)?.entries(), name))
     }
 
     /// Sets an attribute: an inherent one if the op has or declares that name, and else a

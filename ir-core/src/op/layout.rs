@@ -79,27 +79,8 @@ impl Sizing {
         match self {
             Self::Fixed => index..index + 1,
             Self::Equal(_) if fields.len() == 1 => 0..count,
-            _ => self.varying_range(fields, index, count, slots),
-        }
-    }
-
-    fn varying_range(
-        self,
-        fields: &[ValueDef],
-        index: usize,
-        count: usize,
-        slots: &[Option<Attr>],
-    ) -> Range<usize> {
-        match self {
-            Self::Fixed => index..index + 1,
-            Self::Equal(variable) => {
-                let spare = (count + variable).saturating_sub(fields.len());
-                let each = if variable == 1 { spare } else { spare / variable };
-                let len = |field: &ValueDef| if field.arity == Arity::Single { 1 } else { each };
-                let start = fields[..index].iter().map(len).sum();
-                start..start + len(&fields[index])
-            }
-            Self::Stored(slot) => segment(sizes(slots[slot]), index),
+            Self::Equal(variable) => equal_share(fields, variable, index, count),
+            Self::Stored(slot) => stored_share(slots[slot], index),
         }
     }
 
@@ -133,6 +114,21 @@ impl Sizing {
         }
         Ok(())
     }
+}
+
+fn equal_share(fields: &[ValueDef], variable: usize, index: usize, count: usize) -> Range<usize> {
+    let spare = (count + variable).saturating_sub(fields.len());
+    let each = if variable == 1 { spare } else { spare / variable };
+    let len = |field: &ValueDef| if field.arity == Arity::Single { 1 } else { each };
+    let mut start = 0;
+    for field in &fields[..index] {
+        start += len(field);
+    }
+    start..start + len(&fields[index])
+}
+
+fn stored_share(lengths: Option<Attr>, index: usize) -> Range<usize> {
+    segment(sizes(lengths), index)
 }
 
 /// The sum of segment sizes, unless one is negative.

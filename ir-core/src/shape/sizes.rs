@@ -20,8 +20,12 @@ pub trait ResultSizes {
 /// An op whose one result is the size of a dimension of a tensor or memref.
 #[interface]
 pub trait DimLike {
-    /// The tensor or memref, and the dimension if that is constant.
-    fn measured(&self, ir: &Ir) -> Option<(Value, usize)>;
+    /// The tensor or memref, and the dimension if that is constant: its two operands, unless this is
+    /// overridden.
+    fn measured(&self, ir: &Ir) -> Option<(Value, usize)> {
+        let &[source, dim] = self.op().operands(ir) else { return None };
+        Some((source, dim.constant_int(ir)?.try_into().ok()?))
+    }
 
     /// The folder of such an op, whose first operand is the tensor or memref: a size that is known,
     /// or the same question about an earlier value of the same shape.

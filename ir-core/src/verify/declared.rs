@@ -1,6 +1,7 @@
 //! Checks an op against what its kind declares about its fields.
 
 use crate::descriptor::{Arity, RegionDef, ValueDef};
+use crate::ir::Outline;
 use crate::op::field::Parts;
 use crate::op::infer::{check_attrs, check_length, check_type};
 use crate::op::layout::{Sizing, sizes, sum};
@@ -8,15 +9,16 @@ use crate::op::relations::check_relations;
 use crate::{Attr, Ir, Op, Region, RegionField, Result, Value, bail, check_types, ensure};
 
 #[inline]
-pub(super) fn check(op: Op, ir: &Ir) -> Result {
-    let decl = &op.def(ir).decl;
+pub(super) fn check(&Outline { op, def, regions, successors }: &Outline<'_>, ir: &Ir) -> Result {
+    let decl = &def.decl;
     if decl.is_open {
         return Ok(());
     }
     check_values(op, ir)?;
-    let (regions, successors) = (op.regions(ir), op.successors(ir));
-    if regions.len() + successors.len() + decl.regions.len() + decl.successors.len() > 0 {
+    if regions.len() + decl.regions.len() > 0 {
         check_regions(op, ir)?;
+    }
+    if successors.len() + decl.successors.len() > 0 {
         check_successors(op, ir)?;
     }
     Ok(())

@@ -14,7 +14,8 @@ pub(crate) use self::declared::check_values;
 pub use self::dominance::Dominance;
 use crate::control::{self, CallLike, FunctionLike, RegionBranch};
 use crate::hooks::VerifyAttributes;
-use crate::{BlockOps, Error, Ir, NamedAttr, Op, Result, Type, ensure, stack};
+use crate::ir::Outline;
+use crate::{BlockOps, Error, Ir, NamedAttr, Op, Region, Result, Type, ensure, stack};
 
 impl Op {
     /// Checks this op and all that is in it.
@@ -68,9 +69,9 @@ pub(crate) fn attribute_verifier(ir: &Ir, namespace: &str) -> Option<Box<dyn Ver
 }
 
 trait Pass: Sync {
-    fn before_regions(&self, op: Op, ir: &Ir, dominance: &mut Dominance) -> Result;
+    fn before_regions(&self, op: &Outline<'_>, ir: &Ir, dominance: &mut Dominance) -> Result;
 
-    fn after_regions(&self, _: Op, _: &Ir) -> Result {
+    fn after_regions(&self, _: &Outline<'_>, _: &Ir) -> Result {
         Ok(())
     }
 }
@@ -79,8 +80,8 @@ struct Declared;
 
 impl Pass for Declared {
     #[inline]
-    fn before_regions(&self, op: Op, ir: &Ir, dominance: &mut Dominance) -> Result {
-        structure::check_operands(op, ir, dominance)?;
+    fn before_regions(&self, op: &Outline<'_>, ir: &Ir, dominance: &mut Dominance) -> Result {
+        structure::check_operands(op.op, ir, dominance)?;
         declared::check(op, ir)?;
         structure::check_blocks(op, ir)
     }
@@ -90,15 +91,19 @@ struct Semantic;
 
 impl Pass for Semantic {
     #[inline]
-    fn before_regions(&self, op: Op, ir: &Ir, _: &mut Dominance) -> Result {
-        let def = op.def(ir);
+    fn before_regions(
+        &self,
+        &Outline { op, def, regions, .. }: &Outline<'_>,
+        ir: &Ir,
+        _: &mut Dominance,
+    ) -> Result {
         def.layout().traits.iter().try_for_each(|it| (it.verify)(op, ir))?;
         for &entry in op.discardable_attrs(ir) {
             if let Some(dialect) = namespace_of(entry).and_then(|it| attribute_verifier(ir, it)) {
                 dialect.on_op(op, ir, entry)?;
             }
         }
-        if !op.regions(ir).is_empty()
+        if !regions.is_empty()
             && let Some(function) = op.try_interface::<dyn FunctionLike>(ir)?
         {
             control::verify_function(&*function, ir)?;
@@ -108,9 +113,9 @@ impl Pass for Semantic {
     }
 
     #[inline]
-    fn after_regions(&self, op: Op, ir: &Ir) -> Result {
-        op.def(ir).decl.verify_regions.map_or(Ok(()), |verify| verify(op, ir))?;
-        match op.regions(ir) {
+    fn after_regions(&self, &Outline { op, def, regions, .. }: &Outline<'_>, ir: &Ir) -> Result {
+        def.decl.verify_regions.map_or(Ok(()), |verify| verify(op, ir))?;
+        match regions {
             [_, ..] if let Some(model) = op.try_interface::<dyn RegionBranch>(ir)? => {
                 control::verify_region_branch(&*model, ir)
             }
@@ -132,18 +137,19 @@ struct Visitor<'a, P> {
 
 impl<P: Pass> Visitor<'_, P> {
     fn op(&mut self, op: Op) -> Result {
-        let (ir, pass) = (self.ir, self.pass);
-        pass.before_regions(op, ir, &mut self.dominance).map_err(|error| op.blame(ir, error))?;
-        if !op.regions(ir).is_empty() {
-            self.regions(op)?;
+        let (ir, pass, outline) = (self.ir, self.pass, &op.outline(self.ir));
+        pass.before_regions(outline, ir, &mut self.dominance)
+            .map_err(|error| op.blame(ir, error))?;
+        if !outline.regions.is_empty() {
+            self.regions(outline.regions)?;
         }
-        pass.after_regions(op, ir).map_err(|error| op.blame(ir, error))
+        pass.after_regions(outline, ir).map_err(|error| op.blame(ir, error))
     }
 
     #[inline(never)]
-    fn regions(&mut self, op: Op) -> Result {
+    fn regions(&mut self, regions: &[Region]) -> Result {
         let (ir, pass) = (self.ir, self.pass);
-        for block in op.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
+        for block in regions.iter().flat_map(|region| region.blocks(ir)) {
             match (!self.is_fork).then(|| block.shares(ir)).flatten() {
                 None => stack::grow(|| self.ops(block.ops(ir)))?,
                 Some(shares) => {

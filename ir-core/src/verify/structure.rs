@@ -1,6 +1,7 @@
 //! Checks what holds for ops of every kind: where values may be used, and how blocks end.
 
 use super::Dominance;
+use crate::ir::Outline;
 use crate::{Error, Ir, Op, Result, bail, ensure};
 
 #[inline]
@@ -24,9 +25,11 @@ pub(super) fn check_operands(op: Op, ir: &Ir, dominance: &mut Dominance) -> Resu
 }
 
 #[inline]
-pub(super) fn check_blocks(op: Op, ir: &Ir) -> Result {
-    let successors = op.successors(ir);
-    if op.def(ir).layout().is_terminator || !successors.is_empty() {
+pub(super) fn check_blocks(
+    &Outline { op, def, regions, successors }: &Outline<'_>,
+    ir: &Ir,
+) -> Result {
+    if def.layout().is_terminator || !successors.is_empty() {
         ensure!(op.next(ir).is_none(), "ends a block, but is followed by another op");
     }
     for block in successors {
@@ -34,9 +37,9 @@ pub(super) fn check_blocks(op: Op, ir: &Ir) -> Result {
         ensure!(is_near, "branches to a block that is not in its region");
         ensure!(!block.is_entry(ir), "cannot branch to the first block of its region");
     }
-    for &region in op.regions(ir) {
+    for &region in regions {
         let may_fall_off = region.single_block(ir).is_some()
-            && (!op.def(ir).is_registered() || region.def(ir).is_some_and(|def| def.no_terminator));
+            && (!def.is_registered() || region.def(ir).is_some_and(|def| def.no_terminator));
         for block in region.blocks(ir).filter(|_| !may_fall_off) {
             match block.last_op(ir) {
                 Some(last) if last.def(ir).may_be_terminator() => {}

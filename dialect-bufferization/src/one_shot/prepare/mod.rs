@@ -5,6 +5,8 @@ mod destinations;
 mod producers;
 mod shared;
 
+use std::borrow::Cow;
+
 use ir_core::bufferize::{Options, Origin};
 use ir_core::prelude::*;
 
@@ -17,19 +19,11 @@ pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> 
         return Ok(unit);
     }
     unit.has_tensors = true;
-    // What is in an op goes first, because the op may move it, and so do the ops that give it sizes.
-    let mut is_listed = SideTable::<Op, bool>::default();
-    ops.iter().for_each(|&op| is_listed[op] = true);
-    for op in root.post_order(ir) {
-        if is_listed[op] && !op.is_erased(ir) {
-            let (location, name) = (op.location(ir), op.name(ir));
-            let blame = |error: Error| {
-                error.prefixed(format_args!("cannot bufferize `{name}`: ")).or_at(location)
-            };
-            decompose(op, &unit, &mut Rewriter::before(ir, op), options).map_err(blame)?;
-        }
+    let mut changes = Vec::new();
+    ir.listen(&mut changes, |ir| decompose_all(&ops, &unit, ir, options))?;
+    if !changes.is_empty() {
+        ops = tensor_ops(&unit, ir);
     }
-    ops = tensor_ops(&unit, ir);
 
     let (mut cheap, mut empty, mut insertions) = (Vec::new(), Vec::new(), Vec::new());
     let mut expansions = Vec::new();
@@ -119,6 +113,26 @@ fn erase_unreachable(region: Region, rw: &mut Rewriter<'_>) {
     let branches: Vec<Op> = dead.iter().filter_map(|block| block.last_op(rw)).collect();
     branches.into_iter().for_each(|branch| rw.erase(branch));
     dead.into_iter().for_each(|block| rw.erase_block(block));
+}
+
+fn decompose_all(ops: &[Op], unit: &Unit, ir: &mut Ir, options: &Options) -> Result {
+    // What is in an op goes first, because the op may move it, and so do the ops that give it sizes.
+    let mut inner_first = Cow::Borrowed(ops);
+    if ops.iter().any(|op| !op.regions(ir).is_empty()) {
+        let mut is_listed = SideTable::<Op, bool>::default();
+        ops.iter().for_each(|&op| is_listed[op] = true);
+        inner_first = unit.op.post_order(ir).into_iter().filter(|&op| is_listed[op]).collect();
+    }
+    for &op in inner_first.iter() {
+        if !op.is_erased(ir) {
+            let (location, name) = (op.location(ir), op.name(ir));
+            let blame = |error: Error| {
+                error.prefixed(format_args!("cannot bufferize `{name}`: ")).or_at(location)
+            };
+            decompose(op, unit, &mut Rewriter::before(ir, op), options).map_err(blame)?;
+        }
+    }
+    Ok(())
 }
 
 fn decompose(op: Op, unit: &Unit, rw: &mut Rewriter<'_>, options: &Options) -> Result {
