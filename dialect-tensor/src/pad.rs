@@ -72,6 +72,11 @@ impl Pad {
             "`result` must have the rank of {source}, found {result}"
         );
         let shape = Self::infer_shape(source.shape(), self.static_low(ir), self.static_high(ir));
+        let amounts = source.shape().iter().zip(self.static_low(ir)).zip(self.static_high(ir));
+        for (((&size, &low), &high), &sum) in amounts.zip(&shape) {
+            let is_known = ![size, low, high].contains(&DYNAMIC);
+            ensure!(!is_known || sum != DYNAMIC, "pads a dimension to a size that is out of range");
+        }
         for (dim, (wanted, &found)) in shape.into_iter().zip(result.shape()).enumerate() {
             let (wanted, found) = (Extent(wanted), Extent(found));
             ensure!(

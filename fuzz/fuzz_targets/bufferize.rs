@@ -1,14 +1,21 @@
-//! Any valid program is canonicalized and bufferized, or refused.
+//! Any valid program is refused, or is canonicalized and bufferized into a valid one.
 #![no_main]
 
+use ir_core::{PassManager, Pipeline};
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let flags = [
-        "--allow-unregistered-dialect",
-        "--mlir-disable-threading",
-        "--canonicalize",
-        "--bufferize",
-    ];
-    ir_opt::Tool::new().run(flags, input);
+    ir_fuzz::with_program(input, |mut ir| {
+        for pass in ["canonicalize", "bufferize"] {
+            let mut passes = PassManager::new(Pipeline::parse(&format!("builtin.module({pass})"))?);
+            passes.verify_each = false;
+            passes.run(&mut ir)?;
+            if let Err(error) = ir.root().verify(&ir) {
+                panic!("the IR is invalid after `{pass}`: {error}");
+            }
+        }
+        drop(ir.to_string());
+        Ok(())
+    });
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {

@@ -1,8 +1,14 @@
-//! Any bytes are refused, or are parsed, verified and printed.
+//! Any bytes are refused, or are printed as text that can be read again.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    ir_opt::Tool::new().run(["--allow-unregistered-dialect", "--mlir-disable-threading"], input);
+    ir_fuzz::with_program(input, |ir| {
+        let printed = ir.to_string();
+        if let Err(error) = ir_fuzz::parse(&printed) {
+            panic!("the output cannot be read: {error}\n{printed}");
+        }
+        Ok(())
+    });
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {

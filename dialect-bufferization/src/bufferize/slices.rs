@@ -122,6 +122,8 @@ impl Bufferizable for ConcatModel {
             |dim| Constant::materialize(rw, if dim == axis { end } else { first.sizes[dim] });
         let sizes: Vec<Value> = ty.dynamic_dims().map(size).collect();
         let empty = rw.value(Empty::build(&sizes, ty));
+        // No slice may start at the end of a dimension, as an empty one would.
+        parts.retain(|(input, _)| !input.ty(rw).has_no_elements() && !ty.has_no_elements());
         let joined = parts.iter().fold(empty, |dest, (input, slice)| {
             rw.value(InsertSlice::of_slice(*input, dest, slice))
         });

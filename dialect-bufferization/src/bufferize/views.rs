@@ -55,15 +55,11 @@ impl Bufferizable for ExpandShapeModel {
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-        let (source, groups, ty) =
-            (self.src(rw), self.reassociation(rw), rw.buffer_type(self.result(rw)));
-        let expand = memref::ExpandShape::build(
-            source,
-            groups,
-            self.output_shape(rw),
-            self.static_output_shape(rw),
-            ty,
-        );
+        let (source, groups, sizes) = (self.src(rw), self.reassociation(rw), self.output_sizes(rw));
+        let Some(ty) = rw.buffer_type(self.result(rw)).cast::<MemRefType>() else {
+            bail!("its buffer has no rank")
+        };
+        let expand = memref::ExpandShape::with_sizes(source, groups, &sizes, ty);
         Ok(vec![rw.value(expand)])
     }
 }

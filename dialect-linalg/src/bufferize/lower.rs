@@ -125,6 +125,11 @@ struct PadModel(Pad);
 impl Bufferizable for PadModel {
     fn decompose(&self, rw: &mut Rewriter<'_>, options: &Options) -> Result {
         let (source, ty, [low, high]) = (self.source(rw), self.result_type(rw), self.padding(rw));
+        let crops = |amount: &Mixed| amount.constant_int(rw).is_some_and(|amount| amount < 0);
+        ensure!(
+            !low.iter().chain(&high).any(crops),
+            "it pads by less than zero; take a slice instead"
+        );
         let sizes = (0..ty.rank())
             .map(|dim| options.tensor_size(rw, source, dim))
             .collect::<Result<Vec<_>>>()?;
@@ -144,6 +149,10 @@ impl Bufferizable for PadModel {
             }
             None => generate(rw, empty, region)?,
         };
+        if source.ty(rw).has_no_elements() || ty.has_no_elements() {
+            replace(rw, self.op(), border);
+            return Ok(());
+        }
         let insert =
             InsertSlice::of_slice(source, border.results(rw)[0], &Slice::dense(low, sizes));
         rw.replace_with(self.op(), insert);

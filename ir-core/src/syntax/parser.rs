@@ -237,7 +237,9 @@ impl<'s> OpParser<'s> {
     fn generic_op(&mut self, location: Location) -> Result<Op> {
         let start = self.position();
         let def = match self.optional_raw_string()? {
-            Some(name) if !name.is_empty() && !name.contains('\\') => self.op_def(name, "")?,
+            Some(name) if !name.is_empty() && !name.contains(['\\', '\0']) => {
+                self.op_def(name, "")?
+            }
             _ => {
                 self.reset(start);
                 let name = str::from_utf8(self.string()?.as_bytes()).unwrap_or_default();

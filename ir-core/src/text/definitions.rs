@@ -126,7 +126,7 @@ impl Aliasable for Attr {
 
 impl<'s> Parser<'s> {
     /// Takes `#name = attribute`, `!name = type` or `{-# metadata #-}` if one is next.
-    pub fn parse_top_level_definition(&mut self) -> Result<bool> {
+    pub(crate) fn parse_top_level_definition(&mut self) -> Result<bool> {
         match self.peek_byte() {
             b'#' => self.alias_definition::<Attr>()?,
             b'!' => self.alias_definition::<Type>()?,

@@ -247,10 +247,31 @@ impl Printer {
         let ends_in_mention =
             self.piece.mentions.last().is_some_and(|last| last.0 == self.piece.text.len());
         let is_short = text.first().is_some_and(u8::is_ascii_alphabetic)
-            && matches!(text[name..], [] | [b'<', .., b'>']);
+            && (text.len() == name || is_one_group(&text[name..]));
         if !is_short || ends_in_mention {
             self.piece.text.replace_range(start - 1..start, "<");
             self.text(">");
         }
     }
+}
+
+/// Whether `text` starts with a `<` that is closed by its last byte.
+fn is_one_group(text: &[u8]) -> bool {
+    let (mut at, mut open, mut is_quoted) = (0, 0, false);
+    while let Some(&byte) = text.get(at) {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            b'\\' if is_quoted => at += 1,
+            _ if is_quoted => {}
+            b'-' if text.get(at + 1) == Some(&b'>') => at += 1,
+            b'<' => open += 1,
+            b'>' => open -= 1,
+            _ => {}
+        }
+        at += 1;
+        if open <= 0 {
+            return text[0] == b'<' && at == text.len();
+        }
+    }
+    false
 }

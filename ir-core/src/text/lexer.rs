@@ -202,19 +202,19 @@ impl<'s> Parser<'s> {
 
     /// Takes `%name` if it is next, and gives the name without its `%`.
     #[inline]
-    pub fn optional_value_name(&mut self) -> Option<&'s str> {
+    pub(crate) fn optional_value_name(&mut self) -> Option<&'s str> {
         self.optional_sigil_name(b'%')
     }
 
     /// Takes `^name` if it is next, and gives the name without its `^`.
     #[inline]
-    pub fn optional_block_name(&mut self) -> Option<&'s str> {
+    pub(crate) fn optional_block_name(&mut self) -> Option<&'s str> {
         self.optional_sigil_name(b'^')
     }
 
     /// Takes the `#1` of `%name#1` if it is next.
     #[inline]
-    pub fn optional_result_number(&mut self) -> Result<Option<u32>> {
+    pub(crate) fn optional_result_number(&mut self) -> Result<Option<u32>> {
         // An alias may follow a value too, as when its definition starts the next line.
         if !matches!(self.rest(), [b'#', b'0'..=b'9', ..]) {
             return Ok(None);

@@ -153,7 +153,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Takes a string if one is next, and gives the text between its quotes with escapes intact.
-    pub fn optional_raw_string(&mut self) -> Result<Option<&'s str>> {
+    pub(crate) fn optional_raw_string(&mut self) -> Result<Option<&'s str>> {
         if self.peek_byte() != b'"' {
             return Ok(None);
         }

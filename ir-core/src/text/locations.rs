@@ -19,7 +19,7 @@ impl Parser<'_> {
     /// It may name an alias that is defined further down. The result is then a stand-in, for
     /// [`Parser::resolve_location`] to replace once the whole file is read.
     #[inline]
-    pub fn optional_trailing_location(&mut self) -> Result<Option<Location>> {
+    pub(crate) fn optional_trailing_location(&mut self) -> Result<Option<Location>> {
         if !self.eat("loc") {
             return Ok(None);
         }
@@ -40,12 +40,12 @@ impl Parser<'_> {
     }
 
     /// Whether any trailing location was a stand-in.
-    pub fn has_pending_locations(&self) -> bool {
+    pub(crate) fn has_pending_locations(&self) -> bool {
         self.definitions.has_pending_locations
     }
 
     /// The location that a stand-in stands for; any other location as it is.
-    pub fn resolve_location(&self, location: Location) -> Result<Location> {
+    pub(crate) fn resolve_location(&self, location: Location) -> Result<Location> {
         let Some(position) = location.pending_position() else { return Ok(location) };
         let name = self.sigil_name_at(position, b'#').unwrap_or_default();
         self.location_alias(name, position)?.ok_or_else(|| {
@@ -126,7 +126,7 @@ impl Parser<'_> {
 impl Printer {
     /// Writes ` loc(#alias)` after an op, if the options ask for locations. The caller visits the
     /// location apart from this, with [`Printer::visit_op_location`].
-    pub fn trailing_location(&mut self, location: Location) {
+    pub(crate) fn trailing_location(&mut self, location: Location) {
         if self.options().debug_info {
             let mark = self.visit_mark();
             self.text(" loc(");

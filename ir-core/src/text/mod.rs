@@ -22,5 +22,5 @@ pub use self::literal::{Number, NumberKind};
 pub use self::options::PrintOptions;
 pub use self::parser::Parser;
 pub(crate) use self::parser::Progress;
-pub use self::printer::{Printer, VisitMark};
+pub use self::printer::Printer;
 pub(crate) use self::spacing::Spacing;

@@ -167,7 +167,7 @@ impl<'s> Parser<'s> {
 
     /// Takes `{name = value, flag}`, and adds its entries to `entries` in the order written.
     /// No name may stand twice in the dictionary.
-    pub fn attr_dict_into(&mut self, entries: &mut Vec<NamedAttr>) -> Result {
+    pub(crate) fn attr_dict_into(&mut self, entries: &mut Vec<NamedAttr>) -> Result {
         const SEARCHED: usize = 16;
         let (first, mut later_names) = (entries.len(), rustc_hash::FxHashSet::default());
         self.each_in("{", "}", |p| {

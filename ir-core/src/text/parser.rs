@@ -71,7 +71,7 @@ impl<'s> Parser<'s> {
 
     /// Numbers the source's first line `line`, for a source that is part of a larger file.
     #[must_use]
-    pub fn starting_at_line(self, line: usize) -> Self {
+    pub(crate) fn starting_at_line(self, line: usize) -> Self {
         self.line.set(LineCursor { position: 0, line, line_start: 0 });
         self
     }

@@ -58,7 +58,7 @@ impl Printer {
     }
 
     /// Writes an attribute as it stands in an array: an `i64` or `f64` number without its type.
-    pub fn attr_without_default_type(&mut self, attr: impl Into<Attr>) {
+    pub(crate) fn attr_without_default_type(&mut self, attr: impl Into<Attr>) {
         self.element(attr.into().into(), Style::WithoutDefaultType);
     }
 

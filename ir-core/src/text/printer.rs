@@ -61,7 +61,7 @@ pub(super) struct Visit {
 
 /// A point in the order in which a [`Printer`] has met types and attributes.
 #[derive(Clone, Copy, Debug)]
-pub struct VisitMark(usize);
+pub(crate) struct VisitMark(usize);
 
 impl Printer {
     /// A printer that uses the alias names and resources of `context`.
@@ -85,13 +85,13 @@ impl Printer {
     }
 
     /// An empty printer with the same settings and indentation, to [`append`](Self::append) later.
-    pub fn fork(&self) -> Self {
+    pub(crate) fn fork(&self) -> Self {
         let (context, namers) = (self.context.clone(), self.namers.clone());
         Self { context, namers, indent: self.indent, ..Self::without_context(self.options) }
     }
 
     /// Adds all that `other` has written.
-    pub fn append(&mut self, mut other: Self) {
+    pub(crate) fn append(&mut self, mut other: Self) {
         self.visits.append(&mut other.visits);
         self.earlier.push(std::mem::take(&mut self.piece));
         self.earlier.append(&mut other.earlier);
@@ -258,14 +258,14 @@ impl Printer {
 impl Printer {
     /// The present point in the order of visits.
     #[inline]
-    pub fn visit_mark(&self) -> VisitMark {
+    pub(crate) fn visit_mark(&self) -> VisitMark {
         VisitMark(self.visits.len())
     }
 
     /// Undoes the visits since `mark`, and tells whether there were any. The text stays. What is
     /// never visited gets no alias.
     #[inline]
-    pub fn forget_visits(&mut self, mark: VisitMark) -> bool {
+    pub(crate) fn forget_visits(&mut self, mark: VisitMark) -> bool {
         let any = self.visits.len() > mark.0;
         self.visits.truncate(mark.0);
         any
@@ -281,7 +281,7 @@ impl Printer {
 
     /// Visits an op's location if the options ask for locations. Its alias may end the file.
     #[inline]
-    pub fn visit_op_location(&mut self, location: Location) {
+    pub(crate) fn visit_op_location(&mut self, location: Location) {
         if self.options.debug_info && !self.options.local_scope {
             self.visits.push(Visit { element: location.into(), level: 0, deferrable: true });
         }

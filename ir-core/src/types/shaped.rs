@@ -212,6 +212,11 @@ impl Type {
         self.shape().is_some_and(|shape| !shape.contains(&DYNAMIC))
     }
 
+    /// Whether this has a size that is known to be zero.
+    pub fn has_no_elements(self) -> bool {
+        self.shape().is_some_and(|shape| shape.contains(&0))
+    }
+
     /// The positions of the dynamic sizes.
     pub fn dynamic_dims(self) -> impl Iterator<Item = usize> {
         let sizes = self.shape().unwrap_or_default().iter().enumerate();

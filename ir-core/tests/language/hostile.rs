@@ -117,3 +117,15 @@ fn a_float_may_have_a_million_digits() {
     let ir = parse(&holding(&format!("0.{} : f32", "3".repeat(1_000_000)))).unwrap();
     assert!(print(&ir, |_| ()).contains("0.333333343 : f32"));
 }
+
+#[test]
+fn an_opaque_type_is_short_only_if_that_can_be_read() {
+    for text in ["!foo<bar<a>b<c>>", "!foo.bar<a->b, \"c>\\\"d\", e<f>>"] {
+        assert_eq!(super::ty(text).to_string(), text);
+    }
+}
+
+#[test]
+fn an_op_has_no_null_in_its_name() {
+    assert!(parse("\"t.\0\"() : () -> ()").unwrap_err().message.contains("without a null"));
+}
