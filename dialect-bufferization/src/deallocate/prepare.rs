@@ -40,7 +40,7 @@ fn expand_copying_allocations(
         let new = match op.cast::<Realloc>(rw) {
             Some(_) if is_manual => continue,
             Some(realloc) => resized(rw, realloc, options)?,
-            None => duplicate(rw, source, ty, options)?,
+            None => duplicate(rw, source, ty, options).map_err(|it| it.or_at(op.location(rw)))?,
         };
         rw.replace(op, new);
     }

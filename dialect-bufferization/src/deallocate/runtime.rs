@@ -30,10 +30,13 @@ pub(crate) fn duplicate(
     ty: Type,
     options: &Options,
 ) -> Result<Value> {
-    let new = match buffer.ty(rw).cast::<MemRefType>() {
-        Some(ranked) if ranked.with_layout(None).refines(ty) => {
+    let from = buffer.ty(rw);
+    let plain = |it: MemRefType| it.with_layout(None).with_memory_space(ty.memory_space());
+    let allows_plain = |it: Type| it.cast::<MemRefType>().is_some_and(|it| plain(it).refines(ty));
+    let new = match from.cast::<MemRefType>() {
+        Some(ranked) if allows_plain(from) || allows_plain(ty) => {
             let sizes = Dim::dynamic_sizes(rw, buffer);
-            options.allocate(rw, ranked.with_layout(None), &sizes)?
+            options.allocate(rw, plain(ranked), &sizes)?
         }
         Some(ranked) if ranked.is_strided() => allocate_strided(rw, buffer, ranked, options)?,
         Some(ranked) => {
@@ -42,6 +45,7 @@ pub(crate) fn duplicate(
         }
         None => allocate_unranked(rw, buffer, options)?,
     };
+    ensure!(new.ty(rw).can_cast_to(ty), "cannot make a copy of {from} that is a {ty}");
     options.copy(rw, buffer, new)?;
     Ok(Cast::create(rw, new, ty))
 }
