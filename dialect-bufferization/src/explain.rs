@@ -8,6 +8,7 @@ use crate::{Bufferization, CloneBuffer, CopyReason, one_shot_bufferize};
 /// Prints a remark for each copy, with its size and the reason for it. A program that has no buffers
 /// yet stays as it is, and the remarks are about the copies that bufferizing it would make.
 #[pass(on = Module, creates(Bufferization))]
+#[non_exhaustive]
 pub struct ExplainCopies;
 
 impl Pass for ExplainCopies {

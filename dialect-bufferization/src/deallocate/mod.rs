@@ -37,6 +37,7 @@ pub(crate) use self::runtime::{duplicate, free};
     dialect_memref::MemRefDialect,
     dialect_scf::Scf
 ))]
+#[non_exhaustive]
 pub struct BufferDeallocationPipeline {
     /// Has no effect: private functions follow the same convention as public ones.
     pub private_function_dynamic_ownership: bool,

@@ -8,6 +8,7 @@ use ir_core::prelude::*;
 /// Functions take and return buffers with the identity layout. Dead buffers are reused, and
 /// allocations leave loops, where that costs no peak memory.
 #[pass(on = Module)]
+#[non_exhaustive]
 pub struct Bufferize;
 
 impl Pass for Bufferize {

@@ -16,6 +16,7 @@ const LARGEST: u64 = 1 << 40;
 
 /// Packs each function's temporaries of static size into one arena, and reports its size in a remark.
 #[pass(creates(dialect_arith::Arith, dialect_memref::MemRefDialect))]
+#[non_exhaustive]
 pub struct PlanMemory {
     /// The least alignment of the arena and of each buffer in it, in bytes.
     #[option(default = 64)]

@@ -7,6 +7,7 @@ use crate::Bufferization;
 
 /// Turns tensors into buffers, and copies only where a write cannot be in place.
 #[pass(on = Module, creates(Bufferization))]
+#[non_exhaustive]
 pub struct OneShotBufferize {
     /// Does nothing: loops may always yield new buffers.
     pub allow_return_allocs_from_loops: bool,

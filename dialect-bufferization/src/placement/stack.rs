@@ -11,6 +11,7 @@ use crate::memory::byte_size;
 /// So that the stack never grows with the number of iterations, a buffer in a loop is allocated
 /// before the loop, or else stays on the heap.
 #[pass]
+#[non_exhaustive]
 pub struct PromoteBuffersToStack {
     /// The size of the largest buffer that is moved.
     #[option(default = 1024)]

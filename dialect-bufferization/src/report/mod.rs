@@ -14,6 +14,7 @@ use self::usage::Usage;
 
 /// Writes a page with each buffer's lifetime and size, the peak, and the copies with their reasons.
 #[pass]
+#[non_exhaustive]
 pub struct MemoryReport {
     /// The HTML file to write.
     pub file: String,

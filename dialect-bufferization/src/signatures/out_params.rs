@@ -14,6 +14,7 @@ use crate::flow::{CallResults, Flow};
 ///
 /// A result stays, with a warning, where callers cannot allocate it or could tell it from a copy.
 #[pass(creates(dialect_memref::MemRefDialect))]
+#[non_exhaustive]
 pub struct BufferResultsToOutParams {
     /// Marks each new argument with `bufferize.result`.
     pub add_result_attr: bool,

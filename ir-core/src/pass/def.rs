@@ -39,7 +39,7 @@ pub trait DeclaredPass: 'static {
     fn set_option(&mut self, index: usize, text: &str) -> Result;
 }
 
-/// The description of a pass.
+/// The description of a pass. Only `#[pass]` makes one, so it may gain fields.
 pub struct PassDef {
     /// Its name in a pipeline, and its flag.
     pub name: &'static str,
@@ -55,7 +55,7 @@ pub struct PassDef {
     pub create: fn() -> Box<dyn Pass>,
 }
 
-/// The description of an option of a pass.
+/// The description of an option of a pass. Only `#[pass]` makes one, so it may gain fields.
 pub struct OptionDef {
     /// Its name in a pipeline.
     pub name: &'static str,

@@ -11,7 +11,7 @@ use crate::{Context, DialectDef, Op, OpDef, OpHandle, Rewriter};
 #[distributed_slice]
 pub static PATTERNS: [PatternDef];
 
-/// What `#[pattern]` registers.
+/// What `#[pattern]` registers. Nothing else makes one, so it may gain fields.
 #[derive(Clone, Copy)]
 pub struct PatternDef {
     /// The path of its function.

@@ -17,6 +17,7 @@ pub enum RegionSimplification {
 
 /// Folds ops, applies the canonicalization patterns of the loaded dialects, and removes dead code.
 #[pass]
+#[non_exhaustive]
 pub struct Canonicalize {
     /// The most sweeps over the ops; negative for no limit.
     #[option(default = 10)]
