@@ -14,6 +14,19 @@ pub const ACCESS: &str = "bufferization.access";
 pub const BUFFER_LAYOUT: &str = "bufferization.buffer_layout";
 /// On an allocation or a deallocation: the program frees this buffer itself.
 pub const MANUAL_DEALLOCATION: &str = "bufferization.manual_deallocation";
+/// On a function's result: the index of the argument that it always is. The caller goes on owning that
+/// one buffer, so deallocation does not copy it.
+pub const RETURNS_ARGUMENT: &str = "bufferization.returns_argument";
+
+/// The value of the attribute `name` in a list of an argument's or a result's attributes.
+pub(crate) fn find(attrs: &[NamedAttr], name: &str) -> Option<Attr> {
+    attrs.iter().find(|attr| attr.name.as_bytes() == name.as_bytes()).map(|attr| attr.value)
+}
+
+/// The argument that the result at `index` is declared to be.
+pub(crate) fn returned_argument(function: &dyn FunctionLike, index: usize, ir: &Ir) -> Option<usize> {
+    find(function.result_attrs(ir, index), RETURNS_ARGUMENT)?.cast::<i64>()?.try_into().ok()
+}
 
 #[model]
 impl VerifyAttributes for Bufferization {
@@ -49,6 +62,18 @@ impl VerifyAttributes for Bufferization {
                 "{name} must be an affine map or `strided<..>`, found {value}"
             ),
             _ => bail!("cannot have the attribute {name} on an argument"),
+        }
+        Ok(())
+    }
+
+    fn on_result(&self, op: Op, ir: &Ir, index: usize, attr: NamedAttr) -> Result {
+        let NamedAttr { name, value } = attr;
+        if name.as_bytes() == RETURNS_ARGUMENT.as_bytes()
+            && let Some(function) = op.interface::<dyn FunctionLike>(ir)
+        {
+            let inputs = function.signature(ir).inputs();
+            let argument = returned_argument(&*function, index, ir).and_then(|it| inputs.get(it));
+            ensure!(argument.is_some_and(|it| it.is_memref()), "{name} must be the index of a memref argument, found {value}");
         }
         Ok(())
     }

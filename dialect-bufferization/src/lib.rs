@@ -1,37 +1,38 @@
-//! The `bufferization` dialect, and the passes that turn tensors into buffers.
+//! The `bufferization` dialect, and the passes that turn tensors into buffers and then free those.
+//!
+//! [`bufferize`] does all of it for a whole program. Its steps are [`one_shot_bufferize`], which decides
+//! which writes are in place, and [`deallocate`]. [`plan_memory`] then packs the buffers into an arena.
+//! Each is also a pass, which a tool has as soon as it links this crate.
 
+mod alias;
 mod attributes;
-mod bufferize;
+mod buffers;
 mod call_graph;
-mod deallocate;
-mod empty_tensors;
-mod explain;
-mod flow;
-mod memory;
+mod func_bufferize;
+mod models;
 mod one_shot;
 mod ops;
-mod placement;
-mod reason;
+mod pipeline;
 mod report;
-mod signatures;
-mod to_memref;
 
 use ir_core::prelude::*;
 
-pub use self::attributes::{ACCESS, BUFFER_LAYOUT, MANUAL_DEALLOCATION, WRITABLE};
-pub use self::bufferize::add_indices;
-pub use self::deallocate::{BufferDeallocationPipeline, deallocate};
-pub use self::empty_tensors::{EliminateEmptyTensors, EmptyTensorToAllocTensor};
-pub use self::explain::ExplainCopies;
-pub use self::memory::{Bufferize, PlanMemory, bufferize, plan_memory};
+pub use self::attributes::{ACCESS, BUFFER_LAYOUT, MANUAL_DEALLOCATION, RETURNS_ARGUMENT, WRITABLE};
+pub use self::buffers::deallocate::{BufferDeallocationPipeline, BufferDeallocationSimplification};
+pub use self::buffers::deallocate::{ExpandRealloc, OwnershipBasedBufferDeallocation, deallocate};
+pub use self::buffers::placement::{BufferHoisting, BufferLoopHoisting};
+pub use self::buffers::placement::{OptimizeAllocationLiveness, PromoteBuffersToStack};
+pub use self::buffers::plan::{PlanMemory, plan_memory};
+pub use self::buffers::signatures::{BufferResultsToOutParams, DropEquivalentBufferResults};
+pub use self::buffers::to_memref::{BufferizationLowerDeallocations, ConvertBufferizationToMemref};
+pub use self::func_bufferize::{FuncBufferize, bufferize_type_converter};
+pub use self::models::add_indices;
 pub use self::one_shot::{ArgumentSummary, ResultSource, ResultSummary, Summaries, Summary};
+pub use self::one_shot::{EliminateEmptyTensors, EmptyTensorToAllocTensor};
 pub use self::one_shot::{OneShotBufferize, one_shot_bufferize};
 pub use self::ops::*;
-pub use self::placement::{BufferHoisting, BufferLoopHoisting, PromoteBuffersToStack};
-pub use self::reason::CopyReason;
-pub use self::report::{MemoryReport, memory_report};
-pub use self::signatures::{BufferResultsToOutParams, DropEquivalentBufferResults};
-pub use self::to_memref::ConvertBufferizationToMemref;
+pub use self::pipeline::{Bufferize, bufferize};
+pub use self::report::{CopyReason, ExplainCopies, MemoryReport, memory_report};
 
 /// The ops that stand between tensors and buffers.
 #[dialect(

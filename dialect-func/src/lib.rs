@@ -1,20 +1,16 @@
 //! Functions, calls and returns.
 
 mod call;
-mod func_bufferize;
 mod function;
 
 use ir_core::prelude::*;
 
 pub use self::call::*;
-pub use self::func_bufferize::*;
 pub use self::function::*;
 
 /// Functions, calls and returns.
 #[dialect(name = "func")]
 pub struct Func;
-
-ir_core::bufferization_state!(dialect_bufferization::Summaries::default());
 
 #[model]
 impl MaterializeConstant for Func {

@@ -81,7 +81,7 @@ impl OpSyntax for Yield {
 #[op(
     dialect = Linalg,
     format = "$dim attr-dict `:` type($result)",
-    traits(Pure),
+    traits(Pure, ir_core::traits::DependsOnParent),
     verify = Index::verify_depth,
     fold = Index::fold_single_iteration,
 )]

@@ -2,16 +2,18 @@
 
 use ir_core::check_dynamic_sizes;
 use ir_core::prelude::*;
+use ir_core::traits::AllocatesOnStack;
 
 use crate::constraints::check_same_space;
 use crate::{Alignment, Cast, RowMajor, Store};
 
 macro_rules! allocations {
-    ($($(#[$doc:meta])* $name:ident, $result:literal, $verify:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident, $result:literal, $verify:expr $(, $marker:ident)?;)*) => {$(
         $(#[$doc])*
         #[op(
             dialect = crate::MemRefDialect,
             format = "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($memref)",
+            traits($($marker)?),
             verify = $verify,
             canonicalize($name::inline_sizes, $name::erase_unread),
         )]
@@ -60,12 +62,12 @@ allocations! {
     /// Allocates a buffer on the heap, where it stays until a [`Dealloc`].
     Alloc, "alloc", Alloc::verify_operands;
     /// Allocates a buffer on the stack, until the nearest [`AutomaticAllocationScope`] ends.
-    Alloca, "alloca", Alloca::verify_scope;
+    Alloca, "alloca", Alloca::verify_scope, AllocatesOnStack;
 }
 
 impl Alloca {
     fn verify_scope(self, ir: &Ir) -> Result {
-        let is_scope = |op: Op| op.has_trait::<AutomaticAllocationScope>(ir);
+        let is_scope = |op: Op| op.has_trait::<AutomaticAllocationScope>(ir) || !op.def(ir).is_registered();
         ensure!(
             self.ancestors(ir).any(is_scope),
             "must be in a function or another allocation scope"

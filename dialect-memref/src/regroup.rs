@@ -91,16 +91,7 @@ impl ExpandShape {
         check_groups(groups, result, src)?;
         check_result(Self::infer_type(src, groups, result.shape()), result)?;
         Self::SIZES.verify(*self, ir, result.rank())?;
-        for (dim, (&given, &size)) in
-            self.static_output_shape(ir).iter().zip(result.shape()).enumerate()
-        {
-            let (given, size) = (Extent(given), Extent(size));
-            ensure!(
-                given.refines(size),
-                "must have {size} as #{dim} of `output_shape`, found {given}"
-            );
-        }
-        Ok(())
+        ir_core::check_output_shape(self.static_output_shape(ir), result.shape(), Extent::refines)
     }
 
     /// Takes up what a cast of the source forgets, with the constants among the sizes.

@@ -1,7 +1,6 @@
 //! A scope for buffers on the stack.
 
 use ir_core::prelude::*;
-use ir_core::{EffectKind, Effects};
 
 /// Runs its body once, and then frees what that allocated on the stack.
 #[op(
@@ -21,9 +20,11 @@ impl AllocaScope {
     /// The scope is not needed if it frees nothing, or if the scope around it ends right after it.
     fn inline(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let body = self.body_region(rw).entry(rw)?;
-        let ends_with_parent = self.parent_op(rw)?.has_trait::<AutomaticAllocationScope>(rw)
+        let ends_with_parent = self.parent_op(rw)?.restores_stack(rw)
             && self.next(rw).is_some_and(|next| next.has_trait::<ReturnLike>(rw));
-        (ends_with_parent || !may_allocate_on_stack(body, rw)).then_some(())?;
+        if !ends_with_parent && self.body_grows_stack(rw) {
+            return None;
+        }
         let end = body.terminator(rw)?;
         rw.inline_block(body, InsertPoint::Before(*self), &[]);
         let values = end.operands(rw).to_vec();
@@ -31,19 +32,6 @@ impl AllocaScope {
         rw.replace(self, values);
         Some(())
     }
-}
-
-fn may_allocate_on_stack(block: Block, ir: &Ir) -> bool {
-    let allocates = |effects: Effects| effects.iter().any(|it| it.kind == EffectKind::Allocate);
-    let mut walk = block.walk(ir);
-    while let Some(op) = walk.next() {
-        if op.has_trait::<AutomaticAllocationScope>(ir) {
-            walk.skip_regions();
-        } else if !op.is::<crate::Alloc>(ir) && op.own_effects(ir).is_none_or(allocates) {
-            return true;
-        }
-    }
-    false
 }
 
 #[model]

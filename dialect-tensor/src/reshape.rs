@@ -1,5 +1,6 @@
 //! Ops that give the same elements, in the same order, another shape.
 
+use ir_core::Extent;
 use ir_core::prelude::*;
 use ir_core::{MixedField, Reassociation, Regrouping, Regroups, check_shape_operand};
 
@@ -66,7 +67,8 @@ impl ExpandShape {
     fn verify_result(self, ir: &Ir) -> Result {
         let shape = self.result_type(ir).shape();
         Self::SIZES.verify(*self, ir, shape.len())?;
-        self.reassociation(ir).verify(shape, self.src_type(ir).shape())
+        self.reassociation(ir).verify(shape, self.src_type(ir).shape())?;
+        ir_core::check_output_shape(self.static_output_shape(ir), shape, Extent::may_equal)
     }
 
     /// Takes up what a cast of the source forgets, with the constants among the sizes.

@@ -102,7 +102,7 @@ impl ConstantMask {
 #[op(
     dialect = VectorDialect,
     custom_syntax,
-    traits(RecursiveMemoryEffects),
+    traits(RecursiveMemoryEffects, ir_core::traits::GovernsBody),
     verify_regions = Mask::verify_body,
     canonicalize(Mask::unwrap_if_full),
 )]

@@ -6,6 +6,7 @@
 extern crate self as ir_core;
 
 mod affine;
+pub mod analysis;
 mod attrs;
 pub mod bufferize;
 mod builtin;

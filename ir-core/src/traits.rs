@@ -59,6 +59,13 @@ markers! {
     AffineScope;
     /// What is allocated on the stack in it is freed when it ends.
     AutomaticAllocationScope;
+    /// Its result is memory on the stack, which lasts until the nearest [`AutomaticAllocationScope`] ends.
+    AllocatesOnStack;
+    /// Its results depend on the op around it, as a loop's counter does, so it never leaves that op.
+    /// An op with [`HasParent`] has this trait too.
+    DependsOnParent;
+    /// It changes what the ops directly in it compute, as a mask does, so they never leave it.
+    GovernsBody;
     /// The ops in it put one iteration's results into the shared outputs of a parallel loop.
     CombinesInParallel;
     /// Its result is its one operand, a tensor or memref, with a type that says more or less about it.
@@ -165,6 +172,8 @@ macro_rules! tuples {
 tuples! { A B; A B C; A B C D; A B C D E; A B C D E F; }
 
 impl<P: OpKinds> OpTrait for HasParent<P> {
+    const IMPLIES: &'static [TraitDef] = &[TraitDef::of::<DependsOnParent>()];
+
     fn verify(op: Op, ir: &Ir) -> Result {
         let (parent, mut found) = (op.parent_op(ir).map(|parent| parent.def(ir)), false);
         P::for_each(&mut |def| found |= parent == Some(def));

@@ -140,7 +140,7 @@ impl Indices {
         if let Some(&term) = self.terms.get(&value) {
             return term;
         }
-        let computed = depth.checked_sub(1).and_then(|depth| self.computed(value, ir, depth));
+        let computed = if depth > 0 { self.computed(value, ir, depth - 1) } else { None };
         let term = computed.unwrap_or(Term { unknown: Some(value), constant: 0 });
         self.terms.insert(value, term);
         term
@@ -156,9 +156,10 @@ impl Indices {
         {
             return self.term(base, ir, depth).plus(Term::constant(constant));
         }
-        // An op with no operands, such as the index of a loop, depends on where it stands.
+        // An op with no operands may depend on where it stands without saying so.
         let is_function = op.has_trait::<NoMemoryEffect>(ir)
             && op.is_effect_free(ir)
+            && !op.is_bound_to_parent(ir)
             && op.regions(ir).is_empty()
             && op.results(ir).len() == 1
             && !op.operands(ir).is_empty();

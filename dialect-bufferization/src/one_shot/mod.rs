@@ -1,13 +1,16 @@
-//! One-shot bufferization. Each function goes through three steps, all on several threads:
+//! One-shot bufferization. Each function goes through these steps, all on several threads:
 //!
 //! 1. [`prepare`] rewrites tensor ops into tensor ops, so that results are computed where they end
 //!    up. It keeps the program's meaning whatever is decided later.
 //! 2. [`analysis`] decides, callees first, which writes are in place and what type each buffer has.
-//! 3. [`rewrite`] carries that out, and decides nothing.
+//! 3. [`check`] replays that [`plan`], if the options ask for it.
+//! 4. [`rewrite`] carries the plan out, and decides nothing.
 //!
 //! They know the ops that they meet only through interfaces.
 
 mod analysis;
+mod check;
+mod empty_tensors;
 mod indices;
 pub(crate) mod layouts;
 mod pass;
@@ -24,9 +27,12 @@ use ir_core::bufferize::{Options, State};
 use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
 
+pub use self::empty_tensors::{EliminateEmptyTensors, EmptyTensorToAllocTensor};
 pub use self::pass::OneShotBufferize;
 use self::scope::{Functions, Unit};
 pub use self::summary::{ArgumentSummary, ResultSource, ResultSummary, Summaries, Summary};
+
+ir_core::bufferization_state!(Summaries::default());
 
 /// Turns the tensors in `root` into buffers, and returns the state as it is afterwards.
 ///
@@ -57,7 +63,7 @@ pub fn one_shot_bufferize(root: Op, ir: &mut Ir, options: &Options) -> Result<St
 
 /// Makes the ops in `root` that start from an empty tensor compute their results in the slices that
 /// those are inserted into. [`one_shot_bufferize`] does this, and more, by itself.
-pub(crate) fn eliminate_empty_tensors(root: Op, ir: &mut Ir) -> Result {
+fn eliminate_empty_tensors(root: Op, ir: &mut Ir) -> Result {
     let roots = Unit::roots(root, ir);
     for_each_unit(ir, &roots, |index, ir| prepare::eliminate_empty_tensors(roots[index], ir))
         .map(drop)

@@ -23,6 +23,8 @@ pub struct OneShotBufferize {
     /// Keeps the iterations of parallel loops from writing to one buffer.
     #[option(default = true)]
     pub check_parallel_regions: bool,
+    /// Replays each plan with an independent checker, as a debug build always does.
+    pub check_plans: bool,
     /// Skips the analysis, and makes every write go to a copy.
     pub copy_before_write: bool,
     /// Bufferizes only the ops of these dialects.
@@ -72,6 +74,7 @@ impl OneShotBufferize {
         options.allow_unknown_ops = self.allow_unknown_ops;
         options.function_boundaries = self.bufferize_function_boundaries;
         options.check_parallel_regions = self.check_parallel_regions;
+        options.check_plans |= self.check_plans;
         options.copy_before_write = self.copy_before_write;
         options.boundary_layout = self.function_boundary_type_conversion;
         options.unknown_layout = self.unknown_type_conversion;

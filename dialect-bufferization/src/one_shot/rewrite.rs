@@ -2,9 +2,9 @@
 
 use ir_core::bufferize::{BufferRewriter, Deferred, Options, Origin, State};
 use ir_core::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::plan::{Action, Form, Plan, Substitute, Supply, Treatment};
+use super::plan::{Action, Form, Plan, Substitute, OperandPlan, Treatment};
 use super::scope::anchor;
 use super::{layouts, prepare};
 use crate::CopyReason;
@@ -16,6 +16,7 @@ pub(super) fn rewrite(
     options: &Options,
     state: &State,
 ) -> Result<Vec<Deferred>> {
+    let wrapped = wrap_at_definitions(plan, ir, options)?;
     for &value in &plan.retyped {
         let ty = plan.types[value].unwrap_or_else(|| value.ty(ir));
         value.set_type(ir, ty);
@@ -24,6 +25,7 @@ pub(super) fn rewrite(
     let mut rewrite = Rewrite {
         rw,
         unit,
+        wrapped,
         bridged: FxHashMap::default(),
         scalars: FxHashMap::default(),
         perhaps_unused: Vec::new(),
@@ -49,9 +51,38 @@ pub(super) fn rewrite(
     Ok(rw.finish())
 }
 
+/// Gives the ops that stay on tensors a `to_tensor` right after the definition of each tensor that
+/// becomes a buffer, and returns the uses that it has served. There the buffer has the tensor's
+/// contents; a use that reads a copy gets its `to_tensor` where it stands.
+fn wrap_at_definitions(plan: &Plan, ir: &mut Ir, options: &Options) -> Result<FxHashSet<Use>> {
+    let (mut wrapped, mut copied) = (FxHashSet::default(), Vec::new());
+    for action in &plan.actions {
+        match action {
+            Action::Op { op, operands, .. } => {
+                let own = operands.iter().filter(|it| matches!(it.form, Form::Tensor(_)) && it.substitute.is_none());
+                wrapped.extend(own.map(|it| Use { op: *op, index: it.index }));
+            }
+            Action::Snapshot { uses, .. } => copied.extend_from_slice(uses),
+        }
+    }
+    copied.iter().for_each(|at| _ = wrapped.remove(at));
+    let mut uses: Vec<(Value, Use)> = wrapped.iter().map(|&at| (at.value(ir), at)).collect();
+    uses.sort_unstable_by_key(|&(tensor, at)| (tensor, at.op, at.index));
+    for uses in uses.chunk_by(|a, b| a.0 == b.0) {
+        let tensor = uses[0].0;
+        let (point, ty, location) = (InsertPoint::after_definition(ir, tensor), tensor.ty(ir), tensor.location(ir));
+        // The operand becomes a buffer once its definition is rewritten.
+        let wrapper = (options.builders.to_tensor)(&mut Rewriter::new(ir, point, location), tensor, ty)?;
+        uses.iter().for_each(|(_, at)| at.set(ir, wrapper));
+    }
+    Ok(wrapped)
+}
+
 struct Rewrite<'a> {
     rw: BufferRewriter<'a>,
     unit: Op,
+    /// The uses that already have their `to_tensor`.
+    wrapped: FxHashSet<Use>,
     /// The buffers of the tensors that stay.
     bridged: FxHashMap<Value, Value>,
     /// What stands for the scalar results of the ops that are gone, which the plan may name.
@@ -61,13 +92,13 @@ struct Rewrite<'a> {
 }
 
 impl Rewrite<'_> {
-    fn op(&mut self, op: Op, supplies: &[Supply], treatment: &Treatment) -> Result {
+    fn op(&mut self, op: Op, operands: &[OperandPlan], treatment: &Treatment) -> Result {
         let point = InsertPoint::Before(anchor(op, &self.rw));
         let location = op.location(&self.rw);
         self.rw.set_point(point);
         self.rw.set_location(location);
-        for supply in supplies {
-            self.substitute(op, supply)?;
+        for operand in operands {
+            self.substitute(op, operand)?;
         }
         if let Treatment::Call(results) = treatment {
             for &(result, ty, same_as) in results {
@@ -84,9 +115,9 @@ impl Rewrite<'_> {
                     .replace_uses_if(result, argument, |at, ir| !is_alike || !is_returned(at, ir));
             }
         }
-        for supply in supplies {
-            let value = op.operands(&self.rw)[supply.index];
-            let value = match supply.form {
+        for operand in operands {
+            let value = op.operands(&self.rw)[operand.index];
+            let value = match operand.form {
                 Form::Cast(ty) => self.rw.cast(value, ty)?,
                 Form::Like(input) => {
                     let ty = self.rw.buffer_type(input);
@@ -95,9 +126,9 @@ impl Rewrite<'_> {
                 Form::Tensor(ty) if value.ty(&self.rw) != ty => {
                     (self.rw.options().builders.to_tensor)(&mut self.rw, value, ty)?
                 }
-                Form::Buffer | Form::Tensor(_) => continue,
+                Form::Buffer | Form::Tensor(_) | Form::Unchanged => continue,
             };
-            op.set_operand(&mut self.rw, supply.index, value);
+            op.set_operand(&mut self.rw, operand.index, value);
         }
         match *treatment {
             Treatment::Keep | Treatment::Call(_) => Ok(()),
@@ -145,16 +176,21 @@ impl Rewrite<'_> {
         Ok(())
     }
 
-    fn substitute(&mut self, op: Op, supply: &Supply) -> Result {
-        if matches!(supply.form, Form::Tensor(_)) {
+    fn substitute(&mut self, op: Op, operand: &OperandPlan) -> Result {
+        let at = Use { op, index: operand.index };
+        if operand.form == Form::Unchanged || self.wrapped.contains(&at) {
             return Ok(());
         }
-        let own = self.buffer_of(op.operands(&self.rw)[supply.index])?;
-        let buffer = match supply.substitute.as_deref() {
+        let own = self.buffer_of(op.operands(&self.rw)[operand.index])?;
+        let buffer = match operand.substitute.as_deref() {
             None => own,
             Some(&Substitute::Operand(other)) => op.operands(&self.rw)[other],
             Some(&Substitute::Fresh(ty)) => self.rw.allocate_like(ty, own)?,
-            Some(Substitute::Copy(ty, reason)) => self.copy(*ty, own, reason)?,
+            Some(Substitute::Copy(ty, reason)) => {
+                let new = self.rw.allocate_like(*ty, own)?;
+                self.copy(own, new, reason)?
+            }
+            Some(Substitute::CopyInto(phi, reason)) => self.copy(own, *phi, reason)?,
             Some(&Substitute::Filled(ty, element)) => {
                 let current = element.as_value().and_then(|value| self.scalars.get(&value));
                 let element = current.map_or(element, |&value| value.into());
@@ -168,7 +204,7 @@ impl Rewrite<'_> {
         if buffer != own {
             self.perhaps_unused.push(own);
         }
-        op.set_operand(&mut self.rw, supply.index, buffer);
+        op.set_operand(&mut self.rw, operand.index, buffer);
         Ok(())
     }
 
@@ -188,12 +224,13 @@ impl Rewrite<'_> {
         Ok(buffer)
     }
 
-    fn copy(&mut self, ty: Type, from: Value, reason: &CopyReason) -> Result<Value> {
-        let (new, location) = (self.rw.allocate_like(ty, from)?, self.rw.location());
+    /// Returns `to`.
+    fn copy(&mut self, from: Value, to: Value, reason: &CopyReason) -> Result<Value> {
+        let location = self.rw.location();
         self.rw.set_location(reason.clone().into_location());
-        self.rw.copy(from, new)?;
+        self.rw.copy(from, to)?;
         self.rw.set_location(location);
-        Ok(new)
+        Ok(to)
     }
 
     fn snapshot(&mut self, point: InsertPoint, uses: &[Use], reason: &CopyReason) -> Result {
@@ -201,7 +238,9 @@ impl Rewrite<'_> {
         self.rw.set_point(point);
         self.rw.set_location(reason.write);
         let buffer = first.value(&self.rw);
-        let copy = self.copy(layouts::plain(buffer.ty(&self.rw))?, buffer, reason)?;
+        let ty = layouts::plain(buffer.ty(&self.rw))?;
+        let new = self.rw.allocate_like(ty, buffer)?;
+        let copy = self.copy(buffer, new, reason)?;
         uses.iter().for_each(|it| it.set(&mut self.rw, copy));
         Ok(())
     }

@@ -9,6 +9,7 @@ use ir_core::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::analysis::{self, Setting};
+use super::check;
 use super::plan::Plan;
 use super::scope::{Functions, Unit};
 use super::summary::{Summaries, Summary};
@@ -45,7 +46,7 @@ pub(super) fn analyse(
         let attempts =
             ir.context().parallel_map(stretches.clone(), |it| schedule.attempt(it, summaries));
         for (stretch, attempt) in stretches.into_iter().zip(attempts) {
-            schedule.settle(stretch, attempt, summaries, &mut plans)?;
+            schedule.adopt(stretch, attempt, summaries, &mut plans)?;
         }
     }
     Ok(plans)
@@ -98,7 +99,7 @@ impl Schedule<'_> {
     }
 
     /// Keeps what is right of an attempt, and does the rest.
-    fn settle(
+    fn adopt(
         &self,
         stretch: &[&Component],
         Attempt { guessed, summaries: mut assumed, plans: attempted }: Attempt,
@@ -174,6 +175,12 @@ impl Schedule<'_> {
                 }
             }
             if !grew || round == MOST_RECURSION_ROUNDS {
+                if setting.options.check_plans {
+                    for (unit, plan) in members().zip(&plans) {
+                        let Some(plan) = plan else { continue };
+                        check::replay(unit, plan, |it| setting.summary(it), setting.options, ir)?;
+                    }
+                }
                 return Ok(plans);
             }
         }

@@ -1,10 +1,13 @@
-//! Which ops one run bufferizes, and by what means.
+//! Which ops are bufferized together.
+
+use std::ops::Range;
 
 use ir_core::bufferize::Options;
+use ir_core::descriptor::Storage;
 use ir_core::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::flow::is_parallel;
+use crate::alias::{Models, is_token};
 
 /// The functions whose signatures are bufferized, each with the index of its unit.
 pub(super) type Functions = FxHashMap<Op, usize>;
@@ -12,10 +15,11 @@ pub(super) type Functions = FxHashMap<Op, usize>;
 /// What is bufferized on its own: a function or another isolated op, or the ops directly in a module.
 pub(super) struct Unit {
     pub op: Op,
-    /// The ops that the filter excludes. Those that preparation adds never are.
-    pub excluded: FxHashSet<Op>,
+    pub models: Models,
     /// Whether any op in it has a tensor.
     pub has_tensors: bool,
+    /// Whether an op in it gives a token that is a view of a tensor.
+    pub has_tokens: bool,
     /// The functions that it calls with or for tensors.
     pub callees: Vec<Op>,
     /// The symbols that it makes values of.
@@ -24,8 +28,8 @@ pub(super) struct Unit {
 
 impl Unit {
     pub fn new(op: Op) -> Self {
-        let excluded = FxHashSet::default();
-        Self { op, excluded, has_tensors: false, callees: Vec::new(), referenced: Vec::new() }
+        let (models, callees, referenced) = Default::default();
+        Self { op, models, has_tensors: false, has_tokens: false, callees, referenced }
     }
 
     /// `root` and the isolated ops in it that are reached through modules, outer ones first.
@@ -58,23 +62,6 @@ impl Unit {
         }
     }
 
-    pub fn allows(&self, op: Op) -> bool {
-        !self.excluded.contains(&op)
-    }
-
-    /// The model of `op`, unless it is excluded.
-    pub fn model(&self, op: Op, ir: &Ir) -> Result<Option<Box<dyn Bufferizable>>> {
-        if self.allows(op) { <dyn Bufferizable>::of(op, ir) } else { Ok(None) }
-    }
-
-    /// The edges of `op`, if its regions run one at a time and need no model.
-    pub fn region_branch(&self, op: Op, ir: &Ir) -> Option<Box<dyn RegionBranch>> {
-        let edges = op.interface::<dyn RegionBranch>(ir)?;
-        let is_own =
-            !has_tensors(op, ir) || self.allows(op) && !op.implements::<dyn Bufferizable>(ir);
-        (is_own && !is_parallel(op, ir)).then_some(edges)
-    }
-
     /// Whether every write goes to a copy.
     pub fn skips_analysis(&self, options: &Options, ir: &Ir) -> bool {
         let is_named = |name: StringAttr| {
@@ -86,6 +73,20 @@ impl Unit {
 
 pub(super) fn has_tensors(op: Op, ir: &Ir) -> bool {
     op.result_types(ir).any(Type::is_tensor) || op.operand_types(ir).any(Type::is_tensor)
+}
+
+/// The tokens among the results of `op` that are declared `view_of` a field, each with the indices of
+/// that field's operands.
+pub(super) fn token_views(op: Op, ir: &Ir) -> impl Iterator<Item = (Value, Range<usize>)> {
+    op.results(ir).iter().enumerate().filter_map(move |(index, &result)| {
+        if !is_token(result.ty(ir)) {
+            return None;
+        }
+        match ResultField::holding(op, ir, index)?.1.storage {
+            Storage::ViewOf(field) => Some((result, field.range(op, ir))),
+            _ => None,
+        }
+    })
 }
 
 /// The op before which things are made ready for `op`. A terminator's region takes no other ops.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use ir_core::bufferize::{Layout, Options};
+use ir_core::bufferize::Options;
 use ir_core::prelude::*;
 
-use crate::{ACCESS, BUFFER_LAYOUT, WRITABLE};
+use crate::attributes::{ACCESS, BUFFER_LAYOUT, WRITABLE, find};
 
 /// What a function does to the buffer of a tensor argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub enum ResultSource {
     New(usize),
     /// One that never changes.
     Constant,
+    /// One of the program's own memrefs, which the caller must not write through the tensor.
+    Memory,
     /// One that the caller must not write, and knows nothing else of.
     Unknown,
 }
@@ -69,14 +71,9 @@ impl Summaries {
     }
 }
 
-fn argument_attr(function: &dyn FunctionLike, ir: &Ir, index: usize, name: &str) -> Option<Attr> {
-    let mut attrs = function.argument_attrs(ir, index).iter();
-    attrs.find(|attr| attr.name.as_bytes() == name.as_bytes()).map(|attr| attr.value)
-}
-
 /// Whether the attributes of the argument at `index` let it be read, and written.
 pub(super) fn permissions(function: &dyn FunctionLike, ir: &Ir, index: usize) -> (bool, bool) {
-    let attr = |name| argument_attr(function, ir, index, name);
+    let attr = |name| find(function.argument_attrs(ir, index), name);
     let access = attr(ACCESS).and_then(Attr::cast::<StringAttr>).map(StringAttr::as_bytes);
     let is_writable = attr(WRITABLE).and_then(Attr::cast::<bool>).unwrap_or(true);
     (
@@ -97,7 +94,7 @@ impl Summary {
             }
             let mut ty = buffer(tensor)?;
             if let Some(shape) = ty.shape()
-                && let layout @ Some(_) = argument_attr(function, ir, index, BUFFER_LAYOUT)
+                && let layout @ Some(_) = find(function.argument_attrs(ir, index), BUFFER_LAYOUT)
             {
                 ty =
                     MemRefType::from_parts(shape, ty.element_or_self(), layout, ty.memory_space())?
@@ -146,7 +143,9 @@ impl Summary {
     pub(super) fn assume_worst(&mut self, function: &dyn FunctionLike, ir: &Ir) {
         let has_body = !function.is_declaration(ir);
         let mut sources = BTreeSet::from([ResultSource::New(0)]);
-        sources.extend(has_body.then_some(ResultSource::Unknown));
+        if has_body {
+            sources.extend([ResultSource::Memory, ResultSource::Unknown]);
+        }
         for (index, argument) in self.arguments.iter_mut().enumerate() {
             let Some(argument) = argument else { continue };
             let (is_read, is_written) = permissions(function, ir, index);
@@ -198,9 +197,4 @@ impl Summary {
             function.set_argument_attrs(ir, &kept.iter().map(Vec::as_slice).collect::<Vec<_>>());
         }
     }
-}
-
-/// Whether the types of a function's results follow from what it returns.
-pub(super) fn infers_results(options: &Options) -> bool {
-    options.boundary_layout == Layout::Inferred
 }

@@ -39,7 +39,7 @@ impl AllocTensor {
     }
 }
 
-/// Frees the buffer of a tensor, which must not be used afterwards.
+/// Frees the buffer of a tensor, if the function has allocated that and no longer needs it.
 #[op(dialect = Bufferization, format = "$tensor attr-dict `:` type($tensor)")]
 pub struct DeallocTensor {
     #[operand]

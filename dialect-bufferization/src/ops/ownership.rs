@@ -78,7 +78,7 @@ impl Dealloc {
     }
 
     /// Lists each buffer once, and only if there is something to free.
-    fn shorten(self, rw: &mut Rewriter<'_>) -> Option<()> {
+    pub(crate) fn shorten(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let matters = |&(buffer, condition): &(Value, Value)| {
             let is_unused =
                 buffer.defined_by::<Alloc>(rw).is_some() && buffer.single_use(rw).is_some();

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::page::{Bytes, Size, Text};
 use super::usage::{Buffer, Kind, Usage};
-use crate::memory::{Item, pack};
+use crate::buffers::{Item, pack};
 
 const LEFT: f64 = 70.0;
 const WIDTH: f64 = 1060.0;

@@ -1,7 +1,10 @@
-//! `--memory-report`: [`usage`] measures each function, and [`page`] and [`chart`] show that.
+//! What bufferization tells of its work: the [`reason`] for each copy, which [`explain`] prints, and
+//! `--memory-report`, for which [`usage`] measures each function and [`page`] and [`chart`] show that.
 
 mod chart;
+mod explain;
 mod page;
+mod reason;
 mod usage;
 
 use std::io::{self, Write};
@@ -10,6 +13,8 @@ use std::path::Path;
 use ir_core::OutputFile;
 use ir_core::prelude::*;
 
+pub use self::explain::ExplainCopies;
+pub use self::reason::CopyReason;
 use self::usage::Usage;
 
 /// Writes a page with each buffer's lifetime and size, the peak, and the copies with their reasons.

@@ -7,9 +7,8 @@ use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::CopyReason;
-use crate::deallocate::{freed_by, is_allocated_by};
-use crate::flow::{CallResults, Flow, is_followed};
-use crate::memory::byte_size;
+use crate::alias::{Aliases, CallResults, freed_by, is_heap, may_hold_address};
+use crate::buffers::lifetimes::byte_size;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -93,16 +92,16 @@ struct Ends {
 
 impl Ends {
     fn of(body: Region, times: &Times, ir: &Ir) -> Self {
-        let flow = Flow::of(body, ir, CallResults::New);
+        let aliases = Aliases::of_body(body, ir, CallResults::New);
         let (mut used, mut freed) = (Vec::new(), Vec::new());
         for (time, &op) in times.ops.iter().enumerate().rev() {
-            let buffers = op.operands(ir).iter().filter(|&&it| is_followed(it, ir));
+            let buffers = op.operands(ir).iter().filter(|&&it| may_hold_address(it.ty(ir)));
             used.extend(buffers.map(|&it| (it, times.end_of_use(it, op, ir))));
             freed.extend(freed_by(op, ir).into_iter().map(|it| (it, time)));
         }
         used.sort_by_key(|it| Reverse(it.1));
         let returned = body.exits(ir).flat_map(|op| op.operands(ir)).map(|&it| (it, ()));
-        Self { used: flow.spread(used), freed: flow.spread(freed), returned: flow.spread(returned) }
+        Self { used: aliases.propagate(used), freed: aliases.propagate(freed), returned: aliases.propagate(returned) }
     }
 }
 
@@ -125,7 +124,7 @@ impl Usage {
         let times = Times::of(function.body_region(ir), ir);
         let (buffers, duration) = (buffers(function.body_region(ir), &times, ir), times.ops.len());
         let copy = |(time, &op): (usize, &Op)| {
-            let (ty, reason) = crate::explain::copy_by(op, ir)?;
+            let (ty, reason) = super::explain::copy_by(op, ir)?;
             Some(CopyOp { time, ty, size: dense_size(ty), reason })
         };
         let copies = times.ops.iter().enumerate().filter_map(copy).collect();
@@ -171,7 +170,7 @@ fn buffers(body: Region, times: &Times, ir: &Ir) -> Vec<Buffer> {
                 let scope =
                     op.ancestors(ir).find(|it| it.has_trait::<AutomaticAllocationScope>(ir));
                 (Kind::Stack, scope.and_then(|it| times.spans.get(&it)).map_or(last, |it| it.1))
-            } else if !is_allocated_by(op, ir, value) && !op.implements::<dyn CallLike>(ir) {
+            } else if !is_heap(value, ir) && !op.implements::<dyn CallLike>(ir) {
                 continue;
             } else if ends.returned.contains_key(&value) {
                 (Kind::Returned, last)

@@ -33,7 +33,9 @@ func.func @what_an_unknown_op_makes_of_a_buffer_keeps_it(%cell: memref<!b>) {
   %a = memref.alloc() : !b
   %token = "user.start"(%a) : (!b) -> !user.token
   "user.wait"(%token) : (!user.token) -> ()
+  // expected-warning@+1 {{never freed, because it is stored in memory}}
   %stored = memref.alloc() : !b
+  // expected-note@+1 {{that happens here}}
   memref.store %stored, %cell[] : memref<!b>
   return
 }

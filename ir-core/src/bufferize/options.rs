@@ -139,6 +139,12 @@ pub struct Options {
     /// Whether each use of an empty tensor gets its own buffer. That makes more allocations, which
     /// live for less time.
     pub short_lifetimes: bool,
+    /// Whether a whole-program bufferization lets a function return an argument that is marked writable,
+    /// and not a copy of it.
+    pub donate_writable_arguments: bool,
+    /// Whether each plan is replayed by an independent checker before it is carried out. A debug build
+    /// starts with this set.
+    pub check_plans: bool,
     /// The alignment of new buffers, in bytes.
     pub alignment: Option<u64>,
     /// The memory space of new buffers.
@@ -178,6 +184,8 @@ impl Options {
             unanalyzed_functions: Vec::new(),
             check_parallel_regions: true,
             short_lifetimes: false,
+            donate_writable_arguments: false,
+            check_plans: cfg!(debug_assertions),
             alignment: Some(64),
             memory_space: MemorySpace::Fixed(None),
             filter: OpFilter::default(),

@@ -4,8 +4,9 @@
 use smallvec::SmallVec;
 
 use super::def::{Access, Storage};
+use crate::traits::{AllocatesOnStack, AutomaticAllocationScope, DependsOnParent, GovernsBody};
 use crate::traits::{NoMemoryEffect, RecursiveMemoryEffects, SideEffects};
-use crate::{Ir, Op, OperandField, ResultField, Value, interface};
+use crate::{Ir, LoopLike, Op, OperandField, ResultField, Value, interface};
 
 /// What is done to memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,6 +127,32 @@ impl Op {
     #[inline]
     pub fn is_effect_free(self, ir: &Ir) -> bool {
         self.claims_no_effect(ir) || self.all_effects(ir, |_, _| false)
+    }
+
+    /// Whether it would compute something else in another op than the one around it.
+    pub fn is_bound_to_parent(self, ir: &Ir) -> bool {
+        self.has_trait::<DependsOnParent>(ir)
+            || self.parent_op(ir).is_some_and(|parent| parent.has_trait::<GovernsBody>(ir))
+    }
+
+    /// Whether the stack is sure to be given back each time that its region ends. A loop may call
+    /// itself an [`AutomaticAllocationScope`], but it is lowered to branches, which give nothing back.
+    pub fn restores_stack(self, ir: &Ir) -> bool {
+        self.has_trait::<AutomaticAllocationScope>(ir) && !self.implements::<dyn LoopLike>(ir)
+    }
+
+    /// Whether the ops in it may leave memory on the stack, for this op or one around it to give back.
+    pub fn body_grows_stack(self, ir: &Ir) -> bool {
+        let mut walk = self.walk(ir);
+        walk.next();
+        while let Some(op) = walk.next() {
+            if op.has_trait::<AllocatesOnStack>(ir) || !op.def(ir).is_registered() {
+                return true;
+            } else if op.restores_stack(ir) {
+                walk.skip_regions();
+            }
+        }
+        false
     }
 
     /// Whether it can be erased: nothing uses it, it is no terminator or symbol, and all it does is

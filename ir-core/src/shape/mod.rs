@@ -15,6 +15,6 @@ pub use self::reassociation::Reassociation;
 pub use self::regrouping::{Regrouping, Regroups};
 pub use self::sizes::{
     DimLike, Measure, NonZeroRank, ResultSizes, check_dynamic_sizes, check_indices,
-    check_shape_operand,
+    check_output_shape, check_shape_operand,
 };
 pub use self::slice::{Slice, SliceFields, SliceLike, dropped_dims, without_dropped};

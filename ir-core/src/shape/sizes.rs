@@ -1,6 +1,6 @@
 //! The sizes that tensors and memrefs have at run time.
 
-use crate::TypeConstraint;
+use crate::{Extent, TypeConstraint};
 use crate::descriptor::Storage;
 use crate::{
     Definition, Folded, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure,
@@ -153,4 +153,14 @@ impl Type {
     pub fn sizes_with(self, dynamic: &[Value]) -> Vec<Mixed> {
         Mixed::join(self.shape().unwrap_or_default(), dynamic)
     }
+}
+
+/// Checks that each size in an `output_shape` is not negative, and `fits` that of the result's `shape`.
+pub fn check_output_shape(sizes: &[i64], shape: &[i64], fits: fn(Extent, Extent) -> bool) -> Result {
+    for (dim, (&given, &size)) in sizes.iter().zip(shape).enumerate() {
+        let (given, size) = (Extent(given), Extent(size));
+        ensure!(given.known().is_none_or(|it| it >= 0), "cannot have {given} in `output_shape`");
+        ensure!(fits(given, size), "must have {size} as #{dim} of `output_shape`, found {given}");
+    }
+    Ok(())
 }

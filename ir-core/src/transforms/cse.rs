@@ -3,8 +3,10 @@
 //! Blocks are visited down the dominator tree, so an op whose block has been left can never stand in
 //! for a later one. Such entries are overwritten when they are met, and never searched for.
 
+use std::hash::BuildHasher;
+
 use hashbrown::HashTable;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::prelude::*;
@@ -140,9 +142,14 @@ impl Walk {
         if op.results(ir).is_empty() || op.def(ir).may_be_terminator() {
             return;
         }
-        let new = Known { hash: op.equivalence_hash(ir), op, stretch };
+        let anchor = |op: Op| if op.is_bound_to_parent(ir) { op.parent_region(ir) } else { None };
+        let hash = op.equivalence_hash(ir) ^ FxBuildHasher.hash_one(anchor(op));
+        let new = Known { hash, op, stretch };
         let is_equal = |old: &Known| {
-            old.hash == new.hash && !old.op.is_erased(ir) && old.op.is_equivalent(ir, op)
+            old.hash == new.hash
+                && !old.op.is_erased(ir)
+                && old.op.is_equivalent(ir, op)
+                && anchor(old.op) == anchor(op)
         };
         match self.known.find_mut(new.hash, is_equal) {
             None => drop(self.known.insert_unique(new.hash, new, |known| known.hash)),

@@ -191,11 +191,46 @@ impl Round<'_> {
             && body.arguments(ir).iter().map(|it| it.ty(ir)).eq(arguments.iter().map(|it| it.ty(ir)))
             && body.exits(ir).all(returns_fit)
             && blocks_fit()
+            // The callee gives its stack back on each return, which its inlined ops would not.
+            && !(callee.body_grows_stack(ir) && self.may_repeat(call, ir))
             && dialect_of(call)?.may_inline_call(call, ir, callee)
             && dialect_of(region.parent_op(ir)?)?.may_inline_into(region, ir, callee)
             && body.walk(ir).all(|op| dialect_of(op).is_some_and(|it| it.may_copy(op, ir, region)));
         is_legal.then_some(Site { call, arguments, body, dialect })
     }
+
+    /// Whether `op` may run again before the stack frame that it is in is given back.
+    fn may_repeat(&self, mut op: Op, ir: &Ir) -> bool {
+        while let Some((block, parent)) = op.parent_block(ir).zip(op.parent_op(ir)) {
+            if !block.is_entry(ir) && is_on_cycle(block, ir) {
+                return true;
+            } else if parent.restores_stack(ir) {
+                return op.ancestors(ir).any(|it| self.recursive.contains(&it));
+            }
+            let reenters = |model: Box<dyn RegionBranch>| {
+                parent.exits(ir).flat_map(|it| model.edges(ir, it)).any(|it| it.target.is_some())
+            };
+            if parent.implements::<dyn LoopLike>(ir)
+                || parent.interface::<dyn RegionBranch>(ir).is_none_or(reenters)
+            {
+                return true;
+            }
+            op = parent;
+        }
+        false
+    }
+}
+
+/// Whether branches may lead from `block` back to it. After a long search the answer is yes.
+fn is_on_cycle(block: Block, ir: &Ir) -> bool {
+    const MOST_BLOCKS: usize = 256;
+    let (mut seen, mut worklist) = (FxHashSet::default(), vec![block]);
+    while seen.len() < MOST_BLOCKS
+        && let Some(next) = worklist.pop()
+    {
+        worklist.extend(next.successors(ir).iter().filter(|&&it| seen.insert(it)));
+    }
+    seen.contains(&block) || seen.len() >= MOST_BLOCKS
 }
 
 /// Whether `body` is one block that ends by returning.

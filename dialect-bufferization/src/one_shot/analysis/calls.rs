@@ -2,197 +2,186 @@
 
 use std::collections::BTreeSet;
 
+use ir_core::bufferize::{Layout, Options};
 use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::places::{FOREVER, Homes, Provenance};
-use super::program::Step;
-use super::{Analysis, Contents, Held};
+use super::coalescer::{Assignment, Coalescer};
+use super::memory::Memory;
+use super::places::{Bases, FOREVER, Place, Places, Provenance};
+use super::program::Role;
+use super::{Facts, phis};
 use crate::one_shot::layouts;
 use crate::one_shot::plan::{Action, Form, Treatment};
 use crate::one_shot::summary::{ResultSource, Summary, permissions};
 
-impl Analysis<'_> {
-    pub(super) fn define_arguments(&mut self, entry: Block, point: InsertPoint) {
-        let function = self.unit.op.interface::<dyn FunctionLike>(self.ir);
-        let Some((function, signature)) = function.zip(self.signature) else { return };
-        for (index, (&value, argument)) in
-            entry.arguments(self.ir).iter().zip(&signature.arguments).enumerate()
-        {
-            let place = argument.map(|argument| {
-                let (_, is_writable) = permissions(&*function, self.ir, index);
-                let place = self.places.add_buffer(Provenance::Argument(index), is_writable, 0);
-                self.define(value, Held { place, ty: argument.ty, contents: Contents::Any }, point);
-                self.plan.retyped.push(value);
-                (value, place)
+/// Makes the current op get a buffer of type `ty` for an operand.
+fn require(core: &mut Coalescer<'_>, operand: usize, ty: Type) -> Result {
+    core.binding_mut(operand).plan.form = Form::Cast(ty);
+    if layouts::fits(core.assigned(operand).ty, ty) {
+        return Ok(());
+    }
+    let why = "the function's signature asks for another layout or memory space";
+    core.copy_because(operand, Some(layouts::allocatable(ty)?), why)
+}
+
+/// Handles a call whose first argument is its operand `first`, and adds its tensors to `results`.
+pub(super) fn call(
+    core: &mut Coalescer<'_>,
+    memory: &mut Memory,
+    summary: &Summary,
+    first: usize,
+    results: &mut Vec<(Value, Assignment)>,
+) -> Result<Treatment> {
+    let (Facts { program, ir, .. }, step) = (core.facts, core.current());
+    let operand_for = |argument: usize| program.operand(step, first + argument);
+    let arguments = summary.arguments.iter().enumerate().filter_map(|(at, it)| operand_for(at).zip(*it));
+    arguments.clone().try_for_each(|(operand, argument)| require(core, operand, argument.ty))?;
+    core.write_operands()?;
+    for (operand, argument) in arguments {
+        if argument.escapes {
+            core.let_escape(operand)?;
+        }
+        // A copy has the plain layout, which the signature may not allow.
+        require(core, operand, argument.ty)?;
+    }
+
+    let (mut planned, mut new_buffers) = (Vec::new(), FxHashMap::default());
+    for (&value, result) in step.op.results(ir).iter().zip(&summary.results) {
+        let Some(result) = result else { continue };
+        let same_as = result.same_as.filter(|it| step.op.operands(ir)[first + it].ty(ir) == value.ty(ir));
+        planned.push((value, result.ty, same_as.map(|argument| first + argument)));
+        if let Some(operand) = same_as.and_then(operand_for) {
+            let Assignment { place, ty, .. } = core.assigned(operand);
+            results.push((value, core.written_now(place, ty)));
+            continue;
+        }
+        let mut places = Bases::new();
+        for &source in &result.sources {
+            places.extend(match source {
+                ResultSource::Argument(argument) => operand_for(argument).map(|it| core.assigned(it).place),
+                ResultSource::New(id) => {
+                    let allocate = || core.places.add_buffer(Provenance::Local, true, core.now);
+                    Some(*new_buffers.entry(id).or_insert_with(allocate))
+                }
+                ResultSource::Constant => Some(Places::CONSTANTS),
+                ResultSource::Memory => Some(memory.tensor_anywhere(core)),
+                ResultSource::Unknown => Some(core.places.add_buffer(Provenance::Unknown, false, core.now)),
             });
-            self.arguments.push(place);
         }
-        self.returned.resize(signature.results.len(), Vec::new());
+        let place = core.places.among(places);
+        results.push((value, core.written_now(place, result.ty)));
+    }
+    Ok(Treatment::Call(planned))
+}
+
+/// The arguments and results of the unit itself.
+pub(super) struct Boundary<'a> {
+    /// The unit's summary as far as its signature gives it, if that is bufferized.
+    signature: Option<&'a Summary>,
+    /// Whether the types of the results are the signature's, and not those of what is returned.
+    has_fixed_results: bool,
+    arguments: Vec<Option<(Value, Place)>>,
+    /// For each result, what the returns give for it.
+    returned: Vec<Vec<Assignment>>,
+}
+
+impl<'a> Boundary<'a> {
+    pub fn new(signature: Option<&'a Summary>, options: &Options, is_recursive: bool) -> Self {
+        Self {
+            signature,
+            has_fixed_results: is_recursive || options.boundary_layout != Layout::Inferred,
+            arguments: Vec::new(),
+            returned: vec![Vec::new(); signature.map_or(0, |it| it.results.len())],
+        }
     }
 
-    /// Makes the current op get a buffer of type `ty` for an operand.
-    fn require(&mut self, operand: usize, ty: Type) -> Result {
-        let slot = self.slot(operand);
-        self.given[slot].supply.form = Form::Cast(ty);
-        if layouts::fits(self.given[slot].held.ty, ty) {
-            return Ok(());
+    pub fn define_arguments(&mut self, core: &mut Coalescer<'_>, entry: Block, point: InsertPoint) {
+        let Facts { unit, ir, .. } = core.facts;
+        let function = unit.op.interface::<dyn FunctionLike>(ir);
+        let Some((function, signature)) = function.zip(self.signature) else { return };
+        for (index, (&value, argument)) in entry.arguments(ir).iter().zip(&signature.arguments).enumerate() {
+            self.arguments.push(argument.map(|argument| {
+                let (_, is_writable) = permissions(&*function, ir, index);
+                let place = core.places.add_buffer(Provenance::Argument(index), is_writable, 0);
+                core.define(value, core.written_now(place, argument.ty), point);
+                core.plan.retyped.push(value);
+                (value, place)
+            }));
         }
-        let why = "the function's signature asks for another layout or memory space";
-        self.move_out_because(operand, Some(layouts::allocatable(ty)?), why)
-    }
-
-    pub(super) fn call(
-        &mut self,
-        step: &Step<'_>,
-        summary: &Summary,
-        first: usize,
-    ) -> Result<Treatment> {
-        let (program, ir) = (self.program, self.ir);
-        let operand_for = |argument: usize| program.operand(step, first + argument);
-        let arguments = summary.arguments.iter().enumerate();
-        let arguments: Vec<_> =
-            arguments.filter_map(|(index, it)| operand_for(index).zip(*it)).collect();
-        arguments.iter().try_for_each(|&(operand, argument)| self.require(operand, argument.ty))?;
-        self.write_operands(step)?;
-        for &(operand, argument) in &arguments {
-            // The copy for a write has the plain layout, which the signature may not allow.
-            self.require(operand, argument.ty)?;
-            if argument.escapes {
-                self.freeze(self.given[self.slot(operand)].held.place, FOREVER);
-            }
-        }
-
-        let (mut results, mut new) = (Vec::new(), FxHashMap::default());
-        for (&value, result) in step.op.results(ir).iter().zip(&summary.results) {
-            let Some(result) = result else { continue };
-            let same_type =
-                |&argument: &usize| step.op.operands(ir)[first + argument].ty(ir) == value.ty(ir);
-            let same_as = result.same_as.filter(same_type);
-            let held = match same_as.and_then(operand_for) {
-                Some(operand) => {
-                    Held { contents: Contents::Any, ..self.given[self.slot(operand)].held }
-                }
-                None => {
-                    let mut place_of = |source: &ResultSource| match *source {
-                        ResultSource::Argument(argument) => {
-                            Some(self.given[self.slot(operand_for(argument)?)].held.place)
-                        }
-                        ResultSource::New(id) => Some(*new.entry(id).or_insert_with(|| {
-                            self.places.add_buffer(Provenance::Local, true, self.now)
-                        })),
-                        ResultSource::Constant => Some(self.constants),
-                        ResultSource::Unknown => {
-                            Some(self.places.add_buffer(Provenance::Unknown, false, self.now))
-                        }
-                    };
-                    let mut places: Homes =
-                        result.sources.iter().filter_map(&mut place_of).collect();
-                    if result.sources.contains(&ResultSource::Unknown) {
-                        let buffers =
-                            step.op.operands(ir).iter().filter(|it| it.ty(ir).is_memref());
-                        places.extend(
-                            buffers.map(|&buffer| self.tensor_in_memory(buffer, false, false)),
-                        );
-                    }
-                    Held {
-                        place: self.places.among(places),
-                        ty: result.ty,
-                        contents: Contents::Any,
-                    }
-                }
-            };
-            self.pending.push((value, held));
-            results.push((value, result.ty, same_as.map(|argument| first + argument)));
-        }
-        Ok(Treatment::Call(results))
     }
 
     /// Handles a return.
-    pub(super) fn leave(&mut self) -> Result {
-        let (program, signature) = (self.program, self.signature);
-        let has_one_exit = self.unit.op.regions(self.ir)[0].single_block(self.ir).is_some();
-        for operand in program.steps[self.step].operands.clone() {
+    pub fn leave(&mut self, core: &mut Coalescer<'_>) -> Result {
+        let Facts { program, unit, ir, .. } = core.facts;
+        let has_one_exit = unit.op.regions(ir)[0].single_block(ir).is_some();
+        for operand in core.current().operands.clone() {
             let index = program.operands[operand].at.index;
-            let Some(Some(result)) = signature.map(|it| &it.results[index]) else { continue };
+            let Some(Some(result)) = self.signature.map(|it| &it.results[index]) else { continue };
             if self.has_fixed_results {
-                self.require(operand, result.ty)?;
+                require(core, operand, result.ty)?;
             } else if !has_one_exit {
-                self.make_mergeable(operand, self.returned[index].first().copied())?;
+                phis::make_mergeable(core, operand, self.returned[index].first().copied())?;
             }
-            let held = self.given[self.slot(operand)].held;
-            self.returned[index].push(held);
+            self.returned[index].push(core.assigned(operand));
         }
         Ok(())
     }
 
-    fn result_type(&self, index: usize, declared: Type) -> Result<Type> {
-        match self.returned[index].split_first().filter(|_| !self.has_fixed_results) {
-            Some((first, rest)) => {
-                rest.iter().try_fold(first.ty, |ty, other| layouts::join(ty, other.ty))
-            }
-            None => Ok(declared),
-        }
-    }
-
-    /// Casts what several returns give for one result to one type.
-    pub(super) fn fix_result_types(&mut self) -> Result {
-        let Some(signature) =
-            self.signature.filter(|_| self.returned.iter().any(|all| all.len() > 1))
-        else {
-            return Ok(());
-        };
-        let result_type = |(index, result): (usize, &Option<crate::ResultSummary>)| {
-            result.as_ref().map(|result| self.result_type(index, result.ty)).transpose()
-        };
-        let types =
-            signature.results.iter().enumerate().map(result_type).collect::<Result<Vec<_>>>()?;
-        for action in &mut self.plan.actions {
-            if let Action::Op { op, operands, .. } = action
-                && let Some(step) = self.program.step_of[*op]
-                && matches!(self.program.steps[step as usize].role, super::Role::Return)
-            {
-                operands
-                    .iter_mut()
-                    .for_each(|it| it.form = types[it.index].map_or(it.form, Form::Cast));
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn summarize(&mut self) -> Option<Summary> {
-        let mut summary = self.signature?.clone();
+    /// The unit's summary, once the walk has ended.
+    pub fn finish(self, core: &mut Coalescer<'_>) -> Result<Option<Summary>> {
+        let Some(mut summary) = self.signature.cloned() else { return Ok(None) };
         for (argument, found) in summary.arguments.iter_mut().zip(&self.arguments) {
             let Some((argument, (value, place))) = argument.as_mut().zip(*found) else { continue };
-            let buffer = self.places.buffer(place);
-            argument.is_read = self.demand.is_needed(value);
+            let buffer = core.places.buffer(place);
+            argument.is_read = core.facts.liveness.reads.has_any(value);
             argument.is_written = buffer.last_write.is_some();
-            argument.escapes = buffer.frozen_until == Some(FOREVER);
+            argument.escapes = buffer.lent_until == Some(FOREVER);
         }
-        let mut first_in = FxHashMap::default();
-        for (index, result) in summary.results.iter_mut().enumerate() {
+        let mut first_result_in = FxHashMap::default();
+        for (index, (result, returned)) in summary.results.iter_mut().zip(&self.returned).enumerate() {
             let Some(result) = result else { continue };
-            result.ty = self.result_type(index, result.ty).unwrap_or(result.ty);
-            let place = self.places.merge(self.returned[index].iter().map(|held| held.place));
+            if let (false, [first, rest @ ..]) = (self.has_fixed_results, &returned[..]) {
+                result.ty = rest.iter().try_fold(first.ty, |ty, other| layouts::join(ty, other.ty))?;
+            }
+            let place = core.places.merge(returned.iter().map(|it| it.place));
             result.sources = BTreeSet::new();
-            for home in self.places.homes(place) {
-                let (root, buffer) = (self.places.root_id(home), self.places.buffer(home));
-                let source = match buffer.provenance {
-                    Provenance::Argument(argument) => ResultSource::Argument(argument),
+            for base in core.places.bases(place) {
+                let (root, buffer) = (core.places.root_id(base), core.places.buffer(base));
+                result.sources.insert(match buffer.provenance {
+                    Provenance::Argument(argument) => {
+                        if self.arguments[argument].is_some_and(|(_, own)| own == place) {
+                            result.same_as = Some(argument);
+                        }
+                        ResultSource::Argument(argument)
+                    }
                     Provenance::Constant => ResultSource::Constant,
-                    Provenance::Local if buffer.frozen_until != Some(FOREVER) => {
-                        ResultSource::New(*first_in.entry(root).or_insert(index))
+                    Provenance::Memory => ResultSource::Memory,
+                    Provenance::Local if buffer.lent_until != Some(FOREVER) => {
+                        ResultSource::New(*first_result_in.entry(root).or_insert(index))
                     }
                     _ => ResultSource::Unknown,
-                };
-                if let ResultSource::Argument(argument) = source
-                    && self.arguments[argument].is_some_and(|(_, own)| own == place)
-                {
-                    result.same_as = Some(argument);
-                }
-                result.sources.insert(source);
+                });
             }
         }
-        Some(summary)
+        if self.returned.iter().any(|all| all.len() > 1) {
+            cast_returns(core, &summary);
+        }
+        Ok(Some(summary))
+    }
+}
+
+/// Casts what several returns give for one result to its one type.
+fn cast_returns(core: &mut Coalescer<'_>, summary: &Summary) {
+    for action in &mut core.plan.actions {
+        if let Action::Op { op, operands, .. } = action
+            && core.facts.program.step(*op).is_some_and(|step| matches!(step.role, Role::Return))
+        {
+            for operand in operands {
+                if let Some(result) = &summary.results[operand.index] {
+                    operand.form = Form::Cast(result.ty);
+                }
+            }
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! Where tensors are: buffers, and parts of them.
 //!
-//! A place is a root and a path of views. Places are interned, so two tensors with one place have
-//! each element at the same address.
+//! A *place* is a root and a path of projections, such as "rows 0 to 4 of argument 1". Places are
+//! interned, so two tensors with one place have each element at the same address. A root is a buffer,
+//! or a union of places where it is not known which of them a tensor is in. The *bases* of a place are
+//! the parts of real buffers that it may be in.
 
 use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
@@ -10,6 +12,9 @@ use smallvec::{SmallVec, smallvec};
 use super::program::Position;
 use crate::one_shot::indices::Window;
 
+/// How many buffers a tensor that flows into a phi may be in. This keeps chains of choices linear.
+pub(super) const MOST_BASES: usize = 32;
+const MOST_PINS: usize = 16;
 const LONGEST_PATH: u8 = 16;
 const MOST_COMPARISONS: usize = 1024;
 
@@ -18,11 +23,11 @@ pub(super) const FOREVER: Position = Position::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Place(u32);
 
-pub(super) type Homes = SmallVec<[Place; 2]>;
+pub(super) type Bases = SmallVec<[Place; 2]>;
 
 /// One view of a place.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Turn {
+enum Projection {
     /// The window at this index.
     Slice(u32),
     Reshape {
@@ -32,16 +37,16 @@ enum Turn {
     /// Drops dimensions of size one, which leaves this shape.
     Reduce(&'static [i64]),
     /// What only the view's own value describes.
-    Other(Value),
+    Opaque(Value),
 }
 
 #[derive(Clone, Copy)]
 struct Node {
     /// `None` for a root.
-    parent: Option<(Place, Turn)>,
+    parent: Option<(Place, Projection)>,
     root: u32,
     depth: u8,
-    /// Whether the path may lead elsewhere in another pass of a cycle.
+    /// Whether the path may lead elsewhere in another iteration of a cycle.
     varies: bool,
 }
 
@@ -57,8 +62,8 @@ pub(super) enum Provenance {
     Memory,
     /// An op that stays on tensors gives it.
     Unknown,
-    /// Whichever buffer an argument of a cycle's first block has in this pass.
-    Head,
+    /// Whichever buffer a phi of a loop is in during this iteration.
+    Phi,
     /// The output that the iterations of a parallel loop share.
     Shared,
 }
@@ -67,19 +72,33 @@ pub(super) struct Buffer {
     pub provenance: Provenance,
     pub is_writable: bool,
     pub created: Position,
-    pub last_write: Option<Position>,
-    /// It must not be written up to here.
-    pub frozen_until: Option<Position>,
     /// The tensors in it that may still be read.
-    pub occupants: Vec<Value>,
+    pub live: Vec<Value>,
+    /// All tensors in it that may still be used, if the program frees tensors.
+    pub residents: Vec<Value>,
+    pub last_write: Option<Position>,
     /// The parts that the op at `last_write` writes.
-    pub claims: Homes,
+    pub last_written: Bases,
+    /// A loop carries a tensor in it up to here, so it must not be written.
+    pub carried_until: Option<Position>,
+    /// A token, or code out of sight, reads it up to here, so it must not be written.
+    pub lent_until: Option<Position>,
+    /// The op here is meant to overwrite it, so no temporary should move in before.
+    pub reserved_until: Position,
+    /// The parts that the program has put a tensor into for others to see, and when. Only that tensor
+    /// and its updates may be written there.
+    pub pins: Vec<(Place, Position)>,
+    /// It stands for several buffers.
+    pub is_unified: bool,
+    pub is_freed: bool,
+    /// A loop that starts with it must not free it.
+    pub must_outlive_loop: bool,
 }
 
 enum Storage {
-    Buffer(Buffer),
+    Buffer(Box<Buffer>),
     /// Somewhere in one of these.
-    Among(Homes),
+    Among(Bases),
     /// It has turned out to be this place.
     Same(Place),
 }
@@ -90,17 +109,27 @@ struct Root {
     group: Option<Position>,
 }
 
-#[derive(Default)]
 pub(super) struct Places {
     nodes: Vec<Node>,
     roots: Vec<Root>,
-    children: FxHashMap<(Place, Turn), Place>,
+    children: FxHashMap<(Place, Projection), Place>,
     windows: Vec<Window>,
     window_ids: FxHashMap<Window, u32>,
 }
 
 /// Roots.
 impl Places {
+    /// The one buffer that all constants count as.
+    pub const CONSTANTS: Place = Place(0);
+
+    pub fn new() -> Self {
+        let (nodes, roots, children, windows, window_ids) = Default::default();
+        let mut places = Self { nodes, roots, children, windows, window_ids };
+        let constants = places.add_buffer(Provenance::Constant, false, 0);
+        debug_assert_eq!(constants, Self::CONSTANTS);
+        places
+    }
+
     fn node(&self, place: Place) -> Node {
         self.nodes[place.0 as usize]
     }
@@ -131,28 +160,33 @@ impl Places {
         is_writable: bool,
         created: Position,
     ) -> Place {
-        let (occupants, claims) = (Vec::new(), Homes::new());
-        let buffer = Buffer {
+        self.add_root(Storage::Buffer(Box::new(Buffer {
             provenance,
             is_writable,
             created,
+            live: Vec::new(),
+            residents: Vec::new(),
             last_write: None,
-            frozen_until: None,
-            occupants,
-            claims,
-        };
-        self.add_root(Storage::Buffer(buffer))
+            last_written: Bases::new(),
+            carried_until: None,
+            lent_until: None,
+            reserved_until: 0,
+            pins: Vec::new(),
+            is_unified: false,
+            is_freed: false,
+            must_outlive_loop: false,
+        })))
     }
 
     /// A new place that is somewhere in one of `places`.
     pub fn among(&mut self, places: impl IntoIterator<Item = Place>) -> Place {
-        let homes = self.flatten(places.into_iter().collect());
-        self.add_root(Storage::Among(homes))
+        let bases = self.flatten(places.into_iter().collect());
+        self.add_root(Storage::Among(bases))
     }
 
     /// The place of a tensor that is exactly at one of `places`.
     pub fn merge(&mut self, places: impl IntoIterator<Item = Place>) -> Place {
-        let places: Homes = places.into_iter().map(|place| self.resolve(place)).collect();
+        let places: Bases = places.into_iter().map(|place| self.resolve(place)).collect();
         match places.split_first() {
             Some((&first, rest)) if rest.iter().all(|&other| other == first) => first,
             _ => self.among(places),
@@ -163,11 +197,11 @@ impl Places {
         self.root_mut(root).group = Some(group);
     }
 
-    /// The buffer that one of the [`homes`](Self::homes) of a place is in.
-    pub fn buffer(&mut self, home: Place) -> &mut Buffer {
-        match &mut self.root_mut(home).storage {
+    /// The buffer that one of the [`bases`](Self::bases) of a place is in.
+    pub fn buffer(&mut self, base: Place) -> &mut Buffer {
+        match &mut self.root_mut(base).storage {
             Storage::Buffer(buffer) => buffer,
-            _ => unreachable!("a home is in a buffer"),
+            _ => unreachable!("a base is in a buffer"),
         }
     }
 
@@ -176,67 +210,102 @@ impl Places {
         self.node(place).root
     }
 
-    /// Says that the buffer `root` was exactly `place`, or with `Err` somewhere in those places.
-    /// Its occupants move there.
-    pub fn settle(&mut self, root: Place, place: Result<Place, Homes>) {
-        let storage = place.map_or_else(Storage::Among, Storage::Same);
-        let Storage::Buffer(old) = std::mem::replace(&mut self.root_mut(root).storage, storage)
-        else {
-            return;
+    /// Notes that the program has put a tensor at `place`, if anything outside the unit can see that.
+    pub fn pin(&mut self, place: Place, now: Position) {
+        for base in self.bases(place) {
+            let (whole, buffer) = (self.whole(base), self.buffer(base));
+            if buffer.pins.len() == MOST_PINS {
+                buffer.pins = vec![(whole, now)];
+            } else if matches!(buffer.provenance, Provenance::Memory | Provenance::Argument(_)) {
+                buffer.pins.push((place, now));
+            }
+        }
+    }
+
+    fn whole(&self, mut place: Place) -> Place {
+        while let Some((parent, _)) = self.node(place).parent {
+            place = parent;
+        }
+        place
+    }
+
+    /// Says that the buffer `root` was exactly `place` all along.
+    pub fn resolve_to(&mut self, root: Place, place: Place) {
+        self.replace_buffer(root, Storage::Same(place));
+    }
+
+    /// Says that the buffer `root` was somewhere in `bases` all along.
+    pub fn resolve_among(&mut self, root: Place, bases: Bases) {
+        self.replace_buffer(root, Storage::Among(bases));
+    }
+
+    /// The tensors in the old buffer move to each buffer of `storage`.
+    fn replace_buffer(&mut self, root: Place, storage: Storage) {
+        let Storage::Buffer(old) = std::mem::replace(&mut self.root_mut(root).storage, storage) else {
+            unreachable!("a root is resolved once")
         };
-        for home in self.homes(root) {
-            let buffer = self.buffer(home);
-            buffer.frozen_until = buffer.frozen_until.max(old.frozen_until);
+        for base in self.bases(root) {
+            let buffer = self.buffer(base);
+            buffer.carried_until = buffer.carried_until.max(old.carried_until);
+            buffer.lent_until = buffer.lent_until.max(old.lent_until);
+            buffer.must_outlive_loop |= old.must_outlive_loop;
             if buffer.provenance != Provenance::Constant {
-                buffer.occupants.extend(&old.occupants);
+                buffer.live.extend(&old.live);
+                buffer.residents.extend(&old.residents);
             }
         }
     }
 
-    /// Takes the local buffers among `homes` for one, which loses what told them apart.
-    pub fn fuse(&mut self, mut homes: Homes) {
-        homes.retain(|&mut home| self.buffer(home).provenance == Provenance::Local);
-        let fullest = homes.iter().copied().max_by_key(|&home| self.buffer(home).occupants.len());
-        let Some(mut survivor) = fullest else { return };
-        while let Some((parent, _)) = self.node(survivor).parent {
-            survivor = parent;
+    /// The bases of `place`. If there are too many, the local buffers among them are unified first,
+    /// which loses what told them apart.
+    pub fn bounded_bases(&mut self, place: Place) -> Bases {
+        let mut bases = self.bases(place);
+        if bases.len() <= MOST_BASES {
+            return bases;
         }
-        for home in homes {
-            let Storage::Buffer(old) = &self.root(home).storage else { continue };
-            let (created, last_write) = (old.created, old.last_write);
-            if self.root_id(home) != self.root_id(survivor) {
-                self.settle(home, Err(smallvec![survivor]));
-                let buffer = self.buffer(survivor);
-                buffer.created = buffer.created.min(created);
-                buffer.last_write = buffer.last_write.max(last_write);
+        bases.retain(|&mut base| self.buffer(base).provenance == Provenance::Local);
+        // Moving the shorter lists keeps all unions together near linear.
+        if let Some(fullest) = bases.iter().copied().max_by_key(|&base| self.buffer(base).live.len()) {
+            let survivor = self.whole(fullest);
+            for base in bases {
+                let Storage::Buffer(old) = &self.root(base).storage else { continue };
+                let (created, last_write) = (old.created, old.last_write);
+                if self.root_id(base) != self.root_id(survivor) {
+                    self.resolve_among(base, smallvec![survivor]);
+                    let buffer = self.buffer(survivor);
+                    buffer.created = buffer.created.min(created);
+                    buffer.last_write = buffer.last_write.max(last_write);
+                    buffer.is_unified = true;
+                }
             }
         }
+        self.bases(place)
     }
 
-    /// `place`, under a root that is not settled to be another place.
+    /// `place`, under a root that is not resolved to another place.
     pub fn resolve(&mut self, mut place: Place) -> Place {
         while let Storage::Same(base) = self.root(place).storage {
-            let mut turns = SmallVec::<[Turn; 4]>::new();
-            while let Some((parent, turn)) = self.node(place).parent {
-                turns.push(turn);
+            let mut projections = SmallVec::<[Projection; 4]>::new();
+            while let Some((parent, projection)) = self.node(place).parent {
+                projections.push(projection);
                 place = parent;
             }
-            place = turns.into_iter().rev().fold(base, |place, turn| self.child(place, turn));
+            place = projections.into_iter().rev().fold(base, |place, projection| self.child(place, projection));
         }
         place
     }
 
     /// The parts of buffers that `place` may be in.
-    pub fn homes(&mut self, place: Place) -> Homes {
+    pub fn bases(&mut self, place: Place) -> Bases {
         self.flatten(smallvec![place])
     }
 
-    fn flatten(&mut self, mut places: Homes) -> Homes {
+    fn flatten(&mut self, mut places: Bases) -> Bases {
         while places.iter().any(|&place| !matches!(self.root(place).storage, Storage::Buffer(_))) {
             for place in std::mem::take(&mut places) {
                 let place = self.resolve(place);
                 match &self.root(place).storage {
-                    Storage::Among(homes) => places.extend_from_slice(homes),
+                    Storage::Among(bases) => places.extend_from_slice(bases),
                     _ => places.push(place),
                 }
             }
@@ -251,37 +320,37 @@ impl Places {
 
 /// Views.
 impl Places {
-    fn child(&mut self, parent: Place, turn: Turn) -> Place {
+    fn child(&mut self, parent: Place, projection: Projection) -> Place {
         let node = self.node(parent);
         if let (
-            Some((source, Turn::Reshape { from, to: middle })),
-            Turn::Reshape { from: same, to },
-        ) = (node.parent, turn)
+            Some((source, Projection::Reshape { from, to: middle })),
+            Projection::Reshape { from: same, to },
+        ) = (node.parent, projection)
             && middle == same
         {
             return if from == to {
                 source
             } else {
-                self.child(source, Turn::Reshape { from, to })
+                self.child(source, Projection::Reshape { from, to })
             };
         }
-        if let Some(&known) = self.children.get(&(parent, turn)) {
+        if let Some(&known) = self.children.get(&(parent, projection)) {
             return known;
         }
         let child = if node.depth == LONGEST_PATH {
             self.among([parent])
         } else {
             let varies = node.varies
-                || matches!(turn, Turn::Slice(id) if self.windows[id as usize].varies());
+                || matches!(projection, Projection::Slice(id) if self.windows[id as usize].varies());
             self.nodes.push(Node {
-                parent: Some((parent, turn)),
+                parent: Some((parent, projection)),
                 depth: node.depth + 1,
                 varies,
                 ..node
             });
             Place(self.nodes.len() as u32 - 1)
         };
-        self.children.insert((parent, turn), child);
+        self.children.insert((parent, projection), child);
         child
     }
 
@@ -290,7 +359,7 @@ impl Places {
             self.windows.push(window.clone());
             self.windows.len() as u32 - 1
         });
-        self.child(parent, Turn::Slice(id))
+        self.child(parent, Projection::Slice(id))
     }
 
     /// The place of `view`, which has the elements of `parent`, a tensor of shape `from`, in order.
@@ -306,25 +375,25 @@ impl Places {
             |shape: &&[i64]| shape.iter().filter(|&&size| size == DYNAMIC).count() < 2;
         match (from.filter(is_determined), view.ty(ir).shape().filter(is_determined)) {
             (Some(from), Some(to)) if from == to => parent,
-            (Some(from), Some(to)) => self.child(parent, Turn::Reshape { from, to }),
-            _ => self.other_view(parent, view),
+            (Some(from), Some(to)) => self.child(parent, Projection::Reshape { from, to }),
+            _ => self.opaque_view(parent, view),
         }
     }
 
     pub fn drop_dimensions(&mut self, parent: Place, reduced: &'static [i64]) -> Place {
-        self.child(parent, Turn::Reduce(reduced))
+        self.child(parent, Projection::Reduce(reduced))
     }
 
-    pub fn other_view(&mut self, parent: Place, view: Value) -> Place {
-        self.child(parent, Turn::Other(view))
+    pub fn opaque_view(&mut self, parent: Place, view: Value) -> Place {
+        self.child(parent, Projection::Opaque(view))
     }
 
     pub fn varies(&self, place: Place) -> bool {
         self.node(place).varies
     }
 
-    /// The smallest place around `place` that is the same in each pass of a cycle.
-    pub fn steady(&self, mut place: Place) -> Place {
+    /// The smallest place around `place` that is the same in each iteration of a cycle.
+    pub fn loop_invariant(&self, mut place: Place) -> Place {
         while let Some((parent, _)) = self.node(place).parent.filter(|_| self.varies(place)) {
             place = parent;
         }
@@ -334,25 +403,25 @@ impl Places {
     /// Whether no slice is on its path.
     pub fn is_unsliced(&self, place: Place) -> bool {
         let mut path = std::iter::successors(self.node(place).parent, |it| self.node(it.0).parent);
-        path.all(|(_, turn)| !matches!(turn, Turn::Slice(_)))
+        path.all(|(_, projection)| !matches!(projection, Projection::Slice(_)))
     }
 
-    /// The turns at which the paths to two places under one root part. One that ends there has none.
-    fn fork(&self, mut a: Place, mut b: Place) -> (Option<Turn>, Option<Turn>) {
-        let mut turns = (None, None);
+    /// The projections at which the paths to two places under one root part. One that ends there has none.
+    fn fork(&self, mut a: Place, mut b: Place) -> (Option<Projection>, Option<Projection>) {
+        let mut projections = (None, None);
         while a != b {
             let is_a_deeper = self.node(a).depth >= self.node(b).depth;
-            let (place, turn) =
-                if is_a_deeper { (&mut a, &mut turns.0) } else { (&mut b, &mut turns.1) };
+            let (place, projection) =
+                if is_a_deeper { (&mut a, &mut projections.0) } else { (&mut b, &mut projections.1) };
             let Some((parent, last)) = self.node(*place).parent else { break };
-            (*place, *turn) = (parent, Some(last));
+            (*place, *projection) = (parent, Some(last));
         }
-        turns
+        projections
     }
 
     fn windows_at_fork(&self, a: Place, b: Place) -> Option<(&Window, &Window)> {
         match self.fork(a, b) {
-            (Some(Turn::Slice(a)), Some(Turn::Slice(b))) => {
+            (Some(Projection::Slice(a)), Some(Projection::Slice(b))) => {
                 Some((&self.windows[a as usize], &self.windows[b as usize]))
             }
             _ => None,
@@ -373,8 +442,8 @@ impl Places {
         if self.root(a).group.is_some() && self.root(a).group == self.root(b).group {
             return false;
         }
-        let (mut a, b) = (self.homes(a), self.homes(b));
-        a.retain(|&mut home| self.buffer(home).provenance != Provenance::Constant);
+        let (mut a, b) = (self.bases(a), self.bases(b));
+        a.retain(|&mut base| self.buffer(base).provenance != Provenance::Constant);
         a.len() * b.len() > MOST_COMPARISONS
             || a.iter().any(|&a| b.iter().any(|&b| self.paths_overlap(a, b)))
     }
@@ -382,14 +451,14 @@ impl Places {
     /// Whether all of `inner` is known to be in `outer`.
     pub fn is_within(&mut self, inner: Place, outer: Place) -> bool {
         let (inner, outer) = (self.resolve(inner), self.resolve(outer));
-        let homes = if self.root_id(inner) == self.root_id(outer) {
+        let bases = if self.root_id(inner) == self.root_id(outer) {
             smallvec![inner]
         } else {
-            self.homes(inner)
+            self.bases(inner)
         };
-        homes.into_iter().all(|inner| {
-            let (_, turn) = self.fork(inner, outer);
-            let is_last_turn = turn == self.node(outer).parent.map(|it| it.1)
+        bases.into_iter().all(|inner| {
+            let (_, projection) = self.fork(inner, outer);
+            let is_last_projection = projection == self.node(outer).parent.map(|it| it.1)
                 && self
                     .node(outer)
                     .parent
@@ -399,7 +468,7 @@ impl Places {
                     .is_some_and(|(inner, outer)| outer.contains(inner))
             };
             self.root_id(inner) == self.root_id(outer)
-                && (turn.is_none() || is_last_turn && contains())
+                && (projection.is_none() || is_last_projection && contains())
         })
     }
 }

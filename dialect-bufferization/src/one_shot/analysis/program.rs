@@ -59,8 +59,8 @@ pub(super) struct Operand {
     pub access: Access,
     /// Whether it stays a tensor.
     pub is_opaque: bool,
-    /// The result that is computed in its buffer, or the argument that it is shared as.
-    pub successor: Option<Value>,
+    /// The result that is computed in its buffer.
+    pub updated: Option<Value>,
 }
 
 /// A way that control can go, with the tensors that it takes along.
@@ -68,8 +68,8 @@ pub(super) struct Edge {
     /// `None` where an op with regions ends.
     pub target: Option<Block>,
     pub is_back: bool,
-    /// Each operand, in [`Program::operands`], with the value that it becomes.
-    pub handovers: Vec<(usize, Value)>,
+    /// Each operand, in [`Program::operands`], with the phi that it flows into.
+    pub transfers: Vec<(usize, Value)>,
 }
 
 /// Positions that may be passed more than once. The first is that of a block.
@@ -101,6 +101,12 @@ pub(super) struct Program<'a> {
     pub spans: SideTable<Block, Option<Span>>,
     pub defined_at: SideTable<Value, Position>,
     pub step_of: SideTable<Op, Option<u32>>,
+    /// Whether a tensor is in one of the program's memrefs, or is put into one.
+    pub uses_memory: bool,
+    /// Whether it has writes that cannot go to a copy.
+    pub has_forced_writes: bool,
+    /// Whether an op frees the buffer of a tensor.
+    pub has_frees: bool,
 }
 
 impl Program<'_> {
@@ -108,6 +114,16 @@ impl Program<'_> {
     pub fn cycle_at(&self, block: Block) -> Option<Cycle> {
         let start = self.spans[block]?.start;
         self.cycles.binary_search_by_key(&start, |cycle| cycle.start).ok().map(|at| self.cycles[at])
+    }
+
+    /// The cycle whose first block `edge` leads to.
+    pub fn cycle_of(&self, edge: &Edge) -> Option<Cycle> {
+        self.cycle_at(edge.target?)
+    }
+
+    /// The step of `op`, if it has one.
+    pub fn step(&self, op: Op) -> Option<&Step<'_>> {
+        Some(&self.steps[self.step_of[op]? as usize])
     }
 
     /// Where the operand at `index` of the op of `step` is in [`operands`](Self::operands).
@@ -135,5 +151,30 @@ impl Program<'_> {
             }
             outermost.push(*cycle);
         }
+    }
+}
+
+/// Follows the nesting of a program's cycles, for positions that do not decrease.
+pub(super) struct Nesting<'a> {
+    ahead: &'a [Cycle],
+    open: Vec<Cycle>,
+}
+
+impl<'a> Nesting<'a> {
+    pub fn new(program: &'a Program<'_>) -> Self {
+        Self { ahead: &program.cycles, open: Vec::new() }
+    }
+
+    /// The outermost cycle that repeats the use at `position` of a value that is `defined` outside it.
+    pub fn repeating(&mut self, defined: Position, position: Position) -> Option<Cycle> {
+        while let [cycle, rest @ ..] = self.ahead
+            && cycle.start <= position
+        {
+            while self.open.pop_if(|outer| outer.end < cycle.start).is_some() {}
+            self.open.push(*cycle);
+            self.ahead = rest;
+        }
+        while self.open.pop_if(|cycle| cycle.end < position).is_some() {}
+        self.open.get(self.open.partition_point(|cycle| cycle.start <= defined)).copied()
     }
 }

@@ -1,14 +1,23 @@
-//! Carries destinations backwards: an op whose result is going to be inserted somewhere is given
-//! that very place to write to.
+//! Destination passing: an op whose result is going to be inserted somewhere is given that very place
+//! to write to.
 //!
-//! Only an operand whose contents do not matter is replaced. If the place turns out to be in use,
-//! the analysis gives the op a new buffer, and nothing is lost.
+//! ```text
+//! %e = tensor.empty()                          %e = tensor.extract_slice %t[4] [4] [1]
+//! %f = linalg.fill ins(%x) outs(%e)      =>    %f = linalg.fill ins(%x) outs(%e)
+//! %r = tensor.insert_slice %f into %t[4]       %r = tensor.insert_slice %f into %t[4]
+//! ```
+//!
+//! This only proposes the place. If it turns out to be in use, the analysis gives the op a new buffer.
+//! The tensors keep their values, because an operand is replaced only if its contents do not matter,
+//! and only if it is proved to have the size of the inserted tensor.
 
 use ir_core::bufferize::{Access, Insertion, Origin, View};
 use ir_core::prelude::*;
+use ir_core::stack;
 
 use super::erase_unused;
 use super::producers::{is_repeatable, overwrites};
+use crate::alias::Models;
 use crate::one_shot::scope::{Unit, anchor};
 
 /// Bounds on searches, which keep the whole linear.
@@ -18,128 +27,166 @@ const MOST_CROSSED: usize = 256;
 
 /// The operands that may be replaced.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Starts {
+pub(super) enum Replace {
     EmptyOnly,
-    AnyOverwrite,
+    AnyOverwritten,
 }
 
 /// `ops` has the unit's insertions in order, perhaps among other ops.
-pub(super) fn pass_backwards(ops: &[Op], unit: &Unit, ir: &mut Ir, starts: Starts) -> Result {
-    let mut search = Search { unit, starts, claimed: SideTable::default() };
+pub(super) fn propose(ops: &[Op], unit: &Unit, ir: &mut Ir, replace: Replace) -> Result {
+    let mut search = Search { models: &unit.models, replace, is_claimed: SideTable::default() };
     let mut replaced = Vec::new();
     // The outermost destination comes last, and must be passed on first.
     for &op in ops.iter().rev() {
-        let Some(model) = unit.model(op, ir)? else { continue };
-        let Some(insertion) = model.insertion(ir) else { continue };
-        let Some(start) = search.start(op, &insertion, ir)? else { continue };
-        let Some((dest, hoisted)) = search.reach(op, &insertion, start.op, ir)? else { continue };
-        let mut rw = Rewriter::before(ir, start.op);
-        hoisted.into_iter().for_each(|op| _ = rw.move_op(op, InsertPoint::Before(start.op)));
-        let (old, Some(target)) = (start.value(&rw), model.extract_target(&mut rw, dest)) else {
+        let Some(model) = unit.models.model(op, ir)? else { continue };
+        let Some((insertion, block)) = model.insertion(ir).zip(anchor(op, ir).parent_block(ir)) else {
             continue;
         };
-        if target.ty(&rw) == old.ty(&rw) {
-            start.set(&mut rw, target);
+        let goal = Goal { op, insertion: &insertion, dest: op.operands(ir)[insertion.dest] };
+        let starts = search.starts(op.operands(ir)[insertion.source], block, goal, ir)?;
+        let Some(first) = starts.first().and_then(|start| block.ancestor_of(ir, start.op)) else { continue };
+        let Some((dest, hoisted)) = search.dest_before(first, goal, ir)? else { continue };
+        let mut rw = Rewriter::before(ir, first);
+        hoisted.into_iter().for_each(|op| _ = rw.move_op(op, InsertPoint::Before(first)));
+        let Some(target) = model.extract_target(&mut rw, dest) else { continue };
+        for start in starts {
+            replaced.push(start.value(&rw));
+            if target.ty(&rw) == start.value(&rw).ty(&rw) {
+                start.set(&mut rw, target);
+            }
         }
-        replaced.extend([old, target]);
+        replaced.push(target);
     }
     erase_unused(&mut Rewriter::before(ir, unit.op), replaced);
     Ok(())
 }
 
+/// The insertion that a search starts from.
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    op: Op,
+    insertion: &'a Insertion,
+    dest: Value,
+}
+
+/// Where the buffer of a tensor comes from. Each of these operands has the tensor's size.
+enum Previous {
+    Updated(Use),
+    Overwritten(Use),
+    /// What each arm of a branch yields.
+    Arms(Vec<Use>),
+    Unknown,
+}
+
 struct Search<'a> {
-    unit: &'a Unit,
-    starts: Starts,
+    models: &'a Models,
+    replace: Replace,
     /// The tensors that already have a destination.
-    claimed: SideTable<Value, bool>,
+    is_claimed: SideTable<Value, bool>,
 }
 
 impl Search<'_> {
-    fn origin(&self, value: Value, ir: &Ir) -> Result<Option<(Box<dyn Bufferizable>, Origin)>> {
-        let Definition::Result(op, index) = value.definition(ir) else { return Ok(None) };
-        let model = if value.ty(ir).is_tensor() { self.unit.model(op, ir)? } else { None };
-        Ok(model.map(|model| {
-            let origin = model.origin(ir, index);
-            (model, origin)
-        }))
-    }
-
-    /// The operand in whose buffer `value` is computed, and whether it is overwritten.
-    fn previous(&self, value: Value, ir: &Ir) -> Result<Option<(Use, bool)>> {
-        let Definition::Result(op, index) = value.definition(ir) else { return Ok(None) };
-        if let Some(branch) = self.unit.region_branch(op, ir) {
-            let edge = branch.edges(ir, op).into_iter().find(|edge| edge.target.is_none());
-            let operand =
-                edge.and_then(|it| Some(it.first_operand + index.checked_sub(it.first_input)?));
-            return Ok(operand
-                .filter(|&it| it < op.operands(ir).len())
-                .map(|index| (Use { op, index }, false)));
-        }
-        Ok(match self.origin(value, ir)? {
-            Some((model, Origin::InPlace(index)))
-                if !model.insertion(ir).is_some_and(|it| it.is_pinned) =>
-            {
-                Some((Use { op, index }, overwrites(model.access(ir, index))))
+    fn previous(&self, tensor: Value, ir: &Ir) -> Result<Previous> {
+        let Some(op) = tensor.defining_op(ir) else { return Ok(Previous::Unknown) };
+        let Some(branch) = self.models.region_branch(op, ir) else {
+            return Ok(match self.models.origin(tensor, ir)? {
+                Some((model, _)) if model.insertion(ir).is_some_and(|it| it.is_pinned) => Previous::Unknown,
+                Some((model, Origin::InPlace(index))) if overwrites(model.access(ir, index)) => {
+                    Previous::Overwritten(Use { op, index })
+                }
+                Some((_, Origin::InPlace(index))) => Previous::Updated(Use { op, index }),
+                _ => Previous::Unknown,
+            });
+        };
+        let mut back_edges = op.exits(ir).flat_map(|exit| branch.edges(ir, exit));
+        if !back_edges.any(|edge| edge.target.is_some()) {
+            let yielded = Models::incoming(&*branch, tensor, ir);
+            if yielded.iter().all(|it| it.op != op) {
+                return Ok(Previous::Arms(yielded));
             }
-            _ => None,
+        }
+        // A loop may yield a tensor of another size than it started with.
+        let (initial, is_always_updated) = self.models.initial_values(&*branch, tensor, ir)?;
+        Ok(match initial[..] {
+            [only] if is_always_updated || tensor.ty(ir).has_static_shape() => Previous::Updated(only),
+            _ => Previous::Unknown,
         })
     }
 
-    /// The operand that starts the chain of updates whose end is inserted, unless that chain is
-    /// already in its place.
-    fn start(&mut self, op: Op, insertion: &Insertion, ir: &Ir) -> Result<Option<Use>> {
-        let (block, dest) = (anchor(op, ir).parent_block(ir), op.operands(ir)[insertion.dest]);
-        let mut value = op.operands(ir)[insertion.source];
+    /// The operands that start the chains of updates which end in `tensor`, a value of `block`: one, or
+    /// one in each arm of a branch. There are none if a chain is already in its place.
+    fn starts(&mut self, mut tensor: Value, block: Block, goal: Goal<'_>, ir: &Ir) -> Result<Vec<Use>> {
         let (mut overwritten, mut first) = (None, None);
-        while !self.claimed[value] && value != dest && value.parent_block(ir) == block {
-            let Some((operand, is_overwritten)) = self.previous(value, ir)? else { break };
-            // Such a tensor would be left in memory that the program goes on to use.
-            if dest.ty(ir).is_memref() && value.single_use(ir).is_none() && overwritten.is_none() {
-                return Ok(None);
+        while !self.is_claimed[tensor] && tensor != goal.dest && tensor.parent_block(ir) == Some(block) {
+            // With other uses, it would be left in memory that the program goes on to write.
+            if goal.dest.ty(ir).is_memref() && tensor.single_use(ir).is_none() && overwritten.is_none() {
+                break;
             }
-            self.claimed[value] = true;
-            overwritten = overwritten.or(is_overwritten.then_some(operand));
-            (first, value) = (Some(operand), operand.value(ir));
+            let operand = match self.previous(tensor, ir)? {
+                Previous::Updated(operand) => operand,
+                Previous::Overwritten(operand) => {
+                    overwritten = overwritten.or(Some(operand));
+                    operand
+                }
+                Previous::Arms(yielded) if overwritten.is_none() => {
+                    self.is_claimed[tensor] = true;
+                    return stack::grow(|| self.starts_in_arms(&yielded, goal, ir));
+                }
+                Previous::Arms(_) | Previous::Unknown => break,
+            };
+            self.is_claimed[tensor] = true;
+            (first, tensor) = (Some(operand), operand.value(ir));
         }
-        let is_empty = |origin: Option<(_, Origin)>| matches!(origin, Some((_, Origin::Empty)));
-        let (is_settled, starts_empty) = match self.origin(value, ir)? {
+        let is_in_place = match self.models.origin(tensor, ir)? {
             Some((model, Origin::View(source, view))) => {
-                let source = model.op().operands(ir)[source];
-                let is_target =
-                    source == dest && insertion.slice.clone().map(View::Slice) == Some(view);
-                (is_target, is_empty(self.origin(source, ir)?))
+                model.op().operands(ir)[source] == goal.dest
+                    && goal.insertion.slice.clone().map(View::Slice) == Some(view)
             }
             // The program chose that buffer itself.
-            Some((_, Origin::Uninitialized)) => (true, false),
-            origin => (value == dest && insertion.slice.is_none(), is_empty(origin)),
+            Some((_, Origin::Uninitialized)) => true,
+            _ => tensor == goal.dest && goal.insertion.slice.is_none(),
         };
-        let overwritten = overwritten.filter(|_| self.starts == Starts::AnyOverwrite);
-        Ok(overwritten.or(first.filter(|_| starts_empty)).filter(|_| !is_settled))
+        let start = match overwritten {
+            _ if is_in_place => None,
+            Some(_) if self.replace == Replace::AnyOverwritten => overwritten,
+            _ if self.models.root(tensor, ir)? == Some(Origin::Empty) => first,
+            _ => None,
+        };
+        Ok(start.into_iter().collect())
+    }
+
+    /// If one arm gave its tensor elsewhere, the branch's result might overlap the destination without
+    /// being it, which costs a second copy. So each arm must have a start.
+    fn starts_in_arms(&mut self, yielded: &[Use], goal: Goal<'_>, ir: &Ir) -> Result<Vec<Use>> {
+        let mut all = Vec::new();
+        for at in yielded {
+            let Some(block) = at.op.parent_block(ir) else { continue };
+            match &self.starts(at.value(ir), block, goal, ir)?[..] {
+                [] => return Ok(Vec::new()),
+                starts => all.extend(starts),
+            }
+        }
+        Ok(all)
     }
 
     /// A version of the destination that can be had before `start`, and the ops to move there first.
-    fn reach(
-        &self,
-        op: Op,
-        insertion: &Insertion,
-        start: Op,
-        ir: &Ir,
-    ) -> Result<Option<(Value, Vec<Op>)>> {
-        let mut hoisted = Vec::new();
+    fn dest_before(&self, start: Op, goal: Goal<'_>, ir: &Ir) -> Result<Option<(Value, Vec<Op>)>> {
+        let (Goal { op, insertion, mut dest }, mut hoisted) = (goal, Vec::new());
         for (index, &operand) in op.operands(ir).iter().enumerate() {
-            if index != insertion.source
-                && index != insertion.dest
-                && !self.hoist(operand, start, ir, &mut hoisted, 0)?
-            {
+            let is_index = index != insertion.source && index != insertion.dest;
+            if is_index && !self.hoist(operand, start, ir, &mut hoisted, 0)? {
                 return Ok(None);
             }
         }
-        let mut dest = op.operands(ir)[insertion.dest];
-        if dest.ty(ir).is_memref() && !leaves_memory_alone(start, op, ir) {
+        let is_memory = match self.models.buffer_origin(dest, ir)? {
+            Some(origin) => matches!(origin, Origin::Buffer { .. }),
+            None => insertion.is_pinned,
+        };
+        if is_memory && !self.leaves_memory_alone(start, anchor(op, ir), ir)? {
             return Ok(None);
         }
         for _ in 0..MOST_EARLIER_VERSIONS {
-            let (before, origin) = (hoisted.len(), self.origin(dest, ir)?);
+            let (before, origin) = (hoisted.len(), self.models.origin(dest, ir)?);
             if origin.as_ref().is_some_and(|(model, _)| model.memory_space(ir).is_some()) {
                 break;
             }
@@ -149,9 +196,7 @@ impl Search<'_> {
             hoisted.truncate(before);
             // Another part of the destination is inserted in between.
             match origin {
-                Some((model, Origin::InPlace(earlier)))
-                    if model.insertion(ir).is_some_and(|it| it.slice.is_some()) =>
-                {
+                Some((model, Origin::InPlace(earlier))) if model.insertion(ir).is_some_and(|it| it.slice.is_some()) => {
                     dest = model.op().operands(ir)[earlier];
                 }
                 _ => break,
@@ -161,35 +206,21 @@ impl Search<'_> {
     }
 
     /// Whether `value` is defined before `start` once the ops that this adds to `hoisted` are.
-    fn hoist(
-        &self,
-        value: Value,
-        start: Op,
-        ir: &Ir,
-        hoisted: &mut Vec<Op>,
-        depth: usize,
-    ) -> Result<bool> {
+    fn hoist(&self, value: Value, start: Op, ir: &Ir, hoisted: &mut Vec<Op>, depth: usize) -> Result<bool> {
         let late = value.defining_op(ir).filter(|&op| op == start || start.is_before(ir, op));
         let Some(op) = late.filter(|op| !hoisted.contains(op)) else { return Ok(true) };
-        let is_movable = match self.origin(value, ir)? {
+        let is_movable = match self.models.origin(value, ir)? {
             Some((_, Origin::Empty | Origin::View(..) | Origin::Constant)) => op.is_effect_free(ir),
-            Some((_, Origin::Buffer { is_restrict: true, .. })) => {
-                leaves_memory_alone(start, op, ir)
-            }
+            Some((_, Origin::Buffer { is_restrict: true, .. })) => self.leaves_memory_alone(start, op, ir)?,
             Some((model, _)) => is_repeatable(&*model, ir),
-            None => {
-                (op.has_trait::<Pure>(ir) && op.is_effect_free(ir))
-                    || self.asks_for_shape(op, ir)?
-            }
+            None => op.has_trait::<Pure>(ir) && op.is_effect_free(ir) || self.asks_for_shape(op, ir)?,
         };
         if op == start || !is_movable || hoisted.len() + depth >= MOST_HOISTED {
             return Ok(false);
         }
         // What its regions use from outside is as much an input as its operands are.
-        let is_outer =
-            |value: &Value| !op.regions(ir).iter().any(|region| region.defines(ir, *value));
-        let inputs: Vec<Value> =
-            op.walk(ir).flat_map(|op| op.operands(ir)).copied().filter(is_outer).collect();
+        let is_outer = |value: &Value| !op.regions(ir).iter().any(|region| region.defines(ir, *value));
+        let inputs: Vec<Value> = op.walk(ir).flat_map(|op| op.operands(ir)).copied().filter(is_outer).collect();
         for input in inputs {
             if !self.hoist(input, start, ir, hoisted, depth + 1)? {
                 return Ok(false);
@@ -200,15 +231,24 @@ impl Search<'_> {
     }
 
     fn asks_for_shape(&self, op: Op, ir: &Ir) -> Result<bool> {
-        let is_query =
-            op.operand_types(ir).next().is_some_and(Type::is_tensor) && op.is_effect_free(ir);
-        Ok(is_query
-            && self.unit.model(op, ir)?.is_some_and(|it| it.access(ir, 0) == Access::SHAPE_ONLY))
+        let is_query = op.operand_types(ir).next().is_some_and(Type::is_tensor) && op.is_effect_free(ir);
+        Ok(is_query && self.models.model(op, ir)?.is_some_and(|it| it.access(ir, 0) == Access::SHAPE_ONLY))
     }
-}
 
-/// Whether no op from `first` up to `end` touches memory, so that none notices an early write.
-fn leaves_memory_alone(first: Op, end: Op, ir: &Ir) -> bool {
-    let mut ops = std::iter::successors(Some(first), |op| op.next(ir)).take(MOST_CROSSED);
-    ops.find(|&op| op == end || !op.is_effect_free(ir)) == Some(end)
+    /// Whether no op from `first` up to `end` would notice a write to memory that comes early.
+    fn leaves_memory_alone(&self, first: Op, end: Op, ir: &Ir) -> Result<bool> {
+        for op in std::iter::successors(Some(first), |op| op.next(ir)).take(MOST_CROSSED) {
+            if op == end {
+                return Ok(true);
+            } else if op.is_effect_free(ir) {
+                continue;
+            }
+            // A `restrict` tensor is the destination itself, or is in other memory.
+            let &[result] = op.results(ir) else { break };
+            if !matches!(self.models.origin(result, ir)?, Some((_, Origin::Buffer { is_restrict: true, .. }))) {
+                break;
+            }
+        }
+        Ok(false)
+    }
 }

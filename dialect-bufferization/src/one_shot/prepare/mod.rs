@@ -1,5 +1,8 @@
 //! Rewrites on tensors that let the analysis do without copies.
+//!
+//! Each keeps the value of every tensor, whatever the analysis decides afterwards.
 
+mod accumulators;
 mod constants;
 mod destinations;
 mod producers;
@@ -10,7 +13,8 @@ use std::borrow::Cow;
 use ir_core::bufferize::{Options, Origin};
 use ir_core::prelude::*;
 
-use super::scope::{Unit, anchor, has_tensors};
+use self::destinations::Replace;
+use super::scope::{Unit, anchor, has_tensors, token_views};
 
 pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> {
     let mut unit = Unit::new(root);
@@ -26,9 +30,13 @@ pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> 
     }
 
     let (mut cheap, mut empty, mut insertions) = (Vec::new(), Vec::new(), Vec::new());
-    let mut expansions = Vec::new();
+    let (mut expansions, mut loops) = (Vec::new(), Vec::new());
     for op in ops {
-        let Some(model) = unit.model(op, ir)? else { continue };
+        unit.has_tokens |= token_views(op, ir).next().is_some();
+        let Some(model) = unit.models.model(op, ir)? else {
+            loops.extend(unit.models.region_branch(op, ir));
+            continue;
+        };
         shared::confine_iterations(&*model, &unit, ir)?;
         if model.insertion(ir).is_some() {
             insertions.push(op);
@@ -43,7 +51,7 @@ pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> 
     }
     if !unit.skips_analysis(options, ir) {
         for (op, operand) in expansions {
-            constants::view(op, operand, &unit, ir, options)?;
+            constants::view(op, operand, &unit.models, ir, options)?;
         }
         [&mut cheap, &mut empty, &mut insertions]
             .into_iter()
@@ -51,15 +59,20 @@ pub(super) fn prepare(root: Op, ir: &mut Ir, options: &Options) -> Result<Unit> 
         cheap.into_iter().rev().try_for_each(|op| producers::repeat_for_writers(op, &unit, ir))?;
         if options.short_lifetimes {
             empty.into_iter().try_for_each(|op| producers::split_empty(op, &unit, ir))?;
+            for branch in loops.iter().rev() {
+                if !branch.op().is_erased(ir) {
+                    accumulators::keep_in_place(&**branch, &unit.models, ir)?;
+                }
+            }
         }
-        destinations::pass_backwards(&insertions, &unit, ir, destinations::Starts::AnyOverwrite)?;
+        destinations::propose(&insertions, &unit, ir, Replace::AnyOverwritten)?;
     }
     Ok(unit)
 }
 
 pub(super) fn eliminate_empty_tensors(root: Op, ir: &mut Ir) -> Result {
     let unit = Unit::new(root);
-    destinations::pass_backwards(&tensor_ops(&unit, ir), &unit, ir, destinations::Starts::EmptyOnly)
+    destinations::propose(&tensor_ops(&unit, ir), &unit, ir, Replace::EmptyOnly)
 }
 
 fn tensor_ops(unit: &Unit, ir: &Ir) -> Vec<Op> {
@@ -79,18 +92,20 @@ fn survey(unit: &mut Unit, ir: &mut Ir, options: &Options) -> Vec<Op> {
             let symbol = op.constant(ir).and_then(Attr::cast::<SymbolRefAttr>);
             referenced.extend(symbol.and_then(|name| op.resolve_symbol(ir, name)));
         }
-        owners.extend(
-            op.regions(ir).iter().any(|it| it.entry(ir) != it.last_block(ir)).then_some(op),
-        );
+        if op.regions(ir).iter().any(|it| it.entry(ir) != it.last_block(ir)) {
+            owners.push(op);
+        }
     });
-    for owner in owners.into_iter().rev().filter(|_| !ops.is_empty()) {
-        for region in owner.regions(ir).to_vec() {
-            erase_unreachable(region, &mut Rewriter::before(ir, owner));
+    if !ops.is_empty() {
+        for owner in owners.into_iter().rev() {
+            for region in owner.regions(ir).to_vec() {
+                erase_unreachable(region, &mut Rewriter::before(ir, owner));
+            }
         }
     }
     ops.retain(|op| !op.is_erased(ir));
     unit.referenced = referenced;
-    unit.excluded = ops.iter().copied().filter(|&op| is_excluded(op, ir, options)).collect();
+    unit.models.excluded = ops.iter().copied().filter(|&op| is_excluded(op, ir, options)).collect();
     let callee = |op: &Op| op.interface::<dyn CallLike>(ir)?.resolve(ir);
     unit.callees = ops.iter().filter_map(callee).collect();
     ops
@@ -136,9 +151,9 @@ fn decompose_all(ops: &[Op], unit: &Unit, ir: &mut Ir, options: &Options) -> Res
 }
 
 fn decompose(op: Op, unit: &Unit, rw: &mut Rewriter<'_>, options: &Options) -> Result {
-    match unit.model(op, rw)? {
+    match unit.models.model(op, rw)? {
         Some(model) => model.decompose(rw, options),
-        None if unit.allows(op) && op.has_trait::<Elementwise>(rw) => {
+        None if unit.models.allows(op) && op.has_trait::<Elementwise>(rw) => {
             (options.builders.elementwise)(rw, op, options)
         }
         None => Ok(()),
@@ -148,8 +163,9 @@ fn decompose(op: Op, unit: &Unit, rw: &mut Rewriter<'_>, options: &Options) -> R
 /// Erases the ops of those `values` that nothing needs, and then those of their operands.
 pub(super) fn erase_unused(rw: &mut Rewriter<'_>, mut values: Vec<Value>) {
     while let Some(value) = values.pop() {
-        let op = (!value.is_erased(rw)).then(|| value.defining_op(rw)).flatten();
-        if let Some(op) = op.filter(|op| op.is_dead(rw)) {
+        if !value.is_erased(rw)
+            && let Some(op) = value.defining_op(rw).filter(|op| op.is_dead(rw))
+        {
             values.extend(op.operands(rw));
             rw.erase(op);
         }

@@ -24,10 +24,10 @@ pub(super) fn repeat_for_writers(producer: Op, unit: &Unit, ir: &mut Ir) -> Resu
     };
     let (mut writers, mut readers) = (Vec::new(), Vec::new());
     for at in result.uses(ir) {
-        match unit.model(at.op, ir)?.map(|model| model.access(ir, at.index)) {
+        match unit.models.model(at.op, ir)?.map(|model| model.access(ir, at.index)) {
             Some(access) if access.writes() && !overwrites(access) => writers.push(at),
             Some(access) if access.writes() || access == Access::SHAPE_ONLY => {}
-            None if unit.allows(at.op) && at.op.implements::<dyn LoopLike>(ir) => writers.push(at),
+            None if unit.models.allows(at.op) && at.op.implements::<dyn LoopLike>(ir) => writers.push(at),
             _ => readers.push(at.op),
         }
     }
@@ -46,7 +46,7 @@ pub(super) fn repeat_for_writers(producer: Op, unit: &Unit, ir: &mut Ir) -> Resu
 pub(super) fn split_empty(empty: Op, unit: &Unit, ir: &mut Ir) -> Result {
     let mut uses = Vec::new();
     for at in empty.results(ir)[0].uses(ir) {
-        let access = unit.model(at.op, ir)?.map(|model| model.access(ir, at.index));
+        let access = unit.models.model(at.op, ir)?.map(|model| model.access(ir, at.index));
         if access.is_none_or(|it| it.writes() || !it.has(Access::READ.and(Access::SHAPE_ONLY))) {
             uses.push(at);
         }

@@ -10,12 +10,13 @@ use crate::one_shot::scope::Unit;
 /// use of it outside the slices that this iteration inserts becomes a use of the operand.
 pub(super) fn confine_iterations(model: &dyn Bufferizable, unit: &Unit, ir: &mut Ir) -> Result {
     let op = model.op();
-    for index in
-        (0..op.operands(ir).len()).filter(|_| !op.regions(ir).is_empty()).collect::<Vec<_>>()
-    {
-        let operand = op.operands(ir)[index];
-        let shared = operand.ty(ir).is_tensor().then(|| model.shared_argument(ir, index)).flatten();
-        if let Some(shared) = shared {
+    if op.regions(ir).is_empty() {
+        return Ok(());
+    }
+    for (index, operand) in op.operands(ir).to_vec().into_iter().enumerate() {
+        if operand.ty(ir).is_tensor()
+            && let Some(shared) = model.shared_argument(ir, index)
+        {
             foreign_uses(shared, unit, ir)?.into_iter().for_each(|it| it.set(ir, operand));
         }
     }
@@ -26,7 +27,7 @@ fn foreign_uses(shared: Value, unit: &Unit, ir: &Ir) -> Result<Vec<Use>> {
     let mut indices = Indices::default();
     let (mut owned, mut others) = (Vec::new(), Vec::new());
     for at in shared.uses(ir) {
-        let Some(model) = unit.model(at.op, ir)? else {
+        let Some(model) = unit.models.model(at.op, ir)? else {
             others.push((at, None));
             continue;
         };

@@ -1,0 +1,64 @@
+//! Finds the calls whose functions free their arguments, against the convention.
+
+use ir_core::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::alias::{freed_by, viewed};
+
+/// The operands of calls in `scope` that the callee, or one of its callees, frees.
+pub(super) fn call_operands(scope: Op, ir: &Ir) -> Result<FxHashSet<Use>> {
+    let mut freed = Vec::new();
+    let callers_are_elsewhere = scope.implements::<dyn FunctionLike>(ir) && scope.parent_op(ir).is_some();
+    for op in scope.walk(ir) {
+        for buffer in freed_by(op, ir) {
+            if callers_are_elsewhere && argument_behind(buffer, ir).is_some_and(|it| it.0 == scope) {
+                let message = "frees an argument of its function, which the callers must know of; \
+                               run deallocation on the module, and not on each function";
+                return Err(op.error(ir, message));
+            }
+            freed.push(buffer);
+        }
+    }
+    Ok(call_operands_among(scope, ir, freed))
+}
+
+/// The op and the index of the argument that `buffer` is a view of.
+fn argument_behind(buffer: Value, ir: &Ir) -> Option<(Op, usize)> {
+    // In a graph region, views may form a cycle.
+    const MOST_VIEWS: usize = 1 << 12;
+    let root = std::iter::successors(Some(buffer), |&it| viewed(it, ir)).take(MOST_VIEWS).last()?;
+    match root.definition(ir) {
+        Definition::Argument(block, index) if block.is_entry(ir) => Some((block.parent_op(ir)?, index)),
+        _ => None,
+    }
+}
+
+/// The operands of calls in `scope` that are one of `worklist` in the callee, or in one of its callees.
+pub(crate) fn call_operands_among(scope: Op, ir: &Ir, mut worklist: Vec<Value>) -> FxHashSet<Use> {
+    let (mut consumed, mut calls) = (FxHashSet::default(), None);
+    while let Some(buffer) = worklist.pop() {
+        let Some((function, index)) = argument_behind(buffer, ir) else { continue };
+        let calls = calls.get_or_insert_with(|| calls_by_callee(scope, ir));
+        for first in calls.get(&function).into_iter().flatten() {
+            let operand = Use { op: first.op, index: first.index + index };
+            if operand.index < first.op.operands(ir).len() && consumed.insert(operand) {
+                worklist.push(operand.value(ir));
+            }
+        }
+    }
+    consumed
+}
+
+/// For each function, the first argument of each call to it.
+fn calls_by_callee(scope: Op, ir: &Ir) -> FxHashMap<Op, Vec<Use>> {
+    let mut calls: FxHashMap<Op, Vec<Use>> = FxHashMap::default();
+    for call in scope.walk(ir).filter_map(|op| op.interface::<dyn CallLike>(ir)) {
+        if let Some(callee) = call.resolve(ir) {
+            calls
+                .entry(callee)
+                .or_default()
+                .push(Use { op: call.op(), index: call.argument_range(ir).start });
+        }
+    }
+    calls
+}
