@@ -24,7 +24,11 @@ pub(crate) fn find(attrs: &[NamedAttr], name: &str) -> Option<Attr> {
 }
 
 /// The argument that the result at `index` is declared to be.
-pub(crate) fn returned_argument(function: &dyn FunctionLike, index: usize, ir: &Ir) -> Option<usize> {
+pub(crate) fn returned_argument(
+    function: &dyn FunctionLike,
+    index: usize,
+    ir: &Ir,
+) -> Option<usize> {
     find(function.result_attrs(ir, index), RETURNS_ARGUMENT)?.cast::<i64>()?.try_into().ok()
 }
 
@@ -73,7 +77,10 @@ impl VerifyAttributes for Bufferization {
         {
             let inputs = function.signature(ir).inputs();
             let argument = returned_argument(&*function, index, ir).and_then(|it| inputs.get(it));
-            ensure!(argument.is_some_and(|it| it.is_memref()), "{name} must be the index of a memref argument, found {value}");
+            ensure!(
+                argument.is_some_and(|it| it.is_memref()),
+                "{name} must be the index of a memref argument, found {value}"
+            );
         }
         Ok(())
     }

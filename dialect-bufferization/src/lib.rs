@@ -17,7 +17,9 @@ mod report;
 
 use ir_core::prelude::*;
 
-pub use self::attributes::{ACCESS, BUFFER_LAYOUT, MANUAL_DEALLOCATION, RETURNS_ARGUMENT, WRITABLE};
+pub use self::attributes::{
+    ACCESS, BUFFER_LAYOUT, MANUAL_DEALLOCATION, RETURNS_ARGUMENT, WRITABLE,
+};
 pub use self::buffers::deallocate::{BufferDeallocationPipeline, BufferDeallocationSimplification};
 pub use self::buffers::deallocate::{ExpandRealloc, OwnershipBasedBufferDeallocation, deallocate};
 pub use self::buffers::placement::{BufferHoisting, BufferLoopHoisting};

@@ -41,10 +41,15 @@ pub fn bufferize(op: Op, ir: &mut Ir, options: &Options) -> Result {
     options.function_boundaries = true;
     options.boundary_layout = Layout::Identity;
     options.short_lifetimes = true;
-    let donated = if options.donate_writable_arguments { writable_arguments(op, ir) } else { FxHashSet::default() };
+    let donated = if options.donate_writable_arguments {
+        writable_arguments(op, ir)
+    } else {
+        FxHashSet::default()
+    };
     // Deallocation frees those buffers no later, and on every path.
     for_each_function(op, ir, |body, ir| {
-        let frees = body.walk(ir).filter(|&op| op.is::<DeallocTensor>(ir) && options.filter.allows(op, ir));
+        let frees =
+            body.walk(ir).filter(|&op| op.is::<DeallocTensor>(ir) && options.filter.allows(op, ir));
         frees.collect::<Vec<_>>().into_iter().for_each(|op| Rewriter::before(ir, op).erase(op));
         Ok(())
     })?;
@@ -66,7 +71,9 @@ fn writable_arguments(op: Op, ir: &Ir) -> FxHashSet<(Op, usize)> {
     let mut writable = FxHashSet::default();
     for function in op.walk(ir).filter_map(|op| op.interface::<dyn FunctionLike>(ir)) {
         for index in 0..function.signature(ir).inputs().len() {
-            if find(function.argument_attrs(ir, index), WRITABLE).and_then(Attr::cast::<bool>) == Some(true) {
+            if find(function.argument_attrs(ir, index), WRITABLE).and_then(Attr::cast::<bool>)
+                == Some(true)
+            {
                 writable.insert((function.op(), index));
             }
         }

@@ -67,7 +67,8 @@ allocations! {
 
 impl Alloca {
     fn verify_scope(self, ir: &Ir) -> Result {
-        let is_scope = |op: Op| op.has_trait::<AutomaticAllocationScope>(ir) || !op.def(ir).is_registered();
+        let is_scope =
+            |op: Op| op.has_trait::<AutomaticAllocationScope>(ir) || !op.def(ir).is_registered();
         ensure!(
             self.ancestors(ir).any(is_scope),
             "must be in a function or another allocation scope"

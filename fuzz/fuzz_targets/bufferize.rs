@@ -1,14 +1,17 @@
-//! Any valid program is refused, or is canonicalized and bufferized into a valid one.
+//! Any valid program is refused, or is canonicalized and bufferized into a valid one, by a plan that
+//! the checker accepts.
 #![no_main]
 
 use ir_core::{PassManager, Pipeline};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     ir_fuzz::with_program(input, |mut ir| {
-        for pass in ["canonicalize", "bufferize"] {
+        for pass in ["canonicalize", "bufferize{check-plans}", "plan-memory"] {
             let mut passes = PassManager::new(Pipeline::parse(&format!("builtin.module({pass})"))?);
             passes.verify_each = false;
-            passes.run(&mut ir)?;
+            passes.run(&mut ir).inspect_err(|error| {
+                assert!(!error.to_string().contains("plan is wrong"), "{error}");
+            })?;
             if let Err(error) = ir.root().verify(&ir) {
                 panic!("the IR is invalid after `{pass}`: {error}");
             }

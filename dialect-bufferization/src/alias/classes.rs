@@ -104,7 +104,9 @@ impl Class {
             Writer::Exposed => self.is_unknown,
             Writer::Outside => self.is_unknown || self.is_outside(),
             Writer::Unknown => self.as_writer().is_some(),
-            Writer::Hidden => has_other_name || self.is_unknown || self.is_argument || self.is_passed,
+            Writer::Hidden => {
+                has_other_name || self.is_unknown || self.is_argument || self.is_passed
+            }
         }
     }
 
@@ -114,7 +116,12 @@ impl Class {
 
     /// Whether it may be anything but memory that the function allocates and alone can reach.
     pub fn is_shared(self) -> bool {
-        self.is_outside() || self.is_unowned || self.is_unknown || self.is_escaped
+        self.is_outside() || self.is_unowned || self.is_opaque()
+    }
+
+    /// Whether it may come from, or go to, where the graph does not lead.
+    pub fn is_opaque(self) -> bool {
+        self.is_unknown || self.is_escaped
     }
 }
 
@@ -126,8 +133,11 @@ pub(crate) struct Classes {
 
 impl Classes {
     pub fn of(function: Op, ir: &Ir) -> Self {
-        let aliases = Aliases::of(function, ir, CallResults::Any);
-        let mut classes = Self::partition(&aliases, ir);
+        Self::of_aliases(&Aliases::of(function, ir, CallResults::Any), function, ir)
+    }
+
+    pub fn of_aliases(aliases: &Aliases, function: Op, ir: &Ir) -> Self {
+        let mut classes = Self::partition(aliases, ir);
         for (&value, node) in &aliases.nodes {
             let Some(class) = classes.class_mut(value) else { continue };
             match node.source {
@@ -141,7 +151,8 @@ impl Classes {
                 Source::Call => (class.is_called, class.is_unknown) = (true, true),
                 Source::Unknown => class.is_unknown = true,
                 Source::View(_) | Source::OneOf(_) => {
-                    let is_known = |it: &Value| it.ty(ir).is_memref() && aliases.nodes.contains_key(it);
+                    let is_known =
+                        |it: &Value| it.ty(ir).is_memref() && aliases.nodes.contains_key(it);
                     class.is_unknown |= !node.predecessors().iter().all(is_known);
                 }
             }

@@ -51,7 +51,9 @@ impl Aliases {
     pub fn of(function: Op, ir: &Ir, calls: CallResults) -> Self {
         let mut aliases = Self::default();
         for &argument in function.regions(ir).iter().flat_map(|region| region.arguments(ir)) {
-            aliases.nodes.insert(argument, Node { source: Source::Argument, inputs: Values::new() });
+            aliases
+                .nodes
+                .insert(argument, Node { source: Source::Argument, inputs: Values::new() });
         }
         for op in function.ops_in_scope(ir) {
             aliases.add_branches(op, ir);
@@ -94,7 +96,8 @@ impl Aliases {
             while let Some(value) = worklist.pop() {
                 if is_followed(value) && !known.contains_key(&value) {
                     known.insert(value, fact);
-                    worklist.extend(self.nodes.get(&value).into_iter().flat_map(Node::predecessors));
+                    worklist
+                        .extend(self.nodes.get(&value).into_iter().flat_map(Node::predecessors));
                 }
             }
         }

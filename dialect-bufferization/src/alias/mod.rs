@@ -17,5 +17,5 @@ mod tensors;
 pub(crate) use self::classes::{Class, Classes, Writer};
 pub(crate) use self::graph::{Aliases, CallResults};
 pub(crate) use self::source::{Source, changed_by, freed_by, is_heap, stored_by, viewed};
-pub(crate) use self::source::{is_parallel, is_token, may_hold_address};
+pub(crate) use self::source::{is_parallel, is_token, may_hold_address, root_of};
 pub(crate) use self::tensors::Models;

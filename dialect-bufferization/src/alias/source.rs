@@ -40,7 +40,11 @@ impl Source {
             && let Storage::ViewOf(source) | Storage::InPlaceOf(source) = field.storage
             && let &[source] = source.values(op, ir)
         {
-            return if op.is::<Cast>(ir) { Self::OneOf(smallvec![source]) } else { Self::View(source) };
+            return if op.is::<Cast>(ir) {
+                Self::OneOf(smallvec![source])
+            } else {
+                Self::View(source)
+            };
         }
         let allocation = Effect { kind: EffectKind::Allocate, on: Some(result) };
         if op.has_trait::<AllocatesOnStack>(ir) {
@@ -76,6 +80,16 @@ pub(crate) fn viewed(value: Value, ir: &Ir) -> Option<Value> {
     source.ty(ir).is_memref().then_some(source)
 }
 
+/// The buffer at the start of the chain of views that ends in `buffer`.
+pub(crate) fn root_of(buffer: Value, ir: &Ir) -> Value {
+    // In a graph region, views may form a cycle.
+    const MOST_VIEWS: usize = 1 << 12;
+    std::iter::successors(Some(buffer), |&it| viewed(it, ir))
+        .take(MOST_VIEWS)
+        .last()
+        .unwrap_or(buffer)
+}
+
 /// Whether `value` is a buffer that its op allocates on the heap.
 pub(crate) fn is_heap(value: Value, ir: &Ir) -> bool {
     let Definition::Result(op, index) = value.definition(ir) else { return false };
@@ -105,7 +119,8 @@ pub(crate) fn changed_by(op: Op, ir: &Ir) -> (Values, bool) {
         let buffers = op.operands(ir).iter().copied().filter(|it| it.ty(ir).is_memref());
         return (buffers.collect(), true);
     };
-    let changes = effects.iter().filter(|it| matches!(it.kind, EffectKind::Write | EffectKind::Free));
+    let changes =
+        effects.iter().filter(|it| matches!(it.kind, EffectKind::Write | EffectKind::Free));
     (changes.clone().filter_map(|it| it.on).collect(), changes.clone().any(|it| it.on.is_none()))
 }
 
@@ -129,7 +144,8 @@ pub(crate) fn stored_by(op: Op, ir: &Ir) -> Values {
     let is_element = |value: &Value| elements.contains(&value.ty(ir));
     let mut stored: Values = op.operands(ir).iter().copied().filter(is_element).collect();
     // A callee is taken to keep no number that it is given.
-    if !stored.is_empty() && (op.implements::<dyn CallLike>(ir) || changed_by(op, ir).0.is_empty()) {
+    if !stored.is_empty() && (op.implements::<dyn CallLike>(ir) || changed_by(op, ir).0.is_empty())
+    {
         stored.retain(|value| may_hold_address(value.ty(ir)));
     }
     stored

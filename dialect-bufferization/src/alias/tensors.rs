@@ -30,12 +30,17 @@ impl Models {
     pub fn region_branch(&self, op: Op, ir: &Ir) -> Option<Box<dyn RegionBranch>> {
         let edges = op.interface::<dyn RegionBranch>(ir)?;
         let has_tensors = op.result_types(ir).chain(op.operand_types(ir)).any(Type::is_tensor);
-        let needs_model = has_tensors && (!self.allows(op) || op.implements::<dyn Bufferizable>(ir));
+        let needs_model =
+            has_tensors && (!self.allows(op) || op.implements::<dyn Bufferizable>(ir));
         (!needs_model && !is_parallel(op, ir)).then_some(edges)
     }
 
     /// Where `tensor` is stored, with the model that says so.
-    pub fn origin(&self, tensor: Value, ir: &Ir) -> Result<Option<(Box<dyn Bufferizable>, Origin)>> {
+    pub fn origin(
+        &self,
+        tensor: Value,
+        ir: &Ir,
+    ) -> Result<Option<(Box<dyn Bufferizable>, Origin)>> {
         let Definition::Result(op, index) = tensor.definition(ir) else { return Ok(None) };
         if !tensor.ty(ir).is_tensor() {
             return Ok(None);
@@ -81,7 +86,9 @@ impl Models {
                 uses.push(at);
                 for &result in at.op.results(ir) {
                     match self.origin(result, ir)? {
-                        Some((_, Origin::View(source, _))) if source == at.index => worklist.push(result),
+                        Some((_, Origin::View(source, _))) if source == at.index => {
+                            worklist.push(result)
+                        }
                         Some((_, Origin::OneOf(_))) => return Ok(None),
                         None if super::may_hold_address(result.ty(ir)) => return Ok(None),
                         _ => {}

@@ -10,6 +10,11 @@ pub(crate) fn byte_size(ty: Type) -> Option<u64> {
     u64::try_from(buffer.element_count()?).ok()?.checked_mul(element_size(buffer.element())?)
 }
 
+/// The size of the elements of a buffer, whatever its layout.
+pub(crate) fn dense_size(ty: Type) -> Option<u64> {
+    byte_size(*ty.cast::<MemRefType>()?.with_layout(None))
+}
+
 fn element_size(ty: Type) -> Option<u64> {
     if let Some(complex) = ty.cast::<ComplexType>() {
         return element_size(complex.element())?.checked_mul(2);

@@ -1,11 +1,13 @@
 //! The passes on programs that have buffers: freeing them, moving them, and making do with fewer.
 
 pub(crate) mod deallocate;
+pub(crate) mod footprint;
 pub(crate) mod lifetimes;
 mod pack;
 pub(crate) mod placement;
 pub(crate) mod plan;
 pub(crate) mod reuse;
+mod rotate;
 pub(crate) mod signatures;
 pub(crate) mod to_memref;
 

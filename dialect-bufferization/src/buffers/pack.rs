@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A buffer that lives from `start` to `end`. No two of these times are equal.
+/// A buffer that lives from `start` to `end`. No item starts when any item ends.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Item {
     pub start: usize,
@@ -14,23 +14,33 @@ pub(crate) struct Item {
 pub(crate) fn pack(items: &[Item]) -> (Vec<u64>, u64) {
     let size =
         |offsets: &[u64]| items.iter().zip(offsets).map(|(it, at)| at + it.size).max().unwrap_or(0);
-    let mut events: Vec<(usize, usize)> =
-        (0..items.len()).flat_map(|it| [(items[it].start, it), (items[it].end, it)]).collect();
-    events.sort_unstable();
-    let mut best = in_order(items, &events);
-    if let Some(offsets) = largest_first(items, &events).filter(|it| size(it) < size(&best)) {
-        best = offsets;
+    let mut best = in_order(items, &events(items));
+    if let Some(places) = pack_around(items, &[]) {
+        let offsets: Vec<u64> = places.into_iter().map(|it| it.1).collect();
+        if size(&offsets) < size(&best) {
+            best = offsets;
+        }
     }
     let size = size(&best);
     (best, size)
 }
 
-/// Gives each item, from the largest down, the lowest place that fits. It must look at every pair
-/// that lives together, so it gives up where there are too many for linear time.
-fn largest_first(items: &[Item], events: &[(usize, usize)]) -> Option<Vec<u64>> {
-    let mut budget = 64 * items.len() + (1 << 16);
+/// The starts and ends of the items in order, each with its item.
+fn events(items: &[Item]) -> Vec<(usize, usize)> {
+    let both = |(index, item): (usize, &Item)| [(item.start, index), (item.end, index)];
+    let mut events: Vec<_> = items.iter().enumerate().flat_map(both).collect();
+    events.sort_unstable();
+    events
+}
+
+/// Gives each item, from the largest down, the lowest place that fits: in one of the `hosts` that starts
+/// after it ends, or else in the arena. It must look at every pair that lives together, so it gives up
+/// where there are too many for linear time.
+pub(crate) fn pack_around(items: &[Item], hosts: &[Item]) -> Option<Vec<(Option<usize>, u64)>> {
+    let mut budget =
+        (64 * items.len() + (1 << 16)).checked_sub(items.len().saturating_mul(hosts.len()) / 8)?;
     let (mut live, mut neighbours) = (BTreeSet::new(), vec![Vec::new(); items.len()]);
-    for &(_, item) in events {
+    for (_, item) in events(items) {
         if !live.remove(&item) {
             budget = budget.checked_sub(live.len())?;
             live.iter().for_each(|&other: &usize| neighbours[other].push(item));
@@ -40,21 +50,36 @@ fn largest_first(items: &[Item], events: &[(usize, usize)]) -> Option<Vec<u64>> 
     }
     let mut order: Vec<usize> = (0..items.len()).collect();
     order.sort_by_key(|&it| (std::cmp::Reverse(items[it].size), items[it].start));
-    let mut offsets: Vec<Option<u64>> = vec![None; items.len()];
-    for item in order {
-        let placed = neighbours[item].iter().filter_map(|&it| Some((offsets[it]?, items[it].size)));
-        let mut placed: Vec<(u64, u64)> = placed.collect();
-        placed.sort_unstable();
-        let mut offset = 0;
-        for (at, size) in placed {
-            if at >= offset + items[item].size {
-                break;
+    // The hosts that start first are of use to the fewest items, so they are filled first.
+    let mut by_start: Vec<usize> = (0..hosts.len()).collect();
+    by_start.sort_by_key(|&it| hosts[it].start);
+    let mut places: Vec<Option<(Option<usize>, u64)>> = vec![None; items.len()];
+    for index in order {
+        let Item { end, size, .. } = items[index];
+        let mut taken: Vec<_> = neighbours[index]
+            .iter()
+            .filter_map(|&it| Some((places[it]?, items[it].size)))
+            .collect();
+        taken.sort_unstable();
+        let lowest = |host: Option<usize>| {
+            let in_host = taken[taken.partition_point(|it| it.0.0 < host)..]
+                .iter()
+                .take_while(|it| it.0.0 == host);
+            let mut offset = 0;
+            for &((_, at), length) in in_host {
+                if at >= offset + size {
+                    break;
+                }
+                offset = offset.max(at + length);
             }
-            offset = offset.max(at + size);
-        }
-        offsets[item] = Some(offset);
+            (host, offset)
+        };
+        let fits = |&&host: &&usize| {
+            hosts[host].start > end && lowest(Some(host)).1 + size <= hosts[host].size
+        };
+        places[index] = Some(lowest(by_start.iter().find(fits).copied()));
     }
-    offsets.into_iter().collect()
+    places.into_iter().collect()
 }
 
 /// Allocates and frees in the order of the program, each time from the smallest gap that fits.

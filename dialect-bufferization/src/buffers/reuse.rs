@@ -1,12 +1,17 @@
 //! Saves allocations where that costs no peak memory: a dead buffer stands in for the next one of
-//! its type, and one that a loop allocates each time is allocated before it.
+//! its type, and one that a loop allocates each time is allocated before it. If the loop carries that
+//! buffer, it is [rotated](super::rotate).
 
 use ir_core::prelude::*;
 use ir_core::stack;
 use rustc_hash::FxHashMap;
 
 use super::lifetimes::{Temporary, byte_size};
+use super::rotate::Rotation;
 use crate::alias::{freed_by, is_heap};
+
+/// A buffer this small costs no more than the alignment of another.
+const NEGLIGIBLE: u64 = 64;
 
 pub(crate) fn reuse(body: Region, ir: &mut Ir) {
     for block in body.blocks(ir).collect::<Vec<_>>() {
@@ -20,14 +25,16 @@ fn reuse_in(block: Block, ir: &mut Ir) -> bool {
     for op in block.ops(ir).filter(|op| !op.regions(ir).is_empty()).collect::<Vec<_>>() {
         let inner: Vec<Block> =
             op.regions(ir).iter().flat_map(|region| region.blocks(ir)).collect();
-        if inner.into_iter().fold(false, |any, it| stack::grow(|| reuse_in(it, ir)) | any) {
-            hidden.push(op);
+        if inner.iter().fold(false, |any, &it| stack::grow(|| reuse_in(it, ir)) | any) {
+            // A rotation replaces the op, but not its blocks.
+            hidden.extend(inner[0].parent_op(ir));
         }
     }
     sink_allocations(block, ir);
-    let mut usage = Usage::of(block, ir, &hidden);
+    let rotations = Rotation::all_in(block, ir);
+    let mut usage = Usage::of(block, ir, &hidden, &rotations);
     let temporaries = usage.merge_temporaries(ir);
-    let hoisted = usage.hoist(block, temporaries, ir);
+    let hoisted = usage.rotate(ir) + usage.hoist(block, temporaries, ir);
     hoisted < usage.allocations
 }
 
@@ -56,16 +63,27 @@ struct Usage {
     slack: Slack,
     moments: usize,
     spans: Vec<Span>,
+    /// Each with the moments of its allocation and its free.
+    rotations: Vec<(Rotation, usize, usize)>,
     /// How many of the moments' ops are left.
     allocations: usize,
 }
 
 impl Usage {
     /// `hidden` are the ops whose regions allocate, in order.
-    fn of(block: Block, ir: &Ir, mut hidden: &[Op]) -> Self {
-        let (mut live, mut levels, mut is_exact) = (0u64, Vec::new(), true);
-        let (mut starts, mut spans) = (FxHashMap::default(), Vec::new());
+    fn of(block: Block, ir: &Ir, mut hidden: &[Op], rotations: &[Rotation]) -> Self {
+        let mut live = rotations.iter().fold(0u64, |sum, it| sum.saturating_add(it.size));
+        let (mut levels, mut is_exact) = (Vec::new(), true);
+        let (mut starts, mut spans) = (FxHashMap::<Value, (usize, u64)>::default(), Vec::new());
+        let releases: FxHashMap<Op, Rotation> =
+            rotations.iter().map(|it| (it.release, *it)).collect();
+        let mut rotations = Vec::new();
         for op in block.ops(ir) {
+            if let Some(&rotation) = releases.get(&op) {
+                live = live.saturating_sub(rotation.size);
+                rotations.push((rotation, starts[&rotation.allocation.memref(ir)].0, levels.len()));
+                continue;
+            }
             let is_opaque = hidden.first() == Some(&op) || op.implements::<dyn CallLike>(ir);
             hidden = hidden.strip_prefix(&[op]).unwrap_or(hidden);
             let results = op.results(ir).iter().filter(|it| it.ty(ir).is_memref());
@@ -99,6 +117,7 @@ impl Usage {
             slack: Slack::new(slack.collect()),
             moments: levels.len(),
             spans,
+            rotations,
             allocations: levels.len(),
         }
     }
@@ -144,6 +163,28 @@ impl Usage {
         spans.into_iter().flatten().collect()
     }
 
+    /// Takes room for a buffer at the moments outside `start..end`, if there is that much.
+    fn widen(&mut self, start: usize, end: usize, size: u64) -> bool {
+        let outside = [0..start, end..self.moments];
+        let fits = outside.iter().all(|it| self.slack.least(it.clone()) >= size);
+        if fits {
+            outside.into_iter().for_each(|it| _ = self.slack.take(it, size));
+        }
+        fits
+    }
+
+    /// Rotates the carried buffers, and returns how many.
+    fn rotate(&mut self, ir: &mut Ir) -> usize {
+        let mut rotated = 0;
+        for (rotation, start, end) in std::mem::take(&mut self.rotations) {
+            if rotation.size <= NEGLIGIBLE || self.widen(start, end, rotation.size) {
+                rotation.apply(ir);
+                rotated += 1;
+            }
+        }
+        rotated
+    }
+
     /// Moves temporaries out of the loop whose body `block` is, and returns how many.
     fn hoist(&mut self, block: Block, spans: Vec<Span>, ir: &mut Ir) -> usize {
         let model = block.parent_op(ir).and_then(|op| op.interface::<dyn LoopLike>(ir));
@@ -157,9 +198,7 @@ impl Usage {
         for Span { temporary, start, end, size } in spans {
             let is_invariant =
                 !temporary.allocation.operands(ir).iter().any(|&it| region.defines(ir, it));
-            let outside = [0..start, end..self.moments];
-            if is_invariant && outside.iter().all(|it| self.slack.least(it.clone()) >= size) {
-                outside.into_iter().for_each(|it| _ = self.slack.take(it, size));
+            if is_invariant && self.widen(start, end, size) {
                 let after = InsertPoint::after(ir, repeated);
                 let mut rw = Rewriter::before(ir, repeated);
                 rw.move_op(temporary.allocation, InsertPoint::Before(repeated));

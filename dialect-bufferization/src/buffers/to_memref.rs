@@ -56,7 +56,8 @@ fn lower_dealloc(op: Dealloc, rw: &mut Rewriter<'_>, options: &Options) -> Resul
         [op.memrefs(rw), op.conditions(rw), op.retained(rw)].map(<[Value]>::to_vec);
     let (kept, count) = (retained.len(), retained.len() + buffers.len());
     // A lone buffer is compared with nothing.
-    let compared = retained.iter().chain(&buffers).take(if count > 1 || kept > 0 { count } else { 0 });
+    let compared =
+        retained.iter().chain(&buffers).take(if count > 1 || kept > 0 { count } else { 0 });
     let addresses: Vec<Value> =
         compared.map(|&it| rw.value(ExtractAlignedPointerAsIndex::build(it))).collect();
 
@@ -69,7 +70,8 @@ fn lower_dealloc(op: Dealloc, rw: &mut Rewriter<'_>, options: &Options) -> Resul
         }
     }
     let table = Table::new(entries, rw, options)?;
-    let flags: Vec<Value> = addresses[..kept].iter().map(|&it| table.has(it, kept..count, rw)).collect();
+    let flags: Vec<Value> =
+        addresses[..kept].iter().map(|&it| table.has(it, kept..count, rw)).collect();
     for (index, (buffer, mut condition)) in (kept..).zip(buffers.into_iter().zip(conditions)) {
         if index > 0 {
             let is_taken = table.has(addresses[index], 0..index, rw);

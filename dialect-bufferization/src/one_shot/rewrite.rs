@@ -4,7 +4,7 @@ use ir_core::bufferize::{BufferRewriter, Deferred, Options, Origin, State};
 use ir_core::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::plan::{Action, Form, Plan, Substitute, OperandPlan, Treatment};
+use super::plan::{Action, Form, OperandPlan, Plan, Substitute, Treatment};
 use super::scope::anchor;
 use super::{layouts, prepare};
 use crate::CopyReason;
@@ -59,7 +59,9 @@ fn wrap_at_definitions(plan: &Plan, ir: &mut Ir, options: &Options) -> Result<Fx
     for action in &plan.actions {
         match action {
             Action::Op { op, operands, .. } => {
-                let own = operands.iter().filter(|it| matches!(it.form, Form::Tensor(_)) && it.substitute.is_none());
+                let own = operands
+                    .iter()
+                    .filter(|it| matches!(it.form, Form::Tensor(_)) && it.substitute.is_none());
                 wrapped.extend(own.map(|it| Use { op: *op, index: it.index }));
             }
             Action::Snapshot { uses, .. } => copied.extend_from_slice(uses),
@@ -70,9 +72,11 @@ fn wrap_at_definitions(plan: &Plan, ir: &mut Ir, options: &Options) -> Result<Fx
     uses.sort_unstable_by_key(|&(tensor, at)| (tensor, at.op, at.index));
     for uses in uses.chunk_by(|a, b| a.0 == b.0) {
         let tensor = uses[0].0;
-        let (point, ty, location) = (InsertPoint::after_definition(ir, tensor), tensor.ty(ir), tensor.location(ir));
+        let (point, ty, location) =
+            (InsertPoint::after_definition(ir, tensor), tensor.ty(ir), tensor.location(ir));
         // The operand becomes a buffer once its definition is rewritten.
-        let wrapper = (options.builders.to_tensor)(&mut Rewriter::new(ir, point, location), tensor, ty)?;
+        let wrapper =
+            (options.builders.to_tensor)(&mut Rewriter::new(ir, point, location), tensor, ty)?;
         uses.iter().for_each(|(_, at)| at.set(ir, wrapper));
     }
     Ok(wrapped)

@@ -3,36 +3,45 @@
 use ir_core::bufferize::{Layout, Options};
 use ir_core::prelude::*;
 
-use crate::{Bufferization, CloneBuffer, CopyReason, one_shot_bufferize};
+use crate::buffers::deallocate::load_dialects;
+use crate::{CloneBuffer, CopyReason, ToBuffer, ToTensor, bufferize};
 
-/// Prints a remark for each copy, with its size and the reason for it. A program that has no buffers
-/// yet stays as it is, and the remarks are about the copies that bufferizing it would make.
-#[pass(on = Module, creates(Bufferization))]
+/// Prints a remark for each copy, with its size and the reason for it. A program that is still on tensors
+/// stays as it is, and the remarks are about the copies that `--bufferize` would make.
+#[pass(on = Module)]
 #[non_exhaustive]
 pub struct ExplainCopies;
 
 impl Pass for ExplainCopies {
     fn initialize(&mut self, context: &Context) -> Result {
-        Options::linked().load_dialects(context)
+        load_dialects(context, &Options::linked())
     }
 
     fn run(&self, op: Op, ir: &mut Ir, _: &mut PassState) -> Result {
-        let has = |test: fn(Type) -> bool| {
-            op.walk(ir).any(|op| op.result_types(ir).chain(op.operand_types(ir)).any(test))
-        };
         let body = op.regions(ir).first().and_then(|region| region.entry(ir));
-        let Some(body) = body.filter(|_| has(Type::is_tensor) && !has(Type::is_memref)) else {
+        let Some(body) = body.filter(|_| is_on_tensors(op, ir)) else {
             explain(op, ir);
             return Ok(());
         };
         let mut options = Options::linked();
-        (options.function_boundaries, options.allow_unknown_ops) = (true, true);
-        options.boundary_layout = Layout::Identity;
-        let trial = Rewriter::at_end(ir, body).clone_op(op, &mut Mapping::new());
-        let outcome = one_shot_bufferize(trial, ir, &options).map(|_| explain(trial, ir));
+        options.allow_unknown_ops = true;
+        let (trial, context) = (Rewriter::at_end(ir, body).clone_op(op, &mut Mapping::new()), ir.context().clone());
+        let (outcome, _warnings) = context.capture(|| bufferize(trial, ir, &options));
+        if outcome.is_ok() {
+            explain(trial, ir);
+        }
         Rewriter::at_end(ir, body).erase(trial);
         outcome
     }
+}
+
+/// Whether it has tensors, other than those that a bufferization leaves at its boundaries.
+fn is_on_tensors(root: Op, ir: &Ir) -> bool {
+    let has = |op: Op, test: fn(Type) -> bool| op.result_types(ir).chain(op.operand_types(ir)).any(test);
+    let is_boundary = |op: Op| op.is::<ToTensor>(ir) || op.is::<ToBuffer>(ir);
+    let computes = |op: Op| !is_boundary(op) && matches!(<dyn Bufferizable>::of(op, ir), Ok(Some(_)));
+    let has_buffers = root.walk(ir).any(|op| has(op, Type::is_memref));
+    root.walk(ir).any(|op| has(op, Type::is_tensor) && (!has_buffers || computes(op)))
 }
 
 /// The type of the buffer that `op` copies, and why, if it is a copy.
@@ -64,7 +73,11 @@ fn size(buffer: Type) -> String {
     let dimension = |&size: &i64| if size == DYNAMIC { "?x".into() } else { format!("{size}x") };
     let shape: String =
         buffer.shape().map_or("*x".into(), |shape| shape.iter().map(dimension).collect());
-    match Layout::Identity.buffer_type(buffer, None).ok().and_then(crate::buffers::lifetimes::byte_size) {
+    match Layout::Identity
+        .buffer_type(buffer, None)
+        .ok()
+        .and_then(crate::buffers::lifetimes::byte_size)
+    {
         Some(bytes) => format!("{bytes} bytes ({shape}{element})"),
         None => format!("a buffer of {shape}{element}"),
     }

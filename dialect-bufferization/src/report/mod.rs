@@ -12,10 +12,12 @@ use std::path::Path;
 
 use ir_core::OutputFile;
 use ir_core::prelude::*;
+use rustc_hash::FxHashMap;
 
 pub use self::explain::ExplainCopies;
 pub use self::reason::CopyReason;
 use self::usage::Usage;
+use crate::buffers::footprint::Level;
 
 /// Writes a page with each buffer's lifetime and size, the peak, and the copies with their reasons.
 #[pass]
@@ -36,9 +38,24 @@ impl Pass for MemoryReport {
 
 /// The page that [`MemoryReport`] writes about the functions in `op`.
 pub fn memory_report(op: Op, ir: &Ir) -> String {
-    let functions = op.walk(ir).filter_map(|op| op.interface::<dyn FunctionLike>(ir));
-    let usages = functions.filter(|it| !it.is_declaration(ir)).map(|it| Usage::of(&*it, ir));
-    page::Page(&usages.collect::<Vec<_>>()).to_string()
+    let all = op.walk(ir).filter_map(|op| op.interface::<dyn FunctionLike>(ir));
+    let functions: Vec<_> = all.filter(|it| !it.is_declaration(ir)).collect();
+    let indices: FxHashMap<Op, usize> = functions.iter().map(|it| it.op()).zip(0..).collect();
+    let callee = |op: Op| indices.get(&op.interface::<dyn CallLike>(ir)?.resolve(ir)?).copied();
+    let callees: Vec<Vec<usize>> =
+        functions.iter().map(|it| it.op().walk(ir).filter_map(callee).collect()).collect();
+    let mut usages: Vec<Option<Usage>> = functions.iter().map(|_| None).collect();
+    for index in crate::call_graph::rounds(&callees).into_iter().flatten().flat_map(|it| it.members)
+    {
+        // Only a function in the same cycle of calls has no usage yet.
+        let peak_of = |callee: Op| match indices.get(&callee).map(|&it| &usages[it]) {
+            Some(Some(usage)) => Level { bytes: usage.peak(), unknown: usage.is_dynamic.into() },
+            Some(None) => Level::UNKNOWN,
+            None => Level::default(),
+        };
+        usages[index] = Some(Usage::of(&*functions[index], &peak_of, ir));
+    }
+    page::Page(&usages.into_iter().flatten().collect::<Vec<_>>()).to_string()
 }
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {

@@ -23,8 +23,8 @@ const HEAD: &str = concat!(
 );
 
 const NOTE: &str = "Time counts ops in the order of the text, so a loop is shown once and the arms of \
-    a branch in turn. Arguments, globals and the temporaries of callees are not counted. A box's height \
-    is its size; its position is its offset only in an arena.";
+    a branch in turn. The peak counts what a callee allocates, but no argument or global. A box's \
+    height is its size; its position is its offset only in an arena.";
 
 /// Shows its contents as text, whatever they are.
 pub(super) struct Text<T>(pub T);
@@ -204,7 +204,7 @@ impl Display for Section<'_> {
 
 impl Section<'_> {
     fn peak(&self) -> String {
-        match (self.usage.peak(), self.usage.buffers.iter().all(|it| it.size.is_some())) {
+        match (self.usage.peak(), !self.usage.is_dynamic) {
             (peak, true) => Bytes(peak).to_string(),
             (0, false) => "dynamic".into(),
             (peak, false) => format!("{} + dynamic", Bytes(peak)),

@@ -50,7 +50,8 @@ impl CopyReason {
         Location::fused(named, Some(StringAttr::new(self.why).into()))
     }
 
-    /// The reason in the location of `op`, if it has one and does anything to memory.
+    /// The reason in the location of `op`, if it has one and is the copy. Other ops that were made beside
+    /// the copy, such as an allocation or a free, may have the same location.
     pub fn of(op: Op, ir: &Ir) -> Option<Self> {
         let LocationKind::Fused { locations, metadata } = op.location(ir).kind() else {
             return None;
@@ -66,7 +67,8 @@ impl CopyReason {
         };
         let reason =
             Self { why, write: part(WRITE)?, definition: part(DEFINITION), read: part(READ) };
-        (!op.is_effect_free(ir)).then_some(reason)
+        let has_two_buffers = op.operand_types(ir).filter(|ty| ty.is_memref()).count() >= 2;
+        (has_two_buffers && !op.is_effect_free(ir)).then_some(reason)
     }
 }
 

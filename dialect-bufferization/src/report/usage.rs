@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::CopyReason;
 use crate::alias::{Aliases, CallResults, freed_by, is_heap, may_hold_address};
-use crate::buffers::lifetimes::byte_size;
+use crate::buffers::footprint::{Footprint, Level, Scale, Times};
+use crate::buffers::lifetimes::dense_size;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -45,42 +46,12 @@ pub(super) struct Usage {
     pub duration: usize,
     pub buffers: Vec<Buffer>,
     pub copies: Vec<CopyOp>,
-    /// The bytes in the buffers of known size at each time. An arena counts as its views.
+    /// The bytes in the buffers of known size at each time, those of a running callee included.
     pub live: Vec<u128>,
+    /// Whether buffers of unknown size come on top at some time.
+    pub is_dynamic: bool,
     /// The first time at which that is the most.
     pub peak_time: usize,
-}
-
-/// When each op starts, and when the last op in it does.
-struct Times {
-    ops: Vec<Op>,
-    spans: FxHashMap<Op, (usize, usize)>,
-}
-
-impl Times {
-    fn of(body: Region, ir: &Ir) -> Self {
-        let (mut ops, mut walk) = (Vec::new(), body.walk(ir));
-        while let Some(op) = walk.next() {
-            ops.push(op);
-            if op.implements::<dyn FunctionLike>(ir) {
-                walk.skip_regions();
-            }
-        }
-        let mut spans: FxHashMap<_, _> = (0..).zip(&ops).map(|(at, &op)| (op, (at, at))).collect();
-        for op in ops.iter().rev() {
-            let end = spans[op].1;
-            if let Some(outer) = op.parent_op(ir).and_then(|it| spans.get_mut(&it)) {
-                outer.1 = outer.1.max(end);
-            }
-        }
-        Self { ops, spans }
-    }
-
-    /// Until when `user` needs `value`: to the end of the outermost op that holds just the user.
-    fn end_of_use(&self, value: Value, user: Op, ir: &Ir) -> usize {
-        let holder = value.parent_region(ir).and_then(|region| region.ancestor_of(ir, user));
-        self.spans.get(&holder.unwrap_or(user)).map_or(0, |span| span.1)
-    }
 }
 
 /// For each value, the last time at which anything that it may become is used, freed or returned.
@@ -101,13 +72,12 @@ impl Ends {
         }
         used.sort_by_key(|it| Reverse(it.1));
         let returned = body.exits(ir).flat_map(|op| op.operands(ir)).map(|&it| (it, ()));
-        Self { used: aliases.propagate(used), freed: aliases.propagate(freed), returned: aliases.propagate(returned) }
+        Self {
+            used: aliases.propagate(used),
+            freed: aliases.propagate(freed),
+            returned: aliases.propagate(returned),
+        }
     }
-}
-
-/// The size of the elements of a buffer, whatever its layout.
-fn dense_size(ty: Type) -> Option<u64> {
-    byte_size(*ty.cast::<MemRefType>()?.with_layout(None))
 }
 
 fn offset_of(view: Op, ir: &Ir) -> Option<u64> {
@@ -120,7 +90,8 @@ fn is_arena(buffer: Value, ir: &Ir) -> bool {
 }
 
 impl Usage {
-    pub fn of(function: &dyn FunctionLike, ir: &Ir) -> Self {
+    /// `peak_of` gives the peak of a callee.
+    pub fn of(function: &dyn FunctionLike, peak_of: &dyn Fn(Op) -> Level, ir: &Ir) -> Self {
         let times = Times::of(function.body_region(ir), ir);
         let (buffers, duration) = (buffers(function.body_region(ir), &times, ir), times.ops.len());
         let copy = |(time, &op): (usize, &Op)| {
@@ -129,21 +100,25 @@ impl Usage {
         };
         let copies = times.ops.iter().enumerate().filter_map(copy).collect();
 
+        let scale = Scale { counts: &|_| true, alignment: 1, peak_of };
+        let heap = Footprint::of(function.body_region(ir), &times, &scale, ir);
         let mut changes = vec![0i128; duration + 1];
-        for buffer in buffers.iter().filter(|it| it.kind != Kind::Arena) {
+        for buffer in buffers.iter().filter(|it| it.kind == Kind::Stack) {
             changes[buffer.start] += i128::from(buffer.size.unwrap_or(0));
             changes[buffer.end + 1] -= i128::from(buffer.size.unwrap_or(0));
         }
-        let add = |level: &mut i128, change: &i128| {
-            *level += change;
-            Some(level.unsigned_abs())
+        let heap_bytes = heap.levels.iter().map(|level| level.bytes).chain([0]);
+        let add = |stack: &mut i128, (change, heap): (&i128, u128)| {
+            *stack += change;
+            Some(heap.saturating_add(stack.unsigned_abs()))
         };
-        let live: Vec<u128> = changes.iter().scan(0, add).collect();
+        let live: Vec<u128> = changes.iter().zip(heap_bytes).scan(0, add).collect();
+        let is_dynamic = heap.peak().unknown > 0 || buffers.iter().any(|it| it.size.is_none());
         let peak_time = (0..live.len()).min_by_key(|&it| Reverse(live[it])).unwrap_or(0);
         let name = function.op().symbol_name(ir).map_or(function.op().name(ir).into(), |name| {
             format!("@{}", String::from_utf8_lossy(name.as_bytes()))
         });
-        Self { name, duration, buffers, copies, live, peak_time }
+        Self { name, duration, buffers, copies, live, is_dynamic, peak_time }
     }
 
     pub fn peak(&self) -> u128 {

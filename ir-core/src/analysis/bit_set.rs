@@ -87,7 +87,8 @@ impl BitSet {
 
     /// Its elements that `other` does not have, in ascending order.
     pub fn difference(&self, other: &Self) -> impl Iterator<Item = usize> {
-        let differing = (0..self.chunks.len()).filter(|&it| !std::ptr::eq(self.chunk(it), other.chunk(it)));
+        let differing =
+            (0..self.chunks.len()).filter(|&it| !std::ptr::eq(self.chunk(it), other.chunk(it)));
         differing.flat_map(|index| {
             let (ours, theirs) = (self.chunk(index), other.chunk(index));
             elements(index, std::array::from_fn(|word| ours[word] & !theirs[word]))
@@ -107,7 +108,8 @@ fn elements(index: usize, mut chunk: Chunk) -> impl Iterator<Item = usize> {
 
 impl PartialEq for BitSet {
     fn eq(&self, other: &Self) -> bool {
-        let mut pairs = (0..self.chunks.len().max(other.chunks.len())).map(|it| (self.chunk(it), other.chunk(it)));
+        let mut pairs = (0..self.chunks.len().max(other.chunks.len()))
+            .map(|it| (self.chunk(it), other.chunk(it)));
         pairs.all(|(ours, theirs)| std::ptr::eq(ours, theirs) || ours == theirs)
     }
 }
@@ -124,7 +126,8 @@ mod tests {
     fn agrees_with_a_tree_set() {
         let mut sets = vec![(BitSet::default(), BTreeSet::new()); 3];
         for step in 0..3000usize {
-            let (element, (other, others)) = (step * step % 3 * 1500 + step * 7 % 97, sets[step * 5 % 3].clone());
+            let (element, (other, others)) =
+                (step * step % 3 * 1500 + step * 7 % 97, sets[step * 5 % 3].clone());
             let (set, model) = &mut sets[step % 3];
             match step % 11 {
                 0 => {

@@ -142,6 +142,8 @@ pub struct Options {
     /// Whether a whole-program bufferization lets a function return an argument that is marked writable,
     /// and not a copy of it.
     pub donate_writable_arguments: bool,
+    /// Whether memory planning makes the arena of a public function an argument.
+    pub arena_argument: bool,
     /// Whether each plan is replayed by an independent checker before it is carried out. A debug build
     /// starts with this set.
     pub check_plans: bool,
@@ -185,6 +187,7 @@ impl Options {
             check_parallel_regions: true,
             short_lifetimes: false,
             donate_writable_arguments: false,
+            arena_argument: false,
             check_plans: cfg!(debug_assertions),
             alignment: Some(64),
             memory_space: MemorySpace::Fixed(None),

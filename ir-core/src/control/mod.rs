@@ -1,6 +1,7 @@
 //! Interfaces for functions, calls, and ops whose regions are control flow.
 
 mod call;
+mod carried;
 mod function;
 mod region_branch;
 

@@ -1,11 +1,11 @@
 //! The sizes that tensors and memrefs have at run time.
 
-use crate::{Extent, TypeConstraint};
 use crate::descriptor::Storage;
 use crate::{
     Definition, Folded, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure,
     interface,
 };
+use crate::{Extent, TypeConstraint};
 
 /// How many ops one fold looks back through.
 const LONGEST_CHAIN: usize = 1 << 12;
@@ -156,7 +156,11 @@ impl Type {
 }
 
 /// Checks that each size in an `output_shape` is not negative, and `fits` that of the result's `shape`.
-pub fn check_output_shape(sizes: &[i64], shape: &[i64], fits: fn(Extent, Extent) -> bool) -> Result {
+pub fn check_output_shape(
+    sizes: &[i64],
+    shape: &[i64],
+    fits: fn(Extent, Extent) -> bool,
+) -> Result {
     for (dim, (&given, &size)) in sizes.iter().zip(shape).enumerate() {
         let (given, size) = (Extent(given), Extent(size));
         ensure!(given.known().is_none_or(|it| it >= 0), "cannot have {given} in `output_shape`");

@@ -53,7 +53,7 @@ fn the_peak_counts_what_lives_together_also_in_an_arena() {
         report(&["--buffer-deallocation-pipeline"], program).contains("Peak<dd>600 B + dynamic")
     );
     let planned = report(&["--plan-memory"], program);
-    assert!(planned.contains("Peak<dd>600 B + dynamic") && planned.contains("Arena<dd>704 B"));
+    assert!(planned.contains("Peak<dd>704 B + dynamic") && planned.contains("Arena<dd>704 B"));
 }
 
 #[test]

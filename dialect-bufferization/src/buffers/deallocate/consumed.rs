@@ -3,15 +3,17 @@
 use ir_core::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::alias::{freed_by, viewed};
+use crate::alias::{freed_by, root_of};
 
 /// The operands of calls in `scope` that the callee, or one of its callees, frees.
 pub(super) fn call_operands(scope: Op, ir: &Ir) -> Result<FxHashSet<Use>> {
     let mut freed = Vec::new();
-    let callers_are_elsewhere = scope.implements::<dyn FunctionLike>(ir) && scope.parent_op(ir).is_some();
+    let callers_are_elsewhere =
+        scope.implements::<dyn FunctionLike>(ir) && scope.parent_op(ir).is_some();
     for op in scope.walk(ir) {
         for buffer in freed_by(op, ir) {
-            if callers_are_elsewhere && argument_behind(buffer, ir).is_some_and(|it| it.0 == scope) {
+            if callers_are_elsewhere && argument_behind(buffer, ir).is_some_and(|it| it.0 == scope)
+            {
                 let message = "frees an argument of its function, which the callers must know of; \
                                run deallocation on the module, and not on each function";
                 return Err(op.error(ir, message));
@@ -24,11 +26,10 @@ pub(super) fn call_operands(scope: Op, ir: &Ir) -> Result<FxHashSet<Use>> {
 
 /// The op and the index of the argument that `buffer` is a view of.
 fn argument_behind(buffer: Value, ir: &Ir) -> Option<(Op, usize)> {
-    // In a graph region, views may form a cycle.
-    const MOST_VIEWS: usize = 1 << 12;
-    let root = std::iter::successors(Some(buffer), |&it| viewed(it, ir)).take(MOST_VIEWS).last()?;
-    match root.definition(ir) {
-        Definition::Argument(block, index) if block.is_entry(ir) => Some((block.parent_op(ir)?, index)),
+    match root_of(buffer, ir).definition(ir) {
+        Definition::Argument(block, index) if block.is_entry(ir) => {
+            Some((block.parent_op(ir)?, index))
+        }
         _ => None,
     }
 }

@@ -3,13 +3,12 @@
 
 use dialect_arith::{AndI, Constant, OrI, XOrI};
 use ir_core::bufferize::Options;
-use ir_core::descriptor::Arity;
 use ir_core::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Base, Graph, Kind};
 use super::merges::{Receiver, Sender};
-use super::ownership::{EdgePlan, Owns, Point, Plan};
+use super::ownership::{EdgePlan, Owns, Plan, Point};
 use super::runtime::{duplicate, free, is_same_allocation};
 use crate::CopyReason;
 
@@ -88,12 +87,8 @@ impl Emitter<'_> {
 
     fn widen(&mut self, op: Op, count: usize, ir: &mut Ir) -> Vec<Value> {
         let types = op.result_types(ir).chain(std::iter::repeat_n(Type::i1(), count));
-        let state = OpState::like(op, ir).results(types);
-        let mut rw = Rewriter::before(ir, op);
-        let wider = rw.create(state);
-        for (from, to) in op.regions(&rw).to_vec().into_iter().zip(wider.regions(&rw).to_vec()) {
-            rw.move_blocks(from, to, None);
-        }
+        let types = types.collect();
+        let wider = Rewriter::before(ir, op).recreate(op, types);
         self.wider.insert(op, wider);
         wider.results(ir)[op.results(ir).len()..].to_vec()
     }
@@ -229,15 +224,7 @@ impl Emitter<'_> {
                 let values = [sender.values(ir), &flags].concat();
                 op.set_successor_operands(ir, index, &values);
             }
-            Sender::Border(op, _) => {
-                let op = self.wider.get(&op).copied().unwrap_or(op);
-                let last =
-                    op.def(ir).decl().operands.iter().rposition(|it| it.arity == Arity::Variadic);
-                if let Some(field) = last.map(|index| OperandField(index as u8)) {
-                    let values = [field.values(op, ir), &flags].concat();
-                    field.set(op, ir, &values);
-                }
-            }
+            Sender::Border(op, _) => self.wider.get(&op).unwrap_or(&op).append_operands(ir, &flags),
         }
     }
 

@@ -65,7 +65,8 @@ pub(super) struct Graph {
 
 /// Whether the ops in a region run in an order that tells when a buffer is last used.
 pub(super) fn is_ordered(region: Region, ir: &Ir) -> bool {
-    !region.is_graph(ir) && !region.parent_op(ir).is_some_and(|op| op.has_trait::<IsolatedFromAbove>(ir))
+    !region.is_graph(ir)
+        && !region.parent_op(ir).is_some_and(|op| op.has_trait::<IsolatedFromAbove>(ir))
 }
 
 /// Whether a value of this type may keep a buffer in use without being one: a token or a tensor.
@@ -81,7 +82,9 @@ impl Graph {
         for exit in body.exits(ir) {
             let is_return = exit.has_trait::<ReturnLike>(ir);
             let why = "a value that may refer to it leaves the function";
-            graph.escape_unless(exit, ir, None, why, |_, value| is_return && value.ty(ir).is_memref());
+            graph.escape_unless(exit, ir, None, why, |_, value| {
+                is_return && value.ty(ir).is_memref()
+            });
         }
         let mut seen = FxHashSet::default();
         for base in std::mem::take(&mut graph.freed) {
@@ -93,7 +96,8 @@ impl Graph {
         for Escape { base, op, why, region } in std::mem::take(&mut graph.escapes) {
             for allocation in graph.allocations(base, region, seen.entry(region).or_default(), ir) {
                 graph.nodes[allocation].kind = Kind::Same(FOREIGN);
-                let warning = Diagnostic::warning(format!("this buffer is never freed, because {why}"));
+                let warning =
+                    Diagnostic::warning(format!("this buffer is never freed, because {why}"));
                 let warning = warning.at(graph.value(allocation).location(ir));
                 graph.warnings.push(warning.note(op.location(ir), "that happens here"));
             }
@@ -161,8 +165,10 @@ impl Graph {
             }
             self.add_region(region, ir, consumed)?;
             for exit in region.exits(ir) {
-                let first = self.edges.get(&(exit, None)).map(|(_, sender)| sender.operands(ir).start);
-                let is_sent = |at, value: Value| first.is_some_and(|it| at >= it) && value.ty(ir).is_memref();
+                let first =
+                    self.edges.get(&(exit, None)).map(|(_, sender)| sender.operands(ir).start);
+                let is_sent =
+                    |at, value: Value| first.is_some_and(|it| at >= it) && value.ty(ir).is_memref();
                 let why = "a value that may refer to it leaves the region that allocates it";
                 self.escape_unless(exit, ir, Some(region), why, is_sent);
             }
@@ -191,7 +197,9 @@ impl Graph {
                 Source::View(_) if op.is::<dialect_memref::View>(ir) && !inputs.is_empty() => {
                     self.add_node(result, Kind::AnyOf { bases: inputs.clone(), is_shifted: true });
                 }
-                Source::View(source) if source.ty(ir).is_memref() => self.bases[result] = self.base(source) as u32,
+                Source::View(source) if source.ty(ir).is_memref() => {
+                    self.bases[result] = self.base(source) as u32
+                }
                 Source::OneOf(sources) => {
                     let bases: Bases = sources.iter().map(|&it| self.base(it)).collect();
                     self.bases[result] = bases[0] as u32;
@@ -208,8 +216,12 @@ impl Graph {
                         rivals.push(new);
                     }
                 }
-                Source::Heap if op.attr(ir, MANUAL_DEALLOCATION).is_some() => _ = self.add_node(result, Kind::Manual),
-                Source::Heap => _ = self.add_node(result, Kind::Allocation { rivals: Bases::new() }),
+                Source::Heap if op.attr(ir, MANUAL_DEALLOCATION).is_some() => {
+                    _ = self.add_node(result, Kind::Manual)
+                }
+                Source::Heap => {
+                    _ = self.add_node(result, Kind::Allocation { rivals: Bases::new() })
+                }
                 _ => self.add_derived(result, op, ir, &inputs),
             }
         }
@@ -239,7 +251,12 @@ impl Graph {
         };
         if op.operands(ir).iter().any(may_be_stored) {
             let (why, stored) = ("it is stored in memory", self.tracked(&stored_by(op, ir)));
-            self.escapes.extend(stored.into_iter().map(|base| Escape { base, op, why, region: None }));
+            self.escapes.extend(stored.into_iter().map(|base| Escape {
+                base,
+                op,
+                why,
+                region: None,
+            }));
         }
         for (index, &value) in op.operands(ir).iter().enumerate() {
             if !consumed.is_empty() && consumed.contains(&Use { op, index }) {
@@ -284,10 +301,19 @@ impl Graph {
     }
 
     /// The allocations, in `region` if there is one, that `base` may be, without those `seen` before.
-    fn allocations(&self, base: Base, region: Option<Region>, seen: &mut FxHashSet<Base>, ir: &Ir) -> Bases {
+    fn allocations(
+        &self,
+        base: Base,
+        region: Option<Region>,
+        seen: &mut FxHashSet<Base>,
+        ir: &Ir,
+    ) -> Bases {
         let (mut found, mut worklist) = (Bases::new(), vec![base]);
         while let Some(base) = worklist.pop().map(|base| self.resolve(base)) {
-            if base == FOREIGN || !seen.insert(base) || region.is_some_and(|it| !it.defines(ir, self.value(base))) {
+            if base == FOREIGN
+                || !seen.insert(base)
+                || region.is_some_and(|it| !it.defines(ir, self.value(base)))
+            {
                 continue;
             }
             match &self.nodes[base].kind {

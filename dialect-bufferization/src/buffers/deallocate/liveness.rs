@@ -62,15 +62,20 @@ impl Liveness {
         let blocks = region.reverse_post_order(ir);
         for &block in &blocks {
             let steps = block.ops(ir).filter_map(|op| self.step(op, ir, graph)).collect();
-            let arguments = block.arguments(ir).iter().filter_map(|&it| Some((graph.node_of(it)?, false)));
-            let liveness = BlockLiveness { arguments: arguments.collect(), steps, ..Default::default() };
+            let arguments =
+                block.arguments(ir).iter().filter_map(|&it| Some((graph.node_of(it)?, false)));
+            let liveness =
+                BlockLiveness { arguments: arguments.collect(), steps, ..Default::default() };
             self.blocks.insert(block, liveness);
         }
         let mut is_changed = true;
         while std::mem::take(&mut is_changed) {
             for block in blocks.iter().rev() {
                 let mut live_out = BitSet::default();
-                block.successors(ir).iter().for_each(|next| live_out.union_with(&self.blocks[next].live_in));
+                block
+                    .successors(ir)
+                    .iter()
+                    .for_each(|next| live_out.union_with(&self.blocks[next].live_in));
                 let grew = self.blocks.get_mut(block).is_some_and(|it| it.update(live_out));
                 is_changed |= grew && !block.is_entry(ir);
             }
@@ -93,8 +98,15 @@ impl Liveness {
         if is_last && let Some(pinned) = op.parent_block(ir).and_then(|it| graph.pinned.get(&it)) {
             uses.extend(pinned.iter().map(|&it| graph.resolve(it)).filter(|&it| it != FOREIGN));
         }
-        let defined: Vec<_> = op.results(ir).iter().filter_map(|&it| Some((graph.node_of(it)?, false))).collect();
+        let defined: Vec<_> =
+            op.results(ir).iter().filter_map(|&it| Some((graph.node_of(it)?, false))).collect();
         let is_idle = uses.is_empty() && defined.is_empty() && op.regions(ir).is_empty();
-        (!is_idle || is_last).then_some(Step { op, captured, uses, last_uses: Bases::new(), defined })
+        (!is_idle || is_last).then_some(Step {
+            op,
+            captured,
+            uses,
+            last_uses: Bases::new(),
+            defined,
+        })
     }
 }

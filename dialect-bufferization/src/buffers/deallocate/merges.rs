@@ -147,27 +147,38 @@ impl Graph {
         let mut incoming = FxHashMap::<Base, (Block, Vec<(Base, Op)>)>::default();
         for merge in &self.merges[merges] {
             let Receiver::Arguments(block) = merge.receivers[0].0 else { continue };
-            for (at, &token) in block.arguments(ir).iter().enumerate().filter(|it| is_handle(it.1.ty(ir))) {
-                let sent = merge.senders.iter().filter_map(|it| Some((self.base(*it.values(ir).get(at)?), it.op())));
+            for (at, &token) in
+                block.arguments(ir).iter().enumerate().filter(|it| is_handle(it.1.ty(ir)))
+            {
+                let sent = merge
+                    .senders
+                    .iter()
+                    .filter_map(|it| Some((self.base(*it.values(ir).get(at)?), it.op())));
                 incoming.insert(self.base(token), (block, sent.collect()));
             }
         }
-        let (mut phis, mut dominance) = (Vec::from_iter(incoming.keys().copied()), Dominance::new());
+        let (mut phis, mut dominance) =
+            (Vec::from_iter(incoming.keys().copied()), Dominance::new());
         phis.sort_unstable();
         for phi in phis {
             let (block, mut worklist) = incoming[&phi].clone();
-            let (mut bases, mut seen) = (Bases::from_slice(&[FOREIGN]), FxHashSet::from_iter([FOREIGN]));
+            let (mut bases, mut seen) =
+                (Bases::from_slice(&[FOREIGN]), FxHashSet::from_iter([FOREIGN]));
             while let Some((base, op)) = worklist.pop() {
                 if !seen.insert(base) {
                     continue;
                 }
                 let value = self.value(base);
                 let is_available = value.parent_block(ir) != Some(block)
-                    && block.first_op(ir).is_some_and(|first| dominance.is_available(ir, value, first));
+                    && block
+                        .first_op(ir)
+                        .is_some_and(|first| dominance.is_available(ir, value, first));
                 match (&self.nodes[base].kind, incoming.get(&base)) {
                     _ if is_available => bases.push(base),
                     (_, Some((_, sent))) => worklist.extend(sent),
-                    (Kind::AnyOf { bases, .. }, _) => worklist.extend(bases.iter().map(|&it| (self.resolve(it), op))),
+                    (Kind::AnyOf { bases, .. }, _) => {
+                        worklist.extend(bases.iter().map(|&it| (self.resolve(it), op)))
+                    }
                     _ => {
                         let why = "a value that may refer to it goes to a block that is also reached without it";
                         self.escapes.push(Escape { base, op, why, region: None });
@@ -227,7 +238,12 @@ impl Graph {
             for sender in &self.merges[merge].senders {
                 let numbers = sender.values(ir).iter().filter(|it| !may_hold_address(it.ty(ir)));
                 let (op, why) = (sender.op(), "its address is handed on as a number");
-                escapes.extend(numbers.map(|&it| Escape { base: self.base(it), op, why, region: None }));
+                escapes.extend(numbers.map(|&it| Escape {
+                    base: self.base(it),
+                    op,
+                    why,
+                    region: None,
+                }));
             }
             for slot in 0..self.merges[merge].positions.len() {
                 for base in self.merges[merge].incoming(slot, ir).map(|it| self.base(it)) {

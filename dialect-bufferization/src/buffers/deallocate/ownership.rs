@@ -123,7 +123,10 @@ struct Marks {
 
 impl Marks {
     fn or(self, other: Self) -> Self {
-        Self { is_shifted: self.is_shifted | other.is_shifted, is_manual: self.is_manual | other.is_manual }
+        Self {
+            is_shifted: self.is_shifted | other.is_shifted,
+            is_manual: self.is_manual | other.is_manual,
+        }
     }
 }
 
@@ -203,12 +206,15 @@ impl Decider<'_> {
         // What is needed at the start of a block is the same on all edges, so the first one says.
         let mut needed_at = FxHashMap::<Block, BitSet>::default();
         for &block in liveness.regions.get(&region).into_iter().flatten() {
-            let (live, needed) = (&liveness.blocks[&block], needed_at.remove(&block).unwrap_or_default());
+            let (live, needed) =
+                (&liveness.blocks[&block], needed_at.remove(&block).unwrap_or_default());
             let state = &mut State { region, live: live.live_in.clone(), needed };
             if block.is_entry(ir) && !inherited.is_empty() {
                 live.live_in.iter().for_each(|base| self.retain(base, state));
                 let unneeded = inherited.iter().filter(|it| !state.needed.contains(it.index()));
-                self.plan.frees.extend(unneeded.filter_map(|it| Some((Point::Start(block), it.owner()?))));
+                self.plan
+                    .frees
+                    .extend(unneeded.filter_map(|it| Some((Point::Start(block), it.owner()?))));
             }
             self.define(&live.arguments, &[], state, Point::Start(block));
             for step in &live.steps {
@@ -234,7 +240,8 @@ impl Decider<'_> {
             // What the op needs only as it starts can move into it, unless a token brings it out again.
             let (merge, sender) = graph.edges.get(&(op, None)).copied().unzip();
             let is_choice = graph.choices.contains(&op);
-            let own = sender.map_or(op.operands(ir), |it| &op.operands(ir)[..it.operands(ir).start]);
+            let own =
+                sender.map_or(op.operands(ir), |it| &op.operands(ir)[..it.operands(ir).start]);
             let mut staying: FxHashSet<Base> = graph.tracked(own).into_iter().collect();
             if !is_choice {
                 staying.extend(&step.captured);
@@ -260,11 +267,17 @@ impl Decider<'_> {
         Ok(())
     }
 
-    fn terminator(&mut self, op: Op, state: &State, needed_at: &mut FxHashMap<Block, BitSet>) -> Result {
+    fn terminator(
+        &mut self,
+        op: Op,
+        state: &State,
+        needed_at: &mut FxHashMap<Block, BitSet>,
+    ) -> Result {
         let (ir, graph) = (self.ir, self.graph);
         for (index, next) in op.successors(ir).iter().enumerate() {
             let mut after = state.clone();
-            let leaving = self.release(state.live.difference(&self.liveness.blocks[next].live_in), &mut after);
+            let leaving = self
+                .release(state.live.difference(&self.liveness.blocks[next].live_in), &mut after);
             needed_at.entry(*next).or_insert(after.needed);
             let merge = graph.edges.get(&(op, Some(index))).map(|it| it.0);
             self.plan_edge(Sender::Branch(op, index), merge, &leaving)?;
@@ -322,7 +335,8 @@ impl Decider<'_> {
                 Owns::Never
             }
             &Kind::Phi { merge, slot, target } => {
-                let (slot, phis) = (&self.plan.slots[merge][slot], &self.graph.merges[merge].receivers[target].1);
+                let (slot, phis) =
+                    (&self.plan.slots[merge][slot], &self.graph.merges[merge].receivers[target].1);
                 let owns = slot.owns.unwrap_or_default();
                 (facts.is_owned, facts.marks) = (owns == Owns::Always, slot.marks);
                 facts.lenders.extend(slot.lenders.iter().copied());
@@ -333,8 +347,14 @@ impl Decider<'_> {
         if owns != Owns::Never {
             facts.lenders.push(Lender::Allocation(base));
         }
-        for owners in facts.lenders.iter().map(|&it| self.owners(it)).filter(|&it| it != Owners::None) {
-            facts.owners = if [Owners::None, owners].contains(&facts.owners) { owners } else { Owners::Several };
+        for owners in
+            facts.lenders.iter().map(|&it| self.owners(it)).filter(|&it| it != Owners::None)
+        {
+            facts.owners = if [Owners::None, owners].contains(&facts.owners) {
+                owners
+            } else {
+                Owners::Several
+            };
         }
         (owns, facts)
     }
@@ -354,7 +374,9 @@ impl Decider<'_> {
     fn retain(&self, base: Base, state: &mut State) {
         let mut worklist: SmallVec<[Lender; 4]> = smallvec![Lender::Value(base)];
         while let Some(lender) = worklist.pop() {
-            if self.responsible[lender.index()] == Some(state.region) && state.needed.insert(lender.index()) {
+            if self.responsible[lender.index()] == Some(state.region)
+                && state.needed.insert(lender.index())
+            {
                 worklist.extend_from_slice(self.lenders(lender));
             }
         }
@@ -385,7 +407,10 @@ impl Decider<'_> {
         // Borrowers mostly die in the order of their definitions or in reverse, so the search starts at both ends.
         let borrowers = &self.borrowers[lender.index()];
         let is_needed = |&base: &Base| state.needed.contains(Lender::Value(base).index());
-        borrowers.iter().zip(borrowers.iter().rev()).any(|(early, late)| is_needed(early) || is_needed(late))
+        borrowers
+            .iter()
+            .zip(borrowers.iter().rev())
+            .any(|(early, late)| is_needed(early) || is_needed(late))
     }
 }
 
@@ -399,9 +424,14 @@ impl Decider<'_> {
         let positions = match merge {
             Some(merge) => graph.merges[merge].positions.clone(),
             None if is_return => {
-                let function = self.body.parent_op(ir).and_then(|it| it.interface::<dyn FunctionLike>(ir));
-                let is_donated = |at| function.as_ref().is_some_and(|it| returned_argument(&**it, at, ir).is_some());
-                (0..values.len()).filter(|&at| values[at].ty(ir).is_memref() && !is_donated(at)).collect()
+                let function =
+                    self.body.parent_op(ir).and_then(|it| it.interface::<dyn FunctionLike>(ir));
+                let is_donated = |at| {
+                    function.as_ref().is_some_and(|it| returned_argument(&**it, at, ir).is_some())
+                };
+                (0..values.len())
+                    .filter(|&at| values[at].ty(ir).is_memref() && !is_donated(at))
+                    .collect()
             }
             None => Vec::new(),
         };
@@ -418,8 +448,10 @@ impl Decider<'_> {
         let (mut transfers, mut frees) = (Vec::new(), Vec::new());
         for (owner, candidates) in candidates {
             let facts = |slot: usize| &self.facts[bases[slot]];
-            let is_certain =
-                |&slot: &usize| bases[slot] == owner || facts(slot).is_owned && facts(slot).owners == Owners::One(owner);
+            let is_certain = |&slot: &usize| {
+                bases[slot] == owner
+                    || facts(slot).is_owned && facts(slot).owners == Owners::One(owner)
+            };
             let certain = candidates.iter().copied().find(is_certain);
             if certain.is_none() && candidates.iter().any(|&slot| facts(slot).marks.is_shifted) {
                 let message = "hands on a `memref.view` that may be of several buffers, so which of them to free is unknown";
@@ -432,11 +464,14 @@ impl Decider<'_> {
             }
             match takers.is_empty() {
                 true => frees.push(owner),
-                false => transfers.push(Transfer { owner, slots: takers, is_certain: certain.is_some() }),
+                false => {
+                    transfers.push(Transfer { owner, slots: takers, is_certain: certain.is_some() })
+                }
             }
         }
         for (slot, &base) in slots.iter_mut().zip(&bases) {
-            let is_sole = self.facts[base].is_owned && slot.lenders.is_empty() && slot.peers.is_empty();
+            let is_sole =
+                self.facts[base].is_owned && slot.lenders.is_empty() && slot.peers.is_empty();
             // What the program looks after itself is returned as it is.
             if is_sole || is_return && slot.marks.is_manual {
                 slot.owns = Some(Owns::Always);
@@ -446,19 +481,27 @@ impl Decider<'_> {
         if let Some(merge) = merge {
             self.join_edge(merge, &slots);
         }
-        let slots = positions.into_iter().zip(slots.iter().map(|it| it.owns.unwrap_or_default())).collect();
+        let slots =
+            positions.into_iter().zip(slots.iter().map(|it| it.owns.unwrap_or_default())).collect();
         self.plan.edges.push(EdgePlan { sender, merge, slots, transfers, frees, is_return });
         Ok(())
     }
 
     /// Follows the value of each slot through what is `leaving`, up to the lenders that stay. Returns the
     /// slots, and for each leaving owner the slots that may be its memory.
-    fn trace_slots(&self, bases: &[Base], leaving: &[Lender]) -> (Vec<Slot>, BTreeMap<Base, Bases>) {
-        let mut candidates: BTreeMap<_, _> = leaving.iter().filter_map(|it| Some((it.owner()?, Bases::new()))).collect();
-        let mut last_visitor: FxHashMap<Lender, usize> = leaving.iter().map(|&it| (it, usize::MAX)).collect();
+    fn trace_slots(
+        &self,
+        bases: &[Base],
+        leaving: &[Lender],
+    ) -> (Vec<Slot>, BTreeMap<Base, Bases>) {
+        let mut candidates: BTreeMap<_, _> =
+            leaving.iter().filter_map(|it| Some((it.owner()?, Bases::new()))).collect();
+        let mut last_visitor: FxHashMap<Lender, usize> =
+            leaving.iter().map(|&it| (it, usize::MAX)).collect();
         let mut slots = Vec::with_capacity(bases.len());
         for (index, &base) in bases.iter().enumerate() {
-            let mut slot = Slot { owns: Some(Owns::Never), marks: self.facts[base].marks, ..Slot::default() };
+            let mut slot =
+                Slot { owns: Some(Owns::Never), marks: self.facts[base].marks, ..Slot::default() };
             let mut worklist: SmallVec<[Lender; 4]> = smallvec![Lender::Value(base)];
             while let Some(lender) = worklist.pop() {
                 match last_visitor.get_mut(&lender).map(|it| std::mem::replace(it, index)) {
@@ -478,7 +521,8 @@ impl Decider<'_> {
 
     fn join_edge(&mut self, merge: usize, incoming: &[Slot]) {
         let slots = &mut self.plan.slots[merge];
-        let real: Vec<usize> = (0..slots.len()).filter(|&it| !self.graph.is_view(merge, it)).collect();
+        let real: Vec<usize> =
+            (0..slots.len()).filter(|&it| !self.graph.is_view(merge, it)).collect();
         let is_changed = real.iter().fold(false, |any, &at| slots[at].join(&incoming[at]) | any);
         if is_changed && self.round >= ROUNDS_BEFORE_WIDENING {
             let mut worst = Slot::default();

@@ -37,7 +37,8 @@ impl Pass for OptimizeAllocationLiveness {
             for Temporary { buffer, allocation, free } in temporaries {
                 let last = last_uses.get(&buffer).copied().unwrap_or(Some(allocation));
                 if let Some((last, block)) = last.zip(free.parent_block(ir))
-                    && let Some(last) = block.ancestor_of(ir, last).filter(|it| it.is_before(ir, free))
+                    && let Some(last) =
+                        block.ancestor_of(ir, last).filter(|it| it.is_before(ir, free))
                 {
                     let point = InsertPoint::after(ir, last);
                     Rewriter::before(ir, free).move_op(free, point);

@@ -10,4 +10,5 @@ mod stack;
 
 pub use self::frees::OptimizeAllocationLiveness;
 pub use self::hoist::{BufferHoisting, BufferLoopHoisting};
+pub(crate) use self::reach::given_up_to_calls;
 pub use self::stack::PromoteBuffersToStack;

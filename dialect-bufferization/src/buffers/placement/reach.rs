@@ -65,7 +65,7 @@ pub(super) struct Levels {
 }
 
 /// The operands of the calls in `op` that the callee may free, or store in memory.
-pub(super) fn given_up_to_calls(op: Op, ir: &Ir) -> FxHashSet<Use> {
+pub(crate) fn given_up_to_calls(op: Op, ir: &Ir) -> FxHashSet<Use> {
     let given_up = op.walk(ir).flat_map(|op| freed_by(op, ir).into_iter().chain(stored_by(op, ir)));
     call_operands_among(op, ir, given_up.filter(|it| it.ty(ir).is_memref()).collect())
 }

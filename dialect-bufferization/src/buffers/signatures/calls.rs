@@ -6,14 +6,14 @@ use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
 
 /// A function with a body, that is named by nothing but `calls`.
-pub(super) struct Called {
+pub(crate) struct Called {
     pub function: Box<dyn FunctionLike>,
     pub calls: Vec<Op>,
     pub returns: Vec<Op>,
 }
 
 /// Such functions in `scope` as `pick` accepts, callees first.
-pub(super) fn functions(
+pub(crate) fn functions(
     scope: Op,
     ir: &Ir,
     pick: impl Fn(&dyn FunctionLike) -> bool,
@@ -95,7 +95,7 @@ fn kept<T, S>(items: impl IntoIterator<Item = T>, substitutes: &[Option<S>]) -> 
 }
 
 /// Makes `call` take `more` arguments, and give only the results that have no substitute.
-pub(super) fn rebuild_call(call: Op, more: &[Value], substitutes: &[Option<Value>], ir: &mut Ir) {
+pub(crate) fn rebuild_call(call: Op, more: &[Value], substitutes: &[Option<Value>], ir: &mut Ir) {
     let Some(field) = argument_field(call, ir) else { return };
     let rw = &mut Rewriter::before(ir, call);
     let state = OpState::like(call, rw).results(kept(call.result_types(rw), substitutes));

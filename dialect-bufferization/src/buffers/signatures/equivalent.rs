@@ -27,7 +27,9 @@ pub(crate) fn drop_equivalent_results(op: Op, ir: &mut Ir, pick: fn(Type) -> boo
     for called in functions(op, ir, is_candidate) {
         let aliases = Aliases::of(called.function.op(), ir, CallResults::New);
         let types = called.function.signature(ir).results();
-        let same = |index| if pick(types[index]) { argument_at(index, &called, &aliases, ir) } else { None };
+        let same = |index| {
+            if pick(types[index]) { argument_at(index, &called, &aliases, ir) } else { None }
+        };
         let same: Vec<Option<usize>> = (0..types.len()).map(same).collect();
         if same.iter().all(Option::is_none) {
             continue;
@@ -55,8 +57,10 @@ pub(crate) fn donate_arguments(op: Op, ir: &mut Ir, donated: &FxHashSet<(Op, usi
         let attrs = |index: usize| {
             let argument = argument_at(index, &called, &aliases, ir)
                 .filter(|&it| donated.contains(&(function.op(), it)) && returned.insert(it));
-            let mark = argument.map(|it| NamedAttr::new(RETURNS_ARGUMENT, <i64 as AttrKind>::wrap(it as i64)));
-            DictionaryAttr::from_iter(function.result_attrs(ir, index).iter().copied().chain(mark)).entries()
+            let mark = argument
+                .map(|it| NamedAttr::new(RETURNS_ARGUMENT, <i64 as AttrKind>::wrap(it as i64)));
+            DictionaryAttr::from_iter(function.result_attrs(ir, index).iter().copied().chain(mark))
+                .entries()
         };
         let attrs: Vec<_> = (0..function.signature(ir).results().len()).map(attrs).collect();
         function.set_result_attrs(ir, &attrs);

@@ -4,6 +4,7 @@ mod calls;
 mod equivalent;
 mod out_params;
 
+pub(crate) use self::calls::{Called, functions, rebuild_call};
 pub use self::equivalent::DropEquivalentBufferResults;
 pub(crate) use self::equivalent::{donate_arguments, drop_equivalent_results};
 pub use self::out_params::BufferResultsToOutParams;

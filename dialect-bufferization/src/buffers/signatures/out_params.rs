@@ -86,9 +86,12 @@ impl Pass for BufferResultsToOutParams {
             return Ok(());
         }
         // A program with frees may not be deallocated again.
-        let consumed = call_operands_among(op, ir, op.walk(ir).flat_map(|op| freed_by(op, ir)).collect());
+        let consumed =
+            call_operands_among(op, ir, op.walk(ir).flat_map(|op| freed_by(op, ir)).collect());
         let options = Options::linked();
-        unfinished.into_iter().try_for_each(|body| add_frees_in(body, ir, &consumed, &options, Unfreed::Ignore))
+        unfinished
+            .into_iter()
+            .try_for_each(|body| add_frees_in(body, ir, &consumed, &options, Unfreed::Ignore))
     }
 }
 
@@ -100,8 +103,8 @@ impl BufferResultsToOutParams {
         let plan = |(index, origin): (usize, Origin)| {
             let ty = types[index].cast::<MemRefType>()?;
             let only = if let [op] = returns[..] { Some(op.operands(ir)[index]) } else { None };
-            let sole =
-                only.filter(|&it| !origin.is_shared && is_sole_owner(it, body.entry(ir), &aliases, ir));
+            let sole = only
+                .filter(|&it| !origin.is_shared && is_sole_owner(it, body.entry(ir), &aliases, ir));
             let allocation = sole.and_then(|it| it.defined_by::<Alloc>(ir));
             let sizes = match allocation {
                 _ if ty.has_static_shape() => Some(Vec::new()),
@@ -174,7 +177,9 @@ fn origins(called: &Called, ir: &Ir) -> Vec<Origin> {
     let classes = Classes::of(called.function.op(), ir);
     let mut origins = vec![Origin::default(); called.function.signature(ir).results().len()];
     let returned = called.returns.iter().flat_map(|op| op.operands(ir).iter().enumerate());
-    let returned = returned.filter(|it| it.1.ty(ir).is_memref()).map(|(index, &it)| (index, classes.class(it)));
+    let returned = returned
+        .filter(|it| it.1.ty(ir).is_memref())
+        .map(|(index, &it)| (index, classes.class(it)));
     let has_unknown = returned.clone().any(|it| matches!(it.1.as_writer(), Some(Writer::Unknown)));
     let mut first_result_in = FxHashMap::default();
     for (index, class) in returned {
@@ -183,7 +188,8 @@ fn origins(called: &Called, ir: &Ir) -> Vec<Origin> {
         let origin = &mut origins[index];
         origin.is_own |= class.is_heap || class.is_called;
         origin.is_freed |= class.is_freed;
-        origin.is_shared |= first != index || class.is_shared() || has_unknown && class.may_alias(Class::UNKNOWN);
+        origin.is_shared |=
+            first != index || class.is_shared() || has_unknown && class.may_alias(Class::UNKNOWN);
     }
     origins
 }
@@ -204,7 +210,9 @@ fn is_sole_owner(value: Value, block: Option<Block>, aliases: &Aliases, ir: &Ir)
                 worklist.extend(incoming.map(|at| (at.value(ir), at.op.parent_block(ir))));
             }
             (&Source::View(source), _) => worklist.push((source, block)),
-            (Source::OneOf(sources), None) if sources.len() == 1 => worklist.push((sources[0], block)),
+            (Source::OneOf(sources), None) if sources.len() == 1 => {
+                worklist.push((sources[0], block))
+            }
             _ => return false,
         }
     }

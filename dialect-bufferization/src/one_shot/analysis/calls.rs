@@ -35,7 +35,8 @@ pub(super) fn call(
 ) -> Result<Treatment> {
     let (Facts { program, ir, .. }, step) = (core.facts, core.current());
     let operand_for = |argument: usize| program.operand(step, first + argument);
-    let arguments = summary.arguments.iter().enumerate().filter_map(|(at, it)| operand_for(at).zip(*it));
+    let arguments =
+        summary.arguments.iter().enumerate().filter_map(|(at, it)| operand_for(at).zip(*it));
     arguments.clone().try_for_each(|(operand, argument)| require(core, operand, argument.ty))?;
     core.write_operands()?;
     for (operand, argument) in arguments {
@@ -49,7 +50,8 @@ pub(super) fn call(
     let (mut planned, mut new_buffers) = (Vec::new(), FxHashMap::default());
     for (&value, result) in step.op.results(ir).iter().zip(&summary.results) {
         let Some(result) = result else { continue };
-        let same_as = result.same_as.filter(|it| step.op.operands(ir)[first + it].ty(ir) == value.ty(ir));
+        let same_as =
+            result.same_as.filter(|it| step.op.operands(ir)[first + it].ty(ir) == value.ty(ir));
         planned.push((value, result.ty, same_as.map(|argument| first + argument)));
         if let Some(operand) = same_as.and_then(operand_for) {
             let Assignment { place, ty, .. } = core.assigned(operand);
@@ -59,14 +61,18 @@ pub(super) fn call(
         let mut places = Bases::new();
         for &source in &result.sources {
             places.extend(match source {
-                ResultSource::Argument(argument) => operand_for(argument).map(|it| core.assigned(it).place),
+                ResultSource::Argument(argument) => {
+                    operand_for(argument).map(|it| core.assigned(it).place)
+                }
                 ResultSource::New(id) => {
                     let allocate = || core.places.add_buffer(Provenance::Local, true, core.now);
                     Some(*new_buffers.entry(id).or_insert_with(allocate))
                 }
                 ResultSource::Constant => Some(Places::CONSTANTS),
                 ResultSource::Memory => Some(memory.tensor_anywhere(core)),
-                ResultSource::Unknown => Some(core.places.add_buffer(Provenance::Unknown, false, core.now)),
+                ResultSource::Unknown => {
+                    Some(core.places.add_buffer(Provenance::Unknown, false, core.now))
+                }
             });
         }
         let place = core.places.among(places);
@@ -100,7 +106,9 @@ impl<'a> Boundary<'a> {
         let Facts { unit, ir, .. } = core.facts;
         let function = unit.op.interface::<dyn FunctionLike>(ir);
         let Some((function, signature)) = function.zip(self.signature) else { return };
-        for (index, (&value, argument)) in entry.arguments(ir).iter().zip(&signature.arguments).enumerate() {
+        for (index, (&value, argument)) in
+            entry.arguments(ir).iter().zip(&signature.arguments).enumerate()
+        {
             self.arguments.push(argument.map(|argument| {
                 let (_, is_writable) = permissions(&*function, ir, index);
                 let place = core.places.add_buffer(Provenance::Argument(index), is_writable, 0);
@@ -139,10 +147,13 @@ impl<'a> Boundary<'a> {
             argument.escapes = buffer.lent_until == Some(FOREVER);
         }
         let mut first_result_in = FxHashMap::default();
-        for (index, (result, returned)) in summary.results.iter_mut().zip(&self.returned).enumerate() {
+        for (index, (result, returned)) in
+            summary.results.iter_mut().zip(&self.returned).enumerate()
+        {
             let Some(result) = result else { continue };
             if let (false, [first, rest @ ..]) = (self.has_fixed_results, &returned[..]) {
-                result.ty = rest.iter().try_fold(first.ty, |ty, other| layouts::join(ty, other.ty))?;
+                result.ty =
+                    rest.iter().try_fold(first.ty, |ty, other| layouts::join(ty, other.ty))?;
             }
             let place = core.places.merge(returned.iter().map(|it| it.place));
             result.sources = BTreeSet::new();

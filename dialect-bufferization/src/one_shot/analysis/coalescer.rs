@@ -106,7 +106,8 @@ impl<'a> Coalescer<'a> {
     /// Records where `tensor` is. It can be used from `point` on.
     pub fn define(&mut self, tensor: Value, assignment: Assignment, point: InsertPoint) {
         let Facts { liveness, program, .. } = self.facts;
-        (self.assignments[tensor], self.plan.types[tensor]) = (Some(assignment), Some(assignment.ty));
+        (self.assignments[tensor], self.plan.types[tensor]) =
+            (Some(assignment), Some(assignment.ty));
         let is_live = liveness.reads.has_any(tensor) && assignment.contents != Contents::Undefined;
         if is_live || program.has_frees {
             for base in self.places.bases(assignment.place) {
@@ -130,7 +131,11 @@ impl<'a> Coalescer<'a> {
         let reads = reads.filter_map(|read| Some((read.operand, snapshots.get(&read.operand)?)));
         if let Some((_, reason)) = reads.clone().next() {
             let uses = reads.map(|(operand, _)| program.operands[operand].at).collect();
-            self.plan.actions.push(Action::Snapshot { point, uses, reason: Box::new(reason.clone()) });
+            self.plan.actions.push(Action::Snapshot {
+                point,
+                uses,
+                reason: Box::new(reason.clone()),
+            });
         }
     }
 
@@ -147,7 +152,8 @@ impl<'a> Coalescer<'a> {
             return Ok(assignment);
         }
         let (options, tensor) = (self.facts.options, value.ty(self.facts.ir));
-        let ty = options.unknown_layout.buffer_type(tensor, options.default_memory_space(tensor)?)?;
+        let ty =
+            options.unknown_layout.buffer_type(tensor, options.default_memory_space(tensor)?)?;
         let assignment = self.read_only(value, ty);
         self.plan.types[value] = Some(ty);
         self.bridges.insert(value, assignment);
@@ -201,7 +207,8 @@ impl<'a> Coalescer<'a> {
     /// Puts what was decided for the current op into the plan.
     pub fn record(&mut self, treatment: Treatment) {
         if !self.bindings.is_empty() || !matches!(treatment, Treatment::Keep) {
-            let (op, operands) = (self.current().op, self.bindings.drain(..).map(|it| it.plan).collect());
+            let (op, operands) =
+                (self.current().op, self.bindings.drain(..).map(|it| it.plan).collect());
             self.plan.actions.push(Action::Op { op, operands, treatment });
         }
     }
@@ -241,7 +248,9 @@ impl<'a> Coalescer<'a> {
         let substitute = match old.contents {
             Contents::Undefined => Substitute::Fresh(ty),
             _ if !liveness.is_read[operand] => Substitute::Fresh(ty),
-            Contents::Uniform(element) if options.builders.fill.is_some() && ty.rank().is_some() => {
+            Contents::Uniform(element)
+                if options.builders.fill.is_some() && ty.rank().is_some() =>
+            {
                 Substitute::Filled(ty, element)
             }
             _ => Substitute::Copy(ty, reason(self.current().op.location(ir))),
@@ -269,10 +278,13 @@ impl<'a> Coalescer<'a> {
     pub fn lend(&mut self, operand: usize, until: Position) -> Result {
         // A write that came earlier in a loop comes again while the loan lasts.
         let outlived = self.cycles.iter().map(|it| it.0).filter(|cycle| cycle.end <= until);
-        let is_rewritten = self.places.bases(self.assigned(operand).place).into_iter().any(|base| {
-            let buffer = self.places.buffer(base);
-            outlived.clone().any(|it| buffer.created < it.start && buffer.last_write >= Some(it.start))
-        });
+        let is_rewritten =
+            self.places.bases(self.assigned(operand).place).into_iter().any(|base| {
+                let buffer = self.places.buffer(base);
+                outlived
+                    .clone()
+                    .any(|it| buffer.created < it.start && buffer.last_write >= Some(it.start))
+            });
         if is_rewritten {
             let why = "it is still in use when the next iteration writes to its buffer";
             self.copy_because(operand, None, why)?;

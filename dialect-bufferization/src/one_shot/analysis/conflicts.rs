@@ -122,13 +122,17 @@ impl Coalescer<'_> {
     fn reuse_input(&mut self, dest: usize, write: Write) -> Result<bool> {
         let Facts { program, liveness, .. } = self.facts;
         let access = program.operands[dest].access;
-        if !access.has(Access::ELEMENTWISE) || !access.has(Access::OVERWRITE) || liveness.is_read[dest] {
+        if !access.has(Access::ELEMENTWISE)
+            || !access.has(Access::OVERWRITE)
+            || liveness.is_read[dest]
+        {
             return Ok(false);
         }
         let wanted = layouts::plain(self.assigned(dest).ty)?;
         let mut candidates = SmallVec::<[(Position, usize); 4]>::new();
         for input in (self.current().operands.start..dest).take(MOST_COMPARISONS) {
-            let (access, Assignment { place, ty, .. }) = (program.operands[input].access, self.assigned(input));
+            let (access, Assignment { place, ty, .. }) =
+                (program.operands[input].access, self.assigned(input));
             let fits = access.has(Access::ELEMENTWISE) && !access.writes() && ty == wanted;
             if fits
                 && !self.is_substituted(input)
@@ -198,7 +202,9 @@ impl Coalescer<'_> {
                 }
                 comparisons += later.len() + 1;
                 if comparisons > MOST_COMPARISONS {
-                    return Some(Conflict::Other("too many tensors share the buffer to tell them apart"));
+                    return Some(Conflict::Other(
+                        "too many tensors share the buffer to tell them apart",
+                    ));
                 }
             }
         }
@@ -211,7 +217,8 @@ impl Coalescer<'_> {
         let carried_by = write.result.map_or(FOREVER, |it| self.facts.liveness.carried_by[it]);
         for base in self.places.bases(write.place) {
             let buffer = self.places.buffer(base);
-            let Buffer { provenance, is_writable, created, carried_until, lent_until, .. } = *buffer;
+            let Buffer { provenance, is_writable, created, carried_until, lent_until, .. } =
+                *buffer;
             let mut written = SmallVec::<[Place; 2]>::new();
             if buffer.last_write == Some(now) {
                 written.extend_from_slice(&buffer.last_written);
@@ -219,21 +226,34 @@ impl Coalescer<'_> {
             let newer_pins = buffer.pins.iter().filter(|pin| pin.1 > write.version);
             let pinned: SmallVec<[Place; 2]> = newer_pins.map(|pin| pin.0).collect();
             let mut overlaps = |places: &[Place]| {
-                places.len() > MOST_COMPARISONS || places.iter().any(|&it| self.places.overlap(it, write.place))
+                places.len() > MOST_COMPARISONS
+                    || places.iter().any(|&it| self.places.overlap(it, write.place))
             };
             return Some(match provenance {
-                Provenance::Constant => "the tensor may be a constant, or in a buffer that is not writable",
+                Provenance::Constant => {
+                    "the tensor may be a constant, or in a buffer that is not writable"
+                }
                 Provenance::Unknown => "the tensor's buffer is not known to be writable",
                 _ if !is_writable => "the tensor's buffer is not writable",
-                _ if created < parallel_since => "iterations that may run at the same time would share the buffer",
-                _ if lent_until == Some(FOREVER) => "the buffer was handed to code that may still use it",
-                _ if lent_until >= Some(now) && write.version != FOREVER => "a token still refers to the buffer",
+                _ if created < parallel_since => {
+                    "iterations that may run at the same time would share the buffer"
+                }
+                _ if lent_until == Some(FOREVER) => {
+                    "the buffer was handed to code that may still use it"
+                }
+                _ if lent_until >= Some(now) && write.version != FOREVER => {
+                    "a token still refers to the buffer"
+                }
                 _ if carried_until >= Some(now) => "a loop carries a tensor in the same buffer",
                 _ if carried_by <= now && created < carried_by => {
                     "the result goes to a loop's next iteration, which would write the same buffer"
                 }
-                _ if overlaps(&written) => "the op writes to the same buffer through another operand",
-                _ if overlaps(&pinned) => "the buffer holds a tensor that the program has put there",
+                _ if overlaps(&written) => {
+                    "the op writes to the same buffer through another operand"
+                }
+                _ if overlaps(&pinned) => {
+                    "the buffer holds a tensor that the program has put there"
+                }
                 _ => continue,
             });
         }
@@ -264,7 +284,8 @@ impl Coalescer<'_> {
                     }
                     let why = "the program writes to the tensor's buffer before it is read";
                     let reason = CopyReason::new(why, self.current().op.location(ir));
-                    let reason = reason.defined_at(tensor.location(ir)).read_at(operand.at.op.location(ir));
+                    let reason =
+                        reason.defined_at(tensor.location(ir)).read_at(operand.at.op.location(ir));
                     self.corrections.snapshots.insert(read.operand, reason);
                     self.corrections.is_changed = true;
                 }
@@ -299,10 +320,12 @@ impl Coalescer<'_> {
             let is_in_lockstep = place == write.place
                 && is_elementwise(read.operand)
                 && write.operand.is_some_and(is_elementwise);
-            let is_written = Some(read.operand) == write.operand && self.assigned(read.operand).place == place;
+            let is_written =
+                Some(read.operand) == write.operand && self.assigned(read.operand).place == place;
             return !(is_written || is_in_lockstep || self.is_substituted(read.operand));
         }
-        liveness.reads.may_follow(read, self.current(), program, ir) && self.needs_part(read, place, write.place)
+        liveness.reads.may_follow(read, self.current(), program, ir)
+            && self.needs_part(read, place, write.place)
     }
 
     /// Whether `read` needs any of `written`. A slice needs only its part of a tensor, and an
@@ -313,7 +336,8 @@ impl Coalescer<'_> {
         // A slice that moves from one iteration to the next may be anywhere.
         let part_of = |this: &mut Self, slice| {
             let window = this.indices.window(slice, ir);
-            (read.repeated_in.is_none() || !window.varies()).then(|| this.places.slice(place, window))
+            (read.repeated_in.is_none() || !window.varies())
+                .then(|| this.places.slice(place, window))
         };
         let (mut at, mut step) = (operand.at, &program.steps[operand.step]);
         if let [(_, Origin::View(source, View::Slice(slice)))] = &step.results[..]
@@ -323,11 +347,15 @@ impl Coalescer<'_> {
         }
         for _ in 0..MOST_INSERTIONS {
             let insertion = step.insertion.as_ref().filter(|insertion| insertion.dest == at.index);
-            let Some(slice) = insertion.and_then(|insertion| insertion.slice.as_ref()) else { break };
+            let Some(slice) = insertion.and_then(|insertion| insertion.slice.as_ref()) else {
+                break;
+            };
             if part_of(self, slice).is_some_and(|part| self.places.is_within(written, part)) {
                 return false;
             }
-            let Some(next_use) = step.results.first().and_then(|it| it.0.single_use(ir)) else { break };
+            let Some(next_use) = step.results.first().and_then(|it| it.0.single_use(ir)) else {
+                break;
+            };
             match program.step(next_use.op) {
                 Some(next) if next.block == step.block => (at, step) = (next_use, next),
                 _ => break,

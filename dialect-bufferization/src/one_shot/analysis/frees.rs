@@ -20,8 +20,13 @@ use super::places::{Place, Provenance};
 pub(super) fn consume(core: &mut Coalescer<'_>, operand: usize) -> Result<bool> {
     let (Facts { program, ir, .. }, step) = (core.facts, core.current());
     let place = core.assigned(operand).place;
-    if is_last_use(core, operand) && (!core.corrections.needs_certain_frees || is_certain(core, place)) {
-        core.places.bases(place).into_iter().for_each(|base| core.places.buffer(base).is_freed = true);
+    if is_last_use(core, operand)
+        && (!core.corrections.needs_certain_frees || is_certain(core, place))
+    {
+        core.places
+            .bases(place)
+            .into_iter()
+            .for_each(|base| core.places.buffer(base).is_freed = true);
         return Ok(true);
     }
     require_certain_frees(core);
@@ -61,7 +66,8 @@ fn is_own(provenance: Provenance) -> bool {
 }
 
 fn require_certain_frees(core: &mut Coalescer<'_>) {
-    core.corrections.is_changed |= !std::mem::replace(&mut core.corrections.needs_certain_frees, true);
+    core.corrections.is_changed |=
+        !std::mem::replace(&mut core.corrections.needs_certain_frees, true);
 }
 
 /// Whether `place` is one buffer, which the current block allocates.
@@ -70,7 +76,10 @@ fn is_certain(core: &mut Coalescer<'_>, place: Place) -> bool {
     let [base] = core.places.bases(place)[..] else { return false };
     let is_exact = core.places.root_id(base) == core.places.root_id(place);
     let buffer = core.places.buffer(base);
-    is_exact && !buffer.is_unified && buffer.provenance == Provenance::Local && buffer.created >= start
+    is_exact
+        && !buffer.is_unified
+        && buffer.provenance == Provenance::Local
+        && buffer.created >= start
 }
 
 /// Whether the operand is all of a buffer of the unit's own, which nothing uses afterwards.
@@ -88,7 +97,8 @@ fn is_last_use(core: &mut Coalescer<'_>, operand: usize) -> bool {
             let is_used_later = later.any(|&access| {
                 comparisons += 1;
                 access.operand != operand
-                    && (comparisons > MOST_COMPARISONS || liveness.accesses.may_follow(access, step, program, ir))
+                    && (comparisons > MOST_COMPARISONS
+                        || liveness.accesses.may_follow(access, step, program, ir))
             });
             is_whole
                 && is_own(buffer.provenance)

@@ -86,11 +86,7 @@ impl<'a> Linearizer<'a, '_> {
         let is_last = op.next(ir).is_none();
         let leaves = parent.filter(|_| is_last && op.successors(ir).is_empty());
         let matters = has_tensors || self.touches_memory(op);
-        if !matters
-            && regions.is_empty()
-            && leaves.is_none()
-            && op.successors(ir).is_empty()
-        {
+        if !matters && regions.is_empty() && leaves.is_none() && op.successors(ir).is_empty() {
             return Ok(());
         }
         let branch = if regions.is_empty() { None } else { self.unit.models.region_branch(op, ir) };
@@ -133,7 +129,8 @@ impl<'a> Linearizer<'a, '_> {
     /// Whether `op` may change a memref that a tensor is in, or has a token that may stand for a tensor.
     fn touches_memory(&self, op: Op) -> bool {
         let ir = self.ir;
-        let changes = |(buffers, is_hidden): (smallvec::SmallVec<_>, bool)| is_hidden || !buffers.is_empty();
+        let changes =
+            |(buffers, is_hidden): (smallvec::SmallVec<_>, bool)| is_hidden || !buffers.is_empty();
         self.program.uses_memory && changes(changed_by(op, ir))
             || self.unit.has_tokens && op.operand_types(ir).chain(op.result_types(ir)).any(is_token)
     }
@@ -221,9 +218,11 @@ impl<'a> Linearizer<'a, '_> {
     fn note_memory(&mut self, step: &Step<'_>) {
         let (program, operands) = (&mut self.program, step.op.operands(self.ir));
         program.uses_memory |= match &step.role {
-            Role::Call(summary, _) => {
-                summary.results.iter().flatten().any(|it| it.sources.contains(&ResultSource::Memory))
-            }
+            Role::Call(summary, _) => summary
+                .results
+                .iter()
+                .flatten()
+                .any(|it| it.sources.contains(&ResultSource::Memory)),
             _ => {
                 step.results.iter().any(|it| matches!(it.1, Origin::Buffer { .. }))
                     || step.insertion.iter().any(|it| operands[it.dest].ty(self.ir).is_memref())

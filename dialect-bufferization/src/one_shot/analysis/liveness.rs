@@ -145,7 +145,11 @@ impl Liveness {
         let is_access = |operand: usize| program.operands[operand].access != Access::SHAPE_ONLY;
         let mut liveness = Self {
             reads: Uses::of(program, |operand| is_read[operand]),
-            accesses: if program.has_frees { Uses::of(program, is_access) } else { Uses::default() },
+            accesses: if program.has_frees {
+                Uses::of(program, is_access)
+            } else {
+                Uses::default()
+            },
             is_read,
             first_write: SideTable::with_default(NEVER),
             first_update: SideTable::with_default(NEVER),
@@ -220,7 +224,9 @@ impl Links {
                 match origin {
                     Origin::InPlace(dest) => link(result, *dest, |it| !it.has(Access::OVERWRITE)),
                     Origin::View(source, _) => link(result, *source, |_| true),
-                    Origin::OneOf(sources) => sources.clone().for_each(|it| link(result, it, |_| true)),
+                    Origin::OneOf(sources) => {
+                        sources.clone().for_each(|it| link(result, it, |_| true))
+                    }
                     _ => {}
                 }
             }
@@ -288,7 +294,8 @@ impl Links {
         while let Some(tensor) = worklist.pop() {
             if marks[tensor] == NEVER && program.defined_at[tensor] >= floor {
                 marks[tensor] = mark;
-                worklist.extend(self.from(tensor).iter().map(|it| program.operands[it.operand].value));
+                worklist
+                    .extend(self.from(tensor).iter().map(|it| program.operands[it.operand].value));
             }
         }
     }

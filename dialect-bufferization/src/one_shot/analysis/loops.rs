@@ -81,11 +81,14 @@ impl Loops {
                 continue;
             }
             let write = core.write_of(operand, Some(phi));
-            let needs_copy = liveness.is_read[operand] && core.assigned(operand).contents != Contents::Undefined;
+            let needs_copy =
+                liveness.is_read[operand] && core.assigned(operand).contents != Contents::Undefined;
             match core.conflict(write) {
                 None => core.commit(write.place),
                 // That is an allocation in each iteration, which one copy is better than where frees follow.
-                Some(_) if kind == WriteKind::Overwrite && needs_copy && !options.short_lifetimes => {
+                Some(_)
+                    if kind == WriteKind::Overwrite && needs_copy && !options.short_lifetimes =>
+                {
                     self.declined.insert(phi);
                 }
                 Some(conflict) => core.avoid(operand, conflict)?,
@@ -106,14 +109,17 @@ impl Loops {
     ) -> Result {
         let Facts { program, liveness, ir, .. } = core.facts;
         let owner = program.spans[block].and_then(|span| span.owner).map(|it| &program.steps[it]);
-        let is_shared = block.is_entry(ir) && owner.is_some_and(|it| matches!(it.role, Role::Model(_)));
+        let is_shared =
+            block.is_entry(ir) && owner.is_some_and(|it| matches!(it.role, Role::Model(_)));
         let mut header = Header::default();
         for &value in block.arguments(ir) {
             let Some(choices) = phis.take_choices(value) else { continue };
             let Assignment { place: initial, mut ty, .. } = phis::merge(core, &choices)?;
             let is_owner = is_shared || self.write_kind(core, value, cycle) != WriteKind::None;
             if !is_shared {
-                if core.corrections.walks >= MOST_LAYOUT_WALKS || core.corrections.widened.contains(&value) {
+                if core.corrections.walks >= MOST_LAYOUT_WALKS
+                    || core.corrections.widened.contains(&value)
+                {
                     ty = layouts::widened(ty);
                 }
                 core.plan.retyped.push(value);
@@ -126,7 +132,8 @@ impl Loops {
             let placeholder = core.places.add_buffer(provenance, is_owner, core.now);
             if is_owner {
                 core.places.set_group(placeholder, core.now);
-                core.places.buffer(placeholder).reserved_until = liveness.first_overwrite(value, cycle);
+                core.places.buffer(placeholder).reserved_until =
+                    liveness.first_overwrite(value, cycle);
             }
             core.define(value, core.written_now(placeholder, ty), point);
             header.indices.insert(value, header.phis.len());
@@ -139,11 +146,18 @@ impl Loops {
     }
 
     /// Hands tensors to the next iteration of `cycle`.
-    pub fn follow_back_edge(&mut self, core: &mut Coalescer<'_>, cycle: Cycle, edge: &Edge) -> Result {
-        let mut header = self.headers.get_mut(core.cycles.partition_point(|it| it.0.start < cycle.start));
+    pub fn follow_back_edge(
+        &mut self,
+        core: &mut Coalescer<'_>,
+        cycle: Cycle,
+        edge: &Edge,
+    ) -> Result {
+        let mut header =
+            self.headers.get_mut(core.cycles.partition_point(|it| it.0.start < cycle.start));
         let mut transfers = Vec::with_capacity(edge.transfers.len());
         for &(operand, value) in &edge.transfers {
-            let Some((header, &index)) = header.as_ref().and_then(|it| Some((it, it.indices.get(&value)?)))
+            let Some((header, &index)) =
+                header.as_ref().and_then(|it| Some((it, it.indices.get(&value)?)))
             else {
                 bail!("hands a tensor to a loop that never starts with one")
             };
@@ -155,7 +169,8 @@ impl Loops {
         let mut taken = Taken::default();
         for (_, operand, value, index) in transfers {
             let Some(phi) = header.as_mut().map(|header| &mut header.phis[index]) else { break };
-            if let Some(why) = hazard(core, core.assigned(operand).place, phi.is_owner, cycle, &taken)
+            if let Some(why) =
+                hazard(core, core.assigned(operand).place, phi.is_owner, cycle, &taken)
                 && !copy_into_phi(core, operand, phi, why)
             {
                 core.copy_because(operand, None, why)?;
@@ -187,7 +202,8 @@ impl Loops {
         while core.cycles.pop_if(|it| it.0.end <= core.now).is_some() {
             let Header { phis, .. } = self.headers.pop().expect("each open cycle has a header");
             let is_freed = |phi: &&Phi| core.places.buffer(phi.placeholder).is_freed;
-            let freed: Vec<Place> = phis.iter().filter(is_freed).map(|phi| phi.placeholder).collect();
+            let freed: Vec<Place> =
+                phis.iter().filter(is_freed).map(|phi| phi.placeholder).collect();
             resolve_placeholders(&mut core.places, phis);
             freed.into_iter().for_each(|place| frees::check_carried(core, place));
         }
@@ -195,12 +211,20 @@ impl Loops {
 }
 
 /// Why the tensor at `place` cannot go to the next iteration in its own buffer.
-fn hazard(core: &mut Coalescer<'_>, place: Place, is_owner: bool, cycle: Cycle, taken: &Taken) -> Option<&'static str> {
+fn hazard(
+    core: &mut Coalescer<'_>,
+    place: Place,
+    is_owner: bool,
+    cycle: Cycle,
+    taken: &Taken,
+) -> Option<&'static str> {
     let places = &mut core.places;
     for base in places.bases(place) {
         let mut others = taken.get(&places.root_id(base)).into_iter().flatten();
         if others.any(|&(other, owns)| (owns || is_owner) && places.overlap(other, place)) {
-            return Some("two tensors that the loop carries would share a buffer, and one is written");
+            return Some(
+                "two tensors that the loop carries would share a buffer, and one is written",
+            );
         }
         let buffer = places.buffer(base);
         let (is_outer, is_inner) = (buffer.created < cycle.start, buffer.created > cycle.start);
@@ -223,8 +247,10 @@ fn hazard(core: &mut Coalescer<'_>, place: Place, is_owner: bool, cycle: Cycle, 
 /// needs that any more. This saves the allocation that a copy would otherwise take.
 fn copy_into_phi(core: &mut Coalescer<'_>, operand: usize, phi: &Phi, why: &str) -> bool {
     let (Facts { program, liveness, ir, .. }, step) = (core.facts, core.current());
-    let is_plain_copy = liveness.is_read[operand] && core.assigned(operand).contents == Contents::Any;
-    let is_suitable = phi.is_owner && is_plain_copy && phi.ty.has_static_shape() && !program.has_frees;
+    let is_plain_copy =
+        liveness.is_read[operand] && core.assigned(operand).contents == Contents::Any;
+    let is_suitable =
+        phi.is_owner && is_plain_copy && phi.ty.has_static_shape() && !program.has_frees;
     if !is_suitable || step.edges.len() > 1 || step.operands.len() > MOST_COMPARISONS {
         return false;
     }
@@ -235,14 +261,22 @@ fn copy_into_phi(core: &mut Coalescer<'_>, operand: usize, phi: &Phi, why: &str)
         }
     }
     let write = Write { operand: None, place: phi.placeholder, result: None, version: FOREVER - 1 };
-    let is_phi = |value: &&Value| core.assignment(**value).is_some_and(|it| (it.place, it.ty) == (write.place, phi.ty));
-    let Some(&value) = step.block.arguments(ir).iter().take(MOST_COMPARISONS).find(is_phi) else { return false };
+    let is_phi = |value: &&Value| {
+        core.assignment(**value).is_some_and(|it| (it.place, it.ty) == (write.place, phi.ty))
+    };
+    let Some(&value) = step.block.arguments(ir).iter().take(MOST_COMPARISONS).find(is_phi) else {
+        return false;
+    };
     if core.conflict(write).is_some() {
         return false;
     }
     let reason = CopyReason::new(why, step.op.location(ir));
     let reason = reason.defined_at(program.operands[operand].value.location(ir));
-    core.substitute(operand, Substitute::CopyInto(value, reason), core.written_now(write.place, phi.ty));
+    core.substitute(
+        operand,
+        Substitute::CopyInto(value, reason),
+        core.written_now(write.place, phi.ty),
+    );
     core.commit(write.place);
     true
 }

@@ -38,7 +38,10 @@ fn class_of(core: &Coalescer<'_>, memref: Value) -> Class {
 
 impl Memory {
     fn buffer_of(&mut self, core: &mut Coalescer<'_>, class: Class) -> Place {
-        *self.buffers.entry(class.id).or_insert_with(|| core.places.add_buffer(Provenance::Memory, true, 0))
+        *self
+            .buffers
+            .entry(class.id)
+            .or_insert_with(|| core.places.add_buffer(Provenance::Memory, true, 0))
     }
 
     /// The place of `memref`. It overlaps all others of its alias set.
@@ -48,7 +51,13 @@ impl Memory {
     }
 
     /// The place of a tensor that is made of `memref` now.
-    pub fn tensor_in(&mut self, core: &mut Coalescer<'_>, memref: Value, is_restrict: bool, is_writable: bool) -> Place {
+    pub fn tensor_in(
+        &mut self,
+        core: &mut Coalescer<'_>,
+        memref: Value,
+        is_restrict: bool,
+        is_writable: bool,
+    ) -> Place {
         let (class, is_writable) = (class_of(core, memref), is_restrict && is_writable);
         let buffer = self.expose(core, class, is_restrict, is_writable);
         let place = core.places.opaque_view(buffer, memref);
@@ -66,7 +75,13 @@ impl Memory {
         core.places.among([buffer, Places::CONSTANTS])
     }
 
-    fn expose(&mut self, core: &mut Coalescer<'_>, class: Class, is_restrict: bool, is_writable: bool) -> Place {
+    fn expose(
+        &mut self,
+        core: &mut Coalescer<'_>,
+        class: Class,
+        is_restrict: bool,
+        is_writable: bool,
+    ) -> Place {
         let buffer = self.buffer_of(core, class);
         for writer in Writer::ALL.into_iter().filter(|&it| class.is_changed_by(it, is_restrict)) {
             *self.exposed[writer as usize].entry(buffer).or_default() |= is_writable;

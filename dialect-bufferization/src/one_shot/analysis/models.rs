@@ -57,7 +57,9 @@ pub(super) fn apply(
 pub(super) fn lend_opaque_operands(core: &mut Coalescer<'_>) -> Result {
     let (step, ir) = (core.current(), core.facts.ir);
     let may_keep = |op: Op| {
-        op.next(ir).is_none() || !op.regions(ir).is_empty() || op.result_types(ir).any(may_hold_address)
+        op.next(ir).is_none()
+            || !op.regions(ir).is_empty()
+            || op.result_types(ir).any(may_hold_address)
     };
     for operand in step.operands.clone() {
         if matches!(core.binding(operand).plan.form, Form::Tensor(_)) && may_keep(step.op) {
@@ -95,20 +97,25 @@ fn assign_result(
             let (ty, place) = (plain()?, core.places.among([Places::CONSTANTS]));
             core.written_now(place, ty)
         }
-        Origin::Empty | Origin::Uninitialized => plain().map(|ty| core.allocate(ty, Contents::Undefined))?,
+        Origin::Empty | Origin::Uninitialized => {
+            plain().map(|ty| core.allocate(ty, Contents::Undefined))?
+        }
         Origin::InPlace(dest) => {
             let dest = core.assigned(operand_at(core, dest)?);
             core.written_now(dest.place, layouts::recast(dest.ty, tensor)?)
         }
         Origin::View(index, ref view) => {
-            let (source, shaped) = (core.assigned(operand_at(core, index)?), step.op.operands(ir)[index].ty(ir));
+            let (source, shaped) =
+                (core.assigned(operand_at(core, index)?), step.op.operands(ir)[index].ty(ir));
             let place = match view {
                 View::Whole => source.place,
                 View::Reshape => core.places.reshape(source.place, shaped.shape(), result, ir),
                 View::Slice(slice) => slice_place(core, source.place, shaped, slice, result).1,
                 _ => core.places.opaque_view(source.place, result),
             };
-            let Definition::Result(_, position) = result.definition(ir) else { bail!("has no such result") };
+            let Definition::Result(_, position) = result.definition(ir) else {
+                bail!("has no such result")
+            };
             let is_faithful = *view != View::Unknown || source.contents == Contents::Undefined;
             let contents = if is_faithful { source.contents } else { Contents::Any };
             Assignment { place, ty: model.view_type(ir, position, source.ty)?, contents, ..source }
@@ -151,10 +158,15 @@ fn slice_place(
 
 const OVERLAPS: &str = "the tensor that it inserts may overlap where it goes";
 
-fn insert(core: &mut Coalescer<'_>, memory: &mut Memory, insertion: &Insertion) -> Result<Treatment> {
+fn insert(
+    core: &mut Coalescer<'_>,
+    memory: &mut Memory,
+    insertion: &Insertion,
+) -> Result<Treatment> {
     let (Facts { program, ir, .. }, step) = (core.facts, core.current());
     let [inserted, target] = [insertion.source, insertion.dest].map(|it| step.op.operands(ir)[it]);
-    let (source, dest) = (operand_at(core, insertion.source)?, program.operand(step, insertion.dest));
+    let (source, dest) =
+        (operand_at(core, insertion.source)?, program.operand(step, insertion.dest));
     let whole = match dest {
         Some(dest) => core.write_of(dest, step.results.first().map(|it| it.0)),
         None => Write::to_memory(memory.place_of(core, target)),
@@ -163,19 +175,25 @@ fn insert(core: &mut Coalescer<'_>, memory: &mut Memory, insertion: &Insertion) 
     let (part, exact) = match (&insertion.slice, inserted.ty(ir).shape()) {
         (Some(slice), _) => slice_place(core, whole.place, target.ty(ir), slice, inserted),
         (None, _) if target.ty(ir).rank() == inserted.ty(ir).rank() => (whole.place, whole.place),
-        (None, shape) => (whole.place, core.places.drop_dimensions(whole.place, shape.unwrap_or_default())),
+        (None, shape) => {
+            (whole.place, core.places.drop_dimensions(whole.place, shape.unwrap_or_default()))
+        }
     };
     let (write, given) = (Write { place: part, ..whole }, core.assigned(source));
-    let is_idle = given.place == exact || given.contents == Contents::Undefined && !insertion.is_pinned;
+    let is_idle =
+        given.place == exact || given.contents == Contents::Undefined && !insertion.is_pinned;
     // An insertion with no result writes to a memref, or to the shared output of a parallel loop.
     let is_movable = |dest: &usize| {
-        !step.results.is_empty() && (!insertion.is_pinned || core.assigned(*dest).contents == Contents::Undefined)
+        !step.results.is_empty()
+            && (!insertion.is_pinned || core.assigned(*dest).contents == Contents::Undefined)
     };
     match dest.filter(is_movable) {
         _ if is_idle => {}
         Some(dest) => {
             let mut conflict = core.conflict(write);
-            if conflict == Some(Conflict::Read(source)) && core.conflict_but_for(write, Some(source)).is_none() {
+            if conflict == Some(Conflict::Read(source))
+                && core.conflict_but_for(write, Some(source)).is_none()
+            {
                 core.copy_because(source, None, OVERLAPS)?;
                 conflict = core.conflict(write);
             }
@@ -200,5 +218,9 @@ fn insert(core: &mut Coalescer<'_>, memory: &mut Memory, insertion: &Insertion) 
     if insertion.is_pinned {
         core.places.pin(part, core.now);
     }
-    Ok(if is_idle { Treatment::Drop(insertion.dest) } else { Treatment::Insert(inserted.location(ir)) })
+    Ok(if is_idle {
+        Treatment::Drop(insertion.dest)
+    } else {
+        Treatment::Insert(inserted.location(ir))
+    })
 }

@@ -43,14 +43,22 @@ impl Phis {
         }
         for operand in step.operands.clone() {
             if let Some(shared) = model.shared_argument(ir, program.operands[operand].at.index) {
-                self.add_choice(shared, Assignment { contents: Contents::Any, ..core.assigned(operand) });
+                self.add_choice(
+                    shared,
+                    Assignment { contents: Contents::Any, ..core.assigned(operand) },
+                );
                 core.hold(operand, step.end);
             }
         }
     }
 
     /// Defines those of `values` that something has flowed into.
-    pub fn define(&mut self, core: &mut Coalescer<'_>, values: &[Value], point: InsertPoint) -> Result {
+    pub fn define(
+        &mut self,
+        core: &mut Coalescer<'_>,
+        values: &[Value],
+        point: InsertPoint,
+    ) -> Result {
         let mut uncertain = SmallVec::<[_; 2]>::new();
         for &phi in values {
             let Some(choices) = self.take_choices(phi) else { continue };
@@ -64,10 +72,13 @@ impl Phis {
         // After a swap each of two phis may be in the other's buffer. They are still apart if they are
         // so on each edge.
         let mut are_apart = |a: &[Assignment], b: &[Assignment]| {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| !core.places.overlap(a.place, b.place))
+            a.len() == b.len()
+                && a.iter().zip(b).all(|(a, b)| !core.places.overlap(a.place, b.place))
         };
         let mut pairs = (0..uncertain.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        if uncertain.len() <= MOST_COMPARED && pairs.all(|(a, b)| are_apart(&uncertain[a].1, &uncertain[b].1)) {
+        if uncertain.len() <= MOST_COMPARED
+            && pairs.all(|(a, b)| are_apart(&uncertain[a].1, &uncertain[b].1))
+        {
             uncertain.iter().for_each(|&(place, _)| core.places.set_group(place, core.now));
         }
         Ok(())
@@ -75,13 +86,21 @@ impl Phis {
 }
 
 /// Copies an operand that could not be merged with `first`, or with any other.
-pub(super) fn make_mergeable(core: &mut Coalescer<'_>, operand: usize, first: Option<Assignment>) -> Result {
+pub(super) fn make_mergeable(
+    core: &mut Coalescer<'_>,
+    operand: usize,
+    first: Option<Assignment>,
+) -> Result {
     let Assignment { place, ty, .. } = core.assigned(operand);
     if let Some(first) = first.filter(|first| first.ty.memory_space() != ty.memory_space()) {
         let why = "it is merged with a tensor in another memory space";
         core.copy_because(operand, Some(layouts::plain(first.ty)?), why)
     } else if !layouts::is_strided(ty) {
-        core.copy_because(operand, None, "its layout has no strides, so it cannot be merged with others")
+        core.copy_because(
+            operand,
+            None,
+            "its layout has no strides, so it cannot be merged with others",
+        )
     } else if core.places.bounded_bases(place).len() > MOST_BASES {
         core.copy_because(operand, None, "it may be in too many buffers to keep track of")
     } else {

@@ -241,7 +241,8 @@ impl Places {
 
     /// The tensors in the old buffer move to each buffer of `storage`.
     fn replace_buffer(&mut self, root: Place, storage: Storage) {
-        let Storage::Buffer(old) = std::mem::replace(&mut self.root_mut(root).storage, storage) else {
+        let Storage::Buffer(old) = std::mem::replace(&mut self.root_mut(root).storage, storage)
+        else {
             unreachable!("a root is resolved once")
         };
         for base in self.bases(root) {
@@ -265,7 +266,9 @@ impl Places {
         }
         bases.retain(|&mut base| self.buffer(base).provenance == Provenance::Local);
         // Moving the shorter lists keeps all unions together near linear.
-        if let Some(fullest) = bases.iter().copied().max_by_key(|&base| self.buffer(base).live.len()) {
+        if let Some(fullest) =
+            bases.iter().copied().max_by_key(|&base| self.buffer(base).live.len())
+        {
             let survivor = self.whole(fullest);
             for base in bases {
                 let Storage::Buffer(old) = &self.root(base).storage else { continue };
@@ -290,7 +293,10 @@ impl Places {
                 projections.push(projection);
                 place = parent;
             }
-            place = projections.into_iter().rev().fold(base, |place, projection| self.child(place, projection));
+            place = projections
+                .into_iter()
+                .rev()
+                .fold(base, |place, projection| self.child(place, projection));
         }
         place
     }
@@ -411,8 +417,11 @@ impl Places {
         let mut projections = (None, None);
         while a != b {
             let is_a_deeper = self.node(a).depth >= self.node(b).depth;
-            let (place, projection) =
-                if is_a_deeper { (&mut a, &mut projections.0) } else { (&mut b, &mut projections.1) };
+            let (place, projection) = if is_a_deeper {
+                (&mut a, &mut projections.0)
+            } else {
+                (&mut b, &mut projections.1)
+            };
             let Some((parent, last)) = self.node(*place).parent else { break };
             (*place, *projection) = (parent, Some(last));
         }

@@ -33,11 +33,13 @@ impl Tokens {
         let mut nesting = Nesting::new(program);
         for step in &program.steps {
             let back_edges = step.edges.iter().filter(|edge| edge.is_back);
-            let next_iteration = back_edges.filter_map(|edge| program.cycle_of(edge)).map(|it| it.end).max();
+            let next_iteration =
+                back_edges.filter_map(|edge| program.cycle_of(edge)).map(|it| it.end).max();
             let is_last = step.op.next(ir).is_none() && step.op.def(ir).may_be_terminator();
             let leaves = is_last && step.edges.is_empty();
             for &token in step.op.operands(ir).iter().filter(|it| is_token(it.ty(ir))) {
-                let repeated = nesting.repeating(program.defined_at[token], step.start).map(|it| it.end);
+                let repeated =
+                    nesting.repeating(program.defined_at[token], step.start).map(|it| it.end);
                 // The op that uses a token last may itself write, but not the ops in it.
                 let own = if step.end == step.start + 1 { step.start - 1 } else { step.end };
                 let until = repeated.max(next_iteration).map_or(own, |end| end.max(own));
@@ -57,13 +59,22 @@ impl Tokens {
         for (token, viewed) in token_views(step.op, ir) {
             // Nothing waits for a token that is not used, so its op may never end.
             let until = self.0.get(&token).copied().unwrap_or(FOREVER);
-            let outlives_iteration = until == FOREVER || core.cycles.last().is_some_and(|it| it.0.end <= until);
+            let outlives_iteration =
+                until == FOREVER || core.cycles.last().is_some_and(|it| it.0.end <= until);
             for operand in viewed.filter_map(|index| program.operand(step, index)) {
-                let is_foreign = core.places.bases(core.assigned(operand).place).into_iter().any(|base| {
-                    matches!(core.places.buffer(base).provenance, Provenance::Memory | Provenance::Shared)
-                });
+                let is_foreign =
+                    core.places.bases(core.assigned(operand).place).into_iter().any(|base| {
+                        matches!(
+                            core.places.buffer(base).provenance,
+                            Provenance::Memory | Provenance::Shared
+                        )
+                    });
                 if outlives_iteration && is_foreign {
-                    core.copy_because(operand, None, "its memory may be written before the op ends")?;
+                    core.copy_because(
+                        operand,
+                        None,
+                        "its memory may be written before the op ends",
+                    )?;
                 }
                 core.lend(operand, until)?;
                 core.hold(operand, until);

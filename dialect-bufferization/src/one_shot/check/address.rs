@@ -16,7 +16,9 @@ impl Progression {
     fn has(self, index: i128) -> bool {
         match (index - self.offset, self.stride) {
             (distance, 0) => distance == 0 && self.size > 0,
-            (distance, stride) => distance % stride == 0 && (0..self.size).contains(&(distance / stride)),
+            (distance, stride) => {
+                distance % stride == 0 && (0..self.size).contains(&(distance / stride))
+            }
         }
     }
 
@@ -46,7 +48,10 @@ impl Progression {
 pub(super) enum Step {
     Slice(Rc<[Progression]>),
     /// The same elements in the same order, in another shape.
-    Reshape { from: Option<&'static [i64]>, to: Option<&'static [i64]> },
+    Reshape {
+        from: Option<&'static [i64]>,
+        to: Option<&'static [i64]>,
+    },
     /// A view that only this number identifies.
     Opaque(u64),
 }
@@ -97,7 +102,9 @@ impl Address {
     }
 
     fn is_empty(&self) -> bool {
-        self.path.iter().any(|it| matches!(it, Step::Slice(all) if all.iter().any(|it| it.size <= 0)))
+        self.path
+            .iter()
+            .any(|it| matches!(it, Step::Slice(all) if all.iter().any(|it| it.size <= 0)))
     }
 
     /// Whether the two are known to share an element, or are views that cannot be compared.
@@ -106,7 +113,9 @@ impl Address {
             return false;
         }
         match self.diverging(other) {
-            ([Step::Slice(a), ..], [Step::Slice(b), ..]) => a.iter().zip(&**b).all(|(a, b)| a.meets(*b)),
+            ([Step::Slice(a), ..], [Step::Slice(b), ..]) => {
+                a.iter().zip(&**b).all(|(a, b)| a.meets(*b))
+            }
             _ => true,
         }
     }
@@ -115,7 +124,9 @@ impl Address {
         self.buffer == other.buffer
             && match self.diverging(other) {
                 (_, []) => true,
-                ([Step::Slice(a), ..], [Step::Slice(b)]) => a.iter().zip(&**b).all(|(a, b)| a.is_within(*b)),
+                ([Step::Slice(a), ..], [Step::Slice(b)]) => {
+                    a.iter().zip(&**b).all(|(a, b)| a.is_within(*b))
+                }
                 _ => false,
             }
     }

@@ -14,8 +14,11 @@ impl Machine<'_> {
         let (ir, script) = (self.ir, self.script);
         for &region in script.unit.op.regions(ir) {
             let summaries = script.summary.iter().flat_map(|it| it.arguments.iter().enumerate());
-            for (&value, (index, _)) in region.arguments(ir).iter().zip(summaries).filter(|it| it.1.1.is_some()) {
-                let tensor = Tensor { argument: Some(index), ..self.new_tensor(Owner::Argument(index)) };
+            for (&value, (index, _)) in
+                region.arguments(ir).iter().zip(summaries).filter(|it| it.1.1.is_some())
+            {
+                let tensor =
+                    Tensor { argument: Some(index), ..self.new_tensor(Owner::Argument(index)) };
                 self.define(value, Content::Tensor(tensor));
             }
             if let Some((op, returned)) = self.region(region)? {
@@ -26,20 +29,31 @@ impl Machine<'_> {
     }
 
     fn check_returned(&self, op: Op, returned: &[Option<Content>]) -> Result {
-        let Some(summary) = self.script.summary.filter(|it| it.results.len() == returned.len()) else {
+        let Some(summary) = self.script.summary.filter(|it| it.results.len() == returned.len())
+        else {
             return Ok(());
         };
         for (content, result) in returned.iter().zip(&summary.results) {
             let (Some(Content::Tensor(tensor)), Some(result)) = (content, result) else { continue };
             self.read(tensor, op)?;
-            let is_listed = |source: &ResultSource| match (self.buffers[tensor.address.buffer].owner, *source) {
+            let is_listed = |source: &ResultSource| match (
+                self.buffers[tensor.address.buffer].owner,
+                *source,
+            ) {
                 (Owner::Argument(index), ResultSource::Argument(listed)) => index == listed,
                 (Owner::Program { .. }, source) => source == ResultSource::Memory,
-                (Owner::Nobody, source) => !matches!(source, ResultSource::Argument(_) | ResultSource::New(_)),
-                (Owner::Unit, source) => matches!(source, ResultSource::New(_) | ResultSource::Unknown),
+                (Owner::Nobody, source) => {
+                    !matches!(source, ResultSource::Argument(_) | ResultSource::New(_))
+                }
+                (Owner::Unit, source) => {
+                    matches!(source, ResultSource::New(_) | ResultSource::Unknown)
+                }
                 _ => false,
             };
-            ensure!(result.sources.iter().any(is_listed), "returns a buffer that its summary does not list");
+            ensure!(
+                result.sources.iter().any(is_listed),
+                "returns a buffer that its summary does not list"
+            );
         }
         Ok(())
     }
@@ -56,7 +70,8 @@ impl Machine<'_> {
                 let operands = self.bind(op).map_err(|error| op.blame(ir, error))?;
                 if let successors @ [_, ..] = op.successors(ir) {
                     let index = self.random(successors.len());
-                    let passed = op.successor_operands(ir, index).map_or(&[][..], |range| &operands[range]);
+                    let passed =
+                        op.successor_operands(ir, index).map_or(&[][..], |range| &operands[range]);
                     self.define_phis(successors[index].arguments(ir), passed);
                     next = Some(successors[index]);
                 } else if op.has_trait::<Terminator>(ir) && op.regions(ir).is_empty() {
@@ -98,7 +113,8 @@ impl Machine<'_> {
             self.define_phis(region.arguments(ir), &[]);
             for (index, operand) in operands.iter().enumerate() {
                 if let Some(Content::Tensor(output)) = operand
-                    && let Some(shared) = model.as_ref().and_then(|it| it.shared_argument(ir, index))
+                    && let Some(shared) =
+                        model.as_ref().and_then(|it| it.shared_argument(ir, index))
                 {
                     // An iteration has its own part of the output to itself, so that acts as a copy.
                     let address = self.allocate(Owner::Unit);
@@ -115,7 +131,11 @@ impl Machine<'_> {
         Ok(true)
     }
 
-    fn follow_edges(&mut self, branch: &dyn RegionBranch, mut operands: Vec<Option<Content>>) -> Result<bool> {
+    fn follow_edges(
+        &mut self,
+        branch: &dyn RegionBranch,
+        mut operands: Vec<Option<Content>>,
+    ) -> Result<bool> {
         let (ir, op) = (self.ir, branch.op());
         let (mut from, mut entered) = (op, 0);
         loop {
@@ -127,9 +147,14 @@ impl Machine<'_> {
             }
             let Some(&edge) = edges.get(self.random(edges.len().max(1))) else { return Ok(false) };
             edge.target.into_iter().for_each(|region| self.define_phis(region.arguments(ir), &[]));
-            self.define_phis(edge.inputs(ir, op), operands.get(edge.first_operand..).unwrap_or_default());
+            self.define_phis(
+                edge.inputs(ir, op),
+                operands.get(edge.first_operand..).unwrap_or_default(),
+            );
             let Some(region) = edge.target else { return Ok(true) };
-            let Some(exit) = self.region(region)?.filter(|exit| exit.0 != op) else { return Ok(false) };
+            let Some(exit) = self.region(region)?.filter(|exit| exit.0 != op) else {
+                return Ok(false);
+            };
             ((from, operands), entered) = (exit, entered + 1);
         }
     }

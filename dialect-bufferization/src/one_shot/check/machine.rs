@@ -22,7 +22,9 @@ pub(super) enum Owner {
     /// It is a constant, or anything else that must not be written.
     Nobody,
     /// It is one of the program's memrefs, from outside the unit or not.
-    Program { is_outside: bool },
+    Program {
+        is_outside: bool,
+    },
 }
 
 pub(super) struct Buffer {
@@ -85,7 +87,18 @@ impl<'a> Machine<'a> {
 
     pub fn new(script: &'a Script<'a>, ir: &'a Ir, seed: u64, fuel: usize) -> Self {
         let (buffers, values, snapshots, globals) = Default::default();
-        let mut machine = Self { script, ir, buffers, values, snapshots, globals, iteration: 0, fuel, seed, draws: 0 };
+        let mut machine = Self {
+            script,
+            ir,
+            buffers,
+            values,
+            snapshots,
+            globals,
+            iteration: 0,
+            fuel,
+            seed,
+            draws: 0,
+        };
         machine.allocate(Owner::Nobody);
         machine
     }
@@ -146,9 +159,16 @@ impl<'a> Machine<'a> {
         }
         let since = &self.buffers[tensor.address.buffer].writes[tensor.seen..];
         let (first, rest) = since.split_at(since.len().min(MOST_WRITES));
-        let all = tensor.damage.iter().chain(first).chain(&rest[rest.len().saturating_sub(MOST_WRITES)..]);
-        let mut damage: Vec<Damage> = all.filter(|it| it.0.meets(&tensor.address)).take(MOST_DAMAGE).cloned().collect();
-        if let Some(&(_, op)) = tensor.seen_outside.and_then(|seen| self.buffers[Self::OUTSIDE].writes.get(seen)) {
+        let all = tensor
+            .damage
+            .iter()
+            .chain(first)
+            .chain(&rest[rest.len().saturating_sub(MOST_WRITES)..]);
+        let mut damage: Vec<Damage> =
+            all.filter(|it| it.0.meets(&tensor.address)).take(MOST_DAMAGE).cloned().collect();
+        if let Some(&(_, op)) =
+            tensor.seen_outside.and_then(|seen| self.buffers[Self::OUTSIDE].writes.get(seen))
+        {
             damage.push((tensor.address.clone(), op));
         }
         damage
@@ -162,7 +182,9 @@ impl<'a> Machine<'a> {
     }
 
     pub fn define(&mut self, value: Value, content: Content) {
-        if let (Content::Tensor(tensor), Some(&uses)) = (&content, self.script.snapshots.get(&value)) {
+        if let (Content::Tensor(tensor), Some(&uses)) =
+            (&content, self.script.snapshots.get(&value))
+        {
             let address = self.allocate(Owner::Nobody);
             let copy = self.copied(tensor, address);
             self.snapshots.extend(uses.iter().map(|&at| (at, copy.clone())));
@@ -175,7 +197,9 @@ impl<'a> Machine<'a> {
         if !self.values.contains_key(&value) {
             let content = match value.ty(self.ir) {
                 ty if ty.is_tensor() => Content::Tensor(self.new_tensor(Owner::Nobody)),
-                ty if ty.is_memref() => Content::MemRef(self.allocate(Owner::Program { is_outside: true })),
+                ty if ty.is_memref() => {
+                    Content::MemRef(self.allocate(Owner::Program { is_outside: true }))
+                }
                 // Small numbers make unrelated slices collide.
                 ty if ty == Type::index() => Content::Index(self.random(4) as i64),
                 _ => return None,
@@ -186,7 +210,11 @@ impl<'a> Machine<'a> {
     }
 
     fn index(&mut self, index: Mixed) -> i64 {
-        match index.constant_int(self.ir).map(Content::Index).or_else(|| self.content(index.as_value()?)) {
+        match index
+            .constant_int(self.ir)
+            .map(Content::Index)
+            .or_else(|| self.content(index.as_value()?))
+        {
             Some(Content::Index(index)) => index,
             _ => 0,
         }
@@ -197,19 +225,28 @@ impl<'a> Machine<'a> {
         let ir = self.ir;
         if let Some(constant) = op.results(ir)[0].constant_int(ir) {
             return Some(constant);
-        } else if let Some((base, constant)) = op.interface::<dyn IndexSum>(ir).and_then(|it| it.as_sum(ir)) {
+        } else if let Some((base, constant)) =
+            op.interface::<dyn IndexSum>(ir).and_then(|it| it.as_sum(ir))
+        {
             return Some(self.index(base.into()).wrapping_add(constant));
         } else if !op.is_effect_free(ir) || op.operands(ir).is_empty() {
             return None;
         }
         // Equal computations give equal results. Only indices have values here, so the others count as 0.
         let is_index = |value: &&Value| value.ty(ir) == Type::index();
-        let operands: Vec<i64> = op.operands(ir).iter().filter(is_index).map(|&it| self.index(it.into())).collect();
+        let operands: Vec<i64> =
+            op.operands(ir).iter().filter(is_index).map(|&it| self.index(it.into())).collect();
         Some((self.scramble((op.properties_hash(ir), operands)) % 4) as i64)
     }
 
     /// The address of `slice` of a `whole` at `address`, without and with the shape of `view`.
-    pub fn slice(&mut self, address: &Address, whole: Type, slice: &Slice, view: Type) -> [Address; 2] {
+    pub fn slice(
+        &mut self,
+        address: &Address,
+        whole: Type,
+        slice: &Slice,
+        view: Type,
+    ) -> [Address; 2] {
         let dims = slice.offsets.iter().zip(&slice.sizes).zip(&slice.strides);
         let progression = |((&offset, &size), &stride)| {
             let [offset, size, stride] = [offset, size, stride].map(|it| self.index(it).into());
@@ -218,9 +255,12 @@ impl<'a> Machine<'a> {
         let all: Rc<[Progression]> = dims.map(progression).collect();
         // Sizes that are made up must not pass for the whole by chance.
         let is_constant = |it: &Mixed| it.constant_int(self.ir).is_some();
-        let is_all = |(it, &size): (&Progression, &i64)| *it == Progression { offset: 0, size: size.into(), stride: 1 };
-        let is_whole = [&slice.offsets, &slice.sizes, &slice.strides].into_iter().flatten().all(is_constant)
-            && whole.shape().is_some_and(|shape| all.iter().zip(shape).all(is_all));
+        let is_all = |(it, &size): (&Progression, &i64)| {
+            *it == Progression { offset: 0, size: size.into(), stride: 1 }
+        };
+        let is_whole =
+            [&slice.offsets, &slice.sizes, &slice.strides].into_iter().flatten().all(is_constant)
+                && whole.shape().is_some_and(|shape| all.iter().zip(shape).all(is_all));
         let part = if is_whole { address.clone() } else { address.then(Step::Slice(all)) };
         match view.rank() == whole.rank() {
             true => [part.clone(), part],

@@ -55,16 +55,25 @@ pub(super) fn replay<'a>(
 ) -> Result {
     let ((ops, snapshots), summary) = (Default::default(), summary_of(unit.op));
     let callees = unit.callees.iter().filter_map(|&it| Some((it, summary_of(it)?))).collect();
-    let mut script = Script { unit, ops, snapshots, summary, callees, checks_races: options.check_parallel_regions };
+    let mut script = Script {
+        unit,
+        ops,
+        snapshots,
+        summary,
+        callees,
+        checks_races: options.check_parallel_regions,
+    };
     for action in &plan.actions {
         match action {
-            Action::Op { op, operands, treatment } => _ = script.ops.insert(*op, (operands, treatment)),
+            Action::Op { op, operands, treatment } => {
+                _ = script.ops.insert(*op, (operands, treatment))
+            }
             Action::Snapshot { uses, .. } => _ = script.snapshots.insert(uses[0].value(ir), uses),
         }
     }
     let mut size = 0;
     unit.for_each_op(ir, |_| size += 1);
-    (0..RUNS).try_for_each(|seed| Machine::new(&script, ir, seed, 4 * size + 256).run()).map_err(|error| {
-        error.prefixed(format_args!("the bufferization plan is wrong, which is a bug: "))
-    })
+    (0..RUNS).try_for_each(|seed| Machine::new(&script, ir, seed, 4 * size + 256).run()).map_err(
+        |error| error.prefixed(format_args!("the bufferization plan is wrong, which is a bug: ")),
+    )
 }

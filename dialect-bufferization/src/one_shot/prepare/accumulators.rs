@@ -26,7 +26,9 @@ pub(super) fn keep_in_place(branch: &dyn RegionBranch, models: &Models, ir: &mut
     for exit in op.exits(ir) {
         let Some(block) = exit.parent_block(ir) else { continue };
         let is_back = |edge: &RegionEdge| {
-            edge.target.zip(exit.parent_region(ir)).is_some_and(|(to, from)| to.index(ir) <= from.index(ir))
+            edge.target
+                .zip(exit.parent_region(ir))
+                .is_some_and(|(to, from)| to.index(ir) <= from.index(ir))
         };
         for edge in branch.edges(ir, exit).into_iter().filter(is_back) {
             for (&next, &phi) in edge.operands(ir, exit).iter().zip(edge.inputs(ir, op)) {
@@ -52,13 +54,24 @@ fn seen_from(block: Block, phi: Value, branch: &dyn RegionBranch, ir: &Ir) -> Op
     if phi.parent_block(ir) == Some(block) {
         return Some(phi);
     }
-    let forwarded = phi.uses(ir).find(|at| at.op.parent_op(ir) == Some(branch.op()) && at.op.next(ir).is_none())?;
-    let edge = branch.edges(ir, forwarded.op).into_iter().find(|it| it.target == block.parent_region(ir))?;
+    let forwarded = phi
+        .uses(ir)
+        .find(|at| at.op.parent_op(ir) == Some(branch.op()) && at.op.next(ir).is_none())?;
+    let edge = branch
+        .edges(ir, forwarded.op)
+        .into_iter()
+        .find(|it| it.target == block.parent_region(ir))?;
     edge.inputs(ir, branch.op()).get(forwarded.index.checked_sub(edge.first_operand)?).copied()
 }
 
 /// The earliest empty tensor on the way to `next` that `current` can stand in for.
-fn start(mut next: Value, current: Value, block: Block, models: &Models, ir: &Ir) -> Result<Option<Use>> {
+fn start(
+    mut next: Value,
+    current: Value,
+    block: Block,
+    models: &Models,
+    ir: &Ir,
+) -> Result<Option<Use>> {
     let Some(uses) = models.uses_through_views(current, ir)? else { return Ok(None) };
     let (mut reads, mut found) = (Vec::new(), None);
     for at in uses {
@@ -77,9 +90,13 @@ fn start(mut next: Value, current: Value, block: Block, models: &Models, ir: &Ir
             next = op.operands(ir)[index];
             continue;
         }
-        let is_elementwise = |it: Access| it.has(Access::ELEMENTWISE) && access.has(Access::ELEMENTWISE);
-        let is_in_lockstep = |&(at, read): &(Use, Access)| at.op == op && at.value(ir) == current && is_elementwise(read);
-        let is_earlier = |at: Use| block.ancestor_of(ir, at.op).is_some_and(|it| it.is_before(ir, op));
+        let is_elementwise =
+            |it: Access| it.has(Access::ELEMENTWISE) && access.has(Access::ELEMENTWISE);
+        let is_in_lockstep = |&(at, read): &(Use, Access)| {
+            at.op == op && at.value(ir) == current && is_elementwise(read)
+        };
+        let is_earlier =
+            |at: Use| block.ancestor_of(ir, at.op).is_some_and(|it| it.is_before(ir, op));
         let is_dead = reads.iter().all(|read| is_in_lockstep(read) || is_earlier(read.0));
         if !is_dead || models.root(op.operands(ir)[index], ir)? != Some(Origin::Empty) {
             break;

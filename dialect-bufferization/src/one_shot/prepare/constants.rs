@@ -11,7 +11,13 @@ use crate::alias::Models;
 
 /// Replaces `op`, whose result is its operand at `index` with more dimensions of size one, if that
 /// cannot cost a copy elsewhere.
-pub(super) fn view(op: Op, index: usize, models: &Models, ir: &mut Ir, options: &Options) -> Result {
+pub(super) fn view(
+    op: Op,
+    index: usize,
+    models: &Models,
+    ir: &mut Ir,
+    options: &Options,
+) -> Result {
     let (source, result) = (op.operands(ir)[index], op.results(ir)[0]);
     let is_plain = |it: &RankedTensorType| it.encoding().is_none();
     let [Some(from), Some(to)] =
@@ -21,7 +27,9 @@ pub(super) fn view(op: Op, index: usize, models: &Models, ir: &mut Ir, options: 
     };
     let Some(groups) = Reassociation::between(to.shape(), from.shape()) else { return Ok(()) };
     let has_own_buffer = match models.origin(result, ir)? {
-        Some((_, Origin::InPlace(dest))) => models.root(op.operands(ir)[dest], ir)? == Some(Origin::Empty),
+        Some((_, Origin::InPlace(dest))) => {
+            models.root(op.operands(ir)[dest], ir)? == Some(Origin::Empty)
+        }
         found => matches!(found, Some((_, Origin::Alloc))),
     };
     let is_free = has_own_buffer

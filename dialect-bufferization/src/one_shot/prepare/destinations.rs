@@ -39,12 +39,15 @@ pub(super) fn propose(ops: &[Op], unit: &Unit, ir: &mut Ir, replace: Replace) ->
     // The outermost destination comes last, and must be passed on first.
     for &op in ops.iter().rev() {
         let Some(model) = unit.models.model(op, ir)? else { continue };
-        let Some((insertion, block)) = model.insertion(ir).zip(anchor(op, ir).parent_block(ir)) else {
+        let Some((insertion, block)) = model.insertion(ir).zip(anchor(op, ir).parent_block(ir))
+        else {
             continue;
         };
         let goal = Goal { op, insertion: &insertion, dest: op.operands(ir)[insertion.dest] };
         let starts = search.starts(op.operands(ir)[insertion.source], block, goal, ir)?;
-        let Some(first) = starts.first().and_then(|start| block.ancestor_of(ir, start.op)) else { continue };
+        let Some(first) = starts.first().and_then(|start| block.ancestor_of(ir, start.op)) else {
+            continue;
+        };
         let Some((dest, hoisted)) = search.dest_before(first, goal, ir)? else { continue };
         let mut rw = Rewriter::before(ir, first);
         hoisted.into_iter().for_each(|op| _ = rw.move_op(op, InsertPoint::Before(first)));
@@ -90,7 +93,9 @@ impl Search<'_> {
         let Some(op) = tensor.defining_op(ir) else { return Ok(Previous::Unknown) };
         let Some(branch) = self.models.region_branch(op, ir) else {
             return Ok(match self.models.origin(tensor, ir)? {
-                Some((model, _)) if model.insertion(ir).is_some_and(|it| it.is_pinned) => Previous::Unknown,
+                Some((model, _)) if model.insertion(ir).is_some_and(|it| it.is_pinned) => {
+                    Previous::Unknown
+                }
                 Some((model, Origin::InPlace(index))) if overwrites(model.access(ir, index)) => {
                     Previous::Overwritten(Use { op, index })
                 }
@@ -108,18 +113,32 @@ impl Search<'_> {
         // A loop may yield a tensor of another size than it started with.
         let (initial, is_always_updated) = self.models.initial_values(&*branch, tensor, ir)?;
         Ok(match initial[..] {
-            [only] if is_always_updated || tensor.ty(ir).has_static_shape() => Previous::Updated(only),
+            [only] if is_always_updated || tensor.ty(ir).has_static_shape() => {
+                Previous::Updated(only)
+            }
             _ => Previous::Unknown,
         })
     }
 
     /// The operands that start the chains of updates which end in `tensor`, a value of `block`: one, or
     /// one in each arm of a branch. There are none if a chain is already in its place.
-    fn starts(&mut self, mut tensor: Value, block: Block, goal: Goal<'_>, ir: &Ir) -> Result<Vec<Use>> {
+    fn starts(
+        &mut self,
+        mut tensor: Value,
+        block: Block,
+        goal: Goal<'_>,
+        ir: &Ir,
+    ) -> Result<Vec<Use>> {
         let (mut overwritten, mut first) = (None, None);
-        while !self.is_claimed[tensor] && tensor != goal.dest && tensor.parent_block(ir) == Some(block) {
+        while !self.is_claimed[tensor]
+            && tensor != goal.dest
+            && tensor.parent_block(ir) == Some(block)
+        {
             // With other uses, it would be left in memory that the program goes on to write.
-            if goal.dest.ty(ir).is_memref() && tensor.single_use(ir).is_none() && overwritten.is_none() {
+            if goal.dest.ty(ir).is_memref()
+                && tensor.single_use(ir).is_none()
+                && overwritten.is_none()
+            {
                 break;
             }
             let operand = match self.previous(tensor, ir)? {
@@ -196,7 +215,9 @@ impl Search<'_> {
             hoisted.truncate(before);
             // Another part of the destination is inserted in between.
             match origin {
-                Some((model, Origin::InPlace(earlier))) if model.insertion(ir).is_some_and(|it| it.slice.is_some()) => {
+                Some((model, Origin::InPlace(earlier)))
+                    if model.insertion(ir).is_some_and(|it| it.slice.is_some()) =>
+                {
                     dest = model.op().operands(ir)[earlier];
                 }
                 _ => break,
@@ -206,21 +227,34 @@ impl Search<'_> {
     }
 
     /// Whether `value` is defined before `start` once the ops that this adds to `hoisted` are.
-    fn hoist(&self, value: Value, start: Op, ir: &Ir, hoisted: &mut Vec<Op>, depth: usize) -> Result<bool> {
+    fn hoist(
+        &self,
+        value: Value,
+        start: Op,
+        ir: &Ir,
+        hoisted: &mut Vec<Op>,
+        depth: usize,
+    ) -> Result<bool> {
         let late = value.defining_op(ir).filter(|&op| op == start || start.is_before(ir, op));
         let Some(op) = late.filter(|op| !hoisted.contains(op)) else { return Ok(true) };
         let is_movable = match self.models.origin(value, ir)? {
             Some((_, Origin::Empty | Origin::View(..) | Origin::Constant)) => op.is_effect_free(ir),
-            Some((_, Origin::Buffer { is_restrict: true, .. })) => self.leaves_memory_alone(start, op, ir)?,
+            Some((_, Origin::Buffer { is_restrict: true, .. })) => {
+                self.leaves_memory_alone(start, op, ir)?
+            }
             Some((model, _)) => is_repeatable(&*model, ir),
-            None => op.has_trait::<Pure>(ir) && op.is_effect_free(ir) || self.asks_for_shape(op, ir)?,
+            None => {
+                op.has_trait::<Pure>(ir) && op.is_effect_free(ir) || self.asks_for_shape(op, ir)?
+            }
         };
         if op == start || !is_movable || hoisted.len() + depth >= MOST_HOISTED {
             return Ok(false);
         }
         // What its regions use from outside is as much an input as its operands are.
-        let is_outer = |value: &Value| !op.regions(ir).iter().any(|region| region.defines(ir, *value));
-        let inputs: Vec<Value> = op.walk(ir).flat_map(|op| op.operands(ir)).copied().filter(is_outer).collect();
+        let is_outer =
+            |value: &Value| !op.regions(ir).iter().any(|region| region.defines(ir, *value));
+        let inputs: Vec<Value> =
+            op.walk(ir).flat_map(|op| op.operands(ir)).copied().filter(is_outer).collect();
         for input in inputs {
             if !self.hoist(input, start, ir, hoisted, depth + 1)? {
                 return Ok(false);
@@ -231,8 +265,10 @@ impl Search<'_> {
     }
 
     fn asks_for_shape(&self, op: Op, ir: &Ir) -> Result<bool> {
-        let is_query = op.operand_types(ir).next().is_some_and(Type::is_tensor) && op.is_effect_free(ir);
-        Ok(is_query && self.models.model(op, ir)?.is_some_and(|it| it.access(ir, 0) == Access::SHAPE_ONLY))
+        let is_query =
+            op.operand_types(ir).next().is_some_and(Type::is_tensor) && op.is_effect_free(ir);
+        Ok(is_query
+            && self.models.model(op, ir)?.is_some_and(|it| it.access(ir, 0) == Access::SHAPE_ONLY))
     }
 
     /// Whether no op from `first` up to `end` would notice a write to memory that comes early.
@@ -245,7 +281,10 @@ impl Search<'_> {
             }
             // A `restrict` tensor is the destination itself, or is in other memory.
             let &[result] = op.results(ir) else { break };
-            if !matches!(self.models.origin(result, ir)?, Some((_, Origin::Buffer { is_restrict: true, .. }))) {
+            if !matches!(
+                self.models.origin(result, ir)?,
+                Some((_, Origin::Buffer { is_restrict: true, .. }))
+            ) {
                 break;
             }
         }

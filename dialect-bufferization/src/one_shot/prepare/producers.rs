@@ -27,7 +27,9 @@ pub(super) fn repeat_for_writers(producer: Op, unit: &Unit, ir: &mut Ir) -> Resu
         match unit.models.model(at.op, ir)?.map(|model| model.access(ir, at.index)) {
             Some(access) if access.writes() && !overwrites(access) => writers.push(at),
             Some(access) if access.writes() || access == Access::SHAPE_ONLY => {}
-            None if unit.models.allows(at.op) && at.op.implements::<dyn LoopLike>(ir) => writers.push(at),
+            None if unit.models.allows(at.op) && at.op.implements::<dyn LoopLike>(ir) => {
+                writers.push(at)
+            }
             _ => readers.push(at.op),
         }
     }
