@@ -6,10 +6,10 @@ func.func @the_third_takes_the_place_of_the_first(%n: index) {
   %b = memref.alloc() : memref<64xf32>
   memref.copy %a, %b : memref<64xf32> to memref<64xf32>
   %c = memref.alloc() : memref<8x2xf64>
-  %dynamic = memref.alloc(%n) : memref<?xf32>
-  call @use(%dynamic) : (memref<?xf32>) -> ()
   %x = memref.load %b[%n] : memref<64xf32>
   %y = memref.load %c[%n, %n] : memref<8x2xf64>
+  %dynamic = memref.alloc(%n) : memref<?xf32>
+  call @use(%dynamic) : (memref<?xf32>) -> ()
   scf.forall (%i) in (2) {
     %each_its_own = memref.alloc() : memref<4xf32>
     memref.store %x, %each_its_own[%i] : memref<4xf32>

@@ -68,7 +68,17 @@ impl ExpandShape {
         let shape = self.result_type(ir).shape();
         Self::SIZES.verify(*self, ir, shape.len())?;
         self.reassociation(ir).verify(shape, self.src_type(ir).shape())?;
-        ir_core::check_output_shape(self.static_output_shape(ir), shape, Extent::may_equal)
+        // Files exist in which only a dynamic shape is contradicted. They open, but cannot be run.
+        if self.output_shape(ir).is_empty() { self.check_sizes(ir) } else { Ok(()) }
+    }
+
+    /// Checks that `output_shape` does not contradict the type of the result.
+    pub fn check_sizes(self, ir: &Ir) -> Result {
+        ir_core::check_output_shape(
+            self.static_output_shape(ir),
+            self.result_type(ir).shape(),
+            Extent::may_equal,
+        )
     }
 
     /// Takes up what a cast of the source forgets, with the constants among the sizes.

@@ -88,7 +88,7 @@ pub(crate) struct Footprint {
     pub levels: Vec<Level>,
     /// By time. It is 0 where the level is exact. Levels in one other *phase* are short of the truth by
     /// the same amount, so they can still be compared with each other.
-    pub phases: Vec<u32>,
+    phases: Vec<u32>,
 }
 
 impl Footprint {
@@ -97,9 +97,24 @@ impl Footprint {
             levels: vec![Level::default(); times.ops.len()],
             phases: vec![0; times.ops.len()],
         };
-        let mut walk = Walk { footprint, times, scale, ir, phase: 0, frees_phi: false };
+        let mut walk = Walk { footprint, times, scale, ir, phase: 0 };
         walk.region(body, Level::default());
         walk.footprint
+    }
+
+    /// By time, how many more bytes could be allocated without a new peak.
+    pub fn slack(&self) -> Vec<i128> {
+        let mut peaks = FxHashMap::from_iter([(0, self.peak().bytes)]);
+        let levels = self.levels.iter().zip(&self.phases);
+        for (level, &phase) in levels.clone() {
+            peaks
+                .entry(phase)
+                .and_modify(|peak| *peak = level.bytes.max(*peak))
+                .or_insert(level.bytes);
+        }
+        levels
+            .map(|(level, phase)| (peaks[phase] - level.bytes).try_into().unwrap_or(i128::MAX))
+            .collect()
     }
 
     pub fn peak(&self) -> Level {
@@ -113,8 +128,6 @@ struct Walk<'a> {
     scale: &'a Scale<'a>,
     ir: &'a Ir,
     phase: u32,
-    /// Whether the current op frees an argument of a block, which an earlier iteration may have allocated.
-    frees_phi: bool,
 }
 
 impl Walk<'_> {
@@ -164,29 +177,29 @@ impl Walk<'_> {
 
         let mut level = before.plus(allocated);
         for buffer in freed_by(op, ir).into_iter().map(|it| root_of(it, ir)) {
-            self.frees_phi |= buffer.defining_op(ir).is_none();
             self.phase += self.size(buffer).unknown;
             level = level.minus(self.size(buffer));
         }
         if end == time {
             return level;
         }
-        let outer_frees_phi = std::mem::take(&mut self.frees_phi);
+        if op.implements::<dyn LoopLike>(ir) {
+            // A carried buffer that is freed under a flag is the loop's own from the second iteration on.
+            for &phi in op.regions(ir).iter().flat_map(|region| region.arguments(ir)) {
+                let is_flagged_free = |it: Op| {
+                    it.parent_block(ir) != phi.parent_block(ir) && !freed_by(it, ir).is_empty()
+                };
+                if phi.ty(ir).is_memref() && phi.users(ir).any(is_flagged_free) {
+                    level = level.plus(self.size(phi));
+                }
+            }
+        }
         let exits: Vec<Level> =
             op.regions(ir).iter().map(|&it| stack::grow(|| self.region(it, level))).collect();
-        if self.frees_phi && op.implements::<dyn LoopLike>(ir) {
-            self.phase += 1;
-            self.footprint.phases[time..=end]
-                .iter_mut()
-                .filter(|it| **it == 0)
-                .for_each(|it| *it = self.phase);
-        }
-        self.frees_phi |= outer_frees_phi;
-        // An op that only frees, under a condition, is taken to do so.
+        // An op that only frees, under a condition, is taken to run its first region.
         match exits.iter().any(|it| it.max(level) != level) {
-            true => exits.into_iter().reduce(Level::max),
-            false => exits.into_iter().min_by_key(|it| (it.bytes, it.unknown)),
+            true => exits.into_iter().fold(Level::default(), Level::max),
+            false => exits[0],
         }
-        .unwrap_or(level)
     }
 }

@@ -1,5 +1,6 @@
 //! Places buffers in one arena so that those that live at the same time do not overlap.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A buffer that lives from `start` to `end`. No item starts when any item ends.
@@ -10,19 +11,59 @@ pub(crate) struct Item {
     pub size: u64,
 }
 
-/// The offset of each item, and the size of the arena: the better of two heuristics.
+/// The order in which [`pack_around`] places the items. None is best for all programs.
+#[derive(Clone, Copy)]
+pub(crate) enum Order {
+    Largest,
+    Longest,
+    /// By size times lifetime.
+    Bulkiest,
+    FirstToStart,
+    LastToEnd,
+}
+
+impl Order {
+    pub const ALL: [Self; 5] =
+        [Self::Largest, Self::Longest, Self::Bulkiest, Self::FirstToStart, Self::LastToEnd];
+
+    fn key(self, Item { start, end, size }: Item) -> impl Ord {
+        let length = (end - start) as i128;
+        let first = match self {
+            Self::Largest => -i128::from(size),
+            Self::Longest => -length,
+            Self::Bulkiest => -length * i128::from(size),
+            Self::FirstToStart => start as i128,
+            Self::LastToEnd => -(end as i128),
+        };
+        (first, Reverse(size), start)
+    }
+}
+
+/// The offset of each item, and the size of the arena: the best of several heuristics.
 pub(crate) fn pack(items: &[Item]) -> (Vec<u64>, u64) {
-    let size =
-        |offsets: &[u64]| items.iter().zip(offsets).map(|(it, at)| at + it.size).max().unwrap_or(0);
-    let mut best = in_order(items, &events(items));
-    if let Some(places) = pack_around(items, &[]) {
-        let offsets: Vec<u64> = places.into_iter().map(|it| it.1).collect();
-        if size(&offsets) < size(&best) {
-            best = offsets;
+    let events = events(items);
+    let sized = |offsets: Vec<u64>| {
+        let size = items.iter().zip(&offsets).map(|(it, at)| at + it.size).max().unwrap_or(0);
+        (offsets, size)
+    };
+    let live = events.iter().scan(0, |live, &(time, item)| {
+        let Item { start, size, .. } = items[item];
+        *live = if time == start { *live + size } else { *live - size };
+        Some(*live)
+    });
+    let (mut best, least) = (sized(in_order(items, &events)), live.max().unwrap_or(0));
+    for order in Order::ALL {
+        if best.1 > least
+            && let Some(places) = pack_around(items, &[], order)
+        {
+            best = std::cmp::min_by_key(
+                best,
+                sized(places.into_iter().map(|it| it.1).collect()),
+                |it| it.1,
+            );
         }
     }
-    let size = size(&best);
-    (best, size)
+    best
 }
 
 /// The starts and ends of the items in order, each with its item.
@@ -33,10 +74,14 @@ fn events(items: &[Item]) -> Vec<(usize, usize)> {
     events
 }
 
-/// Gives each item, from the largest down, the lowest place that fits: in one of the `hosts` that starts
+/// Gives each item in turn the lowest place that fits: in one of the `hosts` that starts
 /// after it ends, or else in the arena. It must look at every pair that lives together, so it gives up
 /// where there are too many for linear time.
-pub(crate) fn pack_around(items: &[Item], hosts: &[Item]) -> Option<Vec<(Option<usize>, u64)>> {
+pub(crate) fn pack_around(
+    items: &[Item],
+    hosts: &[Item],
+    order: Order,
+) -> Option<Vec<(Option<usize>, u64)>> {
     let mut budget =
         (64 * items.len() + (1 << 16)).checked_sub(items.len().saturating_mul(hosts.len()) / 8)?;
     let (mut live, mut neighbours) = (BTreeSet::new(), vec![Vec::new(); items.len()]);
@@ -48,13 +93,13 @@ pub(crate) fn pack_around(items: &[Item], hosts: &[Item]) -> Option<Vec<(Option<
             live.insert(item);
         }
     }
-    let mut order: Vec<usize> = (0..items.len()).collect();
-    order.sort_by_key(|&it| (std::cmp::Reverse(items[it].size), items[it].start));
+    let mut sorted: Vec<usize> = (0..items.len()).collect();
+    sorted.sort_by_key(|&it| order.key(items[it]));
     // The hosts that start first are of use to the fewest items, so they are filled first.
     let mut by_start: Vec<usize> = (0..hosts.len()).collect();
     by_start.sort_by_key(|&it| hosts[it].start);
     let mut places: Vec<Option<(Option<usize>, u64)>> = vec![None; items.len()];
-    for index in order {
+    for index in sorted {
         let Item { end, size, .. } = items[index];
         let mut taken: Vec<_> = neighbours[index]
             .iter()

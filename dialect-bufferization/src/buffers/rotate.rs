@@ -116,10 +116,12 @@ impl Rotation {
         free(rw, results[0]);
         // After an iteration the other spare is the loop's result, and is freed as that.
         if let Some(flag) = self.flag {
-            let (has_run, yes) =
-                (repeated.results(rw)[flag], rw.value(dialect_arith::Constant::bool(true)));
-            let is_unused = rw.value(dialect_arith::XOrI::build(has_run, yes));
-            If::create_then(rw, is_unused, |rw| free(rw, results[1]));
+            let unused = |rw: &mut Rewriter<'_>| {
+                free(rw, results[1]);
+                Vec::new()
+            };
+            let has_run = repeated.results(rw)[flag];
+            If::create(rw, has_run, &[], |_| Vec::new(), unused);
         }
         rw.erase(self.release);
         rw.replace(self.allocation, spares[0]);

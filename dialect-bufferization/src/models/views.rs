@@ -2,7 +2,7 @@
 
 use dialect_memref as memref;
 use dialect_tensor::{Cast, CollapseShape, ExpandShape, Reshape};
-use ir_core::bufferize::{BufferRewriter, Layout, Origin, View};
+use ir_core::bufferize::{BufferRewriter, Layout, Options, Origin, View};
 use ir_core::prelude::*;
 
 use crate::one_shot::layouts::{is_strided, recast};
@@ -41,6 +41,10 @@ struct ExpandShapeModel(ExpandShape);
 
 #[model]
 impl Bufferizable for ExpandShapeModel {
+    fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
+        self.check_sizes(rw)
+    }
+
     fn origin(&self, _: &Ir, _: usize) -> Origin {
         Origin::View(0, View::Reshape)
     }

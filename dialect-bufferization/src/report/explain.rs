@@ -25,7 +25,8 @@ impl Pass for ExplainCopies {
         };
         let mut options = Options::linked();
         options.allow_unknown_ops = true;
-        let (trial, context) = (Rewriter::at_end(ir, body).clone_op(op, &mut Mapping::new()), ir.context().clone());
+        let (trial, context) =
+            (Rewriter::at_end(ir, body).clone_op(op, &mut Mapping::new()), ir.context().clone());
         let (outcome, _warnings) = context.capture(|| bufferize(trial, ir, &options));
         if outcome.is_ok() {
             explain(trial, ir);
@@ -37,9 +38,11 @@ impl Pass for ExplainCopies {
 
 /// Whether it has tensors, other than those that a bufferization leaves at its boundaries.
 fn is_on_tensors(root: Op, ir: &Ir) -> bool {
-    let has = |op: Op, test: fn(Type) -> bool| op.result_types(ir).chain(op.operand_types(ir)).any(test);
+    let has =
+        |op: Op, test: fn(Type) -> bool| op.result_types(ir).chain(op.operand_types(ir)).any(test);
     let is_boundary = |op: Op| op.is::<ToTensor>(ir) || op.is::<ToBuffer>(ir);
-    let computes = |op: Op| !is_boundary(op) && matches!(<dyn Bufferizable>::of(op, ir), Ok(Some(_)));
+    let computes =
+        |op: Op| !is_boundary(op) && matches!(<dyn Bufferizable>::of(op, ir), Ok(Some(_)));
     let has_buffers = root.walk(ir).any(|op| has(op, Type::is_memref));
     root.walk(ir).any(|op| has(op, Type::is_tensor) && (!has_buffers || computes(op)))
 }

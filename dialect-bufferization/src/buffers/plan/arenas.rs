@@ -13,11 +13,9 @@
 //! that fit nowhere keep their allocations.
 
 use ir_core::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::buffers::{Buffer, Buffers, Group};
-use crate::buffers::footprint::Footprint;
-use crate::buffers::pack::{Item, pack, pack_around};
+use crate::buffers::pack::{Item, Order, pack, pack_around};
 
 /// How often a set of temporaries is split before its buffers are left as they are.
 const MOST_SPLITS: usize = 6;
@@ -50,40 +48,24 @@ pub(super) struct Planner<'a> {
     slack: Vec<i128>,
 }
 
-/// Which results an attempt may use.
-#[derive(Clone, Copy, PartialEq)]
-enum Results {
-    Alone,
-    /// They hold temporaries before they are written.
-    AsHosts,
-}
+/// How to pack into the results too, before they are written; `None` to leave them alone.
+type Hosting = Option<Order>;
 
 impl<'a> Planner<'a> {
-    pub fn new(buffers: &'a Buffers, footprint: &Footprint, alignment: u64) -> Self {
-        let mut peaks = FxHashMap::from_iter([(0, footprint.peak().bytes)]);
-        let levels = footprint.levels.iter().zip(&footprint.phases);
-        for (level, &phase) in levels.clone() {
-            peaks
-                .entry(phase)
-                .and_modify(|peak| *peak = level.bytes.max(*peak))
-                .or_insert(level.bytes);
-        }
-        let slack = levels
-            .map(|(level, phase)| (peaks[phase] - level.bytes).try_into().unwrap_or(i128::MAX));
-        Self { buffers, alignment, slack: slack.collect() }
+    pub fn new(buffers: &'a Buffers, slack: Vec<i128>, alignment: u64) -> Self {
+        Self { buffers, alignment, slack }
     }
 
     /// One arena for all temporaries, whatever that costs.
     pub fn one_arena(self) -> Vec<Arena> {
-        let mut arenas =
-            self.arrange(&self.buffers.temporaries.iter().collect::<Vec<_>>(), Results::Alone);
+        let mut arenas = self.arrange(&self.buffers.temporaries.iter().collect::<Vec<_>>(), None);
         arenas.iter_mut().for_each(|arena| arena.is_exportable = true);
         arenas
     }
 
     pub fn within_peak(mut self, may_export: bool) -> Vec<Arena> {
         let all: Vec<&Group> = self.buffers.temporaries.iter().collect();
-        let mut ways = [Results::Alone, Results::AsHosts].into_iter();
+        let mut ways = [None].into_iter().chain(Order::ALL.map(Some));
         let exported =
             if may_export { ways.clone().find_map(|it| self.try_exported(&all, it)) } else { None };
         exported
@@ -91,8 +73,8 @@ impl<'a> Planner<'a> {
             .unwrap_or_else(|| self.split(all, 0))
     }
 
-    fn try_exported(&mut self, groups: &[&Group], results: Results) -> Option<Vec<Arena>> {
-        let mut arenas = self.arrange(groups, results);
+    fn try_exported(&mut self, groups: &[&Group], hosting: Hosting) -> Option<Vec<Arena>> {
+        let mut arenas = self.arrange(groups, hosting);
         for index in 0..self.buffers.results.len() {
             if arenas.iter().all(|arena| arena.result != Some(index)) {
                 arenas.push(self.result_arena(index));
@@ -104,8 +86,8 @@ impl<'a> Planner<'a> {
         self.commit(&arenas).then_some(arenas)
     }
 
-    fn try_together(&mut self, groups: &[&Group], results: Results) -> Option<Vec<Arena>> {
-        let arenas = self.arrange(groups, results);
+    fn try_together(&mut self, groups: &[&Group], hosting: Hosting) -> Option<Vec<Arena>> {
+        let arenas = self.arrange(groups, hosting);
         self.commit(&arenas).then_some(arenas)
     }
 
@@ -139,8 +121,7 @@ impl<'a> Planner<'a> {
             if !matches!(part[..], [only] if only.buffers.len() == 1 && !only.buffers[0].is_in_loop)
             {
                 arenas.extend(
-                    self.try_together(&part, Results::Alone)
-                        .unwrap_or_else(|| self.split(part, depth + 1)),
+                    self.try_together(&part, None).unwrap_or_else(|| self.split(part, depth + 1)),
                 );
             }
         }
@@ -165,7 +146,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Gives each buffer of `groups` an offset in one new arena, or in a result.
-    fn arrange(&self, groups: &[&Group], results: Results) -> Vec<Arena> {
+    fn arrange(&self, groups: &[&Group], hosting: Hosting) -> Vec<Arena> {
         let buffers: Vec<Buffer> =
             groups.iter().flat_map(|group| &group.buffers).copied().collect();
         let item = |it: &Buffer| Item {
@@ -180,7 +161,7 @@ impl<'a> Planner<'a> {
             .iter()
             .map(|it| Item { size: self.rounded(&it.0), ..item(&it.0) })
             .collect();
-        let hosted = if results == Results::AsHosts { pack_around(&items, &hosts) } else { None };
+        let hosted = hosting.and_then(|order| pack_around(&items, &hosts, order));
         let places = hosted
             .unwrap_or_else(|| pack(&items).0.into_iter().map(|offset| (None, offset)).collect());
 

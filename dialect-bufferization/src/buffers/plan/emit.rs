@@ -2,6 +2,7 @@
 
 use dialect_arith::Constant;
 use dialect_memref::View;
+use dialect_scf::If;
 use ir_core::bufferize::Options;
 use ir_core::prelude::*;
 
@@ -64,7 +65,7 @@ pub(super) fn apply(
     }
     // Times name ops, so none is erased before all arenas have their places.
     for (arena, bytes) in views {
-        arena.frees.iter().for_each(|&free| Rewriter::before(ir, free).erase(free));
+        arena.frees.iter().for_each(|&free| erase_free(free, ir));
         for &(buffer, offset) in &arena.contents {
             let rw = &mut Rewriter::before(ir, buffer.allocation);
             let ty = *buffer.allocation.memref_type(rw);
@@ -81,6 +82,17 @@ pub(super) fn apply(
             export(called, &parameters, argument_count, &mut options, ir)
         }
         _ => Ok(()),
+    }
+}
+
+/// Erases `free`, and the branch that it is in if nothing is left of that.
+fn erase_free(free: Op, ir: &mut Ir) {
+    let (branch, rw) = (free.parent_op(ir), &mut Rewriter::before(ir, free));
+    rw.erase(free);
+    if let Some(branch) = branch.filter(|it| {
+        it.is::<If>(rw) && it.walk(rw).skip(1).all(|op| op.next(rw).is_none()) && !it.is_used(rw)
+    }) {
+        rw.erase(branch);
     }
 }
 

@@ -17,6 +17,7 @@ use self::buffers::Buffers;
 use super::deallocate::{Unfreed, add_frees, load_dialects};
 use super::footprint::{Footprint, Level, Scale, Times};
 use super::placement::given_up_to_calls;
+use super::rotate::Rotation;
 use super::signatures::{Called, functions};
 use crate::alias::{freed_by, is_heap};
 
@@ -89,7 +90,9 @@ impl Planning<'_> {
             return Ok(());
         }
         let (op, body) = (function.op(), function.body_region(ir));
-        let (times, spaces) = (Times::of(body, ir), self.spaces(body, ir));
+        let spaces = self.spaces(body, ir);
+        spaces.iter().for_each(|&space| self.rotate(body, space, ir));
+        let times = Times::of(body, ir);
         let is_forced = self.options.arena_argument;
         let may_export =
             called.is_some_and(|it| is_forced || !op.is_public(ir) && !it.calls.is_empty());
@@ -97,7 +100,7 @@ impl Planning<'_> {
             let buffers = Buffers::of(body, space, &times, &self.given_up, ir);
             let alignment = buffers.alignment(self.options.alignment.unwrap_or(1), ir);
             let footprint = self.footprint(body, &times, space, alignment, ir);
-            let planner = Planner::new(&buffers, &footprint, alignment);
+            let planner = Planner::new(&buffers, footprint.slack(), alignment);
             let arenas =
                 if is_forced { planner.one_arena() } else { planner.within_peak(may_export) };
             Layout { space, alignment, buffers, arenas }
@@ -113,6 +116,32 @@ impl Planning<'_> {
         let peak = |space| (space, self.footprint(body, &times, space, alignment, ir).peak());
         self.peaks.insert(op, spaces.into_iter().map(peak).collect());
         Ok(())
+    }
+
+    /// Makes loops swap the buffers that they carry, where the function has room for the spare one.
+    fn rotate(&self, body: Region, space: Option<Attr>, ir: &mut Ir) {
+        let loops = body.walk(ir).filter(|op| op.implements::<dyn LoopLike>(ir));
+        let bodies = loops.filter_map(|op| op.regions(ir).last()?.single_block(ir));
+        let mut rotations: Vec<Rotation> =
+            bodies.flat_map(|block| Rotation::all_in(block, ir)).collect();
+        rotations.retain(|it| it.allocation.memref_type(ir).memory_space() == space);
+        if !rotations.is_empty() && !self.options.arena_argument {
+            let (times, alignment) = (Times::of(body, ir), self.options.alignment.unwrap_or(1));
+            let mut slack = self.footprint(body, &times, space, alignment, ir).slack();
+            rotations.retain(|it| {
+                let Some((start, end)) = it.release.parent_op(ir).map(|op| times.spans[&op]) else {
+                    return false;
+                };
+                let outside = (start..times.spans[&it.allocation.op()].0)
+                    .chain(times.spans[&it.release].1 + 1..=end);
+                let fits = outside.clone().all(|time| slack[time] >= it.size.into());
+                if fits {
+                    outside.for_each(|time| slack[time] -= i128::from(it.size));
+                }
+                fits
+            });
+        }
+        rotations.into_iter().for_each(|it| it.apply(ir));
     }
 
     /// The memory spaces in which `body` or its callees allocate.
