@@ -1,6 +1,7 @@
 //! The `.mlir` tests of the examples.
 
 mod accelerator;
+mod tokens;
 
 use ir_examples as _;
 

@@ -251,7 +251,7 @@ fn copy_into_phi(core: &mut Coalescer<'_>, operand: usize, phi: &Phi, why: &str)
         liveness.is_read[operand] && core.assigned(operand).contents == Contents::Any;
     let is_suitable =
         phi.is_owner && is_plain_copy && phi.ty.has_static_shape() && !program.has_frees;
-    if !is_suitable || step.edges.len() > 1 || step.operands.len() > MOST_COMPARISONS {
+    if !is_suitable || step.operands.len() > MOST_COMPARISONS {
         return false;
     }
     for other in &program.operands[step.operands.clone()] {
