@@ -8,12 +8,13 @@
 //! }
 //! ```
 //!
-//! [`Tool`] runs the same driver on other streams or on another registry, and [`filetest`] runs it
-//! on a folder of `.mlir` tests.
+//! [`Tool`] runs the same driver on other streams or on another registry. The module `filetest`,
+//! behind the default feature of that name, runs it on a folder of `.mlir` tests.
 
 mod actions;
 mod chunk;
 mod expectation;
+#[cfg(feature = "filetest")]
 pub mod filetest;
 mod flags;
 mod input;

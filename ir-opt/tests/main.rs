@@ -3,11 +3,14 @@
 #[cfg(feature = "standard-dialects")]
 mod bufferization;
 mod command_line;
+#[cfg(feature = "filetest")]
+mod filetest;
 #[cfg(feature = "standard-dialects")]
 mod large_files;
 #[cfg(feature = "standard-dialects")]
 mod memory_report;
 
+#[cfg(all(feature = "filetest", feature = "standard-dialects"))]
 #[test]
 fn files() {
     let crates = std::fs::read_dir("..").unwrap().map(|entry| entry.unwrap().path());
