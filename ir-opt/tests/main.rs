@@ -2,6 +2,7 @@
 
 #[cfg(feature = "standard-dialects")]
 mod bufferization;
+#[cfg(feature = "standard-dialects")]
 mod command_line;
 #[cfg(feature = "filetest")]
 mod filetest;

@@ -79,6 +79,8 @@ fn patterns_past_a_limit_are_refused() {
     let choices = |count| format!("CHECK: {}", "{{a|b}},".repeat(count));
     assert_eq!(check("FileCheck", &choices(500), &"a,".repeat(500)), Verdict::Passed);
     assert_fails(check("FileCheck", &choices(501), "a"), "1000 parts");
+    let words: String = (0..3000).map(|index| format!(" v{index}")).collect();
+    assert_fails(check("FileCheck", "CHECK: [[X:.+]] [[X]];", &(words + ";")), "too many ways");
     let nested = format!("CHECK: [[#{}1]]", "(".repeat(100_000));
     assert_fails(check("FileCheck", &nested, "1"), "at most 64 deep");
     assert_fails(check("FileCheck", "CHECK: {{(((a{255}){255}){255})}}", "a"), "too complex");

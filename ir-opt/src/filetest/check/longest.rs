@@ -14,6 +14,8 @@ use super::search::{Part, compile};
 
 /// Bounds the work on one line, so that a hopeless search ends with an error.
 const MAX_STEPS: usize = 100_000_000;
+/// Leaves room for some passes over a line of any length.
+const MAX_STEPS_PER_BYTE: usize = 10 * REGEX_COST;
 /// The steps that `regex-lite` takes for a byte, where a plain loop takes one.
 const REGEX_COST: usize = 20;
 
@@ -144,7 +146,7 @@ impl<'a> Search<'a> {
 
     fn spend(&mut self, steps: usize) -> Result<(), String> {
         self.steps += steps;
-        if self.steps > MAX_STEPS {
+        if self.steps > MAX_STEPS + MAX_STEPS_PER_BYTE * self.text.len() {
             return Err("the pattern can match in too many ways; narrow its `.*`".to_owned());
         }
         Ok(())

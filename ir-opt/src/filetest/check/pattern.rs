@@ -129,10 +129,13 @@ impl<'a> Pattern<'a> {
             Some(line) if name == "@LINE" => {
                 Ok(Number { value: line as i128, format: Format::UNSIGNED })
             }
-            _ if resolved.definition(name).is_some() => {
-                Err(format!("the number `{name}` cannot be used on the line that defines it"))
-            }
-            _ => variables.number(name),
+            // A number that this line defines anew still has its old value here.
+            _ => variables.number(name).map_err(|cause| match resolved.definition(name) {
+                Some(_) => {
+                    format!("the number `{name}` cannot be used on the line that defines it")
+                }
+                None => cause,
+            }),
         };
         let Block { name, value, format } = Block::evaluate(block, &mut lookup)?;
         if let Some(name) = name {
