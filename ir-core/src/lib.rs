@@ -85,16 +85,18 @@ pub mod descriptor {
 }
 
 /// What generated code names. None of it is public API.
+///
+/// The linker knows a list by its bare name, in the whole program, so each has this crate's prefix.
 #[doc(hidden)]
 pub mod __private {
     pub use linkme;
 
-    pub use crate::bufferize::options::{SETUPS, Setup};
-    pub use crate::context::{DIALECTS, EXTENSIONS};
-    pub use crate::interface::MODELS;
-    pub use crate::op::def::OPS;
+    pub use crate::bufferize::options::{IR_CORE_SETUPS, Setup};
+    pub use crate::context::{IR_CORE_DIALECTS, IR_CORE_EXTENSIONS};
+    pub use crate::interface::IR_CORE_MODELS;
+    pub use crate::op::def::IR_CORE_OPS;
     pub use crate::op::hook::NoHookTraits;
-    pub use crate::param::{ATTR_DEFS, TYPE_DEFS};
-    pub use crate::pass::PASSES;
-    pub use crate::rewrite::PATTERNS;
+    pub use crate::param::{IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS};
+    pub use crate::pass::IR_CORE_PASSES;
+    pub use crate::rewrite::IR_CORE_PATTERNS;
 }

@@ -14,7 +14,7 @@ pub type Setup = ((&'static str, u32), fn(&mut Options));
 
 /// Every linked change to the options, in no particular order.
 #[distributed_slice]
-pub static SETUPS: [Setup];
+pub static IR_CORE_SETUPS: [Setup];
 
 /// Declares a change that is made to the [linked options](Options::linked), such as supplying one
 /// of the [`Builders`]. Changes are made in the order of their modules' paths.
@@ -30,7 +30,7 @@ pub static SETUPS: [Setup];
 macro_rules! bufferization_options {
     ($change:expr) => {
         const _: () = {
-            #[$crate::__private::linkme::distributed_slice($crate::__private::SETUPS)]
+            #[$crate::__private::linkme::distributed_slice($crate::__private::IR_CORE_SETUPS)]
             #[linkme(crate = $crate::__private::linkme)]
             static SETUP: $crate::__private::Setup =
                 ((::core::module_path!(), ::core::line!()), $change);
@@ -39,7 +39,7 @@ macro_rules! bufferization_options {
 }
 
 /// One linker rejects an empty slice.
-#[distributed_slice(SETUPS)]
+#[distributed_slice(IR_CORE_SETUPS)]
 static NO_SETUP: Setup = (("", 0), |_| {});
 
 /// The layout of buffers that come from, or go to, code that is out of sight.
@@ -167,7 +167,7 @@ impl Options {
     /// The options that the linked crates declare.
     pub fn linked() -> Self {
         static LINKED: LazyLock<Options> = LazyLock::new(|| {
-            let (mut options, mut setups) = (Options::bare(), SETUPS.to_vec());
+            let (mut options, mut setups) = (Options::bare(), IR_CORE_SETUPS.to_vec());
             setups.sort_by_key(|&(place, _)| place);
             setups.into_iter().for_each(|(_, change)| change(&mut options));
             options

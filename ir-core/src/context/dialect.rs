@@ -6,7 +6,7 @@ use linkme::distributed_slice;
 
 /// Every linked dialect, in no particular order.
 #[distributed_slice]
-pub static DIALECTS: [&'static DialectDef];
+pub static IR_CORE_DIALECTS: [&'static DialectDef];
 
 /// A type that stands for a dialect. `#[dialect]` implements it.
 #[diagnostic::on_unimplemented(

@@ -11,10 +11,10 @@ use crate::Result;
 
 /// Every linked extension, in no particular order.
 #[distributed_slice]
-pub static EXTENSIONS: [fn() -> Option<Extension>];
+pub static IR_CORE_EXTENSIONS: [fn() -> Option<Extension>];
 
 /// One linker rejects an empty slice.
-#[distributed_slice(EXTENSIONS)]
+#[distributed_slice(IR_CORE_EXTENSIONS)]
 static NO_EXTENSION: fn() -> Option<Extension> = || None;
 
 type Body = dyn Fn(&Context, &'static DialectDef) -> Result + Send + Sync;

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashSet, FxHasher};
 use super::kind::Key;
 use super::registry::{find, insert_once};
 use super::{Context, Dialect, DialectDef, DialectRegistry, Extension, Kind, lock};
-use crate::__private::{ATTR_DEFS, OPS, TYPE_DEFS};
+use crate::__private::{IR_CORE_ATTR_DEFS, IR_CORE_OPS, IR_CORE_TYPE_DEFS};
 use crate::{Model, Result, ensure};
 
 #[derive(Default)]
@@ -56,9 +56,12 @@ impl State {
     }
 
     fn load_members(&mut self, dialect: &'static DialectDef) -> Result {
-        let ops = OPS.iter().filter(|def| def.dialect() == Some(dialect)).map(|&def| Kind::Op(def));
-        let types = TYPE_DEFS.iter().map(|&def| Kind::Type(def));
-        let attrs = ATTR_DEFS.iter().map(|&def| Kind::Attr(def));
+        let ops = IR_CORE_OPS
+            .iter()
+            .filter(|def| def.dialect() == Some(dialect))
+            .map(|&def| Kind::Op(def));
+        let types = IR_CORE_TYPE_DEFS.iter().map(|&def| Kind::Type(def));
+        let attrs = IR_CORE_ATTR_DEFS.iter().map(|&def| Kind::Attr(def));
         let linked = ops.chain(types).chain(attrs).filter(|_| !dialect.is_dynamic());
         let by_hand = self.registry.kinds.values().filter(|kind| !matches!(kind, Kind::Dialect(_)));
         let members = linked.chain(by_hand.copied());

@@ -19,16 +19,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use self::action::Action;
-pub use self::dialect::{DIALECTS, Dialect, DialectDef};
+pub use self::dialect::{Dialect, DialectDef, IR_CORE_DIALECTS};
 pub use self::dynamic::DynamicDialect;
-pub use self::extension::{EXTENSIONS, Extension};
+pub use self::extension::{Extension, IR_CORE_EXTENSIONS};
 pub use self::kind::Kind;
 pub(crate) use self::lookup::nearest;
 pub(crate) use self::registry::Conflict;
 pub use self::registry::DialectRegistry;
 pub use self::threading::{ThreadPool, ThreadPoolBuilder, Threading};
 use crate::diagnostic::Engine;
-use crate::interface::{MODELS, ModelTable};
+use crate::interface::{IR_CORE_MODELS, ModelTable};
 use crate::{Builtin, Resources, Result};
 
 /// The dialects and settings that some IR is read and transformed with. A clone is the same
@@ -58,7 +58,7 @@ impl Context {
     pub fn with_registry(registry: &DialectRegistry) -> Result<Self> {
         let context = Self(Arc::default());
         // An impl on the handle itself is a fact about that Rust type, whatever is registered.
-        for model in MODELS.iter().filter(|model| !model.is_external()) {
+        for model in IR_CORE_MODELS.iter().filter(|model| !model.is_external()) {
             context.0.models.insert(*model)?;
         }
         context.append(registry)?;

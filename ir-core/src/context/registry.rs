@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::kind::Key;
-use super::{DIALECTS, Dialect, DialectDef, EXTENSIONS, Extension, Kind};
-use crate::interface::MODELS;
+use super::{Dialect, DialectDef, Extension, IR_CORE_DIALECTS, IR_CORE_EXTENSIONS, Kind};
+use crate::interface::IR_CORE_MODELS;
 use crate::{Builtin, Error, Model, Result};
 
 /// A set of dialects, extensions and external models. It always holds the builtin dialect.
@@ -53,14 +53,14 @@ impl DialectRegistry {
     /// A crate that is only named in `Cargo.toml` is not linked: write `use the_crate as _;`.
     pub fn linked() -> Result<Self> {
         let mut registry = Self::new();
-        let mut dialects = DIALECTS.to_vec();
+        let mut dialects = IR_CORE_DIALECTS.to_vec();
         dialects.sort_by_key(|dialect| (dialect.name(), dialect.origin()));
         for dialect in dialects {
             registry.insert_kind(Kind::Dialect(dialect))?;
         }
-        registry.extensions.extend(EXTENSIONS.iter().filter_map(|extension| extension()));
+        registry.extensions.extend(IR_CORE_EXTENSIONS.iter().filter_map(|extension| extension()));
         registry.extensions.sort_by(|a, b| a.name().cmp(b.name()));
-        registry.models.extend(MODELS.iter().filter(|model| model.is_external()));
+        registry.models.extend(IR_CORE_MODELS.iter().filter(|model| model.is_external()));
         Ok(registry)
     }
 

@@ -7,7 +7,7 @@ mod model;
 mod query;
 mod table;
 
-pub use self::model::{MODELS, Model};
+pub use self::model::{IR_CORE_MODELS, Model};
 pub use self::query::DialectInterfaces;
 pub(crate) use self::table::ModelTable;
 use crate::{Attr, Dialect, DialectDef, Kind, Op, OpHandle, Type};

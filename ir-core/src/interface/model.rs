@@ -10,7 +10,7 @@ use crate::Kind;
 
 /// Every linked model and promise, in no particular order.
 #[distributed_slice]
-pub static MODELS: [Model];
+pub static IR_CORE_MODELS: [Model];
 
 pub(super) type Make<I> = &'static (dyn Fn(<I as Interface>::Subject) -> Box<I> + Send + Sync);
 

@@ -16,7 +16,7 @@ use crate::{Parser, PatternSet, Printer, Result, Type, TypeConstraint, TypeDef};
 
 /// Every linked op, in no particular order.
 #[distributed_slice]
-pub static OPS: [&'static OpDef];
+pub static IR_CORE_OPS: [&'static OpDef];
 
 /// A kind of op. Its address is its identity.
 pub struct OpDef {

@@ -17,11 +17,11 @@ pub type AttrDef = Def<Attr>;
 
 /// Every kind of type that a linked crate declares, in no particular order.
 #[distributed_slice]
-pub static TYPE_DEFS: [&'static TypeDef];
+pub static IR_CORE_TYPE_DEFS: [&'static TypeDef];
 
 /// Every kind of attribute that a linked crate declares, in no particular order.
 #[distributed_slice]
-pub static ATTR_DEFS: [&'static AttrDef];
+pub static IR_CORE_ATTR_DEFS: [&'static AttrDef];
 
 type Verifier<H> = &'static (dyn Fn(H) -> Result + Send + Sync);
 

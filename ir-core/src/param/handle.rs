@@ -327,11 +327,11 @@ macro_rules! builtin {
         };
     };
     (@register Type $def:ident) => {
-        #[linkme::distributed_slice($crate::param::TYPE_DEFS)]
+        #[linkme::distributed_slice($crate::param::IR_CORE_TYPE_DEFS)]
         static ENTRY: &$crate::TypeDef = &$def;
     };
     (@register Attr $def:ident) => {
-        #[linkme::distributed_slice($crate::param::ATTR_DEFS)]
+        #[linkme::distributed_slice($crate::param::IR_CORE_ATTR_DEFS)]
         static ENTRY: &$crate::AttrDef = &$def;
     };
 }

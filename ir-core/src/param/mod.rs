@@ -12,7 +12,9 @@ mod walk;
 
 use std::any::Any;
 
-pub use self::def::{ATTR_DEFS, AttrDef, Def, ParamDef, ParamSyntax, Syntax, TYPE_DEFS, TypeDef};
+pub use self::def::{
+    AttrDef, Def, IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS, ParamDef, ParamSyntax, Syntax, TypeDef,
+};
 pub use self::enums::{Enum, EnumDef, Keyword, StoredAsInteger};
 pub use self::format::{Element, Lend};
 pub(crate) use self::handle::{Verify, builtin};

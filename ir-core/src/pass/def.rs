@@ -7,7 +7,7 @@ use crate::{Context, DialectDef, Ir, Op, OpDef, Result};
 
 /// Every linked pass, in no particular order.
 #[distributed_slice]
-pub static PASSES: [&'static PassDef];
+pub static IR_CORE_PASSES: [&'static PassDef];
 
 /// A transformation of one op that is isolated from above. Its struct has `#[pass]`.
 #[diagnostic::on_unimplemented(
@@ -68,7 +68,7 @@ pub struct OptionDef {
 impl PassDef {
     /// The linked passes, by name.
     pub fn linked() -> Vec<&'static Self> {
-        let mut passes = PASSES.to_vec();
+        let mut passes = IR_CORE_PASSES.to_vec();
         passes.sort_by_key(|pass| pass.name);
         passes
     }

@@ -7,7 +7,7 @@ mod pipeline;
 mod state;
 mod timing;
 
-pub use self::def::{DeclaredPass, OptionDef, PASSES, Pass, PassDef};
+pub use self::def::{DeclaredPass, IR_CORE_PASSES, OptionDef, Pass, PassDef};
 pub use self::manager::{PassFilter, PassManager};
 pub use self::option::OptionValue;
 pub use self::pipeline::Pipeline;

@@ -1,7 +1,7 @@
 //! Which passes run on which ops, and MLIR's text for that.
 
 use super::option::{group_length, split};
-use super::{PASSES, Pass, PassDef};
+use super::{IR_CORE_PASSES, Pass, PassDef};
 use crate::context::nearest;
 use crate::{Context, Error, Module, OpHandle, Result, bail, ensure};
 
@@ -157,11 +157,11 @@ impl Pipeline {
 
 /// The linked pass called `name`.
 pub(super) fn find_pass(name: &str) -> Result<&'static PassDef> {
-    let mut named = PASSES.iter().filter(|pass| pass.name == name);
+    let mut named = IR_CORE_PASSES.iter().filter(|pass| pass.name == name);
     match (named.next(), named.next()) {
         (Some(pass), None) => Ok(pass),
         (Some(_), Some(_)) => bail!("two linked passes are called `{name}`; rename one of them"),
-        (None, _) => match nearest(name, PASSES.iter().map(|pass| pass.name)) {
+        (None, _) => match nearest(name, IR_CORE_PASSES.iter().map(|pass| pass.name)) {
             Some(near) => bail!("unknown pass `{name}`; did you mean `{near}`?"),
             None => bail!("unknown pass `{name}`; is the crate that declares it linked?"),
         },

@@ -9,5 +9,7 @@ mod table;
 mod worklist;
 
 pub use self::greedy::Greedy;
-pub use self::pattern::{IntoPattern, PATTERNS, Pattern, PatternDef, PatternRoot, PatternSet};
+pub use self::pattern::{
+    IR_CORE_PATTERNS, IntoPattern, Pattern, PatternDef, PatternRoot, PatternSet,
+};
 pub(crate) use self::table::{Rule, RuleTable, run_as_action};

@@ -9,7 +9,7 @@ use crate::{Context, DialectDef, Op, OpDef, OpHandle, Rewriter};
 
 /// Every linked `#[pattern]` that is not generic and is no conversion, in no particular order.
 #[distributed_slice]
-pub static PATTERNS: [PatternDef];
+pub static IR_CORE_PATTERNS: [PatternDef];
 
 /// What `#[pattern]` registers. Nothing else makes one, so it may gain fields.
 #[derive(Clone, Copy)]
@@ -151,7 +151,7 @@ impl PatternSet {
 
     /// Adds the linked patterns that `pick` picks, in an order that does not depend on the linker.
     pub(crate) fn add_linked(&mut self, pick: impl Fn(&PatternDef) -> bool) {
-        let mut defs: Vec<_> = PATTERNS.iter().filter(|def| pick(def)).collect();
+        let mut defs: Vec<_> = IR_CORE_PATTERNS.iter().filter(|def| pick(def)).collect();
         defs.sort_by_key(|def| def.path);
         self.patterns.extend(defs.into_iter().map(|def| (def.create)()));
     }

@@ -3,7 +3,7 @@
 use crate::PatternDef;
 use crate::context::nearest;
 use crate::prelude::*;
-use crate::rewrite::PATTERNS;
+use crate::rewrite::IR_CORE_PATTERNS;
 
 /// How much `--canonicalize` does to blocks.
 #[attribute(keyword)]
@@ -92,8 +92,8 @@ impl Pass for ApplyPatterns {
     fn run(&self, op: Op, ir: &mut Ir, state: &mut PassState) -> Result {
         let mut patterns = PatternSet::new();
         for name in &self.names {
-            if !PATTERNS.iter().any(|def| is_called(def, name)) {
-                let known = PATTERNS.iter().filter_map(|def| def.path.rsplit("::").next());
+            if !IR_CORE_PATTERNS.iter().any(|def| is_called(def, name)) {
+                let known = IR_CORE_PATTERNS.iter().filter_map(|def| def.path.rsplit("::").next());
                 let hint = nearest(name, known).map(|near| format!("; did you mean `{near}`?"));
                 bail!("no linked pattern is called `{name}`{}", hint.unwrap_or_default());
             }

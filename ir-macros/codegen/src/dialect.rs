@@ -75,7 +75,7 @@ fn expand(item: &ItemStruct, name: &Text, args: &Args) -> TokenStream {
         let core = core.at(dialect.span());
         quote_spanned!(dialect.span()=> #core::DialectDef::of::<#dialect>)
     });
-    let register = core.register_in("DIALECTS");
+    let register = core.register_in("IR_CORE_DIALECTS");
     let hook = args.hook.first().map_or(quote!(#core::__no_hook), Path::to_token_stream);
     // Macros have their own namespace, so whoever can name the dialect can call its hook by the
     // same path, in any crate, and no state has to live between macro calls.

@@ -47,7 +47,7 @@ fn register(function: &ItemFn, Args { requires, core }: &Args) -> Result<TokenSt
             return Err(error_on(name, message));
         }
     };
-    let entry = core.register_in("EXTENSIONS");
+    let entry = core.register_in("IR_CORE_EXTENSIONS");
     Ok(quote! {
         const _: () = {
             #entry

@@ -42,7 +42,7 @@ fn register(implementation: &ItemImpl, core: &CratePath) -> Result<TokenStream> 
         let message = "a model is for one handle: write one impl for each, with `macro_rules!`";
         return Err(error_on(&implementation.generics, message));
     }
-    let entry = core.register_in("MODELS");
+    let entry = core.register_in("IR_CORE_MODELS");
     let interface = quote_spanned!(interface.span()=> dyn #interface);
     Ok(quote! {
         const _: () = {

@@ -136,7 +136,7 @@ fn declare(item: &ItemStruct, name: &Text, options: &[PassOption], args: &Args) 
         None => quote_spanned!(near(ty)=> #ident: ::core::default::Default::default()),
     });
     let create = quote_spanned!(near(ident)=> || ::std::boxed::Box::new(<#ident as ::core::default::Default>::default()));
-    let entry = core.register_in("PASSES");
+    let entry = core.register_in("IR_CORE_PASSES");
     quote! {
         const _: () = {
             static DEF: #core::PassDef = #core::PassDef {

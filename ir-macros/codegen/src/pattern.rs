@@ -123,7 +123,7 @@ fn register(function: &ItemFn, signature: &Signature<'_>, args: &Args) -> Result
         let error = args.canonicalize.as_ref().map(|dialect| error_at(dialect.span(), message));
         return error.map_or(Ok(TokenStream::new()), Err);
     }
-    let (entry, path) = (core.register_in("PATTERNS"), format!("::{}", case::plain(ident)));
+    let (entry, path) = (core.register_in("IR_CORE_PATTERNS"), format!("::{}", case::plain(ident)));
     let canonicalizes = match args.canonicalize.as_ref().map(|dialect| core.dialect_def(dialect)) {
         Some(dialect) => quote!(::core::option::Option::Some(#dialect)),
         None => quote!(::core::option::Option::None),

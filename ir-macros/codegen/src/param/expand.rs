@@ -199,7 +199,7 @@ impl<'a> Generator<'a> {
                 alias(#ident(it))
             }))
         });
-        let register = core.register_in(sort.pick("TYPE_DEFS", "ATTR_DEFS"));
+        let register = core.register_in(sort.pick("IR_CORE_TYPE_DEFS", "IR_CORE_ATTR_DEFS"));
         quote! {
             use #core::descriptor as __d;
 

@@ -64,7 +64,8 @@ impl Generator<'_> {
 
     /// The entries that register the op's `promises`.
     pub(super) fn promises(&self) -> TokenStream {
-        let (core, op, register) = (self.core, &self.op.ident, self.core.register_in("MODELS"));
+        let (core, op, register) =
+            (self.core, &self.op.ident, self.core.register_in("IR_CORE_MODELS"));
         let entry = |Promise { interface, provider }: &_| {
             let interface = quote_spanned!(near(interface)=> dyn #interface);
             quote! {

@@ -88,7 +88,7 @@ impl<'a> Generator<'a> {
         let docs = self.docs();
         let accessors = self.fields().map(|field| self.accessors(field));
         let (build, builder) = self.builder();
-        let register = core.register_in("OPS");
+        let register = core.register_in("IR_CORE_OPS");
         quote! {
             #docs
             #(#attrs)*
