@@ -37,8 +37,10 @@ impl DialectRegistry {
         fill: impl FnOnce(&mut DynamicDialect) -> Result,
     ) -> Result<&'static DialectDef> {
         ensure!(
-            !namespace.is_empty() && !namespace.contains('.'),
-            "`{namespace}` cannot be a dialect's name: it must not be empty or have a dot"
+            namespace.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+                && namespace.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '$'),
+            "`{namespace}` cannot be a dialect's name; start with a letter or `_`, and go on with \
+             letters, digits, `_` or `$`"
         );
         let origin = format!("the dynamic dialect made at {}", std::panic::Location::caller());
         let def = DialectDef::dynamic(namespace, origin);

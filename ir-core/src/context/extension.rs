@@ -23,13 +23,14 @@ type Body = dyn Fn(&Context, &'static DialectDef) -> Result + Send + Sync;
 /// load dialects and append registries with further extensions.
 ///
 /// `#[extension]` declares one. Two extensions are equal if they have the same name, requirements
-/// and function.
+/// and function. A closure that captures something equals only the clones of its extension.
 #[derive(Clone)]
 pub struct Extension {
     name: Arc<str>,
     /// Empty for an extension that runs for each dialect.
     pub(super) requires: Vec<&'static DialectDef>,
-    function: TypeId,
+    /// The type of the function, if that says all about it.
+    function: Option<TypeId>,
     pub(super) body: Arc<Body>,
 }
 
@@ -49,7 +50,7 @@ impl Extension {
     where
         F: Fn(&Context, &'static DialectDef) -> Result + Send + Sync + 'static,
     {
-        let function = TypeId::of::<F>();
+        let function = (size_of::<F>() == 0).then(TypeId::of::<F>);
         Self { name: name.into(), requires: Vec::new(), function, body: Arc::new(body) }
     }
 
@@ -63,6 +64,7 @@ impl PartialEq for Extension {
     fn eq(&self, other: &Self) -> bool {
         (&self.name, &self.requires, self.function)
             == (&other.name, &other.requires, other.function)
+            && (self.function.is_some() || Arc::ptr_eq(&self.body, &other.body))
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! One thread loads at a time, and no other sees a dialect before its extensions have run. The
 //! state is never locked while an extension runs, so an extension may load and append in turn.
+//! If an extension fails, the dialect that it ran for counts as not loaded, and the next attempt to
+//! load it runs that extension again.
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -50,9 +52,19 @@ impl State {
         self.registry.insert_kind(Kind::Dialect(dialect))?;
         self.load_members(dialect)?;
         insert_once(&mut self.loaded, Kind::Dialect(dialect))?;
-        dialect.requires().try_for_each(|required| self.load(required))?;
+        let required = dialect.requires().try_for_each(|required| self.load(required));
         self.order.push(dialect);
-        Ok(())
+        required.inspect_err(|_| self.unload(dialect))
+    }
+
+    /// Marks `dialect` and all that require it as not loaded.
+    fn unload(&mut self, dialect: &'static DialectDef) {
+        self.order.retain(|&other| other != dialect);
+        self.loaded.retain(|_, kind| kind.namespace() != dialect.name());
+        let depends = |other: &&DialectDef| other.requires().any(|required| required == dialect);
+        while let Some(dependent) = self.order.iter().copied().find(depends) {
+            self.unload(dependent);
+        }
     }
 
     fn load_members(&mut self, dialect: &'static DialectDef) -> Result {
@@ -72,18 +84,27 @@ impl State {
     }
 
     /// The first extension that has yet to run and can, which from now on counts as run.
-    fn take_ready_extension(&mut self) -> Option<(Extension, &'static DialectDef)> {
+    fn take_ready_extension(&mut self) -> Option<(usize, Extension, &'static DialectDef)> {
         for (index, extension) in self.registry.extensions.iter().enumerate() {
             if !extension.requires.iter().all(|dialect| self.is_loaded(dialect)) {
                 continue;
             }
             for &dialect in extension.requires.get(..1).unwrap_or(&self.order) {
                 if self.applied.insert((index, dialect.name())) {
-                    return Some((extension.clone(), dialect));
+                    return Some((index, extension.clone(), dialect));
                 }
             }
         }
         None
+    }
+
+    /// Makes the extension at `index`, which failed for `dialect`, wait again for the last dialect
+    /// that it waited for.
+    fn retract(&mut self, index: usize, dialect: &'static DialectDef) {
+        self.applied.remove(&(index, dialect.name()));
+        let requires = &self.registry.extensions[index].requires;
+        let last = self.order.iter().copied().rfind(|loaded| requires.contains(loaded));
+        self.unload(last.unwrap_or(dialect));
     }
 }
 
@@ -217,13 +238,18 @@ impl Context {
         lock(&self.0.dialects.state)
     }
 
+    /// Gives the first error. The other extensions still run, since their dialects stay loaded.
     fn run_extensions(&self) -> Result {
+        let mut outcome = Ok(());
         loop {
-            let Some((extension, dialect)) = self.state().take_ready_extension() else {
-                return Ok(());
+            let Some((index, extension, dialect)) = self.state().take_ready_extension() else {
+                return outcome;
             };
-            let prefix = format_args!("in the extension `{}`: ", extension.name());
-            (extension.body)(self, dialect).map_err(|error| error.prefixed(prefix))?;
+            if let Err(error) = (extension.body)(self, dialect) {
+                self.state().retract(index, dialect);
+                let prefix = format_args!("in the extension `{}`: ", extension.name());
+                outcome = outcome.and(Err(error.prefixed(prefix)));
+            }
         }
     }
 

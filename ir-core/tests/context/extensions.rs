@@ -148,3 +148,31 @@ fn two_models_are_an_error_that_names_both_in_either_order() {
         &["`Price` for `blue.paint`", "fixed<1>", "fixed<2>"],
     );
 }
+
+#[test]
+fn closures_with_captures_are_different_extensions() {
+    let logs = [Log::default(), Log::default()];
+    let context = context_of(&[]);
+    logs.iter().for_each(|log| context.append(&logging(log, "same", &[Blue::DEF])).unwrap());
+    context.load::<Blue>().unwrap();
+    assert_eq!(logs.map(|log| log.lock().unwrap().len()), [1, 1]);
+}
+
+#[test]
+fn a_dialect_is_not_loaded_until_its_extension_succeeds() {
+    let (log, failures) = (Log::default(), Mutex::new(0..2));
+    let mut registry = logging(&log, "before", &[Green::DEF]);
+    registry.insert_extension(Extension::new("flaky", &[Green::DEF], move |_| {
+        ir_core::ensure!(failures.lock().unwrap().next().is_none(), "not yet");
+        Ok(())
+    }));
+    registry.append(&logging(&log, "after", &[Green::DEF])).unwrap();
+    let context = Context::with_registry(&registry).unwrap();
+    for _ in 0..2 {
+        assert!(context.load::<Red>().unwrap_err().to_string().contains("`flaky`: not yet"));
+        assert!(!context.loaded_dialects().iter().any(|it| [Red::DEF, Green::DEF].contains(it)));
+        context.load::<Gray>().unwrap();
+    }
+    context.load::<Red>().unwrap();
+    assert_eq!(*log.lock().unwrap(), ["before", "after"]);
+}

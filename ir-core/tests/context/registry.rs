@@ -67,3 +67,25 @@ fn a_subset_has_no_other_dialect_or_extension() {
     large.insert_extension(extension);
     assert!(small.is_subset_of(&large));
 }
+
+#[test]
+fn a_dynamic_dialect_obeys_the_rule_for_namespaces() {
+    let is_valid = |name| DialectRegistry::new().insert_dynamic(name, |_| Ok(())).is_ok();
+    assert_eq!(["", "a.b", "9a", "a-b", "a<b", "$a", "é"].map(is_valid), [false; 7]);
+    assert!(is_valid("_a9$"));
+}
+
+/// Lists that a program may well have. Every test here would panic if one clashed with ours.
+mod common_names {
+    #[linkme::distributed_slice]
+    pub static EXTENSIONS: [u8];
+
+    #[linkme::distributed_slice(EXTENSIONS)]
+    static ENTRY: u8 = 7;
+}
+
+#[test]
+fn a_program_may_have_a_linked_list_with_a_common_name() {
+    DialectRegistry::linked().unwrap();
+    assert_eq!(*common_names::EXTENSIONS, [7]);
+}
