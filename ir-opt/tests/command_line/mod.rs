@@ -111,6 +111,36 @@ fn the_output_file_changes_only_on_success_and_may_be_the_input() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
+#[test]
+fn the_output_goes_into_the_file_that_exists() {
+    let folder = tempfile::tempdir().unwrap();
+    let (tool, wanted) = (Tool::new().in_directory(folder.path()), run(&[], CLEAN).stdout);
+    let [name, other_name] = ["a", "b"].map(|name| folder.path().join(name));
+    fs::write(&name, "").unwrap();
+    fs::hard_link(&name, &other_name).unwrap();
+    for old_length in [0, 3, wanted.len(), 10_000] {
+        fs::write(&name, "x".repeat(old_length)).unwrap();
+        let held = fs::File::open(&name).unwrap();
+        assert!(tool.run(["-o", "a"], CLEAN).success);
+        assert_eq!(fs::read_to_string(&other_name).unwrap(), wanted);
+        assert_eq!(std::io::read_to_string(held).unwrap(), wanted);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_output_goes_through_links_to_a_file_that_does_not_exist_yet() {
+    let folder = tempfile::tempdir().unwrap();
+    let (tool, path) = (Tool::new().in_directory(folder.path()), |it| folder.path().join(it));
+    for (link, target) in [("first", "second"), ("second", "real"), ("cycle", "cycle")] {
+        std::os::unix::fs::symlink(target, path(link)).unwrap();
+    }
+    assert!(!tool.run(["-o", "first"], "wrong").success && !path("real").exists());
+    assert!(tool.run(["-o", "first"], CLEAN).success && path("first").is_symlink());
+    assert_eq!(fs::read_to_string(path("real")).unwrap(), run(&[], CLEAN).stdout);
+    assert!(!tool.run(["-o", "cycle"], CLEAN).success);
+}
+
 fn process(input: &str, closes_output: bool) -> (Option<i32>, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_ir-opt"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
