@@ -1,8 +1,8 @@
 //! Patterns for the ops that only hand values on, whatever their dialect.
 
 use super::{Converter, TypeConverter};
-use crate::descriptor::Arity;
-use crate::op::layout::Sizing;
+use crate::descriptor::{Arity, ValueDef};
+use crate::op::layout::{Sizing, sizes_attr};
 use crate::prelude::*;
 
 impl Conversion<'_> {
@@ -88,11 +88,12 @@ pub fn convert_branch(op: Op, rw: &mut Converter<'_>) -> Option<()> {
     if count == 0 || (0..count).any(|index| op.successor_operands(rw, index).is_none()) {
         return None;
     }
-    for index in 0..count {
-        let old = op.operands(rw)[op.successor_operands(rw, index)?].to_vec();
-        let new = rw.converted_all(&old);
-        op.set_successor_operands(rw, index, &new);
+    let successors = op.def(rw).decl.successors;
+    let is_handed = |field| successors.iter().any(|successor| successor.operands == Some(field));
+    if !rw.operands_fit(op, is_handed) {
+        return None;
     }
+    rw.convert_operands(op, is_handed);
     Some(())
 }
 
@@ -113,13 +114,18 @@ impl Converter<'_> {
         let op = op.op();
         let is_legal =
             self.types().is_legal_op(op, self) && self.types().has_legal_blocks(op, self);
-        if is_legal || !self.fields_can_hold(op) {
+        if is_legal || !self.operands_fit(op, |_| true) || !self.results_fit(op) {
             return None;
         }
         let types: Vec<_> = op.result_types(self).map(|ty| self.types().convert(ty)).collect();
-        let state = OpState::like(op, self).results(types.concat());
+        let mut state = OpState::like(op, self).results(types.concat());
+        if let Sizing::Stored(slot) = state.def.layout().results {
+            let fields = (0..).map(ResultField).take(state.def.decl.results.len());
+            let length = |it: ResultField| types[it.range(op, self)].iter().map(Vec::len).sum();
+            state.slots[slot] = Some(sizes_attr(fields.map(length)));
+        }
         let new = Rewriter::before(self, op).create(state);
-        self.convert_operands(new);
+        self.convert_operands(new, |_| true);
         for index in 0..op.regions(self).len() {
             let (from, to) = (op.regions(self)[index], new.regions(self)[index]);
             self.move_blocks(from, to, None);
@@ -132,52 +138,67 @@ impl Converter<'_> {
         Some(new)
     }
 
-    fn fields_can_hold(&self, op: Op) -> bool {
+    /// Whether each operand field still holds its own values once those of the `chosen` are converted.
+    fn operands_fit(&self, op: Op, chosen: impl Fn(OperandField) -> bool) -> bool {
         let def = op.def(self);
-        let keep_count =
-            |values: &[Value]| values.iter().all(|it| self.types().convert(it.ty(self)).len() == 1);
-        let operands_fit = (0..).zip(def.decl.operands).all(|(index, field)| {
-            matches!(field.arity, Arity::Variadic | Arity::Nested(_))
-                || keep_count(OperandField(index).values(op, self))
-        });
-        let results_fit = (0..).zip(def.decl.results).all(|(index, field)| {
-            let may_grow =
-                field.arity == Arity::Variadic && matches!(def.layout().results, Sizing::Equal(1));
-            may_grow || keep_count(crate::ResultField(index).values(op, self))
-        });
-        operands_fit && results_fit
+        let fields = (0..).map(OperandField).map(|it| (it.values(op, self), chosen(it)));
+        self.fields_fit(def.decl.operands, def.layout().operands, fields)
     }
 
-    fn convert_operands(&mut self, op: Op) {
-        let decl = &op.def(self).decl;
-        if decl.operands.is_empty() {
-            let old = op.operands(self).to_vec();
-            let new = self.converted_all(&old);
-            return op.splice_operands(self, 0..old.len(), &new);
+    fn results_fit(&self, op: Op) -> bool {
+        let def = op.def(self);
+        let fields = (0..).map(|index| (ResultField(index).values(op, self), true));
+        self.fields_fit(def.decl.results, def.layout().results, fields)
+    }
+
+    /// `values` has those of each field, and whether they are converted.
+    fn fields_fit<'v>(
+        &self,
+        fields: &[ValueDef],
+        sizing: Sizing,
+        values: impl Iterator<Item = (&'v [Value], bool)>,
+    ) -> bool {
+        let mut shared_length = None;
+        fields.iter().zip(values).all(|(field, (values, is_converted))| {
+            let count = |it: &Value| if is_converted { self.count_for(*it) } else { 1 };
+            let is_list = matches!(field.arity, Arity::Variadic | Arity::Nested(_));
+            let length: usize = values.iter().map(count).sum();
+            let is_shared = field.arity != Arity::Single && matches!(sizing, Sizing::Equal(_));
+            (is_list || values.iter().all(|value| count(value) == 1))
+                && (!is_shared || *shared_length.get_or_insert(length) == length)
+        })
+    }
+
+    /// How many values `value` becomes.
+    fn count_for(&self, value: Value) -> usize {
+        self.types().convert(value.ty(self)).len()
+    }
+
+    /// Converts the operands of the `chosen` fields, all at once: fields of equal length cannot be
+    /// told apart while only some are converted.
+    fn convert_operands(&mut self, op: Op, chosen: impl Fn(OperandField) -> bool) {
+        let (def, old) = (op.def(self), op.operands(self).to_vec());
+        let (mut new, mut lengths) = (Vec::new(), Vec::new());
+        if def.decl.operands.is_empty() {
+            new = self.converted_all(&old);
         }
-        // Fields of equal size cannot be told apart while only some are converted.
-        let old: Vec<Vec<Vec<Value>>> = (0..)
-            .zip(decl.operands)
-            .map(|(index, field)| match field.arity {
-                Arity::Nested(_) => {
-                    OperandField(index).groups(op, self).into_iter().map(Vec::from).collect()
+        for field in (0..).map(OperandField).take(def.decl.operands.len()) {
+            let (values, start) = (&old[field.range(op, self)], new.len());
+            if chosen(field) {
+                if let Some(slot) = field.group_slot(def) {
+                    let length = |group: &[Value]| group.iter().map(|&it| self.count_for(it)).sum();
+                    let sizes = sizes_attr(field.groups(op, self).into_iter().map(length));
+                    op.set_slot(self, slot, Some(sizes));
                 }
-                _ => vec![OperandField(index).values(op, self).to_vec()],
-            })
-            .collect();
-        let mut convert =
-            |groups: &Vec<Vec<Value>>| groups.iter().map(|it| self.converted_all(it)).collect();
-        let new: Vec<Vec<Vec<Value>>> = old.iter().map(&mut convert).collect();
-        if decl.equal_segments {
-            let count = op.operands(self).len();
-            return op.splice_operands(self, 0..count, &new.concat().concat());
+                new.extend(self.converted_all(values));
+            } else {
+                new.extend(values);
+            }
+            lengths.push(new.len() - start);
         }
-        for (index, groups) in (0..).zip(&new) {
-            OperandField(index).set_groups(
-                op,
-                self,
-                &groups.iter().map(Vec::as_slice).collect::<Vec<_>>(),
-            );
+        if let Sizing::Stored(slot) = def.layout().operands {
+            op.set_slot(self, slot, Some(sizes_attr(lengths.into_iter())));
         }
+        op.splice_operands(self, 0..old.len(), &new);
     }
 }

@@ -204,3 +204,42 @@ fn patterns_that_go_in_a_circle_are_an_error() {
     "#]],
     );
 }
+
+#[op(dialect = Calc, equal_segments)]
+struct Zip {
+    #[operand(segments = "lengths")]
+    left: Vec<Vec<AnyType>>,
+    #[operand]
+    right: Vec<AnyType>,
+    #[result]
+    first: Vec<AnyType>,
+    #[result]
+    second: Vec<AnyType>,
+}
+
+#[pattern]
+fn retype(op: Op, rw: &mut Converter<'_>) -> Option<()> {
+    rw.convert_op(op).map(drop)
+}
+
+#[test]
+fn fields_of_equal_length_grow_together_or_not_at_all() {
+    let lengths = |[left, right, first, second]: [&str; 4]| {
+        let text = format!(
+            r#"%l, %r = "u.make"() : () -> ({left}, {right})
+            %z:2 = "calc.zip"(%l, %r) <{{lengths = array<i32: 0, 1>}}>
+                : ({left}, {right}) -> ({first}, {second})"#
+        );
+        let (mut ir, types) = (crate::language::parse(&text).unwrap(), flatten_tuples());
+        let mut target = ConversionTarget::new();
+        target.dialect_legal_if::<Calc>(|op, ir| types.is_legal_op(op, ir));
+        Conversion::new(&types, &target).add(retype).apply_partial(ir.root(), &mut ir).ok()?;
+        ir.root().verify(&ir).unwrap();
+        let zip = ir.root().walk(&ir).find_map(|op| op.cast::<Zip>(&ir)).unwrap();
+        Some([zip.left(&ir)[1], zip.right(&ir), zip.first(&ir), zip.second(&ir)].map(<[_]>::len))
+    };
+    let three = "tuple<i8, i8, i8>";
+    assert_eq!(lengths([three; 4]), Some([3; 4]));
+    assert_eq!(lengths([three, "i8", "i8", "i8"]), None);
+    assert_eq!(lengths(["i8", "i8", three, "i8"]), None);
+}
