@@ -192,7 +192,7 @@ fn rule(
     Ok(Some(if op.is::<Any>(ir) {
         Rule::Any
     } else if let Some(is) = op.cast::<Is>(ir) {
-        Rule::Is(is.expected(ir))
+        Rule::Is(is.expected(ir).persist())
     } else if let Some(base) = op.cast::<Base>(ir) {
         let written = base.base_name(ir).map_or("", StringAttr::as_str);
         let name = base.base_ref(ir).map_or(Ok(written.to_owned()), name_of)?;

@@ -233,9 +233,10 @@ impl<'a> LocationKind<'a> {
             Self::File(range) => LocationKind::File(range),
             Self::Name { name, child } => LocationKind::Name { name, child },
             Self::CallSite { callee, caller } => LocationKind::CallSite { callee, caller },
-            Self::Fused { locations, metadata } => {
-                LocationKind::Fused { locations: locations.to_vec().leak(), metadata }
-            }
+            Self::Fused { locations, metadata } => LocationKind::Fused {
+                locations: locations.to_vec().leak(),
+                metadata: metadata.map(Attr::persist),
+            },
         }
     }
 }

@@ -27,6 +27,7 @@ pub(crate) use self::lookup::nearest;
 pub(crate) use self::registry::Conflict;
 pub use self::registry::DialectRegistry;
 pub use self::threading::{ThreadPool, ThreadPoolBuilder, Threading};
+use crate::attrs::elements::payload::Owner;
 use crate::diagnostic::Engine;
 use crate::interface::{IR_CORE_MODELS, ModelTable};
 use crate::{Builtin, Resources, Result};
@@ -41,6 +42,7 @@ struct Shared {
     dialects: load::Dialects,
     models: ModelTable,
     resources: Resources,
+    owner: Owner,
     engine: Engine,
     threads: threading::Threads,
     actions: action::Actions,
@@ -79,6 +81,11 @@ impl Context {
     /// The blobs that resource attributes name. They are freed with the context.
     pub fn resources(&self) -> &Resources {
         &self.0.resources
+    }
+
+    #[inline]
+    pub(crate) fn owner(&self) -> &Owner {
+        &self.0.owner
     }
 
     pub(crate) fn engine(&self) -> &Engine {

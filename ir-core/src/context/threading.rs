@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 pub use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Context, lock};
+use crate::attrs::elements::payload::Owner;
 
 /// Which threads a [`Context`] works on.
 #[derive(Clone, Debug, Default)]
@@ -69,6 +70,7 @@ impl Context {
         let threads = if count > 1 { self.thread_count().min(count) } else { 1 };
         let queue = Mutex::new(items.into_iter());
         let done = Mutex::new(Vec::new());
+        let owner = Owner::current();
         self.on_threads(threads, &|| {
             loop {
                 let mut rest = lock(&queue);
@@ -80,7 +82,8 @@ impl Context {
                 if batch.is_empty() {
                     break;
                 }
-                let outcome = self.capture(|| batch.into_iter().map(&f).collect::<Vec<R>>());
+                let work = || batch.into_iter().map(&f).collect::<Vec<R>>();
+                let outcome = Owner::during(owner.clone(), || self.capture(work));
                 lock(&done).push((start, outcome));
             }
         });

@@ -32,12 +32,12 @@ impl<'a> Conversion<'a> {
 
     /// Converts `root` and the ops in it. Ops that the target does not know may remain.
     pub fn apply_partial(&self, root: Op, ir: &mut Ir) -> Result {
-        self.apply(root, ir, false)
+        ir.context().clone().owning(|| self.apply(root, ir, false))
     }
 
     /// Converts `root` and the ops in it. Only ops that the target calls legal may remain in it.
     pub fn apply_full(&self, root: Op, ir: &mut Ir) -> Result {
-        self.apply(root, ir, true)
+        ir.context().clone().owning(|| self.apply(root, ir, true))
     }
 
     fn apply(&self, root: Op, ir: &mut Ir, is_full: bool) -> Result {

@@ -25,6 +25,8 @@ impl Ir {
 
     /// Creates an op that is in no block.
     pub(super) fn create_op(&mut self, key: ArenaKey, state: &OpState, location: Location) -> Op {
+        state.slots.iter().flatten().for_each(|&attr| self.context.keep(attr));
+        state.attrs.into_iter().for_each(|attrs| self.context.keep(attrs));
         let arena = self.arena_mut(key);
         let op = Op::new(key, next_index(&arena.ops));
         let operands = arena.push_operands(op.index, &state.operands);

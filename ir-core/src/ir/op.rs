@@ -273,10 +273,12 @@ impl Op {
     }
 
     pub(crate) fn set_slot(self, ir: &mut Ir, slot: usize, attr: Option<Attr>) {
+        attr.into_iter().for_each(|attr| ir.context.keep(attr));
         self.change_attrs(ir, |slots, _| slots[slot] = attr);
     }
 
     pub(crate) fn set_discardable(self, ir: &mut Ir, attrs: Option<DictionaryAttr>) {
+        attrs.into_iter().for_each(|attrs| ir.context.keep(attrs));
         self.change_attrs(ir, |_, old| *old = attrs);
     }
 

@@ -263,7 +263,7 @@ impl Layout {
 
 impl Property {
     fn of(def: &PropertyDef) -> Self {
-        let default = def.default.map(|default| default());
+        let default = def.default.map(|default| default().persist());
         let is_unit = (def.accepts)(UnitAttr::new().into()) && !(def.accepts)(Attr::of::<i64>(0));
         let name = def.name.into();
         Self { def: *def, name, default, is_in_format: false, is_unit, is_derived: false }

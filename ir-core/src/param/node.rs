@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Def, Param, SubElement};
+use crate::attrs::elements::payload::Payload;
 use crate::intern::{Interned, Interner};
 use crate::{Attr, Result, Type};
 
@@ -15,6 +16,8 @@ pub struct Node<H: 'static> {
     pub(crate) params: Box<[Param<'static>]>,
     /// How many levels of types, attributes and locations this is, itself included.
     pub(crate) depth: u32,
+    /// Whether it is an attribute with a [`Payload`] in it, which its users must keep alive.
+    pub(crate) has_payload: bool,
     /// Whether the verifier has passed, so that it runs once for each unique value.
     verified: AtomicBool,
     /// The printed text, once it is known to depend on no option and no alias.
@@ -50,9 +53,18 @@ impl<H: Parametric> Node<H> {
     }
 
     fn new(def: &'static Def<H>, params: &[Param<'_>]) -> Self {
-        let mut deepest = 0;
+        let (mut deepest, mut has_payload) = (0, false);
         for param in params {
-            param.for_each_child(|child| deepest = deepest.max(child.depth()));
+            has_payload |= matches!(param, Param::Data(data) if data.get().is::<Payload>());
+            param.for_each_child(|child| {
+                deepest = deepest.max(child.depth());
+                match child {
+                    // Nothing tracks where a type is used.
+                    SubElement::Attr(attr) if H::SIGIL == Type::SIGIL => _ = attr.persist(),
+                    SubElement::Attr(attr) => has_payload |= attr.node().has_payload,
+                    _ => {}
+                }
+            });
         }
         // The text shows no level for an attribute that only wraps a type or a location.
         let is_wrapper = def.is_builtin() && matches!(def.name, "type" | "location");
@@ -60,6 +72,7 @@ impl<H: Parametric> Node<H> {
             def,
             params: params.iter().map(|param| param.to_static()).collect(),
             depth: deepest + u32::from(!is_wrapper),
+            has_payload,
             verified: AtomicBool::new(false),
             text: OnceLock::new(),
         }

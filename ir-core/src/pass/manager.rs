@@ -95,8 +95,9 @@ impl PassManager {
             bail!("the pipeline is for `{anchor}`, but the top op is `{}`", op.name(ir));
         }
         let (mut record, mut state) = (Record::default(), PassState::default());
+        let context = ir.context().clone();
         let result = self.pipeline.steps.iter().try_for_each(|step| {
-            let result = self.run_step(step, op, ir, &mut state, &mut record);
+            let result = context.owning(|| self.run_step(step, op, ir, &mut state, &mut record));
             log.write_all(std::mem::take(&mut record.log).as_bytes())?;
             result
         });

@@ -62,7 +62,9 @@ impl Greedy {
     /// error too.
     pub fn run(&self, scope: Op, ir: &mut Ir) -> Result<bool> {
         let settle = |scope, ir: &mut Ir| Run::new(self, scope, ir).settle(ir);
-        if self.in_parallel { scope.for_each_scope(ir, &settle) } else { settle(scope, ir) }
+        ir.context().clone().owning(|| {
+            if self.in_parallel { scope.for_each_scope(ir, &settle) } else { settle(scope, ir) }
+        })
     }
 }
 

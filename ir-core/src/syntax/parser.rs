@@ -76,7 +76,7 @@ impl Ir {
         let text = Parser::new(context, text, file).starting_at_line(options.first_line as usize);
         let mut parser = OpParser::new(text, Ir::new(context));
         let top = parser.block;
-        parser.file()?;
+        context.owning(|| parser.file())?;
         let (mut ir, start) = (parser.ir, Location::file(file, 0, 0));
         let only = top.first_op(&ir).filter(|op| op.next(&ir).is_none());
         match only {

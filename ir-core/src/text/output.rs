@@ -75,7 +75,7 @@ impl<W: Write> Output<'_, W> {
 
     fn piece(&mut self, piece: &Piece) -> io::Result<()> {
         let (text, mut written) = (piece.text.as_bytes(), 0);
-        for &(offset, mention) in &piece.mentions {
+        for &(offset, ref mention) in &piece.mentions {
             self.out.write_all(&text[written..offset])?;
             self.mention(mention)?;
             written = offset;
@@ -83,8 +83,8 @@ impl<W: Write> Output<'_, W> {
         self.out.write_all(&text[written..])
     }
 
-    fn mention(&mut self, mention: Mention) -> io::Result<()> {
-        match mention {
+    fn mention(&mut self, mention: &Mention) -> io::Result<()> {
+        match *mention {
             Mention::Alias(element, style) => match self.aliases.name(element) {
                 Some(name) => self.out.write_all(name.as_bytes()),
                 None => {
@@ -103,7 +103,7 @@ impl<W: Write> Output<'_, W> {
                 }
                 Ok(())
             }
-            Mention::Hex(bytes) => hex::write(self.out, bytes),
+            Mention::Hex(ref bytes) => hex::write(self.out, bytes),
         }
     }
 }

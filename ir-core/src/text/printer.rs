@@ -12,7 +12,7 @@ use super::lexer::keyword_length;
 use super::print_element::Style;
 use super::{PrintCommas, PrintOptions};
 use crate::param::SubElement;
-use crate::{Context, DYNAMIC, Location, NamedAttr, StringAttr, Type, UnitAttr};
+use crate::{Context, DYNAMIC, DenseBytes, Location, NamedAttr, StringAttr, Type, UnitAttr};
 
 /// Writes tokens, types and attributes as MLIR text. It cannot fail.
 pub struct Printer {
@@ -39,7 +39,6 @@ pub(super) struct Piece {
     pub mentions: Vec<(usize, Mention)>,
 }
 
-#[derive(Clone, Copy)]
 pub(super) enum Mention {
     /// An alias's name; or, if it was never visited, its text in this style.
     Alias(SubElement, Style),
@@ -48,7 +47,7 @@ pub(super) enum Mention {
     /// No text, but the resource is to be printed at the end of the file.
     Resource(StringAttr),
     /// Bytes as hexadecimal digits.
-    Hex(&'static [u8]),
+    Hex(DenseBytes),
 }
 
 #[derive(Clone, Copy)]
@@ -234,8 +233,8 @@ impl Printer {
     }
 
     /// Writes bytes as hexadecimal digits, which are made only as they go to the output.
-    pub fn hex(&mut self, bytes: &'static [u8]) {
-        self.mention(Mention::Hex(bytes));
+    pub fn hex(&mut self, bytes: impl Into<DenseBytes>) {
+        self.mention(Mention::Hex(bytes.into()));
     }
 
     /// Notes that the resource `name` is used, so that its data is printed at the end of the file.

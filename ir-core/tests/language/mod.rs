@@ -3,6 +3,7 @@
 mod attributes;
 mod dialect;
 mod hostile;
+mod payloads;
 mod types;
 
 use ir_core::{Attr, Context, Ir, PrintOptions, Result, Type};

@@ -3,8 +3,9 @@
 //! Elements that are all equal are always stored as one, so equal values are the same attribute, and a splat is
 //! small whatever its shape.
 
-use super::Scalar;
+use super::payload::{LEAST_BYTES, Payload};
 use super::scalar::Encoding;
+use super::{DenseBytes, Scalar};
 use crate::intern::Interner;
 use crate::number::{Float, Int};
 use crate::param::{AttrDef, Param, Syntax};
@@ -26,6 +27,9 @@ static DEF: AttrDef = AttrDef::new(
 /// They are integers, floats or complex numbers of those; for any other element type they are strings. As an
 /// attribute, a complex element is an array of its two parts.
 ///
+/// Large elements are freed with the last context that uses them, and reading them after that panics; see
+/// [`Context::owning`](crate::Context::owning) and [`Attr::persist`].
+///
 /// ```
 /// use ir_core::Int;
 /// use ir_core::{DenseElementsAttr, RankedTensorType, Type};
@@ -41,10 +45,16 @@ pub struct DenseElementsAttr(Attr);
 
 crate::__attr_handle!(DenseElementsAttr, DEF, "dense elements");
 
+/// The elements, unless they are a [`Payload`].
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Storage {
+enum Small {
     Numbers(Box<[u8]>),
     Strings(Box<[StringAttr]>),
+}
+
+pub(super) enum Storage {
+    Numbers(DenseBytes),
+    Strings(&'static [StringAttr]),
 }
 
 /// How the elements of a numeric type are stored.
@@ -179,15 +189,19 @@ impl DenseElementsAttr {
         let ty = ty.into();
         let Some(layout) = Layout::of(ty) else { bail!("the elements of `{ty}` are not numbers") };
         layout.encoding.clear_padding(&mut bytes);
-        Ok(Self::intern(ty, Storage::Numbers(compacted(ty, bytes, layout.size())?)))
+        let bytes = compacted(ty, bytes, layout.size())?;
+        if bytes.len() < LEAST_BYTES {
+            return Ok(Self::intern(ty, Small::Numbers(bytes)));
+        }
+        Ok(Self(DEF.unchecked(&[Param::Type(ty), Param::data(Payload::intern(bytes.into()))])))
     }
 
     pub(super) fn from_strings(ty: Type, strings: Vec<StringAttr>) -> Result<Self> {
-        Ok(Self::intern(ty, Storage::Strings(compacted(ty, strings, 1)?)))
+        Ok(Self::intern(ty, Small::Strings(compacted(ty, strings, 1)?)))
     }
 
-    fn intern(ty: Type, storage: Storage) -> Self {
-        static STORAGE: Interner<Storage> = Interner::new();
+    fn intern(ty: Type, storage: Small) -> Self {
+        static STORAGE: Interner<Small> = Interner::new();
         Self(DEF.unchecked(&[Param::Type(ty), Param::data(STORAGE.intern(storage))]))
     }
 
@@ -297,7 +311,8 @@ impl DenseElementsAttr {
     }
 
     /// The stored numbers, only one element for a splat: each little-endian, padded with zeros to whole bytes.
-    pub fn bytes(self) -> Option<&'static [u8]> {
+    /// Nothing is copied; for many reads, ask once and keep the result.
+    pub fn bytes(self) -> Option<DenseBytes> {
         if let Storage::Numbers(bytes) = self.storage() { Some(bytes) } else { None }
     }
 
@@ -310,8 +325,16 @@ impl DenseElementsAttr {
         Some(move |position: usize| decode(&bytes[position * stride..][..size]))
     }
 
-    pub(super) fn storage(self) -> &'static Storage {
-        self.0.params()[1].as_data().expect("dense elements have storage")
+    pub(super) fn storage(self) -> Storage {
+        match self.0.params()[1].as_data() {
+            Some(Small::Numbers(bytes)) => Storage::Numbers(DenseBytes::from(&**bytes)),
+            Some(Small::Strings(strings)) => Storage::Strings(strings),
+            None => Storage::Numbers(self.payload().expect("dense elements have storage").bytes()),
+        }
+    }
+
+    pub(super) fn payload(self) -> Option<&'static Payload> {
+        self.0.params()[1].as_data()
     }
 
     pub(super) fn layout(self) -> Layout {

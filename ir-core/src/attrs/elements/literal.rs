@@ -5,7 +5,7 @@
 
 use super::dense::{Layout, Storage, element_count};
 use super::scalar::Encoding;
-use super::{DenseElementsAttr, hex};
+use super::{DenseBytes, DenseElementsAttr, hex};
 use crate::text::{Parser, Printer};
 use crate::{Result, Type, bail, ensure, stack};
 
@@ -236,7 +236,7 @@ impl DenseElementsAttr {
     }
 }
 
-fn print_hex(p: &mut Printer, layout: Layout, bytes: &'static [u8]) {
+fn print_hex(p: &mut Printer, layout: Layout, bytes: DenseBytes) {
     p.text("\"0x");
     if is_packed(layout) {
         let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit);

@@ -5,12 +5,14 @@ mod dense;
 mod elementwise;
 pub(crate) mod hex;
 mod literal;
+pub(crate) mod payload;
 mod resource;
 mod scalar;
 mod sparse;
 
 pub use self::array::DenseArrayAttr;
 pub use self::dense::DenseElementsAttr;
+pub use self::payload::DenseBytes;
 pub use self::resource::DenseResourceAttr;
 pub use self::scalar::Scalar;
 pub use self::sparse::SparseElementsAttr;
