@@ -33,7 +33,7 @@ pub use self::parallel::*;
 pub use self::value_map::AffineValueMap;
 
 /// Loops, conditions and accesses that are described by affine maps.
-#[dialect(name = "affine", requires(Arith))]
+#[dialect(name = "affine", trusted_syntax, requires(Arith))]
 pub struct Affine;
 
 #[model]

@@ -26,7 +26,7 @@ pub use self::integer::*;
 pub use self::select::*;
 
 /// The `arith` dialect.
-#[dialect(name = "arith", requires(Ub))]
+#[dialect(name = "arith", trusted_syntax, requires(Ub))]
 pub struct Arith;
 
 /// A signless integer or `index`, or a vector or tensor of such.

@@ -39,6 +39,7 @@ pub use self::report::{CopyReason, ExplainCopies, MemoryReport, memory_report};
 /// The ops that stand between tensors and buffers.
 #[dialect(
     name = "bufferization",
+    trusted_syntax,
     requires(dialect_arith::Arith, dialect_memref::MemRefDialect, dialect_tensor::TensorDialect)
 )]
 pub struct Bufferization;

@@ -15,7 +15,7 @@ pub use self::conditional::*;
 pub use self::switch::*;
 
 /// The `cf` dialect.
-#[dialect(name = "cf", requires(Arith))]
+#[dialect(name = "cf", trusted_syntax, requires(Arith))]
 pub struct Cf;
 
 #[model]

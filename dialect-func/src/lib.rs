@@ -9,7 +9,7 @@ pub use self::call::*;
 pub use self::function::*;
 
 /// Functions, calls and returns.
-#[dialect(name = "func")]
+#[dialect(name = "func", trusted_syntax)]
 pub struct Func;
 
 #[model]

@@ -17,7 +17,7 @@ pub use self::fields::*;
 pub use self::load::load;
 
 /// Defines dialects.
-#[dialect(name = "irdl")]
+#[dialect(name = "irdl", trusted_syntax)]
 pub struct Irdl;
 
 /// A variable that stands for one type or attribute, and a constraint on it.

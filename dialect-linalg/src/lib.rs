@@ -63,6 +63,7 @@ pub use self::winograd::*;
 /// Linear algebra on tensors and buffers.
 #[dialect(
     name = "linalg",
+    trusted_syntax,
     requires(Affine, Arith, Math, MemRefDialect, TensorDialect),
     hook = __linalg_hook,
 )]

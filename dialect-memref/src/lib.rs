@@ -29,7 +29,7 @@ pub use self::subview::*;
 pub use self::view::*;
 
 /// Ops on buffers.
-#[dialect(name = "memref", requires(dialect_arith::Arith))]
+#[dialect(name = "memref", trusted_syntax, requires(dialect_arith::Arith))]
 pub struct MemRefDialect;
 
 #[model]

@@ -25,6 +25,7 @@ pub use self::while_loop::*;
 /// Structured control flow.
 #[dialect(
     name = "scf",
+    trusted_syntax,
     requires(dialect_arith::Arith, dialect_cf::Cf, dialect_tensor::TensorDialect)
 )]
 pub struct Scf;

@@ -25,7 +25,7 @@ pub use self::reshape::*;
 pub use self::size::{Rank, *};
 
 /// Ops on tensors, whatever their elements are.
-#[dialect(name = "tensor", requires(dialect_arith::Arith))]
+#[dialect(name = "tensor", trusted_syntax, requires(dialect_arith::Arith))]
 pub struct TensorDialect;
 
 #[model]

@@ -29,7 +29,7 @@ pub use self::slice::*;
 pub use self::transfer::*;
 
 /// Operations on vectors of any rank, and between vectors and memory.
-#[dialect(name = "vector", requires(Arith, dialect_ub::Ub))]
+#[dialect(name = "vector", trusted_syntax, requires(Arith, dialect_ub::Ub))]
 pub struct VectorDialect;
 
 #[model]

@@ -5,6 +5,7 @@ mod enums;
 mod fields;
 pub mod hygiene;
 mod interfaces;
+mod longer_forms;
 mod op_formats;
 mod params;
 mod relations;

@@ -11,6 +11,17 @@ mod large_files;
 #[cfg(feature = "standard-dialects")]
 mod memory_report;
 
+#[cfg(feature = "standard-dialects")]
+#[test]
+fn standard_ops_are_printed_without_reading_them_back() {
+    let context = ir_core::Context::new().unwrap();
+    context.load_all().unwrap();
+    let ops = context.registered_ops();
+    assert!(ops.len() > 300);
+    let slow: Vec<_> = ops.into_iter().filter(|op| op.is_always_read_back()).collect();
+    assert!(slow.is_empty(), "{slow:?}");
+}
+
 #[cfg(all(feature = "filetest", feature = "standard-dialects"))]
 #[test]
 fn files() {

@@ -2,7 +2,7 @@
 
 use crate::number::Float;
 use crate::param::{Param, intern_types};
-use crate::text::{CommaList, Parser, PrintCommas, Printer};
+use crate::text::{CommaList, Edges, Parser, PrintCommas, Printer};
 use crate::{AffineMap, AffineMapAttr, ArrayAttr, Attr, DenseArrayAttr, FloatAttr, IntegerAttr};
 use crate::{
     IntegerSet, IntegerSetAttr, Location, LocationAttr, Result, StringAttr, Type, TypeAttr,
@@ -33,6 +33,9 @@ pub trait AttrKind: 'static {
     /// What an attribute of this kind holds.
     type Value<'a>: Copy;
 
+    /// The value that an op's field of this kind stores as no attribute at all, if there is one.
+    const WHEN_ABSENT: Option<Self::Value<'static>> = None;
+
     /// The attribute that holds `value`.
     fn wrap(value: Self::Value<'_>) -> Attr;
 
@@ -60,6 +63,13 @@ pub trait AttrKind: 'static {
     /// Writes the attribute as an op's format spells it.
     fn print(p: &mut Printer, attr: Attr) {
         p.attr(attr);
+    }
+
+    /// How the text of [`print`](Self::print) starts and ends. By default that is not known, and
+    /// the printer reads back each op whose format has the kind. A kind that is spelled just as
+    /// another can give the edges of that one.
+    fn edges() -> Edges {
+        Edges::unknown()
     }
 
     /// `value` as a parameter of a type or attribute.
@@ -99,6 +109,12 @@ fn optional<K: AttrKind + ?Sized>(
     p.attempt(parse, |attr| K::unwrap(attr).is_some())
 }
 
+/// What an op's field of kind `K` stores for `value`.
+#[inline]
+pub(crate) fn stored<K: AttrKind>(value: K::Value<'_>) -> Option<Attr> {
+    Some(K::wrap(value)).filter(|&attr| K::WHEN_ABSENT.map(K::wrap) != Some(attr))
+}
+
 /// What an attribute of kind `K` holds: a `&str` for `String`.
 pub type ValueOf<'a, K> = <K as AttrKind>::Value<'a>;
 
@@ -120,6 +136,13 @@ macro_rules! stored_as {
 /// The items of a kind whose attributes all have one type, which formats leave out.
 macro_rules! of_type {
     ($ty:expr) => {
+        of_type!($ty, Edges::closed());
+    };
+    ($ty:expr, $edges:expr) => {
+        fn edges() -> Edges {
+            $edges
+        }
+
         fn parse(p: &mut Parser<'_>) -> Result<Attr> {
             p.attr_with_type($ty)
         }
@@ -145,8 +168,7 @@ macro_rules! integers {
 
             #[inline]
             fn unwrap(attr: Attr) -> Option<$value> {
-                let bits = attr.cast::<IntegerAttr>().filter(|it| it.ty() == $ty)?.small()?;
-                (bits >= 0 || !matches!(stringify!($kind), "usize")).then_some(bits as $value)
+                Some(attr.cast::<IntegerAttr>().filter(|it| it.ty() == $ty)?.small()? as $value)
             }
 
             fn describe() -> String {
@@ -177,8 +199,56 @@ integers! {
     u16: u16 = Type::unsigned(16), "a ui16 integer";
     u32: u32 = Type::unsigned(32), "a ui32 integer";
     u64: u64 = Type::unsigned(64), "a ui64 integer";
-    usize: usize = Type::index(), "an index that is not negative";
     crate::Index: i64 = Type::index(), "an index";
+}
+
+/// An `index` is signed, so a number of 2^63 or more is a `ui64`.
+impl AttrKind for usize {
+    type Value<'a> = usize;
+    const FIRST_BYTES: &'static [u8] = NUMBER;
+
+    fn wrap(value: usize) -> Attr {
+        i64::try_from(value).map_or_else(|_| u64::wrap(value as u64), crate::Index::wrap)
+    }
+
+    #[inline]
+    fn unwrap(attr: Attr) -> Option<usize> {
+        match crate::Index::unwrap(attr) {
+            Some(index) => index.try_into().ok(),
+            None => u64::unwrap(attr).filter(|&it| i64::try_from(it).is_err())?.try_into().ok(),
+        }
+    }
+
+    fn describe() -> String {
+        "an index that is not negative".into()
+    }
+
+    fn parse(p: &mut Parser<'_>) -> Result<Attr> {
+        let start = p.position();
+        if let Ok(Some(value)) = p.optional_integer() {
+            return Ok(Self::wrap(value));
+        }
+        p.reset(start);
+        crate::Index::parse(p)
+    }
+
+    fn print(p: &mut Printer, attr: Attr) {
+        p.attr_without_type(attr);
+    }
+
+    fn edges() -> Edges {
+        Edges::closed()
+    }
+
+    #[inline]
+    fn to_param<'a>(value: Self::Value<'a>) -> Param<'a> {
+        u64::to_param(value as u64)
+    }
+
+    #[inline]
+    fn from_param(param: Param<'static>) -> Option<usize> {
+        u64::from_param(param)?.try_into().ok()
+    }
 }
 
 impl AttrKind for bool {
@@ -245,7 +315,11 @@ impl AttrKind for String {
         StringAttr::describe()
     }
 
-    of_type!(Type::none());
+    of_type!(Type::none(), Edges::closed().whole_if(is_untyped_string));
+}
+
+pub(super) fn is_untyped_string(attr: Attr) -> bool {
+    attr.cast::<StringAttr>().is_some_and(StringAttr::is_untyped)
 }
 
 impl AttrKind for Attr {
@@ -263,6 +337,10 @@ impl AttrKind for Attr {
 
     fn describe() -> String {
         "any attribute".into()
+    }
+
+    fn edges() -> Edges {
+        Edges::any_attribute()
     }
 }
 
@@ -285,6 +363,10 @@ macro_rules! wrapped {
                 $wrapper::describe()
             }
 
+            fn edges() -> Edges {
+                Edges::closed()
+            }
+
             stored_as!($kind);
         }
     )*};
@@ -301,6 +383,10 @@ wrapped! {
 macro_rules! list_of {
     ($element:ty) => {
         type Value<'a> = &'a [$element];
+
+        fn edges() -> Edges {
+            Edges::closed()
+        }
 
         fn parse_param(p: &mut Parser<'_>) -> Result<Attr> {
             Ok(Self::wrap(&parse_bare_list::<$element>(p)?))

@@ -3,30 +3,44 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::kind::parse_bare_list;
+use super::kind::{is_untyped_string, parse_bare_list};
 use crate::param::Param;
-use crate::text::{Parser, PrintCommas, Printer};
+use crate::text::{Edges, Parser, PrintCommas, Printer, Token};
 use crate::{
     ArrayAttr, Attr, AttrKind, Result, StringAttr, SymbolRefAttr, Type, TypeConstraint, UnitAttr,
 };
 
-/// A flag of an op, which is `true` where `unit` is stored.
+/// A flag, which is `true` where `unit` is stored. An op stores nothing for `false`; a parameter or
+/// an element of an array, which must be something, is the attribute `false`.
 pub struct Unit;
 
 impl AttrKind for Unit {
     type Value<'a> = bool;
     const FIRST_BYTES: &'static [u8] = b"u";
+    const WHEN_ABSENT: Option<bool> = Some(false);
 
-    fn wrap(_: bool) -> Attr {
-        UnitAttr::new().into()
+    fn wrap(value: bool) -> Attr {
+        if value { UnitAttr::new().into() } else { bool::wrap(false) }
     }
 
     fn unwrap(attr: Attr) -> Option<bool> {
-        attr.is::<UnitAttr>().then_some(true)
+        if attr.is::<UnitAttr>() {
+            Some(true)
+        } else {
+            bool::unwrap(attr).filter(|&is_set| !is_set)
+        }
     }
 
     fn describe() -> String {
         UnitAttr::describe()
+    }
+
+    fn edges() -> Edges {
+        Edges::closed()
+    }
+
+    fn parse_optional_param(p: &mut Parser<'_>) -> Result<Option<Attr>> {
+        if p.eat("false") { Ok(Some(Self::wrap(false))) } else { Self::parse_optional(p) }
     }
 }
 
@@ -49,6 +63,10 @@ impl AttrKind for TypedAttr {
     fn describe() -> String {
         "an attribute that has a type".into()
     }
+
+    fn edges() -> Edges {
+        Edges::typed()
+    }
 }
 
 /// The name of the symbol that an op defines: a string, which formats spell `@name`.
@@ -69,6 +87,10 @@ impl AttrKind for SymbolName {
 
     fn describe() -> String {
         StringAttr::describe()
+    }
+
+    fn edges() -> Edges {
+        Edges::new(&[Token::Literal("@")], &[]).whole_if(is_untyped_string)
     }
 
     fn parse(p: &mut Parser<'_>) -> Result<Attr> {
@@ -102,6 +124,10 @@ impl AttrKind for FlatSymbolRef {
     fn describe() -> String {
         "a symbol reference without `::`".into()
     }
+
+    fn edges() -> Edges {
+        Edges::symbol()
+    }
 }
 
 /// A type that meets `C`, as an attribute.
@@ -121,6 +147,10 @@ impl<C: TypeConstraint> AttrKind for TypeOf<C> {
 
     fn describe() -> String {
         C::describe()
+    }
+
+    fn edges() -> Edges {
+        Edges::closed()
     }
 
     #[inline]
@@ -177,6 +207,10 @@ macro_rules! bounded {
             fn print(p: &mut Printer, attr: Attr) {
                 K::print(p, attr);
             }
+
+            fn edges() -> Edges {
+                K::edges()
+            }
         }
     )*};
 }
@@ -204,6 +238,10 @@ impl<K: AttrKind> AttrKind for Array<K> {
 
     fn describe() -> String {
         format!("an array in which each element is {}", K::describe())
+    }
+
+    fn edges() -> Edges {
+        Edges::closed()
     }
 
     fn parse_param(p: &mut Parser<'_>) -> Result<Attr> {

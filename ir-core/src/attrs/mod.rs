@@ -11,6 +11,7 @@ mod wrapper;
 
 pub use self::collection::{ArrayAttr, DictionaryAttr, NamedAttr};
 pub use self::elements::*;
+pub(crate) use self::kind::stored;
 pub use self::kind::{AttrKind, ValueOf};
 pub use self::layout::StridedLayoutAttr;
 pub use self::markers::{Array, FlatSymbolRef, List, NonNegative, Positive, PowerOfTwo};

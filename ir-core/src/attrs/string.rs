@@ -51,6 +51,21 @@ impl StringAttr {
         if let Param::Bytes(bytes) = self.params()[0] { bytes } else { &[] }
     }
 
+    /// Whether it has no type.
+    pub(crate) fn is_untyped(self) -> bool {
+        self.params()[1] == Param::Absent
+    }
+
+    /// The same bytes as a name, which has no type.
+    fn untyped(self) -> Self {
+        if self.is_untyped() { self } else { Self::new(self) }
+    }
+
+    /// Whether [`as_str`](Self::as_str) says all about it.
+    pub(crate) fn is_plain_text(self) -> bool {
+        self.is_untyped() && str::from_utf8(self.as_bytes()).is_ok()
+    }
+
     /// The text, with U+FFFD for bytes that are not UTF-8.
     pub fn as_str(self) -> &'static str {
         match String::from_utf8_lossy(self.as_bytes()) {
@@ -109,7 +124,7 @@ impl ParamSyntax for StringAttr {
 impl SymbolRefAttr {
     /// `@name`
     pub fn new(name: impl Into<StringAttr>) -> Self {
-        Self(SYMBOL_REF.unchecked(&[Param::Attr(name.into().into())]))
+        Self(SYMBOL_REF.unchecked(&[Param::Attr(name.into().untyped().into())]))
     }
 
     /// `@root::@inner::..`
@@ -117,7 +132,8 @@ impl SymbolRefAttr {
         root: impl Into<StringAttr>,
         inner: impl IntoIterator<Item = StringAttr>,
     ) -> Self {
-        let path = [root.into()].into_iter().chain(inner).map(|name| Param::Attr(name.into()));
+        let path =
+            [root.into()].into_iter().chain(inner).map(|name| Param::Attr(name.untyped().into()));
         Self(SYMBOL_REF.unchecked(&path.collect::<smallvec::SmallVec<[_; 2]>>()))
     }
 

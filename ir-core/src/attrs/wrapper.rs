@@ -89,8 +89,11 @@ impl DistinctAttr {
     /// A new attribute that refers to `referenced`, and differs from all others.
     pub fn new(referenced: impl Into<Attr>) -> Self {
         static NEXT: AtomicI64 = AtomicI64::new(0);
-        let identity = Param::Int(NEXT.fetch_add(1, Ordering::Relaxed));
-        Self(DISTINCT.unchecked(&[Param::Attr(referenced.into()), identity]))
+        Self::with_identity(referenced.into(), NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    pub(crate) fn with_identity(referenced: Attr, identity: i64) -> Self {
+        Self(DISTINCT.unchecked(&[Param::Attr(referenced), Param::Int(identity)]))
     }
 
     /// What it refers to.

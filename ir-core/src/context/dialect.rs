@@ -27,6 +27,7 @@ pub struct DialectDef {
     origin: &'static str,
     requires: &'static [fn() -> &'static DialectDef],
     dynamic: bool,
+    pub(crate) has_trusted_syntax: bool,
 }
 
 impl DialectDef {
@@ -39,7 +40,14 @@ impl DialectDef {
         origin: &'static str,
         requires: &'static [fn() -> &'static DialectDef],
     ) -> Self {
-        Self { name, origin, requires, dynamic: false }
+        Self { name, origin, requires, dynamic: false, has_trusted_syntax: false }
+    }
+
+    /// Says that the hand-written syntax and the custom directives of the dialect's ops always read
+    /// back what they write, so that the printer need not check them.
+    #[must_use]
+    pub const fn with_trusted_syntax(self) -> Self {
+        Self { has_trusted_syntax: true, ..self }
     }
 
     /// A description made at run time by the call at `origin`. It lives until the process ends.

@@ -58,7 +58,7 @@ impl Context {
 
     /// A context for what `registry` holds.
     pub fn with_registry(registry: &DialectRegistry) -> Result<Self> {
-        let context = Self(Arc::default());
+        let context = Self::empty();
         // An impl on the handle itself is a fact about that Rust type, whatever is registered.
         for model in IR_CORE_MODELS.iter().filter(|model| !model.is_external()) {
             context.0.models.insert(*model)?;
@@ -66,6 +66,11 @@ impl Context {
         context.append(registry)?;
         context.load::<Builtin>()?;
         Ok(context)
+    }
+
+    /// A context that knows nothing, and costs next to nothing.
+    pub(crate) fn empty() -> Self {
+        Self(Arc::default())
     }
 
     /// Whether ops, types and attributes of unknown dialects are kept as they are, and not refused.

@@ -11,7 +11,9 @@ use super::field::{OperandField, TypeField, range_among};
 use super::format::FormatElement;
 use super::infer::FieldTypes;
 use super::layout::Layout;
-use crate::{Attr, AttrKind, DialectDef, Folded, Ir, Names, Op, OpParser, OpPrinter, OpTrait};
+use crate::{
+    Attr, AttrKind, DialectDef, Edges, Folded, Ir, Names, Op, OpParser, OpPrinter, OpTrait,
+};
 use crate::{Parser, PatternSet, Printer, Result, Type, TypeConstraint, TypeDef};
 
 /// Every linked op, in no particular order.
@@ -81,6 +83,10 @@ impl OpDecl {
         canonicalize: None,
         is_open: false,
     };
+
+    pub(crate) fn has_trusted_syntax(&self) -> bool {
+        self.dialect.is_some_and(|dialect| dialect.has_trusted_syntax)
+    }
 }
 
 impl OpDef {
@@ -127,6 +133,12 @@ impl OpDef {
     #[inline]
     pub fn may_be_terminator(&self) -> bool {
         self.layout().is_terminator || !self.is_registered()
+    }
+
+    /// Whether the printer reads back each op of this kind, because it cannot tell from the
+    /// declaration alone that the custom form will be read as the same op.
+    pub fn is_always_read_back(&self) -> bool {
+        self.layout().doubts.are_constant
     }
 
     /// The field of the region at `index`, in an op that has `count` regions.
@@ -319,20 +331,22 @@ pub struct PropertyDef {
     pub(crate) parse: fn(&mut Parser) -> Result<Attr>,
     pub(crate) parse_optional: fn(&mut Parser) -> Result<Option<Attr>>,
     pub(crate) print: fn(&mut Printer, Attr),
+    pub(crate) edges: fn() -> Edges,
 }
 
 impl PropertyDef {
-    /// A required attribute of kind `K`.
+    /// An attribute of kind `K`, which is required unless that is a flag.
     pub const fn of<K: AttrKind>(name: &'static str) -> Self {
         Self {
             name,
-            is_optional: false,
+            is_optional: K::WHEN_ABSENT.is_some(),
             default: None,
-            accepts: Attr::is::<K>,
+            accepts: |attr| attr.is::<K>() && K::WHEN_ABSENT.map(K::wrap) != Some(attr),
             describe: K::describe,
             parse: K::parse,
             parse_optional: K::parse_optional,
             print: K::print,
+            edges: K::edges,
         }
     }
 

@@ -7,8 +7,9 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::def::{Arity, ValueDef};
+use super::def::{Arity, OpDecl, ValueDef};
 use super::layout::{Layout, Sizing, long_segment, sizes, sizes_attr};
+use crate::attrs::stored;
 use crate::{Attr, AttrKind, Block, FlatSymbolRef, Ir, Op, OpDef, Region, SymbolRefAttr};
 use crate::{TypeConstraint, Value};
 
@@ -94,9 +95,13 @@ impl TypeField {
     }
 
     pub(crate) fn def(self, def: &OpDef) -> Option<&'static ValueDef> {
+        self.in_decl(&def.decl)
+    }
+
+    pub(crate) fn in_decl(self, decl: &OpDecl) -> Option<&'static ValueDef> {
         match self {
-            Self::Operand(field) => Some(&def.decl.operands[usize::from(field.0)]),
-            Self::Result(field) => Some(&def.decl.results[usize::from(field.0)]),
+            Self::Operand(field) => Some(&decl.operands[usize::from(field.0)]),
+            Self::Result(field) => Some(&decl.results[usize::from(field.0)]),
             Self::Operands | Self::Results => None,
         }
     }
@@ -237,7 +242,7 @@ impl<K: AttrKind> AttrField<K> {
     pub fn value(self, op: Op, ir: &Ir) -> K::Value<'static> {
         let property = || &op.def(ir).layout().properties[self.index()];
         let value = self.attr(op, ir).or_else(|| property().default).and_then(K::unwrap);
-        value.unwrap_or_else(|| malformed(op, ir, property().def.name))
+        value.or(K::WHEN_ABSENT).unwrap_or_else(|| malformed(op, ir, property().def.name))
     }
 
     /// The value, if one is stored.
@@ -248,7 +253,7 @@ impl<K: AttrKind> AttrField<K> {
 
     /// Stores a value, or removes it.
     pub fn set(self, op: Op, ir: &mut Ir, value: Option<K::Value<'_>>) {
-        op.set_slot(ir, self.index(), value.map(K::wrap));
+        op.set_slot(ir, self.index(), value.and_then(stored::<K>));
     }
 }
 

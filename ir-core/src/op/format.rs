@@ -54,10 +54,20 @@ pub enum FormatElement {
 }
 
 impl FormatElement {
+    /// Whether it is `type(field)`, or a `functional-type` with `field` on either side.
+    pub(crate) fn has_types_of(&self, field: TypeField) -> bool {
+        match *self {
+            Self::Type(own) | Self::QualifiedType(own) => own == field,
+            Self::FunctionalType(inputs, results) => inputs == field || results == field,
+            _ => false,
+        }
+    }
+
     /// Calls `visit` on this element and on those in it.
-    pub(crate) fn walk(&self, visit: &mut impl FnMut(&Self)) {
+    pub(crate) fn walk(&'static self, visit: &mut impl FnMut(&'static Self)) {
         visit(self);
-        let mut walk_all = |list: &[Self]| list.iter().for_each(|element| element.walk(visit));
+        let mut walk_all =
+            |list: &'static [Self]| list.iter().for_each(|element| element.walk(visit));
         match *self {
             Self::Anchor(inner) => inner.walk(visit),
             Self::Group(then, otherwise) => [then, otherwise].into_iter().for_each(walk_all),

@@ -206,7 +206,9 @@ impl<'a> FieldTypes<'a> {
 
     /// The value of an attribute that is required or has a default.
     pub fn attr<K: AttrKind>(&self, field: AttrField<K>) -> K::Value<'static> {
-        self.optional_attr(field).expect("a type function's inputs meet their constraints")
+        self.optional_attr(field)
+            .or(K::WHEN_ABSENT)
+            .expect("a type function's inputs meet their constraints")
     }
 
     pub(crate) fn new(

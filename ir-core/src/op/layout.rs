@@ -10,7 +10,8 @@ use super::def::{Access, Arity, OpDecl, OpDef, OpForm, PropertyDef, Relation};
 use super::def::{Storage, TraitDef, ValueDef};
 use super::format::FormatElement;
 use crate::intern::Interner;
-use crate::syntax::Step;
+use crate::syntax::{Doubts, Step};
+use crate::text::is_keyword;
 use crate::traits::{IsolatedFromAbove, SymbolTable, Terminator};
 use crate::{Attr, OperandField, Result, StringAttr, TypeField, UnitAttr, ensure};
 
@@ -41,6 +42,9 @@ pub(crate) struct Layout {
     pub has_computed_types: bool,
     /// The format, with the spaces that it prints.
     pub steps: Vec<Step>,
+    pub doubts: Doubts,
+    /// Whether the name can stand without the dialect's prefix.
+    pub has_short_name: bool,
 }
 
 pub(crate) struct Property {
@@ -49,6 +53,8 @@ pub(crate) struct Property {
     pub default: Option<Attr>,
     /// Whether the format spells it, or implies it, outside `attr-dict`.
     pub is_in_format: bool,
+    /// Whether the format spells it, but can do without it and have it in `attr-dict`.
+    pub is_movable: bool,
     /// Whether it is only present or absent.
     pub is_unit: bool,
     /// Whether it holds segment sizes, which follow from the values.
@@ -202,7 +208,19 @@ impl Layout {
         if let OpForm::Format(elements) = decl.syntax {
             let mut visit = |element: &FormatElement| match (*element, operands, results) {
                 (FormatElement::Attr(slot) | FormatElement::QualifiedAttr(slot), ..) => {
-                    properties[usize::from(slot)].is_in_format = true;
+                    let property = &mut properties[usize::from(slot)];
+                    let may_be_absent = property.def.is_optional || property.default.is_some();
+                    property.is_movable = may_be_absent && !property.is_in_format;
+                    property.is_in_format = true;
+                }
+                // Its arguments are visited next, and are then not movable.
+                (FormatElement::Custom(args, ..), ..) => {
+                    for arg in args {
+                        if let FormatElement::Attr(slot) | FormatElement::QualifiedAttr(slot) = *arg
+                        {
+                            properties[usize::from(slot)].is_in_format = true;
+                        }
+                    }
                 }
                 // One list of all operands does not tell how they divide.
                 (FormatElement::Operands, ..) => {
@@ -213,9 +231,8 @@ impl Layout {
                     let outer = if let Sizing::Stored(slot) = operands { Some(slot) } else { None };
                     inner.chain(outer).for_each(|slot| properties[slot].is_in_format = false);
                 }
-                (FormatElement::Type(TypeField::Results), _, Sizing::Stored(slot))
-                | (FormatElement::FunctionalType(_, TypeField::Results), _, Sizing::Stored(slot)) => {
-                    properties[slot].is_in_format = false
+                (element, _, Sizing::Stored(slot)) if element.has_types_of(TypeField::Results) => {
+                    properties[slot].is_in_format = false;
                 }
                 (FormatElement::PropDict, ..) => has_prop_dict = true,
                 _ => {}
@@ -242,6 +259,12 @@ impl Layout {
             has_relations: !decl.relations.is_empty() || decl.results.iter().any(in_place),
             has_computed_types: decl.relations.iter().any(|r| matches!(r, Relation::Computed(..))),
             steps: Step::plan(decl.syntax, &properties),
+            doubts: Doubts::of(decl, &properties),
+            // `loc` would be taken for the location of the op before it.
+            has_short_name: decl.dialect.is_some()
+                && is_keyword(decl.name)
+                && !decl.name.contains('.')
+                && decl.name != "loc",
             default_slots: (properties.iter().map(|it| it.default.filter(|_| !it.def.is_optional)))
                 .chain(decl.is_open.then_some(None))
                 .collect(),
@@ -266,7 +289,15 @@ impl Property {
         let default = def.default.map(|default| default().persist());
         let is_unit = (def.accepts)(UnitAttr::new().into()) && !(def.accepts)(Attr::of::<i64>(0));
         let name = def.name.into();
-        Self { def: *def, name, default, is_in_format: false, is_unit, is_derived: false }
+        Self {
+            def: *def,
+            name,
+            default,
+            is_in_format: false,
+            is_movable: false,
+            is_unit,
+            is_derived: false,
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use super::def::Arity;
 use super::field::{AttrField, OperandField, RegionField, ResultField, SuccessorField, TypeField};
 use super::infer::{FieldTypes, Groups, Types};
 use super::layout::{Sizing, sizes_attr};
+use crate::attrs::stored;
 use crate::{Attr, AttrKind, Block, DictionaryAttr, Ir, NamedAttr, Op, OpDef, Region};
 use crate::{Result, StringAttr, Type, Value, bail};
 
@@ -144,12 +145,13 @@ impl OpState {
 
     pub(crate) fn add_property_entries(&mut self, entries: &[NamedAttr]) {
         for entry in entries {
-            let name = match entry.name.as_bytes() {
-                b"operand_segment_sizes" => b"operandSegmentSizes",
-                b"result_segment_sizes" => &b"resultSegmentSizes"[..],
-                name => name,
+            let (layout, name) = (self.def.layout(), entry.name.as_bytes());
+            let renamed = || match name {
+                b"operand_segment_sizes" => layout.slot_of(b"operandSegmentSizes"),
+                b"result_segment_sizes" => layout.slot_of(b"resultSegmentSizes"),
+                _ => None,
             };
-            if let Some(slot) = self.def.layout().slot_of(name) {
+            if let Some(slot) = layout.slot_of(name).or_else(renamed) {
                 self.slots[slot] = Some(entry.value);
             }
         }
@@ -219,7 +221,7 @@ impl Draft {
     /// Sets an attribute field, or with `None` clears it.
     #[inline]
     pub fn attr<K: AttrKind>(mut self, field: AttrField<K>, value: Option<K::Value<'_>>) -> Self {
-        self.0.state.slots[field.index()] = value.map(K::wrap);
+        self.0.state.slots[field.index()] = value.and_then(stored::<K>);
         self
     }
 

@@ -7,7 +7,7 @@ use linkme::distributed_slice;
 
 use super::{Element, Param, Parametric, format};
 use crate::text::{CommaList, Parser, PrintCommas, Printer};
-use crate::{Attr, AttrKind, Error, Result, Type, UnitAttr, ensure};
+use crate::{Attr, AttrKind, Error, Result, StringAttr, Type, UnitAttr, ensure};
 
 /// A kind of type.
 pub type TypeDef = Def<Type>;
@@ -39,7 +39,7 @@ pub struct Def<H: 'static> {
     /// Which parameter is the type of a typed attribute.
     pub(crate) type_param: Option<usize>,
     pub(crate) alias: Option<fn(H) -> Option<String>>,
-    syntax: Syntax<H>,
+    pub(crate) syntax: Syntax<H>,
     verifier: Option<Verifier<H>>,
 }
 
@@ -272,9 +272,16 @@ impl ParamDef {
         self
     }
 
-    pub(super) fn convert(&self, attr: Attr) -> Result<Param<'static>> {
+    pub(crate) fn convert(&self, attr: Attr) -> Result<Param<'static>> {
         let absent = || self.default.filter(|_| attr.is::<UnitAttr>()).map(|default| default());
-        (self.from_attr)(attr).or_else(absent).ok_or_else(|| {
+        // A `String` would lose the type of a string, and the bytes that are no text.
+        let is_whole = |&param: &Param<'static>| match param {
+            Param::Attr(stored) if stored.is::<StringAttr>() && attr.is::<StringAttr>() => {
+                stored == attr || attr.cast::<StringAttr>().is_some_and(StringAttr::is_plain_text)
+            }
+            _ => true,
+        };
+        (self.from_attr)(attr).filter(is_whole).or_else(absent).ok_or_else(|| {
             let (name, expected) = (self.name, (self.describe)());
             Error::new(format!("parameter `{name}` must be {expected}, but is `{attr}`"))
         })

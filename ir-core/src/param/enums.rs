@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::Param;
-use crate::text::{Parser, Printer};
+use crate::text::{Edges, Parser, Printer, Token};
 use crate::{Attr, AttrKind, IntegerAttr, Result, StringAttr, Type};
 
 /// A Rust enum, or a set of bit flags, whose cases have keywords. `#[attribute]` implements it.
@@ -38,7 +38,7 @@ impl EnumDef {
     }
 
     /// Each keyword with its number.
-    pub fn cases(&self) -> &'static [(&'static str, u64)] {
+    pub const fn cases(&self) -> &'static [(&'static str, u64)] {
         self.cases
     }
 
@@ -50,7 +50,8 @@ impl EnumDef {
         }
     }
 
-    /// The keywords for `bits`. Groups stand for their members, and come first.
+    /// The keywords for `bits`. Groups stand for their members, and come first. Bits that only a
+    /// part of a group has come last, as a number.
     pub fn spell(&self, bits: u64) -> String {
         if let Some(case) = self.cases.iter().find(|case| case.1 == bits) {
             return case.0.into();
@@ -58,54 +59,80 @@ impl EnumDef {
         let groups = self.cases.iter().rev().filter(|case| case.1.count_ones() > 1);
         let singles = self.cases.iter().filter(|case| case.1.count_ones() == 1);
         let (mut rest, mut words) = (bits, Vec::new());
-        for &(word, case) in groups.chain(singles) {
-            if rest & case == case {
-                rest &= !case;
-                words.push(word);
+        // Groups that share a bit with an earlier one are the last resort.
+        for may_overlap in [false, true] {
+            for &(word, case) in groups.clone().chain(singles.clone()) {
+                let available = if may_overlap { bits } else { rest };
+                if available & case == case && rest & case != 0 {
+                    rest &= !case;
+                    words.push(word.to_owned());
+                }
             }
         }
+        words.extend((rest != 0).then(|| rest.to_string()));
         words.join(self.separator.unwrap_or_default())
     }
 
     /// The inverse of [`spell`](Self::spell).
     pub fn from_spelling(&self, text: &str) -> Option<u64> {
-        let case =
-            |word: &str| self.cases.iter().find(|case| case.0 == word.trim()).map(|case| case.1);
+        let case = |word: &str| self.cases.iter().find(|case| case.0 == word).map(|case| case.1);
+        let flag = |word: &str| case(word).or_else(|| self.unnamed(word.parse().ok()?));
         match self.separator {
             Some(_) if text.is_empty() => Some(0),
             Some(separator) => {
-                text.split(separator.trim()).try_fold(0, |bits, word| Some(bits | case(word)?))
+                text.split(separator.trim()).try_fold(0, |bits, it| Some(bits | flag(it.trim())?))
             }
-            None => case(text),
+            None => case(text).or_else(|| case(text.trim())),
         }
     }
 
-    fn describe(&self) -> String {
+    /// `bits`, if they are flags of which no keyword spells any.
+    fn unnamed(&self, bits: u64) -> Option<u64> {
+        let is_named = self.cases.iter().any(|case| case.1 != 0 && bits & case.1 == case.1);
+        (self.separator.is_some() && bits != 0 && self.accepts(bits) && !is_named).then_some(bits)
+    }
+
+    pub(crate) fn describe(&self) -> String {
         let words: Vec<_> = self.cases.iter().map(|case| format!("`{}`", case.0)).collect();
         format!("{} of {}", if self.separator.is_some() { "any" } else { "one" }, words.join(", "))
     }
 
-    /// Takes one case, as a keyword or a string, if one is next.
+    pub(crate) fn edges(&self) -> Edges {
+        let keywords = self.cases.iter().map(|case| Token::Literal(case.0));
+        let separator = self.separator.map(|separator| Token::Literal(separator.trim()));
+        Edges::new(&keywords.chain([Token::Attribute]).collect::<Vec<_>>(), separator.as_slice())
+    }
+
+    /// Takes one case, as a keyword, a string or a number, if one is next.
     fn optional_case(&self, p: &mut Parser<'_>) -> Result<Option<u64>> {
         let start = p.position();
-        let word = match p.optional_keyword() {
-            None => p.optional_raw_string()?,
-            keyword => keyword,
+        let bits = if let Some(word) = p.optional_keyword() {
+            self.from_spelling(word)
+        } else if let Some(bytes) = p.optional_string_bytes()? {
+            str::from_utf8(&bytes).ok().and_then(|text| self.from_spelling(text))
+        } else {
+            p.optional_integer().unwrap_or(None).and_then(|bits| self.unnamed(bits))
         };
-        let bits = word.and_then(|word| self.from_spelling(word));
         if bits.is_none() {
             p.reset(start);
         }
         Ok(bits)
     }
 
-    fn parse(&self, p: &mut Parser<'_>) -> Result<u64> {
-        let mut bits = 0;
+    /// A separator before anything but a flag is left to the rest of the format.
+    fn parse(&'static self, p: &mut Parser<'_>) -> Result<u64> {
+        let mut bits = self.optional_case(p)?.ok_or_else(|| p.expected(self.describe()))?;
         loop {
-            bits |= self.optional_case(p)?.ok_or_else(|| p.expected(self.describe()))?;
+            let end = p.position();
             if !self.separator.is_some_and(|separator| p.eat(separator.trim())) {
                 return Ok(bits);
             }
+            let Some(flag) = self.optional_case(p)? else {
+                p.reset(end);
+                p.spare_separator = Some((end, self));
+                return Ok(bits);
+            };
+            bits |= flag;
         }
     }
 
@@ -163,6 +190,10 @@ impl<E: Enum> AttrKind for Keyword<E> {
     fn describe() -> String {
         E::DEF.describe()
     }
+
+    fn edges() -> Edges {
+        E::DEF.edges().whole_if(|attr| Self::unwrap(attr).map(Self::wrap) == Some(attr))
+    }
 }
 
 /// The enum `E`, stored as a signless integer of `WIDTH` bits.
@@ -185,4 +216,22 @@ impl<E: Enum, const WIDTH: u32> AttrKind for StoredAsInteger<E, WIDTH> {
     fn describe() -> String {
         format!("an i{WIDTH} that stands for {}", E::DEF.describe())
     }
+
+    fn edges() -> Edges {
+        E::DEF.edges()
+    }
 }
+
+/// Whether the number of an enum's case fits the integer that the enum is stored as.
+pub struct CaseFits<const FITS: bool>;
+
+/// Holds for `CaseFits<true>`.
+#[diagnostic::on_unimplemented(
+    message = "the number of this case does not fit the enum's `integer`",
+    label = "it would be stored as another number",
+    note = "choose a wider integer, or a smaller number"
+)]
+pub trait Fits {}
+
+#[diagnostic::do_not_recommend]
+impl Fits for CaseFits<true> {}

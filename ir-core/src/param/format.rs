@@ -1,7 +1,7 @@
 //! The declarative format of a type or attribute: its table, and the loops that read and write it.
 
 use super::{Def, Param, ParamDef};
-use crate::text::{CommaList, Parser, PrintCommas, Printer, Spacing};
+use crate::text::{CommaList, Offset, Parser, PrintCommas, Printer, Spacing};
 use crate::{AttrKind, Result};
 
 /// One element of the format of a type or attribute. Parameters are named by their index.
@@ -239,13 +239,14 @@ pub(super) fn print(
     elements: &[Element],
     params: &[Param<'static>],
 ) {
-    Writer { defs, params, spacing: Spacing::START }.all(p, elements);
+    Writer { defs, params, spacing: Spacing::START, start: p.offset() }.all(p, elements);
 }
 
 struct Writer<'a> {
     defs: &'static [ParamDef],
     params: &'a [Param<'static>],
     spacing: Spacing,
+    start: Offset,
 }
 
 impl Writer<'_> {
@@ -262,7 +263,7 @@ impl Writer<'_> {
                 let start = p.offset();
                 p.text(token);
                 // The bracket after the name belongs to it.
-                if token != "<" {
+                if token != "<" || (p.is_careful && start != self.start) {
                     p.keep_apart(start);
                 }
             }
@@ -288,7 +289,12 @@ impl Writer<'_> {
                 if !is_present(&element) => {}
             _ => {
                 p.text(if self.spacing.value() { " " } else { "" });
+                let start = p.offset();
                 self.value(p, element);
+                // Some tokens are meant to touch, as in `4xf32`.
+                if p.is_careful {
+                    p.keep_apart(start);
+                }
             }
         }
     }

@@ -71,6 +71,10 @@ macro_rules! __attr_handle {
                 ::core::convert::From::from($words)
             }
 
+            fn edges() -> $crate::Edges {
+                $crate::Edges::of_handle(&$def)
+            }
+
             $crate::__stripped_syntax!($def);
         }
     };
@@ -96,6 +100,10 @@ macro_rules! __enum_attr {
 
             fn describe() -> ::std::string::String {
                 ::core::convert::From::from($words)
+            }
+
+            fn edges() -> $crate::Edges {
+                $crate::Edges::of_enum(&$def, <Self as $crate::Enum>::DEF)
             }
 
             $crate::__stripped_syntax!($def);
@@ -211,6 +219,7 @@ macro_rules! __attr_kind_as {
                 wrap(value: Self) -> $crate::Attr;
                 unwrap(attr: $crate::Attr) -> ::core::option::Option<Self>;
                 describe() -> ::std::string::String;
+                edges() -> $crate::Edges;
                 parse(p: &mut $crate::Parser<'_>) -> $crate::Result<$crate::Attr>;
                 print(p: &mut $crate::Printer, attr: $crate::Attr) -> ();
                 from_param(param: $crate::Param<'static>) -> ::core::option::Option<Self>;

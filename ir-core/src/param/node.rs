@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Def, Param, SubElement};
 use crate::attrs::elements::payload::Payload;
 use crate::intern::{Interned, Interner};
+use crate::text::Spelling;
 use crate::{Attr, Result, Type};
 
 /// A definition with its parameters.
@@ -22,6 +23,8 @@ pub struct Node<H: 'static> {
     verified: AtomicBool,
     /// The printed text, once it is known to depend on no option and no alias.
     pub(crate) text: OnceLock<Box<str>>,
+    /// For a dialect's kind, how it is written with aliases and without.
+    pub(crate) spellings: [OnceLock<Spelling>; 2],
 }
 
 /// [`Type`] or [`Attr`], for code that treats both alike.
@@ -75,6 +78,7 @@ impl<H: Parametric> Node<H> {
             has_payload,
             verified: AtomicBool::new(false),
             text: OnceLock::new(),
+            spellings: Default::default(),
         }
     }
 

@@ -146,6 +146,10 @@ impl AttrKind for Reassociation {
     fn describe() -> String {
         "groups of dimensions that count up from zero, such as [[0, 1], [2]]".into()
     }
+
+    fn edges() -> crate::Edges {
+        ArrayAttr::edges()
+    }
 }
 
 impl fmt::Display for Reassociation {

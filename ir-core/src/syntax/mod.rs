@@ -1,6 +1,8 @@
 //! The text of ops: the generic form, assembly formats, and what hand-written syntax is made with.
 
+mod clashes;
 pub mod directives;
+mod doubts;
 mod loops;
 mod naming;
 mod parse_fields;
@@ -13,8 +15,10 @@ mod print_format;
 mod print_region;
 mod printer;
 mod read_ahead;
+mod read_back;
 mod scopes;
 
+pub(crate) use self::doubts::Doubts;
 pub use self::naming::Names;
 pub use self::parse_region::Argument;
 pub use self::parser::{OpParser, ParseOptions};

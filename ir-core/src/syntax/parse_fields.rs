@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Argument, OpParser, ValueName};
+use crate::attrs::stored;
 use crate::descriptor::{Arity, RegionDef};
 use crate::op::infer::{Groups, Types};
 use crate::op::layout::sizes_attr;
@@ -152,7 +153,7 @@ impl OpParser<'_> {
 impl OpParser<'_> {
     /// Sets an attribute field.
     pub fn set_attr<K: AttrKind>(&mut self, field: AttrField<K>, value: K::Value<'_>) {
-        self.set_slot(field.index(), Some(K::wrap(value)));
+        self.set_slot(field.index(), stored::<K>(value));
     }
 
     #[inline]
@@ -239,6 +240,7 @@ impl OpParser<'_> {
         if let (true, Some(terminator), Some(block)) =
             (def.implicit_terminator, def.terminator, region.last_block(ir))
             && !block.last_op(ir).is_some_and(|op| op.def(ir).layout().is_terminator)
+            && block.last_op(ir).is_none_or(|op| op.def(ir) != terminator())
         {
             let state = crate::descriptor::Draft::new(terminator()).finish(ir);
             let end = ir.insert_op(&state, self.fields.location, block, None);

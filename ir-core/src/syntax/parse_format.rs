@@ -2,45 +2,41 @@
 
 use super::OpParser;
 use super::plan::{flag_slot, is_whitespace};
-use crate::descriptor::{Arity, FormatElement as Element};
+use crate::descriptor::{Arity, FormatElement as Element, OpDecl};
 use crate::op::infer::Types;
 use crate::{CommaList, OpState, RegionField, Result, SuccessorField, TypeField, UnitAttr};
 
+/// Whether the text may have nothing for `element`.
+pub(super) fn may_be_empty(element: &Element, decl: &OpDecl) -> bool {
+    let varies = |field: TypeField| field.in_decl(decl).is_none_or(|it| it.arity != Arity::Single);
+    match *element {
+        Element::Operand(field) => varies(field.into()),
+        Element::Type(field) | Element::QualifiedType(field) => varies(field),
+        Element::Attr(slot) | Element::QualifiedAttr(slot) => {
+            let def = &decl.attrs[usize::from(slot)];
+            def.is_optional || def.default.is_some()
+        }
+        Element::Region(field) => decl.regions[usize::from(field.0)].arity != Arity::Single,
+        Element::Successor(field) => decl.successors[usize::from(field.0)].arity != Arity::Single,
+        Element::Group(_, otherwise) => otherwise.iter().all(|it| may_be_empty(it, decl)),
+        Element::Literal(_)
+        | Element::FunctionalType(..)
+        | Element::Anchor(_)
+        | Element::Custom(..) => false,
+        _ => true,
+    }
+}
+
 impl OpParser<'_> {
     pub(super) fn format(&mut self, elements: &[Element]) -> Result {
+        let decl = &self.def().decl;
         for (index, element) in elements.iter().enumerate() {
-            if self.is_at_next_op() && elements[index..].iter().all(|it| self.may_be_empty(it)) {
+            if self.is_at_next_op() && elements[index..].iter().all(|it| may_be_empty(it, decl)) {
                 break;
             }
             self.element(element)?;
         }
         Ok(())
-    }
-
-    fn may_be_empty(&self, element: &Element) -> bool {
-        let decl = &self.def().decl;
-        let varies =
-            |field: TypeField| field.def(self.def()).is_none_or(|it| it.arity != Arity::Single);
-        match *element {
-            Element::Operand(field) => varies(field.into()),
-            Element::Type(field) | Element::QualifiedType(field) => varies(field),
-            Element::Attr(slot) | Element::QualifiedAttr(slot) => {
-                let def = &decl.attrs[usize::from(slot)];
-                def.is_optional || def.default.is_some()
-            }
-            Element::Region(field) => decl.regions[usize::from(field.0)].arity != Arity::Single,
-            Element::Successor(field) => {
-                decl.successors[usize::from(field.0)].arity != Arity::Single
-            }
-            Element::Group(_, otherwise) => otherwise
-                .iter()
-                .all(|it| !matches!(it, Element::Anchor(_)) && self.may_be_empty(it)),
-            Element::Literal(_)
-            | Element::FunctionalType(..)
-            | Element::Anchor(_)
-            | Element::Custom(..) => false,
-            _ => true,
-        }
     }
 
     fn element(&mut self, element: &Element) -> Result {
@@ -202,6 +198,13 @@ impl OpParser<'_> {
             Element::Literal(text) => _ = self.eat(text),
             Element::Region(_) | Element::Regions if !self.peek("{") => {}
             Element::Successor(_) | Element::Successors if !self.peek("^") => {}
+            // A directive that refuses the very first token has not found its group.
+            Element::Custom(_, parse, _) => match parse(self) {
+                Err(error) if self.position() != start || error.location != self.location() => {
+                    return Err(error);
+                }
+                _ => {}
+            },
             _ => self.element(first)?,
         }
         if self.position() == start {

@@ -10,7 +10,7 @@ use crate::{Block, CommaList, Location, Module, NamedAttr, OpDef, OpHandle, Regi
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Argument {
-    name: ValueName,
+    pub(super) name: ValueName,
     location: Location,
     /// Its type.
     pub ty: Type,
@@ -62,9 +62,11 @@ impl<'s> OpParser<'s> {
         let start = self.position();
         self.expect("{")?;
         let region = self.ir.create_region(self.block, def);
-        if arguments.is_empty() && self.eat("}") {
+        let is_stub = self.rehearsal.is_some() && self.note_stub(start, region, arguments);
+        if (arguments.is_empty() || is_stub) && self.eat("}") {
             return Ok(region);
         }
+        crate::ensure!(self.rehearsal.is_none(), "something else is read as a region");
         self.region_depth += 1;
         if self.region_depth > crate::stack::MAX_DEPTH {
             let limit = crate::stack::MAX_DEPTH;
@@ -138,6 +140,10 @@ impl<'s> OpParser<'s> {
         let region = self.block.parent_region(&self.ir).expect("a block is read into a region");
         let create = || (self.ir.create_block(region, None), Some(start));
         Ok(self.block_names.0.entry(name).or_insert_with(create).0)
+    }
+
+    pub(super) fn block_named(&self, name: &str) -> Option<Block> {
+        self.block_names.0.get(name).map(|entry| entry.0)
     }
 
     pub(super) fn check_no_block_names(&self) -> Result {

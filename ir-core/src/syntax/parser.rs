@@ -8,11 +8,12 @@ use smallvec::SmallVec;
 use super::parse_fields::Fields;
 use super::parse_region::BlockNames;
 use super::read_ahead::{MOST_ATTEMPTS, ReadAhead};
+use super::read_back::Stub;
 use super::scopes::{Scopes, ValueName};
 use crate::descriptor::OpForm;
 use crate::hooks::UnknownOps;
 use crate::{Block, CommaList, Context, Error, FunctionType, Ir, Location, Module, NamedAttr, Op};
-use crate::{OpDef, OpHandle, OpState, Parser, Result};
+use crate::{OpDef, OpHandle, OpState, Parser, Region, Result};
 
 /// How to read a file.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +52,8 @@ pub struct OpParser<'s> {
     pub(super) entries: Vec<NamedAttr>,
     /// How many more modules may be read ahead.
     pub(super) attempts: u8,
+    /// In a rehearsal, the regions that were read from stubs.
+    pub(super) stubs: FxHashMap<Region, Stub>,
 }
 
 impl<'s> Deref for OpParser<'s> {
@@ -111,6 +114,7 @@ impl<'s> OpParser<'s> {
             known_ops: FxHashMap::default(),
             entries: Vec::new(),
             attempts: MOST_ATTEMPTS,
+            stubs: FxHashMap::default(),
         }
     }
 
@@ -219,6 +223,13 @@ impl<'s> OpParser<'s> {
     fn custom_op(&mut self, location: Location) -> Result<Op> {
         let name = self.optional_keyword().ok_or_else(|| self.expected("an op"))?;
         let def = self.op_def(name, if name.contains('.') { "" } else { self.default_dialect })?;
+        self.custom_fields(def, location)?;
+        self.finish_op()
+    }
+
+    /// Takes what follows the name of an op in custom form.
+    #[inline]
+    pub(super) fn custom_fields(&mut self, def: &'static OpDef, location: Location) -> Result {
         self.fields.reset(def, location);
         let inner = def.decl.default_dialect.map_or("", |dialect| dialect.name());
         let outer = std::mem::replace(&mut self.default_dialect, inner);
@@ -231,7 +242,7 @@ impl<'s> OpParser<'s> {
             },
         }
         self.default_dialect = outer;
-        self.finish_op()
+        Ok(())
     }
 
     fn generic_op(&mut self, location: Location) -> Result<Op> {

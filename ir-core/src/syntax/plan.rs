@@ -43,6 +43,24 @@ pub(super) fn flag_slot(element: &Element, properties: &[Property]) -> Option<us
     }
 }
 
+/// Which element of a group's branch prints nothing. The parser enters the `first` branch by its
+/// first element, so that one is never silent.
+pub(super) fn silent_in_branch(
+    branch: &[Element],
+    is_first: bool,
+    properties: &[Property],
+) -> Option<usize> {
+    let is_flag =
+        |it: &Element| matches!(it, Element::Anchor(_)) && flag_slot(it, properties).is_some();
+    let index = branch.iter().position(is_flag)?;
+    (!is_first || !branch[..index].iter().all(is_whitespace)).then_some(index)
+}
+
+/// Which element of an `oilist`'s clause prints nothing.
+pub(super) fn silent_in_clause(clause: &[Element], properties: &[Property]) -> Option<usize> {
+    matches!(clause, [_, only] if flag_slot(only, properties).is_some()).then_some(1)
+}
+
 impl Planner<'_> {
     fn steps(&mut self, elements: &'static [Element], silent: Option<usize>) -> Vec<Step> {
         let spoken = elements.iter().enumerate().filter(|&(index, _)| Some(index) != silent);
@@ -51,7 +69,6 @@ impl Planner<'_> {
 
     fn step(&mut self, element: &'static Element) -> Step {
         let properties = self.properties;
-        let is_flag = |element: &Element| flag_slot(element, properties).is_some();
         let (mut space_before, mut branches) = (false, Vec::new());
         match *element {
             Element::Anchor(inner) => return self.step(inner),
@@ -65,15 +82,14 @@ impl Planner<'_> {
                 self.spacing.after_punctuation = false;
             }
             Element::Group(then, otherwise) => {
-                let is_silent = |it: &Element| matches!(it, Element::Anchor(_)) && is_flag(it);
-                let silent = then.iter().position(is_silent).filter(|&index| index > 0);
-                branches.push(self.steps(then, silent));
-                branches.push(self.steps(otherwise, otherwise.iter().position(is_silent)));
+                branches.push(self.steps(then, silent_in_branch(then, true, properties)));
+                branches
+                    .push(self.steps(otherwise, silent_in_branch(otherwise, false, properties)));
             }
             Element::Oilist(clauses) => {
-                let silent =
-                    |clause: &[Element]| matches!(clause, [_, it] if is_flag(it)).then_some(1);
-                branches.extend(clauses.iter().map(|clause| self.steps(clause, silent(clause))));
+                branches.extend(
+                    clauses.iter().map(|it| self.steps(it, silent_in_clause(it, properties))),
+                );
             }
             _ => space_before = self.spacing.value(),
         }

@@ -1,5 +1,6 @@
 //! Writes an op by its assembly format.
 
+use super::read_back::Form;
 use super::{OpPrinter, Step};
 use crate::descriptor::{Arity, FormatElement as Element};
 use crate::op::layout::Property;
@@ -18,9 +19,16 @@ impl OpPrinter<'_> {
 
     fn step(&mut self, step: &Step) {
         let (op, ir) = (self.op(), self.ir());
-        if let Element::Attr(slot) | Element::QualifiedAttr(slot) = *step.element
-            && self.attr_or_default(slot).is_none()
-        {
+        let is_left_out = match *step.element {
+            Element::Attr(slot) | Element::QualifiedAttr(slot) => self.spelled_attr(slot).is_none(),
+            // `{}` would be read as a region with a block.
+            Element::Region(field) => {
+                let def = &self.def.decl.regions[usize::from(field.0)];
+                def.arity == Arity::Optional && def.single_block && !self.is_present(step.element)
+            }
+            _ => false,
+        };
+        if is_left_out {
             return;
         }
         if step.space_before {
@@ -34,10 +42,10 @@ impl OpPrinter<'_> {
             Element::Operand(field) => self.each_value(field.into(), Self::value),
             Element::Attr(slot) => {
                 let print = self.def.decl.attrs[usize::from(slot)].print;
-                self.attr_or_default(slot).into_iter().for_each(|attr| print(self, attr));
+                self.spelled_attr(slot).into_iter().for_each(|attr| print(self, attr));
             }
             Element::QualifiedAttr(slot) => {
-                self.attr_or_default(slot).into_iter().for_each(|attr| self.attr(attr));
+                self.spelled_attr(slot).into_iter().for_each(|attr| self.attr(attr));
             }
             Element::Region(field) => self.regions(field.regions(op, ir)),
             Element::Regions => self.regions(op.regions(ir)),
@@ -65,13 +73,7 @@ impl OpPrinter<'_> {
                 }
             }
             Element::Group(then, otherwise) => {
-                let has_anchor = |branch: &[Element]| {
-                    let anchor = branch.iter().find(|it| matches!(it, Element::Anchor(_)));
-                    anchor.map(|anchor| self.is_present(anchor))
-                };
-                let is_then =
-                    has_anchor(then).unwrap_or_else(|| has_anchor(otherwise) != Some(true));
-                self.steps(&step.branches[usize::from(!is_then)]);
+                self.steps(&step.branches[usize::from(!self.takes_first(then, otherwise))]);
             }
             Element::Oilist(clauses) => {
                 for (clause, steps) in clauses.iter().zip(&step.branches) {
@@ -84,9 +86,28 @@ impl OpPrinter<'_> {
         }
     }
 
-    fn attr_or_default(&self, slot: u8) -> Option<Attr> {
+    /// Whether a group prints its first branch.
+    pub(super) fn takes_first(&self, then: &[Element], otherwise: &[Element]) -> bool {
+        let has_anchor = |branch: &[Element]| {
+            let anchor = branch.iter().find(|it| matches!(it, Element::Anchor(_)));
+            anchor.map(|anchor| self.is_present(anchor))
+        };
+        has_anchor(then).unwrap_or_else(|| has_anchor(otherwise) != Some(true))
+    }
+
+    /// What the format writes for an attribute field.
+    fn spelled_attr(&self, slot: u8) -> Option<Attr> {
         let slot = usize::from(slot);
-        self.op().slots(self.ir())[slot].or(self.def.layout().properties[slot].default)
+        let (layout, stored) = (self.def.layout(), self.op().slots(self.ir())[slot]);
+        if self.is_moved(&layout.properties[slot]) {
+            None
+        } else {
+            stored.or(layout.default_slots[slot])
+        }
+    }
+
+    fn is_moved(&self, property: &Property) -> bool {
+        self.form == Form::Dictionary && property.is_movable
     }
 
     /// Writes something for each value of a field; for a nested one, in lists in parentheses.
@@ -110,13 +131,14 @@ impl OpPrinter<'_> {
     }
 
     /// Whether the fields that `element` stands for hold anything worth printing.
-    fn is_present(&self, element: &Element) -> bool {
+    pub(super) fn is_present(&self, element: &Element) -> bool {
         let (op, ir) = (self.op(), self.ir());
         let has_values = |field: TypeField| match field {
             TypeField::Operand(field) if !field.group_sizes(op, ir).is_empty() => true,
             _ => !field.values(op, ir).is_empty(),
         };
         let has_blocks = |regions: &[Region]| regions.iter().any(|region| !region.is_empty(ir));
+        let has_any = |elements: &[Element]| elements.iter().any(|it| self.is_present(it));
         match *element {
             Element::Anchor(inner) => self.is_present(inner),
             Element::Operand(field) => has_values(field.into()),
@@ -124,23 +146,25 @@ impl OpPrinter<'_> {
             Element::Type(field) | Element::QualifiedType(field) => has_values(field),
             Element::FunctionalType(inputs, results) => has_values(inputs) || has_values(results),
             Element::Attr(slot) | Element::QualifiedAttr(slot) => {
-                self.attr_or_default(slot)
-                    != self.def.layout().properties[usize::from(slot)].default
+                let default = self.def.layout().properties[usize::from(slot)].default;
+                self.spelled_attr(slot).is_some_and(|attr| Some(attr) != default)
             }
             Element::Region(field) => has_blocks(field.regions(op, ir)),
             Element::Regions => has_blocks(op.regions(ir)),
             Element::Successor(field) => !field.blocks(op, ir).is_empty(),
             Element::Successors => !op.successors(ir).is_empty(),
-            Element::Custom(inner, ..) | Element::Group(inner, _) => {
-                inner.iter().any(|element| self.is_present(element))
-            }
+            Element::Custom(args, ..) => has_any(args),
+            Element::Group(then, otherwise) => has_any(then) || has_any(otherwise),
+            Element::Oilist(clauses) => clauses.iter().any(|clause| has_any(clause)),
             _ => false,
         }
     }
 
     /// The properties that the format does not spell, and that differ from their defaults.
     fn unspelled_properties(&self) -> impl Iterator<Item = NamedAttr> + use<> {
-        let unspelled = |it: &Property, value| !it.is_in_format && Some(value) != it.default;
+        let unspelled = |it: &Property, value| {
+            (!it.is_in_format || self.is_moved(it)) && Some(value) != it.default
+        };
         self.properties_where(unspelled).into_iter()
     }
 

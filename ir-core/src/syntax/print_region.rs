@@ -2,20 +2,19 @@
 
 use super::OpPrinter;
 use super::naming::Namer;
-use crate::{Block, NamedAttr, Op, PrintCommas, Region, Value, stack};
+use super::read_back::Form;
+use crate::{Block, Ir, NamedAttr, Op, PrintCommas, Region, Value, stack};
 
 /// What of a region is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RegionStyle {
-    entry_arguments: bool,
+    pub(super) entry_arguments: bool,
     terminators: bool,
-    empty_entry: bool,
 }
 
 impl RegionStyle {
     /// All of it.
-    pub const FULL: Self = Self { entry_arguments: true, terminators: true, empty_entry: false };
-    pub(super) const GENERIC: Self = Self { empty_entry: true, ..Self::FULL };
+    pub const FULL: Self = Self { entry_arguments: true, terminators: true };
 
     /// Sets whether the first block is written with its arguments.
     #[must_use]
@@ -28,6 +27,26 @@ impl RegionStyle {
     pub fn terminator(self, show: bool) -> Self {
         Self { terminators: show, ..self }
     }
+
+    /// The op of `region` that is not written.
+    pub(super) fn hidden_op(self, region: Region, ir: &Ir) -> Option<Op> {
+        let last = if self.terminators { None } else { region.entry(ir)?.last_op(ir) };
+        last.filter(|op| op.def(ir).layout().is_terminator)
+    }
+}
+
+/// Whether `region` ends in just the op that the parser adds where the text has no terminator.
+pub(super) fn has_implicit_terminator(region: Region, ir: &Ir) -> bool {
+    region.def(ir).is_some_and(|def| def.implicit_terminator)
+        && region.terminator(ir).is_some_and(|op| {
+            op.operands(ir).is_empty()
+                && op.def(ir).decl.results.is_empty()
+                && op.regions(ir).is_empty()
+                && op.successors(ir).is_empty()
+                && op.attrs(ir).next().is_none()
+                && op.properties(ir).is_none()
+                && op.results(ir).is_empty()
+        })
 }
 
 impl OpPrinter<'_> {
@@ -52,33 +71,35 @@ impl OpPrinter<'_> {
 
     /// Writes `{..}`, without an implicit terminator that says nothing.
     pub fn region(&mut self, region: Region) {
-        let ir = self.ir();
-        let is_implicit = region.def(ir).is_some_and(|def| def.implicit_terminator)
-            && region.terminator(ir).is_some_and(|op| {
-                op.operands(ir).is_empty()
-                    && op.results(ir).is_empty()
-                    && op.attrs(ir).next().is_none()
-            });
         let style = RegionStyle::FULL.entry_arguments(!self.omits_entry_arguments);
-        self.region_with(region, style.terminator(!is_implicit));
+        self.region_with(region, style.terminator(!has_implicit_terminator(region, self.ir())));
     }
 
     /// Writes `{..}` in the given style.
     pub fn region_with(&mut self, region: Region, style: RegionStyle) {
         let ir = self.ir();
-        let inner = self.def.decl.default_dialect.map_or("", |dialect| dialect.name());
+        if let Some(omissions) = self.omissions.as_mut().filter(|_| !region.is_empty(ir)) {
+            self.text.text(&omissions.stub(region, style));
+            self.omits_entry_arguments = false;
+            return;
+        }
+        // The parser learns the default dialect, and the block that `{}` stands for, only from a
+        // custom form.
+        let is_custom = self.form != Form::Generic;
+        let inner = self.def.decl.default_dialect.filter(|_| is_custom).map_or("", |it| it.name());
         let outer = std::mem::replace(&mut self.default_dialect, inner);
+        let has_implied_block = || is_custom && region.def(ir).is_some_and(|it| it.single_block);
         self.text("{");
         for (index, block) in region.blocks(ir).enumerate() {
-            if index > 0
-                || (style.entry_arguments && !block.arguments(ir).is_empty())
-                || (style.empty_entry && block.first_op(ir).is_none())
-            {
+            let needs_label = match block.arguments(ir) {
+                _ if index > 0 => true,
+                [] => block.first_op(ir).is_none() && !has_implied_block(),
+                _ => style.entry_arguments,
+            };
+            if needs_label {
                 self.block_label(block);
             }
-            let hides_last = index == 0 && !style.terminators;
-            let hidden =
-                block.last_op(ir).filter(|op| hides_last && op.def(ir).layout().is_terminator);
+            let hidden = if index == 0 { style.hidden_op(region, ir) } else { None };
             self.indent();
             stack::grow(|| self.block_ops(block, hidden));
             self.dedent();

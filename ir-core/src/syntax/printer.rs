@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::naming::Naming;
 use super::parser::custom_syntax_hook;
+use super::read_back::{Form, Omissions};
 use crate::descriptor::OpForm;
 use crate::op::layout::Property;
 use crate::{
@@ -17,14 +18,17 @@ use crate::{
 pub struct OpPrinter<'a> {
     pub(super) text: Printer,
     pub(super) naming: &'a Naming,
-    ir: &'a Ir,
-    op: Op,
+    pub(super) ir: &'a Ir,
+    pub(super) op: Op,
     pub(super) def: &'static OpDef,
     /// The dialect whose ops are written without their prefix.
     pub(super) default_dialect: &'static str,
     pub(super) omits_entry_arguments: bool,
     /// Whether this is one of several printers that share a block.
     pub(super) is_fork: bool,
+    pub(super) form: Form,
+    /// Present in a rehearsal.
+    pub(super) omissions: Option<Omissions>,
 }
 
 impl Deref for OpPrinter<'_> {
@@ -76,6 +80,8 @@ impl Op {
             default_dialect: "builtin",
             omits_entry_arguments: false,
             is_fork: false,
+            form: Form::Declared,
+            omissions: None,
         };
         printer.whole_op(self);
         if !options.local_scope {
@@ -216,13 +222,13 @@ impl<'a> OpPrinter<'a> {
     }
 
     pub(super) fn fork(&self) -> Self {
-        Self { text: self.text.fork(), is_fork: true, ..*self }
+        Self { text: self.text.fork(), is_fork: true, omissions: None, ..*self }
     }
 
     pub(super) fn whole_op_named(&mut self, op: Op, naming: &Naming) {
         let text =
             std::mem::replace(&mut self.text, Printer::without_context(PrintOptions::local()));
-        let mut inner = OpPrinter { text, naming, ..*self };
+        let mut inner = OpPrinter { text, naming, omissions: None, ..*self };
         inner.whole_op(op);
         self.text = inner.text;
     }
@@ -235,29 +241,47 @@ impl<'a> OpPrinter<'a> {
 
     /// Writes an op of one of the regions as part of this op's line, without its results' names.
     pub fn inline_op(&mut self, op: Op) {
-        let (ir, outer) = (self.ir, (self.op, self.def));
+        if let Some(omissions) = &mut self.omissions {
+            omissions.has_inline_op = true;
+            return;
+        }
+        let (ir, outer) = (self.ir, (self.op, self.def, self.form, self.is_careful));
         (self.op, self.def, self.omits_entry_arguments) = (op, op.def(ir), false);
         self.visit_op_location(op.location(ir));
-        let def = self.def;
+        let form = match self.def.decl.syntax {
+            _ if self.options().generic || self.is_irdl() => Form::Generic,
+            _ if self.is_in_doubt() => self.rehearse(),
+            _ => Form::Declared,
+        };
+        self.op_in(form);
+        (self.op, self.def, self.form, self.text.is_careful) = outer;
+        self.omits_entry_arguments = false;
+    }
+
+    /// Writes the op from its name on.
+    pub(super) fn op_in(&mut self, form: Form) {
+        let (op, def) = (self.op, self.def);
+        (self.form, self.text.is_careful) =
+            (form, matches!(form, Form::Qualified | Form::Dictionary));
+        let name = self.name_of(def);
         match def.decl.syntax {
-            _ if self.options().generic || self.is_irdl() => self.generic_op(),
+            _ if form == Form::Generic => self.generic_op(),
             OpForm::Format(_) => {
-                self.op_name();
+                self.text(name);
                 self.steps(&def.layout().steps);
             }
             OpForm::Custom(_, print) => {
-                self.op_name();
+                self.text(name);
                 print(op, self);
             }
-            OpForm::Generic => match custom_syntax_hook(ir.context(), def) {
+            OpForm::Generic => match custom_syntax_hook(self.ir.context(), def) {
                 Some(hook) => {
-                    self.op_name();
+                    self.text(name);
                     hook.print(op, self);
                 }
-                None => self.generic_op(),
+                None => self.op_in(Form::Generic),
             },
         }
-        (self.op, self.def, self.omits_entry_arguments) = (outer.0, outer.1, false);
     }
 
     #[inline]
@@ -265,12 +289,11 @@ impl<'a> OpPrinter<'a> {
         self.options().irdl_dialect.is_some() && self.options().is_irdl(self.def.namespace())
     }
 
+    /// What an op of kind `def` is called in custom form, where the current op stands.
     #[inline]
-    fn op_name(&mut self) {
-        let (def, default) = (self.def, self.default_dialect);
-        let is_short =
-            def.is_registered() && def.namespace() == default && !def.decl.name.contains('.');
-        self.text(if is_short { def.decl.name } else { def.name() });
+    pub(super) fn name_of(&self, def: &'static OpDef) -> &'static str {
+        let is_short = def.layout().has_short_name && def.namespace() == self.default_dialect;
+        if is_short { def.decl.name } else { def.name() }
     }
 
     /// Aliases are numbered as if the attributes came last, and as if an unregistered op had no
@@ -297,7 +320,7 @@ impl<'a> OpPrinter<'a> {
         let mut has_aliases = self.forget_visits(mark);
         if let regions @ [_, ..] = op.regions(ir) {
             self.text(" (");
-            self.commas(regions, |p, &region| p.region_with(region, super::RegionStyle::GENERIC));
+            self.commas(regions, |p, &region| p.region_with(region, super::RegionStyle::FULL));
             self.text(")");
         }
         let mark = self.visit_mark();

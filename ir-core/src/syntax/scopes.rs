@@ -97,12 +97,22 @@ impl<'s> OpParser<'s> {
                 let create = || (self.ir.create_undefined(self.block, ty), name);
                 self.scopes.undefined.entry((text, name.number)).or_insert_with(create).0
             }
-            (None, None) => return Err(self.never_defined(name)),
+            (None, None) => match self.scopes.undefined.get(&(text, name.number)) {
+                Some(&(declared, _)) if self.rehearsal.is_some() => declared,
+                _ => return Err(self.never_defined(name)),
+            },
         };
         match ty {
             Some(ty) if ty != value.ty(&self.ir) => Err(self.mismatch(name, ty, value)),
             _ => Ok(value),
         }
+    }
+
+    /// A stand-in for a value that is defined outside the text of a rehearsal.
+    pub(super) fn declare(&mut self, key: (&'s str, u32), ty: Type) -> Value {
+        let name = ValueName { position: 0, length: 0, number: key.1 };
+        let create = || (self.ir.create_undefined(self.block, ty), name);
+        self.scopes.undefined.entry(key).or_insert_with(create).0
     }
 
     #[cold]

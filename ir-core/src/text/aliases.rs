@@ -4,22 +4,28 @@
 //! then names in alphabetical order; equal names are numbered in the order of their first visit.
 
 use std::borrow::Cow;
+use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Printer;
 use super::print_element::Style;
 use super::printer::Piece;
+use super::{Printer, Spelling};
 use crate::hooks::AliasNames;
 use crate::param::SubElement;
 use crate::{Context, DialectInterfaces, stack};
 
 /// The dialects that name aliases.
-pub(super) struct Namers(DialectInterfaces<dyn AliasNames>);
+pub(super) struct Namers {
+    dialects: DialectInterfaces<dyn AliasNames>,
+    /// The spellings that were chosen with these aliases.
+    pub spellings: Mutex<FxHashMap<SubElement, Spelling>>,
+}
 
 impl Namers {
     pub(super) fn of(context: &Context) -> Option<Self> {
-        Some(context.dialect_interfaces::<dyn AliasNames>()).filter(|all| !all.is_empty()).map(Self)
+        let dialects = context.dialect_interfaces::<dyn AliasNames>();
+        (!dialects.is_empty()).then(|| Self { dialects, spellings: Mutex::default() })
     }
 }
 
@@ -27,7 +33,7 @@ impl Printer {
     /// The name that `element` asks for, before it is made valid and unique.
     #[inline]
     pub(super) fn alias_name(&self, element: SubElement) -> Option<Cow<'static, str>> {
-        let mut namers = self.namers.iter().flat_map(|namers| namers.0.iter());
+        let mut namers = self.namers.iter().flat_map(|namers| namers.dialects.iter());
         let name = match element {
             SubElement::Location(_) => return Some("loc".into()),
             SubElement::Type(ty) => {

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Parser;
-use crate::param::{Parametric, SubElement};
+use crate::param::{Def, IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS, Parametric, SubElement};
 use crate::stack::MAX_DEPTH;
-use crate::{AffineMapAttr, Attr, DistinctAttr, Error, IntegerSetAttr, Result, StringAttr, Type};
+use crate::{AffineMapAttr, Attr, Context, DistinctAttr, Error, IntegerSetAttr, Kind, Result};
+use crate::{StringAttr, Type};
 
 /// Aliases may stand for this many bytes, and [`EXPANSION_FACTOR`] more for each byte of the source.
 const EXPANSION_ALLOWANCE: usize = 32 << 20;
@@ -94,6 +95,12 @@ pub(super) trait Aliasable: Parametric {
     fn aliases<'a, 's>(names: &'a Names<'s>) -> &'a Aliases<'s, Self>;
     fn aliases_mut<'a, 's>(names: &'a mut Names<'s>) -> &'a mut Aliases<'s, Self>;
     fn parse(p: &mut Parser<'_>) -> Result<Self>;
+    fn parse_stripped(p: &mut Parser<'_>, def: &'static Def<Self>) -> Result<Self>;
+    fn look_up(context: &Context, dialect: &str, name: &str) -> Result<Option<&'static Def<Self>>>;
+    fn linked() -> &'static [&'static Def<Self>];
+    fn kind(def: &'static Def<Self>) -> Kind;
+    fn from_kind(kind: Kind) -> Option<&'static Def<Self>>;
+    fn from_element(element: SubElement) -> Option<Self>;
 }
 
 impl Aliasable for Type {
@@ -108,6 +115,30 @@ impl Aliasable for Type {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {
         p.ty()
     }
+
+    fn parse_stripped(p: &mut Parser<'_>, def: &'static Def<Self>) -> Result<Self> {
+        p.stripped_ty(Some(def))
+    }
+
+    fn look_up(context: &Context, dialect: &str, name: &str) -> Result<Option<&'static Def<Self>>> {
+        context.type_def(dialect, name)
+    }
+
+    fn linked() -> &'static [&'static Def<Self>] {
+        &IR_CORE_TYPE_DEFS
+    }
+
+    fn kind(def: &'static Def<Self>) -> Kind {
+        Kind::Type(def)
+    }
+
+    fn from_kind(kind: Kind) -> Option<&'static Def<Self>> {
+        if let Kind::Type(def) = kind { Some(def) } else { None }
+    }
+
+    fn from_element(element: SubElement) -> Option<Self> {
+        if let SubElement::Type(ty) = element { Some(ty) } else { None }
+    }
 }
 
 impl Aliasable for Attr {
@@ -121,6 +152,34 @@ impl Aliasable for Attr {
 
     fn parse(p: &mut Parser<'_>) -> Result<Self> {
         p.attr()
+    }
+
+    fn parse_stripped(p: &mut Parser<'_>, def: &'static Def<Self>) -> Result<Self> {
+        p.stripped_attr(def)
+    }
+
+    fn look_up(context: &Context, dialect: &str, name: &str) -> Result<Option<&'static Def<Self>>> {
+        context.attr_def(dialect, name)
+    }
+
+    fn linked() -> &'static [&'static Def<Self>] {
+        &IR_CORE_ATTR_DEFS
+    }
+
+    fn kind(def: &'static Def<Self>) -> Kind {
+        Kind::Attr(def)
+    }
+
+    fn from_kind(kind: Kind) -> Option<&'static Def<Self>> {
+        if let Kind::Attr(def) = kind { Some(def) } else { None }
+    }
+
+    fn from_element(element: SubElement) -> Option<Self> {
+        match element {
+            SubElement::Attr(attr) => Some(attr),
+            SubElement::Location(location) => Some(location.into()),
+            SubElement::Type(_) => None,
+        }
     }
 }
 
@@ -170,6 +229,10 @@ impl<'s> Parser<'s> {
 
     /// Takes the alias `name`, which is the next token.
     pub(super) fn use_alias<H: Aliasable>(&mut self, name: &'s str) -> Result<H> {
+        if let Some(value) = self.rehearsal.and_then(|rehearsal| rehearsal.alias(name)) {
+            self.advance(1 + name.len());
+            return Ok(value);
+        }
         let Some(&Alias { value, size }) = H::aliases(&self.definitions.names).get(name) else {
             return Err(self.error(format_args!("the alias `{}{name}` is not defined", H::SIGIL)));
         };
@@ -191,15 +254,18 @@ impl<'s> Parser<'s> {
         Ok(value)
     }
 
-    /// Passes on what a look-up in `dialect` gave. Files keep aliases that they no longer use, so in
-    /// the definition of one an unknown dialect is an error only where the alias is used.
-    pub(super) fn looked_up<T>(
+    /// The kind with this name, or `None` for an opaque one. Files keep aliases that they no longer
+    /// use, so in the definition of one an unknown dialect is an error only where the alias is used.
+    pub(super) fn look_up<H: Aliasable>(
         &mut self,
         dialect: &str,
-        def: Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        match def {
-            Err(error) if self.context().dialect(dialect).is_none() => {
+        name: &str,
+    ) -> Result<Option<&'static Def<H>>> {
+        if let Some(rehearsal) = self.rehearsal {
+            return Ok(rehearsal.def(dialect, name));
+        }
+        match H::look_up(self.context, dialect, name) {
+            Err(error) if self.context.dialect(dialect).is_none() => {
                 self.refuse_use(error).map(|()| None)
             }
             other => other,
@@ -228,6 +294,9 @@ impl<'s> Parser<'s> {
     /// The attribute that this file means by `distinct[id]<referenced>`.
     pub(crate) fn distinct(&mut self, id: u64, referenced: Attr) -> Result<DistinctAttr> {
         let attr = match self.definitions.names.distinct.get(&id) {
+            _ if self.rehearsal.is_some() => {
+                DistinctAttr::with_identity(referenced, id.cast_signed())
+            }
             Some(&known) => known,
             None => {
                 let distinct = &mut self.definitions.names_mut()?.distinct;
@@ -242,7 +311,7 @@ impl<'s> Parser<'s> {
     /// Takes the name of a resource, and gives its name in the context. The two differ if another
     /// file took the name first.
     pub fn resource_name(&mut self) -> Result<StringAttr> {
-        let (written, resources) = (self.keyword_or_string()?, self.context().resources());
+        let (written, resources) = (self.keyword_or_string()?, self.context.resources());
         if let Some(&known) = self.definitions.names.resources.get(&written) {
             return Ok(known);
         }

@@ -1,10 +1,10 @@
 //! The types and attributes of dialects: `!dialect.name<..>`, or in full `!dialect<name ..>`.
 
 use super::definitions::Aliasable;
-use super::lexer::{keyword_length, run_length};
+use super::lexer::{is_keyword, keyword_length, run_length};
 use super::{Parser, Printer};
 use crate::hooks::{UnknownAttributes, UnknownTypes};
-use crate::param::{Def, Parametric};
+use crate::param::{Def, Element, Parametric, Syntax};
 use crate::{Attr, AttrDef, OpaqueAttr, OpaqueType, Result, StringAttr, Type};
 
 /// The start of a dialect's type or attribute in the source.
@@ -28,12 +28,13 @@ impl<'s> Parser<'s> {
             Ok(aliased) => return Ok(aliased),
             Err(symbol) => symbol,
         };
-        let context = self.context();
-        let def = context.type_def(symbol.dialect, symbol.name);
-        if let Some(def) = self.looked_up(symbol.dialect, def)? {
+        if let Some(def) = self.quoted_name(&symbol)? {
+            return self.generic_symbol(def);
+        }
+        if let Some(def) = self.look_up(symbol.dialect, symbol.name)? {
             return self.known_symbol(&symbol, def);
         }
-        if let Some(hook) = context.dialect_interface::<dyn UnknownTypes>(symbol.dialect)
+        if let Some(hook) = self.context.dialect_interface::<dyn UnknownTypes>(symbol.dialect)
             && let Some(ty) = self.body(&symbol, |p| hook.parse(symbol.name, p))?
         {
             return Ok(ty);
@@ -48,15 +49,17 @@ impl<'s> Parser<'s> {
             Err(symbol) => symbol,
         };
         self.nested(|p| {
-            let context = p.context();
-            match p.looked_up(symbol.dialect, context.attr_def(symbol.dialect, symbol.name))? {
+            if let Some(def) = p.quoted_name(&symbol)? {
+                return p.generic_symbol(def);
+            }
+            match p.look_up(symbol.dialect, symbol.name)? {
                 Some(def) if def.type_param.is_some() => {
                     return p.typed_symbol(&symbol, def, known);
                 }
                 Some(def) => return p.known_symbol(&symbol, def),
                 None => {}
             }
-            if let Some(hook) = context.dialect_interface::<dyn UnknownAttributes>(symbol.dialect)
+            if let Some(hook) = p.context.dialect_interface::<dyn UnknownAttributes>(symbol.dialect)
                 && let Some(attr) = p.body(&symbol, |p| hook.parse(symbol.name, p))?
             {
                 return Ok(attr);
@@ -105,12 +108,29 @@ impl<'s> Parser<'s> {
             }
             None => return self.use_alias(token).map(Ok),
         };
-        if keyword_length(symbol.dialect.as_bytes()) != symbol.dialect.len().max(1) {
+        if !is_keyword(symbol.dialect) {
             return Err(
                 self.error(format_args!("`{}` cannot be the name of a dialect", symbol.dialect))
             );
         }
         Ok(Err(symbol))
+    }
+
+    /// Takes the start of the generic form, if the symbol is in that form and its kind is known.
+    fn quoted_name<H: Aliasable>(
+        &mut self,
+        symbol: &Symbol<'_>,
+    ) -> Result<Option<&'static Def<H>>> {
+        let start = self.position;
+        if !(symbol.is_full && symbol.name.is_empty()) {
+            return Ok(None);
+        }
+        self.position = symbol.body;
+        let name = self.optional_string()?;
+        let parameters = std::mem::replace(&mut self.position, start);
+        let Some(name) = name else { return Ok(None) };
+        let def = self.look_up::<H>(symbol.dialect, name.as_str())?.filter(|it| !it.is_builtin());
+        Ok(def.inspect(|_| self.position = parameters))
     }
 
     /// Reads what follows the symbol's name with `parse`, and the end of the full form.
@@ -133,14 +153,30 @@ impl<'s> Parser<'s> {
         symbol: &Symbol<'_>,
         def: &'static Def<H>,
     ) -> Result<H> {
-        let parsed = if def.is_builtin() {
-            None
-        } else {
-            self.body(symbol, |p| def.parse_body(p).map(Some))?
+        if def.is_builtin() {
+            return Err(self.error(format_args!("a builtin {} is not written as `{def}`", H::NOUN)));
+        }
+        let parse = |p: &mut Self| {
+            let parsed = p.body(symbol, |p| def.parse_body(p).map(Some));
+            parsed.map(|it| it.expect("a known kind is never left opaque"))
         };
-        parsed.ok_or_else(|| {
-            self.error(format_args!("a builtin {} is not written as `{def}`", H::NOUN))
-        })
+        // What is optional at the end of a syntax must not take the text after the symbol.
+        let is_closed = matches!(def.syntax, Syntax::Format([] | [.., Element::Literal(_)]));
+        let end = if symbol.is_full || is_closed { None } else { self.symbol_end(symbol) };
+        let Some(end) = end else { return parse(self) };
+        match self.up_to(end, parse) {
+            // A body that must be there may stand apart from the name.
+            Err(_) if end == symbol.token_end => parse(self),
+            parsed => parsed,
+        }
+    }
+
+    /// Where the symbol of a known kind ends. Its other brackets need not pair up.
+    fn symbol_end(&self, symbol: &Symbol<'_>) -> Option<usize> {
+        match &self.source.as_bytes()[symbol.token_end..] {
+            body @ [b'<', ..] => Some(symbol.token_end + group_length(body)?),
+            _ => Some(symbol.token_end),
+        }
     }
 
     /// The type comes last, but the body's parser may need it, so it is read first.
@@ -150,7 +186,10 @@ impl<'s> Parser<'s> {
         def: &'static AttrDef,
         known: Option<Type>,
     ) -> Result<Attr> {
-        self.skip_symbol(symbol)?;
+        let end = self.symbol_end(symbol);
+        self.position =
+            end.ok_or_else(|| self.error_at(symbol.token_end, "this `<` is never closed"))?;
+        self.advance(0);
         let ty = self.type_suffix(known)?;
         let (end, outer) = (self.last_end, std::mem::replace(&mut self.attr_type, ty));
         let attr = self.known_symbol(symbol, def);
@@ -223,8 +262,8 @@ impl<'s> Parser<'s> {
             return Ok(());
         }
         let dialect =
-            name.as_str().split('.').next().and_then(|namespace| self.context().dialect(namespace));
-        dialect.map_or(Ok(()), |dialect| self.context().load_def(dialect))
+            name.as_str().split('.').next().and_then(|namespace| self.context.dialect(namespace));
+        dialect.map_or(Ok(()), |dialect| self.context.load_def(dialect))
     }
 }
 
@@ -239,39 +278,42 @@ impl Printer {
         self.text(sigil);
         self.text(dialect);
         self.text(".");
-        let start = self.piece.text.len();
+        let (start, earlier) = (self.piece.text.len(), self.piece.mentions.len());
         data(self);
         let text = &self.piece.text.as_bytes()[start..];
         let name =
             run_length(text, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_'));
-        let ends_in_mention =
-            self.piece.mentions.last().is_some_and(|last| last.0 == self.piece.text.len());
+        let mut mentions = self.piece.mentions[earlier..].iter().map(|mention| mention.0 - start);
+        let has_mention_outside = mentions.any(|at| at <= name || at == text.len());
         let is_short = text.first().is_some_and(u8::is_ascii_alphabetic)
-            && (text.len() == name || is_one_group(&text[name..]));
-        if !is_short || ends_in_mention {
+            && (text.len() == name || group_length(&text[name..]) == Some(text.len() - name));
+        if !is_short || has_mention_outside {
             self.piece.text.replace_range(start - 1..start, "<");
             self.text(">");
         }
     }
 }
 
-/// Whether `text` starts with a `<` that is closed by its last byte.
-fn is_one_group(text: &[u8]) -> bool {
-    let (mut at, mut open, mut is_quoted) = (0, 0, false);
-    while let Some(&byte) = text.get(at) {
-        match byte {
-            b'"' => is_quoted = !is_quoted,
-            b'\\' if is_quoted => at += 1,
+/// The length of the `<..>` that `text` starts with, if it does.
+fn group_length(text: &[u8]) -> Option<usize> {
+    let (mut at, mut open, mut is_quoted) = (1, 1, false);
+    if !text.starts_with(b"<") {
+        return None;
+    }
+    while open > 0 {
+        match *text.get(at..)? {
+            [] => return None,
+            [b'"', ..] => is_quoted = !is_quoted,
+            [b'\\', ..] if is_quoted => at += 1,
             _ if is_quoted => {}
-            b'-' if text.get(at + 1) == Some(&b'>') => at += 1,
-            b'<' => open += 1,
-            b'>' => open -= 1,
+            // An arrow, and the comparisons of an integer set.
+            [b'-', b'>', ..] | [b' ', b'>' | b'<', b'=', b' ', ..] => at += 1,
+            [b'/', b'/', ..] => at += memchr::memchr2(b'\n', b'\r', &text[at..])?,
+            [b'<', ..] => open += 1,
+            [b'>', ..] => open -= 1,
             _ => {}
         }
         at += 1;
-        if open <= 0 {
-            return text[0] == b'<' && at == text.len();
-        }
     }
-    false
+    Some(at)
 }

@@ -47,20 +47,33 @@ fn suffix_length(bytes: &[u8]) -> usize {
     }
 }
 
-/// Whether the token that ends `text` would run on into one that starts with `next`.
+/// Whether all of `text` is one keyword.
+pub(crate) fn is_keyword(text: impl AsRef<[u8]>) -> bool {
+    keyword_length(text.as_ref()) == text.as_ref().len().max(1)
+}
+
+/// Whether the token that ends `text` would run on into the one that starts `after`.
 #[inline]
-pub(super) fn would_fuse(text: &[u8], next: u8) -> bool {
+pub(super) fn would_fuse(text: &[u8], after: &[u8]) -> bool {
+    let &[next, ref rest @ ..] = after else { return false };
     if !in_keyword(next) && !matches!(next, b'-' | b'<' | b'>') {
-        return false;
+        return next == b'#' && text.ends_with(b"{-");
     }
-    let length = text.iter().rev().take_while(|&&byte| in_keyword(byte)).count();
-    let (before, word) = text.split_at(text.len() - length);
-    let is_number = word.iter().all(u8::is_ascii_digit);
-    match (before.last(), next) {
-        (Some(b'-'), b'>') => word.is_empty(),
-        (Some(b'%' | b'^'), b'-') | (Some(b'!' | b'#'), b'<' | b'-') => !is_number,
+    let last = |test: fn(u8) -> bool| {
+        text.split_at(text.len() - text.iter().rev().take_while(|&&byte| test(byte)).count())
+    };
+    if let ([.., sigil @ (b'%' | b'^' | b'!' | b'#')], [first, ..]) =
+        last(|byte| in_keyword(byte) || byte == b'-')
+        && !first.is_ascii_digit()
+    {
+        return next != b'>' && (next != b'<' || matches!(sigil, b'!' | b'#'));
+    }
+    match (last(in_keyword), next) {
+        (([.., b'-'], []), b'>') => true,
+        ((_, b"0"), b'x') => rest.first().is_some_and(u8::is_ascii_hexdigit),
         // `4x` is two tokens, as shapes need.
-        _ => !word.is_empty() && in_keyword(next) && !(is_number && next == b'x'),
+        ((_, word), b'x') => !word.iter().all(u8::is_ascii_digit),
+        ((_, word), _) => !word.is_empty() && in_keyword(next),
     }
 }
 

@@ -1,11 +1,11 @@
 //! Reads attributes and attribute dictionaries.
 
 use super::{CommaList, Number, NumberKind, Parser};
-use crate::Error;
 use crate::attrs::elements;
 use crate::number::{Float, Int};
 use crate::param::ParamSyntax;
 use crate::{AffineMapAttr, ArrayAttr, Attr, AttrKind, DictionaryAttr, DistinctAttr, FloatAttr};
+use crate::{Error, Location};
 use crate::{FloatType, IntegerAttr, IntegerSetAttr, IntegerType, LocationAttr, NamedAttr, Result};
 use crate::{Signedness, StridedLayoutAttr, SymbolRefAttr, Type, TypeAttr, UnitAttr};
 
@@ -92,7 +92,10 @@ impl<'s> Parser<'s> {
         ) {
             return Ok(None);
         }
+        let is_location = self.peek("loc");
         match parse(self) {
+            // The location of an op may name an alias that is not defined yet.
+            Err(_) if is_location && !accepts(Location::UNKNOWN.into()) => self.reset(start),
             Ok(attr) if self.position > start && accepts(attr) => {
                 return Ok(Some(attr));
             }

@@ -6,26 +6,32 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::Rehearsal;
 use super::definitions::Definitions;
 use crate::location::SourceFile;
 use crate::stack::{self, MAX_DEPTH};
-use crate::{Attr, Context, Error, Location, Result, StringAttr, Type};
+use crate::{Attr, Context, EnumDef, Error, Location, Result, StringAttr, Type};
 
 /// Reads tokens, types and attributes from MLIR text.
 ///
 /// There is no token stream: the parser always stands at the first byte of the next token, and each
 /// method looks for what it wants there.
 pub struct Parser<'s> {
+    /// The text, up to where the parser may read for now.
     pub(super) source: &'s str,
+    whole_source: &'s str,
     pub(super) position: usize,
     /// Where the last token that was taken ends.
     pub(super) last_end: usize,
-    context: &'s Context,
+    pub(super) context: &'s Context,
+    pub(crate) rehearsal: Option<&'s Rehearsal>,
     file: SourceFile,
     line: Cell<LineCursor>,
     depth: usize,
     /// The type of the typed dialect attribute whose body is being read.
     pub(super) attr_type: Option<Type>,
+    /// Where flags last left their separator alone, because none of these cases followed it.
+    pub(crate) spare_separator: Option<(usize, &'static EnumDef)>,
     pub(super) definitions: Definitions<'s>,
     /// What short spellings such as `tensor<4xf32>` gave when they were first read.
     pub(super) seen_types: FxHashMap<&'s [u8], Type>,
@@ -54,13 +60,16 @@ impl<'s> Parser<'s> {
     pub fn new(context: &'s Context, source: &'s str, file: &str) -> Self {
         let mut parser = Self {
             source,
+            whole_source: source,
             position: 0,
             last_end: 0,
             context,
+            rehearsal: None,
             file: SourceFile::new(StringAttr::new(file)),
             line: Cell::new(LineCursor { position: 0, line: 1, line_start: 0 }),
             depth: 0,
             attr_type: None,
+            spare_separator: None,
             definitions: Definitions::new(source.len()),
             seen_types: FxHashMap::default(),
             seen_attrs: FxHashMap::default(),
@@ -112,6 +121,7 @@ impl<'s> Parser<'s> {
 
     /// The context that dialects are loaded into.
     pub fn context(&self) -> &'s Context {
+        self.rehearsal.inspect(|rehearsal| rehearsal.void());
         self.context
     }
 
@@ -139,7 +149,7 @@ impl<'s> Parser<'s> {
 
     /// The place of a position. Takes time in proportion to the distance from the last one asked for.
     pub fn location_at(&self, position: usize) -> Location {
-        let bytes = self.source.as_bytes();
+        let bytes = self.whole_source.as_bytes();
         let position = position.min(bytes.len());
         let LineCursor { position: last, mut line, mut line_start } = self.line.get();
         if position >= last {
@@ -170,6 +180,11 @@ impl<'s> Parser<'s> {
     /// An error that says what was expected, and which token stands there instead.
     #[cold]
     pub fn expected(&self, what: impl Display) -> Error {
+        if let Some((_, flags)) = self.spare_separator.filter(|it| it.0 == self.position) {
+            let mut ahead = self.fork_at(self.position..self.position);
+            ahead.advance(1);
+            return ahead.expected(flags.describe());
+        }
         match self.token_text() {
             "" => self.error(format_args!("expected {what}, but the input ends here")),
             token => self.error(format_args!("expected {what}, but found `{token}`")),
@@ -191,6 +206,16 @@ impl<'s> Parser<'s> {
         let result = stack::grow(|| parse(self));
         self.depth -= 1;
         result
+    }
+
+    /// Runs `parse` as if the text ended at `end`.
+    pub(super) fn up_to<T>(&mut self, end: usize, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.source;
+        self.source = &outer[..end];
+        let parsed = parse(self);
+        self.source = outer;
+        self.advance(0);
+        parsed
     }
 
     pub(super) fn is_at_depth_limit(&self) -> bool {

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use super::definitions::Aliasable;
 use super::printer::{Mention, Visit};
+use super::spelling::{Form, Spelling};
 use super::{PrintOptions, Printer};
 use crate::param::{Parametric, SubElement};
 use crate::{Attr, FloatAttr, IntegerAttr, Location, NoneType, StridedLayoutAttr, StringAttr};
@@ -90,7 +92,7 @@ impl Printer {
     pub(super) fn without_alias(&mut self, element: SubElement, style: Style) {
         self.level += 1;
         let mut write = || match element {
-            SubElement::Type(ty) => self.named_body(ty, style),
+            SubElement::Type(ty) => _ = self.named_body(ty, style),
             SubElement::Attr(attr) => self.attr_body(attr, style),
             SubElement::Location(location) => self.location_body(location, style),
         };
@@ -108,7 +110,7 @@ impl Printer {
         {
             self.varying += 1;
         }
-        self.named_body(attr, style);
+        let form = self.named_body(attr, style);
         let Some(ty) = attr.ty().filter(|ty| !ty.is::<NoneType>()) else { return };
         let is_default = || match attr.cast::<FloatAttr>() {
             Some(float) => ty == Type::f64() && float.value().to_decimal().is_some(),
@@ -119,30 +121,41 @@ impl Printer {
             Style::WithoutDefaultType => is_default(),
             Style::WithoutType | Style::Stripped => true,
         };
-        let is_a_parameter = self.options().is_irdl(attr.def().dialect);
+        let is_a_parameter = form == Form::Generic || self.options().is_irdl(attr.def().dialect);
         if !(is_implied || is_a_parameter || attr.is::<bool>()) {
             self.text(" : ");
             self.ty(ty);
         }
     }
 
-    fn named_body<H: Parametric>(&mut self, instance: H, style: Style) {
+    fn named_body<H: Aliasable>(&mut self, instance: H, style: Style) -> Form {
         let def = instance.node().def;
         if def.is_builtin() {
-            return def.print_body(self, instance);
+            def.print_body(self, instance);
+            return Form::Declared;
         }
         self.varying += 1;
-        if style == Style::Stripped {
-            let before = (self.piece.text.len(), self.piece.mentions.len());
-            def.print_body(self, instance);
-            if before != (self.piece.text.len(), self.piece.mentions.len()) {
-                return;
-            }
+        if let Some(kinds) = self.kinds.as_mut().filter(|kinds| !kinds.contains(&H::kind(def))) {
+            kinds.push(H::kind(def));
         }
-        self.dialect_symbol(H::SIGIL, def.dialect, |p| {
-            p.text(def.name);
-            def.print_body(p, instance);
-        });
+        let Spelling { form, may_strip } = self.spelling(instance);
+        if form == Form::Generic && !self.options().is_irdl(def.dialect) {
+            self.generic_symbol(instance);
+            return form;
+        }
+        let needs_name = std::mem::replace(&mut self.is_careful, form == Form::Careful);
+        let start = self.offset();
+        if style == Style::Stripped && may_strip && !needs_name {
+            def.print_body(self, instance);
+        }
+        if self.offset() == start {
+            self.dialect_symbol(H::SIGIL, def.dialect, |p| {
+                p.text(def.name);
+                def.print_body(p, instance);
+            });
+        }
+        self.is_careful = needs_name;
+        form
     }
 
     /// Shows what `print` writes, with no aliases.

@@ -8,15 +8,15 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use super::aliases::Namers;
-use super::lexer::keyword_length;
+use super::lexer::{is_keyword, would_fuse};
 use super::print_element::Style;
 use super::{PrintCommas, PrintOptions};
 use crate::param::SubElement;
-use crate::{Context, DYNAMIC, DenseBytes, Location, NamedAttr, StringAttr, Type, UnitAttr};
+use crate::{Context, DYNAMIC, DenseBytes, Kind, Location, NamedAttr, StringAttr, Type, UnitAttr};
 
 /// Writes tokens, types and attributes as MLIR text. It cannot fail.
 pub struct Printer {
-    options: PrintOptions,
+    pub(super) options: PrintOptions,
     pub(super) context: Option<Context>,
     /// The dialects that name aliases, if there are any.
     pub(super) namers: Option<Arc<Namers>>,
@@ -28,6 +28,11 @@ pub struct Printer {
     pub(super) level: u32,
     /// Goes up whenever something is written whose text may differ another time.
     pub(super) varying: usize,
+    /// Whether the format that is being written gets the names of its types and attributes, and
+    /// spaces between all tokens that need them, because it would be misread as it is declared.
+    pub(crate) is_careful: bool,
+    /// In a rehearsal, the kinds of the types and attributes that were written.
+    pub(super) kinds: Option<Vec<Kind>>,
     indent: usize,
 }
 
@@ -58,6 +63,13 @@ pub(super) struct Visit {
     pub deferrable: bool,
 }
 
+/// A place in what a [`Printer`] has written.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Offset {
+    text: usize,
+    mentions: usize,
+}
+
 /// A point in the order in which a [`Printer`] has met types and attributes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct VisitMark(usize);
@@ -79,6 +91,8 @@ impl Printer {
             visits: Vec::new(),
             level: 0,
             varying: 0,
+            is_careful: false,
+            kinds: None,
             indent: 0,
         }
     }
@@ -172,7 +186,7 @@ impl Printer {
     pub fn keyword_or_string(&mut self, name: impl AsRef<[u8]>) {
         let name = name.as_ref();
         match str::from_utf8(name) {
-            Ok(text) if !name.is_empty() && keyword_length(name) == name.len() => self.text(text),
+            Ok(text) if is_keyword(text) => self.text(text),
             _ => self.string(name),
         }
     }
@@ -290,19 +304,24 @@ impl Printer {
 impl Printer {
     /// Where the next token will start, for [`keep_apart`](Self::keep_apart).
     #[inline]
-    pub(crate) fn offset(&self) -> usize {
-        self.piece.text.len()
+    pub(crate) fn offset(&self) -> Offset {
+        Offset { text: self.piece.text.len(), mentions: self.piece.mentions.len() }
     }
 
     /// Puts a space at `offset` if the tokens on its two sides would be read as one.
     #[inline]
-    pub(crate) fn keep_apart(&mut self, offset: usize) {
+    pub(crate) fn keep_apart(&mut self, offset: Offset) {
         let Piece { text, mentions } = &mut self.piece;
-        if let Some((before, [next, ..])) = text.as_bytes().split_at_checked(offset)
-            && super::lexer::would_fuse(before, *next)
-        {
-            text.insert(offset, ' ');
-            mentions.iter_mut().rev().take_while(|it| it.0 > offset).for_each(|it| it.0 += 1);
+        let (earlier, later) = mentions.split_at_mut(offset.mentions);
+        let (before, after) = text.as_bytes().split_at(offset.text);
+        // All aliases start and end alike.
+        let or_alias = |text, mention: Option<&(usize, Mention)>| match mention {
+            Some((at, Mention::Alias(..))) if *at == offset.text => &b"#alias"[..],
+            _ => text,
+        };
+        if would_fuse(or_alias(before, earlier.last()), or_alias(after, later.first())) {
+            text.insert(offset.text, ' ');
+            later.iter_mut().for_each(|mention| mention.0 += 1);
         }
     }
 }

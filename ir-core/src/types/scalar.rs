@@ -161,12 +161,7 @@ impl Verify for FloatType {}
 #[inline]
 pub(crate) fn parse_scalar(p: &mut Parser<'_>) -> Result<Option<Type>> {
     let Some(word) = p.peek_keyword() else { return Ok(None) };
-    let integer = Signedness::ALL.into_iter().find_map(|signedness| {
-        let digits = word.strip_prefix(signedness.prefix())?;
-        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
-            .then_some((digits, signedness))
-    });
-    let ty = match (word, integer) {
+    let ty = match (word, integer_parts(word)) {
         (_, Some((digits, signedness))) => match digits.parse().unwrap_or(u32::MAX) {
             width @ ..=64 => IntegerType::new(width, signedness).0,
             width => p.locate(p.position(), IntegerType::try_new(width, signedness))?.0,
@@ -180,6 +175,23 @@ pub(crate) fn parse_scalar(p: &mut Parser<'_>) -> Result<Option<Type>> {
     };
     p.advance(word.len());
     Ok(Some(ty))
+}
+
+/// Whether [`parse_scalar`] takes `word`.
+pub(crate) fn is_scalar_keyword(word: &str) -> bool {
+    matches!(word, "index" | "none")
+        || integer_parts(word).is_some()
+        || FloatFormat::from_name(word).is_some()
+}
+
+/// The width, as digits, and the signedness of the integer type that `word` names.
+#[inline]
+fn integer_parts(word: &str) -> Option<(&str, Signedness)> {
+    Signedness::ALL.into_iter().find_map(|signedness| {
+        let digits = word.strip_prefix(signedness.prefix())?;
+        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+            .then_some((digits, signedness))
+    })
 }
 
 impl ComplexType {

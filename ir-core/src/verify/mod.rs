@@ -99,6 +99,15 @@ impl Pass for Semantic {
     ) -> Result {
         def.layout().traits.iter().try_for_each(|it| (it.verify)(op, ir))?;
         for &entry in op.discardable_attrs(ir) {
+            // No text could say these.
+            let name = entry.name.as_bytes();
+            ensure!(!name.is_empty(), "has an attribute with an empty name");
+            let is_field = def.layout().slot_of(name).is_some();
+            ensure!(
+                !is_field,
+                "has a discardable attribute with the name of its field {}",
+                entry.name
+            );
             if let Some(dialect) = namespace_of(entry).and_then(|it| attribute_verifier(ir, it)) {
                 dialect.on_op(op, ir, entry)?;
             }

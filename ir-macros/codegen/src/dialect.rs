@@ -1,5 +1,6 @@
 //! `#[dialect]`: a unit struct that names a dialect, its descriptor and its hook.
 
+use darling::util::Flag;
 use darling::{Error, FromMeta, Result};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -16,6 +17,7 @@ struct Args {
     requires: List<Path>,
     #[darling(multiple)]
     hook: Vec<Path>,
+    trusted_syntax: Flag,
     #[darling(rename = "crate")]
     core: CratePath,
 }
@@ -76,6 +78,7 @@ fn expand(item: &ItemStruct, name: &Text, args: &Args) -> TokenStream {
         quote_spanned!(dialect.span()=> #core::DialectDef::of::<#dialect>)
     });
     let register = core.register_in("IR_CORE_DIALECTS");
+    let trust = args.trusted_syntax.is_present().then(|| quote!(.with_trusted_syntax()));
     let hook = args.hook.first().map_or(quote!(#core::__no_hook), Path::to_token_stream);
     // Macros have their own namespace, so whoever can name the dialect can call its hook by the
     // same path, in any crate, and no state has to live between macro calls.
@@ -93,7 +96,7 @@ fn expand(item: &ItemStruct, name: &Text, args: &Args) -> TokenStream {
                 #name,
                 ::core::concat!(::core::module_path!(), #path),
                 &[#(#requires),*],
-            );
+            ) #trust;
 
             impl #core::Dialect for #ident {
                 const DEF: &'static #core::DialectDef = &DEF;

@@ -191,7 +191,7 @@ impl DenseElementsAttr {
     pub(super) fn print_literal(self, p: &mut Printer, allow_hex: bool) {
         let bytes = match self.storage() {
             Storage::Strings(strings) => {
-                return self.print_nested(p, |p, position| p.attr(strings[position]));
+                return self.print_nested(p, |p, position| p.string(strings[position]));
             }
             Storage::Numbers(bytes) => bytes,
         };

@@ -4,7 +4,7 @@ use darling::error::Accumulator;
 use darling::util::Flag;
 use darling::{Error, FromMeta, Result};
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Fields, Ident, ItemEnum, Path, Variant, parse_quote};
 
@@ -17,6 +17,7 @@ use crate::crate_path::CratePath;
 use crate::docs::{Docs, doc};
 use crate::format::is_keyword;
 use crate::rules::{at_most_one, place};
+use crate::spans::near;
 use crate::suggest::suggest;
 
 #[derive(Default, FromMeta)]
@@ -175,7 +176,11 @@ impl Enum {
         match (&self.args.dialect, &self.args.integer) {
             (Some(dialect), _) => self.own_attribute(dialect),
             (_, Some(integer)) => match INTEGERS.iter().find(|(name, _)| integer == name) {
-                Some((_, width)) => Ok(self.stored_as(&quote!(StoredAsInteger<Self, #width>))),
+                Some(&(_, width)) => {
+                    let storage = self.stored_as(&quote!(StoredAsInteger<Self, #width>));
+                    let check = self.cases_fit(width);
+                    Ok(quote!(#storage #check))
+                }
                 None => {
                     let hint = suggest(&integer.to_string(), INTEGERS.map(|(name, _)| name));
                     Err(error_on(
@@ -186,6 +191,17 @@ impl Enum {
             },
             _ => Ok(self.stored_as(&quote!(Keyword<Self>))),
         }
+    }
+
+    /// Has the compiler check that each number fits in `width` bits. It may be any expression.
+    fn cases_fit(&self, width: u32) -> Option<TokenStream> {
+        let (ident, core) = (&self.item.ident, &self.args.core);
+        let bounds = self.item.variants.iter().enumerate().map(|(index, variant)| {
+            let (span, core) = (near(&variant.ident), core.at(variant.ident.span()));
+            let fits = quote!(<#ident as #core::Enum>::DEF.cases()[#index].1 >> #width == 0);
+            quote_spanned!(span=> #core::__private::CaseFits<{ #fits }>: #core::__private::Fits)
+        });
+        (width < 64).then(|| quote!(const _: () = { fn _cases_fit() where #(#bounds),* {} };))
     }
 
     fn stored_as(&self, kind: &TokenStream) -> TokenStream {

@@ -1,89 +1,105 @@
-//! Draws a valid instance of an op, in generic form, with something after it that it might take
-//! for its own.
+//! Draws an instance of an op, in generic form, with something after it that it might take for its
+//! own.
 
-use fastrand::Rng;
 use ir_macros_codegen::hook::{Arity, Role};
 
-use super::op::{Field, RandomOp};
+use super::dice::Dice;
+use super::kinds::TYPES;
+use super::op::{Extra, Field, RandomOp};
 
-const VALUES: [(&str, &str); 4] =
-    [("%a", "i32"), ("%b", "f32"), ("%c", "!fixed.cell<1>"), ("%d", "() -> i32")];
+/// Ops of the dialect `r` that have no fields. Their names are also keywords of formats.
+pub const NEIGHBOURS: [&str; 8] =
+    ["to", "by", "index", "loc", "dense", "end", "attributes", "unit"];
 
-pub fn draw(op: &RandomOp, rng: &mut Rng) -> String {
+pub fn draw(op: &RandomOp, dice: &mut Dice) -> String {
     let mut properties: Vec<_> =
-        op.with_role(Role::Attr).filter_map(|field| attribute(field, rng)).collect();
-    let inputs = types(op, Role::Operand, rng, &mut properties);
-    let outputs = types(op, Role::Result, rng, &mut properties);
-    let operands: Vec<_> =
-        inputs.iter().map(|ty| VALUES.iter().find(|it| it.1 == *ty).unwrap().0).collect();
+        op.with_role(Role::Attr).filter_map(|field| attribute(field, dice)).collect();
+    let mut drawing = Drawing { op, dice, properties: &mut properties, first_operand: Vec::new() };
+    let (inputs, outputs) = (drawing.types(Role::Operand), drawing.types(Role::Result));
+    let successors = op.with_role(Role::Successor);
     let successors: Vec<_> =
-        op.with_role(Role::Successor).flat_map(|it| vec!["^next"; count(it, rng)]).collect();
+        successors.flat_map(|it| vec!["^next".to_owned(); count(it, dice)]).collect();
     let regions: Vec<_> =
-        op.with_role(Role::Region).flat_map(|field| regions(field, rng)).collect();
+        op.with_role(Role::Region).flat_map(|field| regions(field, dice)).collect();
 
-    let within = |open, items: &[&str], close| {
+    let within = |open, items: &[String], close| {
         if items.is_empty() { String::new() } else { format!("{open}{}{close}", items.join(", ")) }
     };
-    let properties: Vec<_> = properties.iter().map(String::as_str).collect();
-    let next = match rng.u8(..3) {
-        _ if op.with_role(Role::Successor).count() > 0 => "",
-        0 => r#""t.end"() : () -> ()"#,
-        1 => r#"%z = "t.end"() : () -> i1"#,
-        _ => "",
+    let list = |indices: &[usize], item: fn(usize) -> String| {
+        indices.iter().copied().map(item).collect::<Vec<_>>().join(", ")
+    };
+    let next = match dice.below(6) {
+        _ if op.with_role(Role::Successor).count() > 0 => "^next: \"u.end\"() : () -> ()",
+        0 => "",
+        1 => r#""u.end"() : () -> ()"#,
+        2 => r#"%z = "u.end"() : () -> i1"#,
+        _ => &format!(r#""r.{}"() : () -> ()"#, dice.pick(&NEIGHBOURS)),
     };
     format!(
-        "\"t.body\"() ({{\n^entry({}):\n\"r.op\"({}){} {} {} {} : ({}) -> ({})\n{next}\n{}}}) : () -> ()\n",
-        VALUES.map(|(name, ty)| format!("{name}: {ty}")).join(", "),
-        operands.join(", "),
+        "\"r.body\"() ({{\n^entry({}):\n\"r.op\"({}){} {} {} {} : ({}) -> ({})\n{next}\n}}) : () -> ()\n",
+        list(&Vec::from_iter(0..TYPES.len()), |at| format!("%v{at}: {}", TYPES[at])),
+        list(&inputs, |at| format!("%v{at}")),
         within("[", &successors, "]"),
         within("<{", &properties, "}>"),
         within("(", &regions, ")"),
-        if rng.u8(..3) == 0 { "{t.note}" } else { "" },
-        inputs.join(", "),
-        outputs.join(", "),
-        if op.with_role(Role::Successor).count() > 0 {
-            "^next: \"t.end\"() : () -> ()\n"
-        } else {
-            ""
-        },
+        if dice.one_in(3) { "{u.note}" } else { "" },
+        list(&inputs, |at| TYPES[at].into()),
+        list(&outputs, |at| TYPES[at].into()),
     )
 }
 
-fn count(field: &Field, rng: &mut Rng) -> usize {
+fn count(field: &Field, dice: &mut Dice) -> usize {
     match field.arity {
         Arity::Single => 1,
-        Arity::Optional => rng.usize(..2),
-        _ => rng.usize(..3),
+        Arity::Optional => dice.below(2),
+        _ => dice.below(3),
     }
 }
 
-fn attribute(field: &Field, rng: &mut Rng) -> Option<String> {
-    let instance = *rng.choice(field.kind.instances)?;
-    let is_absent = field.may_be_absent() && rng.bool();
+fn attribute(field: &Field, dice: &mut Dice) -> Option<String> {
+    let instance = dice.pick(field.kind.instances);
+    let is_absent = (field.may_be_absent() || field.kind.name == "Flag") && dice.one_in(2);
     (!is_absent).then(|| format!("{} = {instance}", field.name))
 }
 
-fn types(
-    op: &RandomOp,
-    role: Role,
-    rng: &mut Rng,
-    properties: &mut Vec<String>,
-) -> Vec<&'static str> {
-    let (mut types, mut sizes) = (Vec::new(), Vec::new());
-    for field in op.with_role(role) {
-        let mut length = count(field, rng);
-        if field.arity == Arity::Nested {
-            let inner: Vec<_> = (0..length).map(|_| rng.usize(..3)).collect();
-            properties.push(array(&format!("{}_sizes", field.name), &inner));
-            length = inner.iter().sum();
+struct Drawing<'a, 'b> {
+    op: &'a RandomOp,
+    dice: &'a mut Dice<'b>,
+    properties: &'a mut Vec<String>,
+    first_operand: Vec<usize>,
+}
+
+impl Drawing<'_, '_> {
+    /// Indices into [`TYPES`].
+    fn types(&mut self, role: Role) -> Vec<usize> {
+        let (mut all, mut sizes) = (Vec::new(), Vec::new());
+        for field in self.op.with_role(role) {
+            let mut length = count(field, self.dice);
+            if field.arity == Arity::Nested {
+                let inner: Vec<_> = (0..length).map(|_| self.dice.below(3)).collect();
+                self.properties.push(array(&format!("{}_sizes", field.name), &inner));
+                length = inner.iter().sum();
+            }
+            let types = match (field.extra, self.op.with_role(Role::Operand).next()) {
+                (Extra::ComputedType, _) => vec![0; length],
+                (Extra::SameType, Some(it)) if it.arity == Arity::Single => {
+                    self.first_operand.repeat(length)
+                }
+                (Extra::SameType, _) => self.first_operand.clone(),
+                _ => (0..length).map(|_| *self.dice.pick(field.constraint.instances)).collect(),
+            };
+            if field.name == "operand0" {
+                self.first_operand.clone_from(&types);
+            }
+            sizes.push(types.len());
+            all.extend(types);
         }
-        types.extend((0..length).filter_map(|_| rng.choice(field.constraint.instances)));
-        sizes.push(length);
+        let varying = self.op.with_role(role).filter(|field| field.arity != Arity::Single);
+        if varying.count() > 1 && !self.op.equal_segments {
+            self.properties.push(array(&format!("{}SegmentSizes", role.word()), &sizes));
+        }
+        all
     }
-    if op.with_role(role).filter(|field| field.arity != Arity::Single).count() > 1 {
-        properties.push(array(&format!("{}SegmentSizes", role.word()), &sizes));
-    }
-    types
 }
 
 fn array(name: &str, sizes: &[usize]) -> String {
@@ -91,9 +107,21 @@ fn array(name: &str, sizes: &[usize]) -> String {
     format!("{name} = array<i32{}{}>", if sizes.is_empty() { "" } else { ": " }, sizes.join(", "))
 }
 
-fn regions(field: &Field, rng: &mut Rng) -> Vec<&'static str> {
-    match count(field, rng) {
-        0 if field.arity == Arity::Optional => vec!["{}"],
-        count => vec![r#"{ "t.end"() : () -> () }"#; count],
+fn regions(field: &Field, dice: &mut Dice) -> Vec<String> {
+    const BODIES: [&str; 7] = [
+        r#"{ "flow.end"() : () -> () }"#,
+        r#"{ ^bb0(%x: i1): "flow.end"() : () -> () }"#,
+        r#"{ "r.to"() : () -> () "flow.end"() <{note = 1}> : () -> () }"#,
+        r#"{ "flow.end"() ({ "u.end"() : () -> () }) : () -> () }"#,
+        "{ ^bb0: }",
+        "{ ^bb0(%x: i1): }",
+        r#"{ "r.to"() : () -> () }"#,
+    ];
+    let may_fall_off = matches!(field.extra, Extra::SingleBlock | Extra::NoTerminator);
+    match count(field, dice) {
+        0 if field.arity == Arity::Optional => vec!["{}".into()],
+        count => (0..count)
+            .map(|_| BODIES[dice.below(if may_fall_off { 7 } else { 4 })].into())
+            .collect(),
     }
 }

@@ -6,12 +6,14 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::{Expr, ExprLit, Lit};
 
+use super::custom;
 use super::op::RandomOp;
 
 /// The table, or the expansion of an op that would not compile.
 pub fn compile(op: &RandomOp, format: Option<&str>) -> Result<&'static [Element], String> {
-    let format = format.iter();
-    let args = quote!(dialect = R, #(format = #format)*);
+    let (format, equal_segments) =
+        (format.iter(), op.equal_segments.then(|| quote!(equal_segments)));
+    let args = quote!(dialect = R, #(format = #format,)* #equal_segments);
     format_table(ir_macros_codegen::op(args, op.source().parse().unwrap())).map(|it| elements(&it))
 }
 
@@ -106,6 +108,7 @@ fn element(expr: &Expr) -> Element {
         ("Anchor", [inner]) => Element::Anchor(Box::leak(Box::new(element(inner)))),
         ("Group", [then, otherwise]) => Element::Group(elements(then), elements(otherwise)),
         ("Oilist", [clauses]) => Element::Oilist(list(clauses, elements)),
+        ("Custom", [args, _, _]) => Element::Custom(elements(args), custom::parse, custom::print),
         _ => panic!("unknown element `{name}`"),
     }
 }
