@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use ir_core::directives::ResultTypes;
 use ir_core::prelude::*;
 
 const OPS: usize = 200_000;
@@ -28,6 +29,17 @@ struct Add {
     #[attr(default = false)]
     wraps: bool,
     #[result(same_type = lhs)]
+    sum: AnyInteger,
+}
+
+/// An op that the printer reads back, because it cannot vouch for a custom directive.
+#[op(dialect = Bench, format = "$lhs `,` $rhs attr-dict `:` custom<ResultTypes>(type($sum))")]
+struct CheckedAdd {
+    #[operand(same_type = sum)]
+    lhs: AnyInteger,
+    #[operand(same_type = sum)]
+    rhs: AnyInteger,
+    #[result]
     sum: AnyInteger,
 }
 
@@ -59,6 +71,15 @@ fn chain(context: &Context) -> Ir {
     let mut ir = Ir::new(context);
     let block = body(&ir);
     fill(&mut ir, block, OPS);
+    ir
+}
+
+fn checked_chain(context: &Context) -> Ir {
+    let mut ir = Ir::new(context);
+    let block = body(&ir);
+    let mut rw = Rewriter::at_end(&mut ir, block);
+    let zero = rw.value(Zero::build());
+    (1..OPS).fold(zero, |last, _| rw.value(CheckedAdd::build(last, zero)));
     ir
 }
 
@@ -100,6 +121,10 @@ fn main() -> Result {
     measure("build 200,000 ops", || (), |()| chain(&context));
     measure("walk them", || &ir, |ir| ir.root().walk(ir).filter(|op| op.is::<Add>(ir)).count());
     measure("verify them", || &ir, |ir| ir.root().verify(ir).expect("the ops are valid"));
+    let print = |ir: &mut &Ir| ir.root().print(ir, &PrintOptions::default(), &mut std::io::sink());
+    measure("print them", || &ir, print);
+    let checked = checked_chain(&context);
+    measure("print and read back as many", || &checked, print);
     let ops = ir.root().post_order(&ir);
     let weigh = |op: &Op| op.interface::<dyn Weight>(&ir).map(|model| model.weight());
     measure("call an interface on each", || (), |()| ops.iter().filter_map(weigh).sum::<usize>());

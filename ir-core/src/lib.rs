@@ -96,7 +96,7 @@ pub mod __private {
     pub use crate::interface::IR_CORE_MODELS;
     pub use crate::op::def::IR_CORE_OPS;
     pub use crate::op::hook::NoHookTraits;
-    pub use crate::param::{CaseFits, Fits, IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS};
+    pub use crate::param::{IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS, case_fits};
     pub use crate::pass::IR_CORE_PASSES;
     pub use crate::rewrite::IR_CORE_PATTERNS;
 }

@@ -119,6 +119,8 @@ type Flag = Unit;
 struct Flush {
     #[attr]
     now: Flag,
+    #[attr(default = false)]
+    twice: Flag,
     #[attr]
     limit: Option<usize>,
 }

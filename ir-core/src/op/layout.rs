@@ -286,8 +286,10 @@ impl Layout {
 
 impl Property {
     fn of(def: &PropertyDef) -> Self {
-        let default = def.default.map(|default| default().persist());
         let is_unit = (def.accepts)(UnitAttr::new().into()) && !(def.accepts)(Attr::of::<i64>(0));
+        // A flag whose default is `false` is absent by default.
+        let default = def.default.map(|default| default().persist());
+        let default = default.filter(|&attr| !is_unit || (def.accepts)(attr));
         let name = def.name.into();
         Self {
             def: *def,

@@ -235,3 +235,10 @@ pub trait Fits {}
 
 #[diagnostic::do_not_recommend]
 impl Fits for CaseFits<true> {}
+
+/// Compiles if `FITS`. Unlike an assertion, it can be given the place of the case.
+pub const fn case_fits<const FITS: bool>()
+where
+    CaseFits<FITS>: Fits,
+{
+}

@@ -15,7 +15,7 @@ use std::any::Any;
 pub use self::def::{
     AttrDef, Def, IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS, ParamDef, ParamSyntax, Syntax, TypeDef,
 };
-pub use self::enums::{CaseFits, Enum, EnumDef, Fits, Keyword, StoredAsInteger};
+pub use self::enums::{Enum, EnumDef, Keyword, StoredAsInteger, case_fits};
 pub use self::format::{Element, Lend};
 pub(crate) use self::handle::{Verify, builtin};
 pub use self::node::{Node, Parametric};

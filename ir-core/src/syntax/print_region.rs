@@ -3,6 +3,7 @@
 use super::OpPrinter;
 use super::naming::Namer;
 use super::read_back::Form;
+use crate::descriptor::Arity;
 use crate::{Block, Ir, NamedAttr, Op, PrintCommas, Region, Value, stack};
 
 /// What of a region is written.
@@ -39,14 +40,27 @@ impl RegionStyle {
 pub(super) fn has_implicit_terminator(region: Region, ir: &Ir) -> bool {
     region.def(ir).is_some_and(|def| def.implicit_terminator)
         && region.terminator(ir).is_some_and(|op| {
+            let is_implied = |&inner: &Region| stack::grow(|| is_implied(inner, ir));
             op.operands(ir).is_empty()
+                && op.results(ir).is_empty()
+                // The parser might infer one.
                 && op.def(ir).decl.results.is_empty()
-                && op.regions(ir).is_empty()
                 && op.successors(ir).is_empty()
                 && op.attrs(ir).next().is_none()
-                && op.properties(ir).is_none()
-                && op.results(ir).is_empty()
+                && op.open_properties(ir).is_none()
+                && op.regions(ir).iter().all(is_implied)
         })
+}
+
+/// Whether `region` has just the block that the parser makes for a region that is not in the text.
+pub(super) fn is_implied(region: Region, ir: &Ir) -> bool {
+    let Some((def, block)) = region.def(ir).zip(region.single_block(ir)) else { return false };
+    def.single_block
+        && def.arity != Arity::Variadic
+        && block.arguments(ir).is_empty()
+        && block
+            .first_op(ir)
+            .is_none_or(|op| op.next(ir).is_none() && has_implicit_terminator(region, ir))
 }
 
 impl OpPrinter<'_> {

@@ -10,10 +10,10 @@
 //! which is the easiest region to mistake.
 
 use super::parse_region::Argument;
-use super::print_region::has_implicit_terminator;
+use super::print_region::{has_implicit_terminator, is_implied};
 use super::{OpParser, OpPrinter, RegionStyle};
 use crate::descriptor::OpForm;
-use crate::{Context, Ir, Location, Op, PrintOptions, Printer, Region, Value};
+use crate::{Context, Ir, Location, NamedAttr, Op, PrintOptions, Printer, Region, Value};
 
 /// The ways to write an op, from the shortest to the longest.
 #[derive(Clone, Copy, PartialEq)]
@@ -112,7 +112,7 @@ impl OpPrinter<'_> {
             let operands = names.iter().zip(op.operand_types(ir));
             let operands: Vec<_> =
                 operands.map(|(name, ty)| p.declare((&name.0, name.1), ty)).collect();
-            if !p.eat(self.name_of(self.def))
+            if p.optional_keyword() != Some(self.name_of(self.def))
                 || p.custom_fields(self.def, Location::UNKNOWN).is_err()
             {
                 return false;
@@ -141,7 +141,11 @@ impl OpPrinter<'_> {
     fn has_same_attrs(&self, copy: Op, its_ir: &Ir, is_completed: bool) -> bool {
         let (op, ir) = (self.op(), self.ir());
         let mut slots = op.slots(ir).iter().zip(copy.slots(its_ir)).enumerate();
-        op.discardable_attrs(ir) == copy.discardable_attrs(its_ir)
+        let (own, read) = (op.discardable_attrs(ir), copy.discardable_attrs(its_ir));
+        let is_own = |entry: &NamedAttr| {
+            own.binary_search_by_key(&entry.name, |it| it.name).is_ok_and(|at| own[at] == *entry)
+        };
+        (own == read || (is_completed && read.iter().all(is_own)))
             && slots.all(|(slot, (own, read))| {
                 let default = self.def.layout().properties.get(slot).and_then(|it| it.default);
                 own.or(default) == read.or(default) || (is_completed && read.is_none())
@@ -158,12 +162,7 @@ impl OpPrinter<'_> {
         let (op, ir) = (self.op(), self.ir());
         op.regions(ir).iter().zip(copy.regions(&p.ir)).all(|(&own, &read)| {
             let Some(stub) = p.stubs.get(&read) else {
-                // The parser has made the region by itself.
-                let count =
-                    |region: Region, ir| (region.blocks(ir).count(), region.ops(ir).count());
-                return count(own, ir) == count(read, &p.ir)
-                    && own.arguments(ir).is_empty()
-                    && (own.ops(ir).next().is_none() || has_implicit_terminator(own, ir));
+                return if read.is_empty(&p.ir) { own.is_empty(ir) } else { is_implied(own, ir) };
             };
             let Some(&(printed, style)) = omitted.regions.get(stub.index) else { return false };
             let unnamed = if style.entry_arguments { &[] } else { own.arguments(ir) };

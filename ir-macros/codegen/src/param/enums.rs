@@ -196,12 +196,12 @@ impl Enum {
     /// Has the compiler check that each number fits in `width` bits. It may be any expression.
     fn cases_fit(&self, width: u32) -> Option<TokenStream> {
         let (ident, core) = (&self.item.ident, &self.args.core);
-        let bounds = self.item.variants.iter().enumerate().map(|(index, variant)| {
+        let checks = self.item.variants.iter().enumerate().map(|(index, variant)| {
             let (span, core) = (near(&variant.ident), core.at(variant.ident.span()));
             let fits = quote!(<#ident as #core::Enum>::DEF.cases()[#index].1 >> #width == 0);
-            quote_spanned!(span=> #core::__private::CaseFits<{ #fits }>: #core::__private::Fits)
+            quote_spanned!(span=> #core::__private::case_fits::<{ #fits }>();)
         });
-        (width < 64).then(|| quote!(const _: () = { fn _cases_fit() where #(#bounds),* {} };))
+        (width < 64).then(|| quote!(const _: () = { #(#checks)* };))
     }
 
     fn stored_as(&self, kind: &TokenStream) -> TokenStream {

@@ -108,10 +108,11 @@ fn array(name: &str, sizes: &[usize]) -> String {
 }
 
 fn regions(field: &Field, dice: &mut Dice) -> Vec<String> {
-    const BODIES: [&str; 7] = [
-        r#"{ "flow.end"() : () -> () }"#,
-        r#"{ ^bb0(%x: i1): "flow.end"() : () -> () }"#,
-        r#"{ "r.to"() : () -> () "flow.end"() <{note = 1}> : () -> () }"#,
+    const BODIES: [&str; 8] = [
+        r#"{ "flow.end"() ({ ^bb0: }) : () -> () }"#,
+        r#"{ "flow.end"() ({}) : () -> () }"#,
+        r#"{ ^bb0(%x: i1): "flow.end"() ({ ^bb0: }) : () -> () }"#,
+        r#"{ "r.to"() : () -> () "flow.end"() <{note = 1}> ({ ^bb0: }) : () -> () }"#,
         r#"{ "flow.end"() ({ "u.end"() : () -> () }) : () -> () }"#,
         "{ ^bb0: }",
         "{ ^bb0(%x: i1): }",
@@ -121,7 +122,7 @@ fn regions(field: &Field, dice: &mut Dice) -> Vec<String> {
     match count(field, dice) {
         0 if field.arity == Arity::Optional => vec!["{}".into()],
         count => (0..count)
-            .map(|_| BODIES[dice.below(if may_fall_off { 7 } else { 4 })].into())
+            .map(|_| BODIES[dice.below(if may_fall_off { 8 } else { 5 })].into())
             .collect(),
     }
 }

@@ -13,8 +13,8 @@ use super::kinds::{CONSTRAINTS, Constraint, KINDS, Kind};
 struct End {
     #[attr]
     note: Option<i64>,
-    #[region]
-    rest: Vec<Region>,
+    #[region(single_block, no_terminator)]
+    rest: Option<Region>,
 }
 
 #[dialect]
