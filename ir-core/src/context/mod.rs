@@ -58,7 +58,7 @@ impl Context {
 
     /// A context for what `registry` holds.
     pub fn with_registry(registry: &DialectRegistry) -> Result<Self> {
-        let context = Self::empty();
+        let context = Self(Arc::new(Shared { models: ModelTable::new(), ..Shared::default() }));
         // An impl on the handle itself is a fact about that Rust type, whatever is registered.
         for model in IR_CORE_MODELS.iter().filter(|model| !model.is_external()) {
             context.0.models.insert(*model)?;

@@ -12,6 +12,7 @@ use super::model::Body;
 use crate::context::Conflict;
 use crate::{Kind, Result};
 
+/// A power of two.
 const CHAINS: usize = 2048;
 
 type Link = OnceLock<Box<Entry>>;
@@ -32,13 +33,19 @@ pub(crate) struct ModelTable {
     chains: Box<[Link]>,
 }
 
+/// A table of one chain, for a context that will hold next to nothing.
 impl Default for ModelTable {
     fn default() -> Self {
-        Self { chains: std::iter::repeat_with(Link::new).take(CHAINS).collect() }
+        Self { chains: Box::new([Link::new()]) }
     }
 }
 
 impl ModelTable {
+    /// A table with room for the models of many dialects.
+    pub fn new() -> Self {
+        Self { chains: std::iter::repeat_with(Link::new).take(CHAINS).collect() }
+    }
+
     /// Adds `model` unless it is there. A second implementation of its interface is an error.
     pub fn insert(&self, model: Model) -> Result {
         let implements = |model: &Model| matches!(model.body, Body::Implemented { .. });
@@ -76,7 +83,7 @@ impl ModelTable {
 
     #[inline]
     fn chain(&self, key: Key) -> &Link {
-        &self.chains[FxBuildHasher.hash_one(key) as usize % CHAINS]
+        &self.chains[FxBuildHasher.hash_one(key) as usize & (self.chains.len() - 1)]
     }
 
     #[inline]
