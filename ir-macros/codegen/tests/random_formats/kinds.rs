@@ -139,8 +139,10 @@ pub struct Kind {
     pub name: &'static str,
     pub property: fn(&'static str) -> PropertyDef,
     pub param: fn(&'static str) -> ParamDef,
-    /// A value in Rust's syntax, as an attribute and as a parameter.
-    pub default: (&'static str, fn() -> Attr, fn() -> Param<'static>),
+    /// A value in Rust's syntax, which a field may have as its default.
+    pub default: &'static str,
+    pub default_attr: fn() -> Attr,
+    pub default_param: fn() -> Param<'static>,
     pub instances: &'static [&'static str],
 }
 
@@ -149,7 +151,9 @@ macro_rules! kinds {
         name: stringify!($ty),
         property: PropertyDef::of::<$ty>,
         param: ParamDef::of::<$ty>,
-        default: (stringify!($default), || <$ty>::wrap($default), || <$ty>::to_param($default).to_static()),
+        default: stringify!($default),
+        default_attr: || <$ty>::wrap($default),
+        default_param: || <$ty>::to_param($default).to_static(),
         instances: &[$($instance),*],
     }),*]};
 }

@@ -154,7 +154,7 @@ impl Field {
         };
         let extra = match self.extra {
             Extra::Nothing => "",
-            Extra::Default => &format!("default = {}", self.kind.default.0),
+            Extra::Default => &format!("default = {}", self.kind.default),
             Extra::ComputedType => "ty = Type::i32()",
             Extra::SameType => "same_type = operand0",
             Extra::SingleBlock => "single_block, no_terminator",
@@ -174,7 +174,7 @@ impl Field {
     fn property(&self) -> PropertyDef {
         let mut def = (self.kind.property)(self.name);
         def.is_optional |= self.arity == Arity::Optional;
-        if self.extra == Extra::Default { def.default(self.kind.default.1) } else { def }
+        if self.extra == Extra::Default { def.default(self.kind.default_attr) } else { def }
     }
 
     fn region(&self, arity: d::Arity) -> d::RegionDef {

@@ -136,7 +136,7 @@ fn field((name, kind, need): &Parameter) -> String {
     match need {
         Need::Required => format!("{name}: {}, ", kind.name),
         Need::Optional => format!("{name}: Option<{}>, ", kind.name),
-        Need::Default => format!("#[param(default = {})] {name}: {}, ", kind.default.0, kind.name),
+        Need::Default => format!("#[param(default = {})] {name}: {}, ", kind.default, kind.name),
     }
 }
 
@@ -144,7 +144,7 @@ fn row((name, kind, need): &Parameter) -> ParamDef {
     match need {
         Need::Required => (kind.param)(name),
         Need::Optional => (kind.param)(name).optional(),
-        Need::Default => (kind.param)(name).with_default(kind.default.2),
+        Need::Default => (kind.param)(name).with_default(kind.default_param),
     }
 }
 
