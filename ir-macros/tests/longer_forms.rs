@@ -177,6 +177,24 @@ fn types_and_attributes_have_longer_forms() {
     spelled(*switch, "!l.switch<on = false, spare = false>");
 }
 
+#[attribute(dialect = L)]
+struct Shelf {
+    rows: Array<Vec<Attr>>,
+}
+
+#[test]
+fn each_level_of_a_deep_attribute_has_its_own_form() {
+    let deep = (0..300).fold(Attr::of::<i64>(0), |inner, level| {
+        Shelf::new(List::new([&[inner][..], &[]].into_iter().take(1 + level % 2))).into()
+    });
+    let text = deep.to_string();
+    assert_eq!(
+        (text.matches("#l.shelf<").count(), text.matches("#l<\"shelf\"").count()),
+        (150, 150)
+    );
+    assert_eq!(Attr::parse(&context(), &text).unwrap(), deep);
+}
+
 #[test]
 fn the_generic_form_of_a_type_is_checked() {
     let error = |text| Type::parse(&context(), text).unwrap_err().to_string();

@@ -295,7 +295,7 @@ impl Printer {
 }
 
 /// The length of the `<..>` that `text` starts with, if it does.
-fn group_length(text: &[u8]) -> Option<usize> {
+pub(super) fn group_length(text: &[u8]) -> Option<usize> {
     let (mut at, mut open, mut is_quoted) = (1, 1, false);
     if !text.starts_with(b"<") {
         return None;

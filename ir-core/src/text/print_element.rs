@@ -110,7 +110,7 @@ impl Printer {
         {
             self.varying += 1;
         }
-        let form = self.named_body(attr, style);
+        let has_type = self.named_body(attr, style);
         let Some(ty) = attr.ty().filter(|ty| !ty.is::<NoneType>()) else { return };
         let is_default = || match attr.cast::<FloatAttr>() {
             Some(float) => ty == Type::f64() && float.value().to_decimal().is_some(),
@@ -121,27 +121,31 @@ impl Printer {
             Style::WithoutDefaultType => is_default(),
             Style::WithoutType | Style::Stripped => true,
         };
-        let is_a_parameter = form == Form::Generic || self.options().is_irdl(attr.def().dialect);
+        let is_a_parameter = has_type || self.options().is_irdl(attr.def().dialect);
         if !(is_implied || is_a_parameter || attr.is::<bool>()) {
             self.text(" : ");
             self.ty(ty);
         }
     }
 
-    fn named_body<H: Aliasable>(&mut self, instance: H, style: Style) -> Form {
+    /// Tells whether the text includes the type of a typed attribute.
+    fn named_body<H: Aliasable>(&mut self, instance: H, style: Style) -> bool {
         let def = instance.node().def;
         if def.is_builtin() {
             def.print_body(self, instance);
-            return Form::Declared;
+            return false;
         }
         self.varying += 1;
         if let Some(kinds) = self.kinds.as_mut().filter(|kinds| !kinds.contains(&H::kind(def))) {
             kinds.push(H::kind(def));
         }
-        let Spelling { form, may_strip } = self.spelling(instance);
+        let Spelling { form, may_strip, is_balanced } = self.spelling(instance);
+        if is_balanced && style != Style::Stripped && self.abridge(instance.into()) {
+            return true;
+        }
         if form == Form::Generic && !self.options().is_irdl(def.dialect) {
             self.generic_symbol(instance);
-            return form;
+            return true;
         }
         let needs_name = std::mem::replace(&mut self.is_careful, form == Form::Careful);
         let start = self.offset();
@@ -155,7 +159,7 @@ impl Printer {
             });
         }
         self.is_careful = needs_name;
-        form
+        false
     }
 
     /// Shows what `print` writes, with no aliases.

@@ -8,6 +8,7 @@ use std::fmt::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::definitions::Aliasable;
+use super::print_element::Style;
 use super::printer::Mention;
 use super::{Parser, Printer};
 use crate::param::{Def, SubElement};
@@ -31,6 +32,21 @@ impl Printer {
         (printer.options.elide_elements_above, printer.options.irdl_dialect) = (None, None);
         printer.kinds = Some(Vec::new());
         printer
+    }
+
+    /// In a rehearsal, writes an alias for a deep symbol far inside, and tells whether it did. The
+    /// symbol has had its own rehearsal, and to repeat that at each level would take quadratic time.
+    pub(super) fn abridge(&mut self, symbol: SubElement) -> bool {
+        const LEVELS_IN_FULL: u32 = 2;
+        const SHALLOW: u32 = 8;
+        let is_abridged =
+            self.kinds.is_some() && self.level > LEVELS_IN_FULL && symbol.depth() > SHALLOW;
+        if is_abridged {
+            self.mention(Mention::Alias(symbol, Style::Full));
+            // The symbol ends in a bracket, which runs into no token.
+            self.text(" ");
+        }
+        is_abridged
     }
 
     /// What an [`understudy`](Self::understudy) has written.

@@ -12,6 +12,7 @@ use std::cell::RefCell;
 
 use super::Printer;
 use super::definitions::Aliasable;
+use super::dialect_symbol::group_length;
 use super::print_element::Style;
 use crate::context::{Context, lock};
 use crate::param::SubElement;
@@ -23,6 +24,8 @@ pub(crate) struct Spelling {
     pub(super) form: Form,
     /// Whether its `!dialect.name` or `#dialect.name` can be left out.
     pub(super) may_strip: bool,
+    /// Whether its angle brackets pair up, so that the end of a symbol around it can be found.
+    pub(super) is_balanced: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +37,8 @@ pub(super) enum Form {
     Generic,
 }
 
-const AS_DECLARED: Spelling = Spelling { form: Form::Declared, may_strip: true };
+const AS_DECLARED: Spelling =
+    Spelling { form: Form::Declared, may_strip: true, is_balanced: false };
 
 thread_local! {
     /// The spellings on trial. A verifier that shows its instance in a message finds it here too.
@@ -68,17 +72,19 @@ impl Printer {
         if instance.node().depth as usize > MAX_DEPTH {
             return AS_DECLARED;
         }
-        let mut forms = [Form::Declared, Form::Careful, Form::Generic].into_iter();
-        match forms.find(|&form| self.reads_back(instance, form, Style::Full)) {
-            Some(form @ Form::Generic) => Spelling { form, may_strip: false },
-            Some(form) => {
-                Spelling { form, may_strip: self.reads_back(instance, form, Style::Stripped) }
-            }
-            None => AS_DECLARED,
+        let passed = |form| Some((form, self.rehearse(instance, form, Style::Full)?));
+        let forms = [Form::Declared, Form::Careful, Form::Generic];
+        let Some((form, text)) = forms.into_iter().find_map(passed) else { return AS_DECLARED };
+        Spelling {
+            form,
+            may_strip: form != Form::Generic
+                && self.rehearse(instance, form, Style::Stripped).is_some(),
+            is_balanced: group_length(format!("<{text}>").as_bytes()) == Some(text.len() + 2),
         }
     }
 
-    fn reads_back<H: Aliasable>(&self, instance: H, form: Form, style: Style) -> bool {
+    /// The text of `instance` in this form, if it is read back.
+    fn rehearse<H: Aliasable>(&self, instance: H, form: Form, style: Style) -> Option<String> {
         struct Trial;
         impl Drop for Trial {
             fn drop(&mut self) {
@@ -87,15 +93,17 @@ impl Printer {
         }
 
         ON_TRIAL
-            .with_borrow_mut(|all| all.push((instance.into(), Spelling { form, may_strip: true })));
+            .with_borrow_mut(|all| all.push((instance.into(), Spelling { form, ..AS_DECLARED })));
         let (_trial, mut printer) = (Trial, self.understudy());
         printer.without_alias(instance.into(), style);
-        printer.into_rehearsal().passes(&Context::empty(), |mut p| {
+        let rehearsal = printer.into_rehearsal();
+        let passes = rehearsal.passes(&Context::empty(), |mut p| {
             let read = match style {
                 Style::Stripped => H::parse_stripped(&mut p, instance.node().def),
                 _ => H::parse(&mut p),
             };
             read.is_ok_and(|read| read == instance) && p.at_end()
-        })
+        });
+        passes.then_some(rehearsal.text)
     }
 }
