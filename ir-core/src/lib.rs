@@ -5,83 +5,114 @@
 
 extern crate self as ir_core;
 
-mod affine;
 pub mod analysis;
-mod attrs;
 pub mod bufferize;
-mod builtin;
-mod constraint;
-mod context;
-mod control;
 mod conversion;
-mod diagnostic;
-mod interface;
+mod data;
 mod intern;
 mod ir;
-mod location;
 mod number;
-mod op;
 #[cfg(feature = "output-file")]
 mod output_file;
-mod param;
 mod pass;
 pub mod prelude;
-mod resources;
 mod rewrite;
 mod shape;
 pub mod stack;
-mod syntax;
-mod text;
-pub mod traits;
 mod transforms;
-mod types;
-mod verify;
 
-pub use ir_macros::*;
+pub use ir_macros::{attribute, dialect, extension, interface, model, op, pass, pattern, ty};
 
-pub use self::affine::*;
-pub use self::attrs::*;
 pub use self::bufferize::Bufferizable;
-pub use self::builtin::*;
-pub use self::constraint::*;
-pub use self::context::hooks;
-pub use self::context::{Action, Context, Dialect, DialectDef, DialectRegistry, DynamicDialect};
-pub use self::context::{Extension, Kind, ThreadPool, ThreadPoolBuilder, Threading};
-pub use self::control::*;
-pub use self::conversion::*;
-pub use self::diagnostic::*;
-pub use self::interface::{AsAttr, AsType, DialectInterfaces, ImplementedBy, Implementor};
-pub use self::interface::{Interface, Model};
-pub use self::ir::*;
-pub use self::location::*;
-pub use self::number::*;
-pub use self::op::{AsOp, BuildOp, OpDef, OpHandle, OpState, shapes_are_compatible};
-pub use self::op::{AttrField, OperandField, RegionField, ResultField, SuccessorField, TypeField};
-pub use self::op::{Effect, EffectKind, Effects, Folded, MemoryEffects, Mixed};
+pub use self::conversion::{
+    Conversion, ConversionPattern, ConversionTarget, Converter, FieldValues, IntoConversionPattern,
+    TypeConverter, structural,
+};
+pub use self::data::affine::{
+    AffineConstraint, AffineExpr, AffineKind, AffineMap, AffineOperator, IntegerSet,
+};
+pub use self::data::attrs::{
+    AffineMapAttr, Array, ArrayAttr, Attr, AttrKind, DenseArrayAttr, DenseBytes, DenseElementsAttr,
+    DenseResourceAttr, DictionaryAttr, DistinctAttr, FlatSymbolRef, FloatAttr, IntegerAttr,
+    IntegerSetAttr, List, LocationAttr, NamedAttr, NonNegative, OpaqueAttr, Positive, PowerOfTwo,
+    Scalar, SparseElementsAttr, StridedLayoutAttr, StringAttr, SymbolName, SymbolRefAttr, TypeAttr,
+    TypeOf, TypedAttr, Unit, UnitAttr, ValueOf,
+};
+pub use self::data::constraint::{
+    And, AnyFloat, AnyInteger, AnyMemRef, AnyType, BF16, F16, F32, F64, HandleOf, I1, I8, I16, I32,
+    I64, Index, Like, MemRef, Not, Or, Rank, RankedTensor, Shaped, SignlessInteger, StaticShape,
+    Tensor, TypeConstraint, Vector,
+};
+pub use self::data::diagnostic::{Diagnostic, Error, Result, Severity, Sources};
+pub use self::data::location::{FileRange, Location, LocationKind};
+pub use self::data::param::{
+    AttrDef, Enum, EnumDef, Keyword, Lend, Param, ParamSyntax, Replacer, StoredAsInteger,
+    SubElement, TypeDef,
+};
+pub use self::data::resources::{Blob, ExternalResource, ResourceValue, Resources};
+pub use self::data::text::{
+    CommaList, Edges, Number, NumberKind, Parser, PrintCommas, PrintOptions, Printer,
+};
+pub use self::data::types::{
+    ComplexType, DYNAMIC, FloatType, FunctionType, IndexType, IntegerType, MemRefType, NoneType,
+    OpaqueType, RankedTensorType, ShapedType, Signedness, TupleType, Type, UnrankedMemRefType,
+    UnrankedTensorType, VectorType,
+};
+pub use self::ir::builtin::{
+    Builtin, Module, ModuleBuilder, UnrealizedConversionCast, UnrealizedConversionCastBuilder,
+};
+pub use self::ir::context::{
+    Action, Context, Dialect, DialectDef, DialectRegistry, DynamicDialect, Extension, HandlerGuard,
+    Kind, ThreadPool, ThreadPoolBuilder, Threading, hooks,
+};
+pub use self::ir::control::{
+    CallLike, Callee, FunctionLike, LoopBounds, LoopLike, RegionBranch, RegionEdge, check_types,
+};
+pub use self::ir::interface::{
+    AsAttr, AsType, DialectInterfaces, ImplementedBy, Implementor, Interface, Model,
+};
+pub use self::ir::op::{
+    AsOp, AttrField, BuildOp, Effect, EffectKind, Effects, Folded, MemoryEffects, Mixed, OpDef,
+    OpHandle, OpState, OperandField, RegionField, ResultField, SuccessorField, TypeField,
+    shapes_are_compatible,
+};
+pub use self::ir::storage::{
+    Block, BlockOps, Change, Definition, Id, InsertPoint, Ir, Mapping, Op, Region, Rewriter,
+    SideTable, Use, Value, Walk,
+};
+pub use self::ir::syntax::{
+    Argument, Names, OpParser, OpPrinter, OpSyntax, ParseOptions, RegionStyle, ValueName,
+    directives,
+};
+pub use self::ir::traits;
+pub use self::ir::traits::OpTrait;
+pub use self::ir::verify::Dominance;
+pub use self::number::{Float, FloatFormat, Int, LiteralError, MAX_DECIMAL_DIGITS, Rounding};
 #[cfg(feature = "output-file")]
 pub use self::output_file::OutputFile;
-pub use self::param::{AttrDef, Enum, EnumDef, Keyword, Lend, Param, ParamSyntax, Replacer};
-pub use self::param::{StoredAsInteger, SubElement, TypeDef};
-pub use self::pass::{Analysis, DeclaredPass, OptionDef, OptionValue, Pass, PassDef, PassFilter};
-pub use self::pass::{PassManager, PassState, Pipeline, Timing};
-pub use self::resources::*;
+pub use self::pass::{
+    Analysis, DeclaredPass, OptionDef, OptionValue, Pass, PassDef, PassFilter, PassManager,
+    PassState, Pipeline, Timing,
+};
 pub use self::rewrite::{Greedy, IntoPattern, Pattern, PatternDef, PatternRoot, PatternSet};
-pub use self::shape::*;
-pub use self::syntax::*;
-pub use self::text::*;
-pub use self::traits::OpTrait;
-pub use self::transforms::*;
-pub use self::types::*;
-pub use self::verify::{Dominance, check_types};
+pub use self::shape::{
+    CreateCast, DimLike, Extent, Measure, MixedField, NonZeroRank, Reassociation, Regrouping,
+    Regroups, ResultSizes, Slice, SliceFields, SliceLike, check_dynamic_sizes, check_indices,
+    check_output_shape, check_shape_operand, dropped_dims, without_dropped,
+};
+pub use self::transforms::{
+    ApplyPatterns, Canonicalize, Cse, Inline, Inlining, ReconcileUnrealizedCasts,
+    RegionSimplification, SymbolDce, ViewOpGraph,
+};
 
 /// The tables that the macros fill, for code that reads declarations or makes them at run time.
 pub mod descriptor {
-    pub use crate::op::def::{Access, Arity, OpCheck, OpDecl, OpForm, PropertyDef, RegionDef};
-    pub use crate::op::def::{Relation, Storage, SuccessorDef, TraitDef, ValueDef};
-    pub use crate::op::format::FormatElement;
-    pub use crate::op::infer::{ComputedTypes, FieldTypes, IntoTypes, Types};
-    pub use crate::op::state::Draft;
-    pub use crate::param::{Def, Element, Node, ParamDef, Parametric, Syntax};
+    pub use crate::data::param::{Def, Element, Node, ParamDef, Parametric, Syntax};
+    pub use crate::ir::op::def::{Access, Arity, OpCheck, OpDecl, OpForm, PropertyDef, RegionDef};
+    pub use crate::ir::op::def::{Relation, Storage, SuccessorDef, TraitDef, ValueDef};
+    pub use crate::ir::op::format::FormatElement;
+    pub use crate::ir::op::infer::{ComputedTypes, FieldTypes, IntoTypes, Types};
+    pub use crate::ir::op::state::Draft;
 }
 
 /// What generated code names. None of it is public API.
@@ -92,11 +123,11 @@ pub mod __private {
     pub use linkme;
 
     pub use crate::bufferize::options::{IR_CORE_SETUPS, Setup};
-    pub use crate::context::{IR_CORE_DIALECTS, IR_CORE_EXTENSIONS};
-    pub use crate::interface::IR_CORE_MODELS;
-    pub use crate::op::def::IR_CORE_OPS;
-    pub use crate::op::hook::NoHookTraits;
-    pub use crate::param::{IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS, case_fits};
+    pub use crate::data::param::{IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS, case_fits};
+    pub use crate::ir::context::{IR_CORE_DIALECTS, IR_CORE_EXTENSIONS};
+    pub use crate::ir::interface::IR_CORE_MODELS;
+    pub use crate::ir::op::def::IR_CORE_OPS;
+    pub use crate::ir::op::hook::NoHookTraits;
     pub use crate::pass::IR_CORE_PASSES;
-    pub use crate::rewrite::IR_CORE_PATTERNS;
+    pub use crate::rewrite::{Canonicalizer, IR_CORE_CANONICALIZERS, IR_CORE_PATTERNS};
 }

@@ -3,6 +3,7 @@
 mod context;
 mod ir;
 mod language;
+mod layers;
 mod numbers;
 mod properties;
 mod random;

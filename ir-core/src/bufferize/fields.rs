@@ -1,9 +1,12 @@
 //! The bufferization model that follows from an op's field annotations.
 
 use super::{Access, BufferRewriter, Bufferizable, Layout, Origin, View};
-use crate::descriptor::{Arity, Relation, Storage, ValueDef};
-use crate::op::layout::{Sizing, sizes_attr};
-use crate::{AsOp, Ir, Op, OpState, OperandField, Result, ResultField, Type, TypeField, Value};
+use crate::data::diagnostic::Result;
+use crate::data::types::{MemRefType, Type};
+use crate::ir::op::def::{Arity, Relation, Storage, ValueDef};
+use crate::ir::op::layout::{Sizing, sizes_attr};
+use crate::ir::op::{AsOp, OpState, OperandField, ResultField, TypeField};
+use crate::ir::storage::{Ir, Op, Value};
 
 /// The model of an op that has none of its own.
 pub(super) struct FromFields(Op);
@@ -117,7 +120,7 @@ pub(super) fn accepts(op: Op, ir: &Ir, operand: usize, buffer: Type) -> bool {
     let Some((OperandField(index), field)) = OperandField::holding(op, ir, operand) else {
         return true;
     };
-    let Some(ranked) = buffer.cast::<crate::MemRefType>() else { return true };
+    let Some(ranked) = buffer.cast::<MemRefType>() else { return true };
     let Ok(plain) = Layout::Identity.buffer_type(buffer, buffer.memory_space()) else {
         return true;
     };
@@ -209,7 +212,7 @@ impl BufferRewriter<'_> {
         for index in 0..op.def(self).decl().operands.len() as u8 {
             let tied = is_tied(op, self, index).then(|| OperandField(index).range(op, self));
             for operand in &mut operands[tied.unwrap_or_default()] {
-                if let Some(ty) = operand.ty(self).cast::<crate::MemRefType>() {
+                if let Some(ty) = operand.ty(self).cast::<MemRefType>() {
                     *operand = self.cast(*operand, ty.with_dynamic_layout().into())?;
                 }
             }

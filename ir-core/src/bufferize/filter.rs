@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{Dialect, Ir, Op, OpHandle};
+use crate::ir::context::Dialect;
+use crate::ir::op::OpHandle;
+use crate::ir::storage::{Ir, Op};
 
 type Predicate = dyn Fn(Op, &Ir) -> bool + Send + Sync;
 

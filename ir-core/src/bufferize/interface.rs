@@ -2,8 +2,15 @@
 
 use std::ops::Range;
 
+use ir_macros::interface;
+
 use super::{Access, BufferRewriter, Options, fields};
-use crate::{Ir, Mixed, Result, Rewriter, Slice, Type, Value, interface};
+use crate::data::attrs::Attr;
+use crate::data::diagnostic::Result;
+use crate::data::types::Type;
+use crate::ir::op::Mixed;
+use crate::ir::storage::{Ir, Rewriter, Value};
+use crate::shape::Slice;
 
 /// How an op on tensors becomes an op on buffers.
 ///
@@ -35,7 +42,7 @@ pub trait Bufferizable {
     }
 
     /// The memory space that the op asks for a result that it allocates.
-    fn memory_space(&self, _ir: &Ir) -> Option<crate::Attr> {
+    fn memory_space(&self, _ir: &Ir) -> Option<Attr> {
         None
     }
 

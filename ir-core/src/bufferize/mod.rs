@@ -16,5 +16,5 @@ pub use self::interface::{Bufferizable, IndexSum, Insertion, Origin, View};
 pub use self::options::{Builders, Layout, MemorySpace, Options};
 pub use self::rewriter::{BufferRewriter, Deferred};
 pub use self::state::State;
-pub use crate::Slice;
-pub use crate::descriptor::Access;
+pub use crate::ir::op::def::Access;
+pub use crate::shape::Slice;

@@ -2,12 +2,18 @@
 
 use std::sync::{Arc, LazyLock};
 
+use ir_macros::attribute;
 use linkme::distributed_slice;
 
 use super::fields::FromFields;
 use super::{BufferRewriter, Bufferizable, OpFilter, State};
-use crate::{Attr, Error, Ir, MemRefType, Mixed, Op, RankedTensorType, Result, Rewriter, Type};
-use crate::{UnrankedMemRefType, Value, attribute, bail};
+use crate::bail;
+use crate::data::attrs::Attr;
+use crate::data::diagnostic::{Error, Result};
+use crate::data::types::{MemRefType, RankedTensorType, Type, UnrankedMemRefType};
+use crate::ir::context::{Context, DialectDef};
+use crate::ir::op::Mixed;
+use crate::ir::storage::{Definition, Ir, Op, Rewriter, Value};
 
 /// Where a change to the options was declared, and the change.
 pub type Setup = ((&'static str, u32), fn(&mut Options));
@@ -156,7 +162,7 @@ pub struct Options {
     /// What builds casts, sizes and the ops between tensors and buffers.
     pub builders: Builders,
     /// The dialects whose ops bufferization creates. They are loaded before it starts.
-    pub creates: Vec<&'static crate::DialectDef>,
+    pub creates: Vec<&'static DialectDef>,
     allocate: Arc<Allocate>,
     deallocate: Arc<Deallocate>,
     copy: Arc<CopyBuffer>,
@@ -245,7 +251,7 @@ impl Options {
     }
 
     /// Loads the dialects that it [`creates`](Self::creates), which threads at work cannot do.
-    pub fn load_dialects(&self, context: &crate::Context) -> Result {
+    pub fn load_dialects(&self, context: &Context) -> Result {
         self.creates.iter().try_for_each(|&dialect| context.load_def(dialect))
     }
 
@@ -307,7 +313,7 @@ impl Options {
             return Ok(Mixed::index(size));
         }
         for _ in 0..LONGEST_CHAIN {
-            let crate::Definition::Result(op, index) = tensor.definition(rw) else { break };
+            let Definition::Result(op, index) = tensor.definition(rw) else { break };
             match self.model(op, rw)?.map(|model| model.origin(rw, index)) {
                 Some(super::Origin::InPlace(dest)) => tensor = op.operands(rw)[dest],
                 _ => break,

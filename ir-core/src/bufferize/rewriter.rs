@@ -6,7 +6,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Options, State};
-use crate::{Ir, MemRefType, Result, Rewriter, SideTable, Type, Value, bail};
+use crate::bail;
+use crate::data::diagnostic::Result;
+use crate::data::types::{MemRefType, Type};
+use crate::ir::storage::{Ir, Rewriter, SideTable, Value};
 
 /// An edit of the module or the state, made once all functions are bufferized.
 pub type Deferred = Box<dyn FnOnce(&mut Ir, &mut State) -> Result + Send>;

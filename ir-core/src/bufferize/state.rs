@@ -6,7 +6,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::Options;
-use crate::{Result, bail};
+use crate::bail;
+use crate::data::diagnostic::Result;
 
 /// One value of each type that a dialect or a caller keeps for the length of one bufferization.
 ///

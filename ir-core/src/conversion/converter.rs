@@ -4,7 +4,9 @@ use std::ops::{Deref, DerefMut};
 
 use super::TypeConverter;
 use super::glue::Glue;
-use crate::{AsOp, Block, BuildOp, InsertPoint, Op, OperandField, Region, Rewriter, Type, Value};
+use crate::data::types::Type;
+use crate::ir::op::{AsOp, BuildOp, OperandField};
+use crate::ir::storage::{Block, InsertPoint, Op, Region, Rewriter, Value};
 
 /// A [`Rewriter`], to which it derefs, that knows what values were converted to, and that can
 /// replace a value with values of other types.

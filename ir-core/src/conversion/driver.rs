@@ -3,8 +3,12 @@
 use super::glue::Glue;
 use super::pattern::Convert;
 use super::{ConversionTarget, Converter, IntoConversionPattern, TypeConverter};
+use crate::data::diagnostic::{Error, Result};
+use crate::data::location::Location;
+use crate::data::types::Type;
+use crate::ir::op::AsOp;
+use crate::ir::storage::{Change, Ir, Op, Rewriter, SideTable};
 use crate::rewrite::{Rule, RuleTable, run_as_action};
-use crate::{AsOp, Change, Error, Ir, Location, Op, Result, Rewriter, SideTable, Type};
 
 /// A type converter, a target and the patterns that lead there.
 ///

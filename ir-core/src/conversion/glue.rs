@@ -3,8 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::TypeConverter;
+use crate::data::types::Type;
+use crate::ir::builtin::UnrealizedConversionCast as Cast;
+use crate::ir::op::AsOp;
+use crate::ir::storage::{InsertPoint, Ir, Op, Rewriter, Value};
 use crate::transforms::reconcile_casts;
-use crate::{AsOp, InsertPoint, Ir, Op, Rewriter, Type, UnrealizedConversionCast as Cast, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Direction {

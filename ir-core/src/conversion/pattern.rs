@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Converter;
-use crate::rewrite::Rule;
-use crate::{Op, Pattern, PatternRoot};
+use crate::ir::storage::Op;
+use crate::rewrite::{Pattern, PatternRoot, Rule};
 
 pub(super) type Convert = dyn Fn(Op, &mut Converter<'_>) -> Option<()> + Send + Sync;
 

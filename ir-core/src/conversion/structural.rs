@@ -1,9 +1,17 @@
 //! Patterns for the ops that only hand values on, whatever their dialect.
 
+use ir_macros::{interface, op, pattern, ty};
+
 use super::{Converter, TypeConverter};
-use crate::descriptor::{Arity, ValueDef};
-use crate::op::layout::{Sizing, sizes_attr};
-use crate::prelude::*;
+use crate::conversion::Conversion;
+use crate::data::attrs::NamedAttr;
+use crate::data::types::{FunctionType, Type};
+use crate::ir::control::{CallLike, Callee, FunctionLike, RegionBranch};
+use crate::ir::op::def::{Arity, ValueDef};
+use crate::ir::op::layout::{Sizing, sizes_attr};
+use crate::ir::op::{AsOp, OpState, OperandField, ResultField};
+use crate::ir::storage::{Ir, Op, Rewriter, Value};
+use crate::ir::traits::{ReturnLike, Symbol};
 
 impl Conversion<'_> {
     /// Adds the patterns for functions, calls, branches and returns.

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Dialect, Ir, Op, OpDef, OpHandle};
+use crate::ir::context::Dialect;
+use crate::ir::op::{OpDef, OpHandle};
+use crate::ir::storage::{Ir, Op};
 
 type Test<'a> = Box<dyn Fn(Op, &Ir) -> bool + Send + Sync + 'a>;
 

@@ -1,6 +1,8 @@
 //! What types become, and how values cross between the old types and the new.
 
-use crate::{Block, FunctionType, Ir, Op, Rewriter, Type, TypeConstraint, Value};
+use crate::data::constraint::TypeConstraint;
+use crate::data::types::{FunctionType, Type};
+use crate::ir::storage::{Block, Ir, Op, Rewriter, Value};
 
 type TypeRule = dyn Fn(Type, &TypeConverter) -> Option<Vec<Type>> + Send + Sync;
 type Materialization =

@@ -3,7 +3,10 @@
 use linkme::distributed_slice;
 
 use super::PassState;
-use crate::{Context, DialectDef, Ir, Op, OpDef, Result};
+use crate::data::diagnostic::Result;
+use crate::ir::context::{Context, DialectDef};
+use crate::ir::op::OpDef;
+use crate::ir::storage::{Ir, Op};
 
 /// Every linked pass, in no particular order.
 #[distributed_slice]

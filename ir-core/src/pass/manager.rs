@@ -6,7 +6,11 @@ use std::time::Instant;
 
 use super::pipeline::{Step, find_pass};
 use super::{Pass, PassState, Pipeline, Timing};
-use crate::{Ir, Location, Op, PrintOptions, Result, bail};
+use crate::bail;
+use crate::data::diagnostic::Result;
+use crate::data::location::Location;
+use crate::data::text::PrintOptions;
+use crate::ir::storage::{Ir, Op};
 
 /// Which passes the IR is printed around.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,8 @@
 //! The values of pass options, in MLIR's syntax: `name=value`, apart by spaces.
 
-use crate::{Enum, Error, Result, bail, ensure};
+use crate::data::diagnostic::{Error, Result};
+use crate::data::param::Enum;
+use crate::{bail, ensure};
 
 /// A type that an option of a pass can have.
 #[diagnostic::on_unimplemented(

@@ -2,8 +2,11 @@
 
 use super::option::{group_length, split};
 use super::{IR_CORE_PASSES, Pass, PassDef};
-use crate::context::nearest;
-use crate::{Context, Error, Module, OpHandle, Result, bail, ensure};
+use crate::data::diagnostic::{Error, Result};
+use crate::ir::builtin::Module;
+use crate::ir::context::{Context, nearest};
+use crate::ir::op::OpHandle;
+use crate::{bail, ensure};
 
 /// Passes to run on an op, and pipelines to run on the ops directly in it.
 ///

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Ir, Op};
+use crate::ir::storage::{Ir, Op};
 
 /// Facts about an op and what is in it, which passes share until one of them changes the IR.
 pub trait Analysis: Any + Send + Sync {

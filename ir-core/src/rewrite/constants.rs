@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::traits::ConstantLike;
-use crate::{Block, InsertPoint, Ir, Op, Rewriter};
+use crate::ir::storage::{Block, InsertPoint, Ir, Op, Rewriter};
+use crate::ir::traits::ConstantLike;
 
 /// Merges and hoists the constants among `ops`, which are in `scope` and in the order of the text.
 pub(super) fn hoist(scope: Op, ops: &[Op], ir: &mut Ir) {

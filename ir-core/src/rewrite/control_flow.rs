@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Block, Definition, Ir, Op, Region, Rewriter, SideTable, Value};
+use crate::ir::storage::{Block, Definition, Ir, Op, Region, Rewriter, SideTable, Value};
 
 /// The regions of `ops` that have more than one block.
 pub(super) fn branching_regions(ops: impl Iterator<Item = Op>, ir: &Ir) -> Vec<Region> {

@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use crate::hooks::MaterializeConstant;
-use crate::traits::{Commutative, ConstantLike, Idempotent, Involution};
-use crate::{AsOp, BuildOp, Folded, InsertPoint, Ir, Mixed, Op, Rewriter, Value};
+use crate::ir::context::hooks::MaterializeConstant;
+use crate::ir::op::{AsOp, BuildOp, Folded, Mixed};
+use crate::ir::storage::{InsertPoint, Ir, Op, Rewriter, Value};
+use crate::ir::traits::{Commutative, ConstantLike, Idempotent, Involution};
 
 type Values = SmallVec<[Value; 2]>;
 

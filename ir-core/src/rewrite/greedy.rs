@@ -9,7 +9,11 @@ use super::control_flow::{branching_regions, erase_dead_values, erase_unreachabl
 use super::pattern::Rewrite;
 use super::worklist::Worklist;
 use super::{PatternSet, RuleTable, constants, fold, run_as_action};
-use crate::{Change, Context, Diagnostic, Error, Ir, Location, Op, OpDef, Result, Rewriter};
+use crate::data::diagnostic::{Diagnostic, Error, Result, Severity};
+use crate::data::location::Location;
+use crate::ir::context::Context;
+use crate::ir::op::OpDef;
+use crate::ir::storage::{Change, Ir, Op, Rewriter};
 
 /// The greedy driver: a set of patterns, ready to be applied, and its settings.
 ///
@@ -211,7 +215,7 @@ impl<'a> Run<'a> {
         }
         if !is_expected {
             let mut warning = Diagnostic::from(error);
-            warning.severity = crate::Severity::Warning;
+            warning.severity = Severity::Warning;
             self.context.emit(warning);
         }
         Ok(true)

@@ -10,6 +10,7 @@ mod worklist;
 
 pub use self::greedy::Greedy;
 pub use self::pattern::{
-    IR_CORE_PATTERNS, IntoPattern, Pattern, PatternDef, PatternRoot, PatternSet,
+    Canonicalizer, IR_CORE_CANONICALIZERS, IR_CORE_PATTERNS, IntoPattern, Pattern, PatternDef,
+    PatternRoot, PatternSet,
 };
 pub(crate) use self::table::{Rule, RuleTable, run_as_action};

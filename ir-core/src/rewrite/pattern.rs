@@ -5,11 +5,20 @@ use std::sync::Arc;
 use linkme::distributed_slice;
 
 use super::table::Rule;
-use crate::{Context, DialectDef, Op, OpDef, OpHandle, Rewriter};
+use crate::ir::context::{Context, DialectDef};
+use crate::ir::op::{OpDef, OpHandle};
+use crate::ir::storage::{Op, Rewriter};
 
 /// Every linked `#[pattern]` that is not generic and is no conversion, in no particular order.
 #[distributed_slice]
 pub static IR_CORE_PATTERNS: [PatternDef];
+
+/// An op, and what adds the patterns in its `canonicalize(..)` to a set.
+pub type Canonicalizer = (&'static OpDef, fn(&mut PatternSet));
+
+/// The canonicalizers of all linked ops, in no particular order.
+#[distributed_slice]
+pub static IR_CORE_CANONICALIZERS: [Canonicalizer];
 
 /// What `#[pattern]` registers. Nothing else makes one, so it may gain fields.
 #[derive(Clone, Copy)]
@@ -142,9 +151,12 @@ impl PatternSet {
     /// The canonicalization patterns of the dialects that are loaded in `context`.
     pub fn canonical(context: &Context) -> Self {
         let mut set = Self::new();
-        let of_ops = context.registered_ops().into_iter().filter_map(|op| op.decl.canonicalize);
-        of_ops.for_each(|add| add(&mut set));
         let loaded = context.loaded_dialects();
+        let is_loaded = |op: &OpDef| op.dialect().is_some_and(|dialect| loaded.contains(&dialect));
+        let mut of_ops: Vec<_> =
+            IR_CORE_CANONICALIZERS.iter().filter(|it| is_loaded(it.0)).collect();
+        of_ops.sort_by_key(|(op, _)| op.name());
+        of_ops.iter().for_each(|(_, add)| add(&mut set));
         set.add_linked(|def| def.canonicalizes.is_some_and(|dialect| loaded.contains(&dialect)));
         set
     }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Context, Ir, Op, OpDef};
+use crate::ir::context::Context;
+use crate::ir::op::OpDef;
+use crate::ir::storage::{Ir, Op};
 
 /// What rewrite and conversion patterns have in common.
 pub(crate) struct Rule<F: ?Sized> {

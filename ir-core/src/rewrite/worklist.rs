@@ -1,6 +1,6 @@
 //! The ops that the greedy driver is still to look at.
 
-use crate::{Change, Ir, Op, SideTable};
+use crate::ir::storage::{Change, Ir, Op, SideTable};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Mark {

@@ -1,8 +1,11 @@
 //! Which tensors and memrefs can be cast to which, and how static facts get past casts.
 
-use crate::traits::ShapeCast;
-use crate::{AsOp, Extent, Folded, InsertPoint, Ir, MemRefType, Mixed, Op, OperandField};
-use crate::{RankedTensorType, Rewriter, ShapedType, Type, Value};
+use crate::data::attrs::Attr;
+use crate::data::types::{MemRefType, RankedTensorType, ShapedType, Type};
+use crate::ir::op::{AsOp, Folded, Mixed, OperandField};
+use crate::ir::storage::{InsertPoint, Ir, Op, Rewriter, Value};
+use crate::ir::traits::ShapeCast;
+use crate::shape::Extent;
 
 impl Type {
     /// Whether a tensor or memref of this type could, at run time, have the type `other` too. Where
@@ -39,7 +42,7 @@ fn agree(a: Type, b: Type, fits: fn(Extent, Extent) -> bool) -> bool {
         && a.cast::<MemRefType>().zip(b.cast::<MemRefType>()).is_none_or(layouts_fit)
 }
 
-fn encoding(ty: Type) -> Option<crate::Attr> {
+fn encoding(ty: Type) -> Option<Attr> {
     ty.cast::<RankedTensorType>()?.encoding()
 }
 

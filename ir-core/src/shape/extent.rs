@@ -2,7 +2,7 @@
 
 use std::{fmt, iter, ops};
 
-use crate::DYNAMIC;
+use crate::data::types::DYNAMIC;
 
 /// A size, stride or offset, which may be [`DYNAMIC`]. So is a sum or product that is unknown or
 /// does not fit; but zero times anything is zero.

@@ -1,6 +1,11 @@
 //! A list of constants and values that an op keeps in two fields.
 
-use crate::{AttrField, DYNAMIC, Ir, Mixed, Op, OperandField, Result, ensure};
+use crate::data::attrs::IntegerAttr;
+use crate::data::diagnostic::Result;
+use crate::data::types::DYNAMIC;
+use crate::ensure;
+use crate::ir::op::{AttrField, Mixed, OperandField};
+use crate::ir::storage::{Ir, Op};
 
 /// An attribute of constants, and the operands that its [`DYNAMIC`] entries stand for. It is what
 /// `custom<DynamicIndexList>` spells.
@@ -58,7 +63,7 @@ impl Mixed {
     pub fn to_static(self) -> i64 {
         match self {
             Self::Attr(attr) => {
-                attr.cast::<crate::IntegerAttr>().and_then(|it| it.to_i64()).unwrap_or(DYNAMIC)
+                attr.cast::<IntegerAttr>().and_then(|it| it.to_i64()).unwrap_or(DYNAMIC)
             }
             Self::Value(_) => DYNAMIC,
         }

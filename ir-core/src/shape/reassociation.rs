@@ -3,7 +3,14 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::{ArrayAttr, Attr, AttrKind, DYNAMIC, Extent, Ir, Mixed, Result, ensure};
+use crate::data::attrs::{ArrayAttr, Attr, AttrKind};
+use crate::data::diagnostic::Result;
+use crate::data::text::Edges;
+use crate::data::types::DYNAMIC;
+use crate::ensure;
+use crate::ir::op::Mixed;
+use crate::ir::storage::Ir;
+use crate::shape::Extent;
 
 /// `[[0, 1], [2]]`: for each dimension of a collapsed shape, those of the expanded shape that it
 /// stands for. The groups are never empty, and count up from zero. Rank zero has no group.
@@ -147,7 +154,7 @@ impl AttrKind for Reassociation {
         "groups of dimensions that count up from zero, such as [[0, 1], [2]]".into()
     }
 
-    fn edges() -> crate::Edges {
+    fn edges() -> Edges {
         ArrayAttr::edges()
     }
 }

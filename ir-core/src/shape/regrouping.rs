@@ -1,6 +1,11 @@
 //! What two ops that split or merge dimensions come to.
 
-use crate::{DYNAMIC, Extent, Ir, Mixed, Reassociation, Value, interface};
+use ir_macros::interface;
+
+use crate::data::types::DYNAMIC;
+use crate::ir::op::Mixed;
+use crate::ir::storage::{Ir, Value};
+use crate::shape::{Extent, Reassociation};
 
 /// What an `expand_shape` or a `collapse_shape` does.
 #[derive(Clone, Debug)]

@@ -1,11 +1,15 @@
 //! The sizes that tensors and memrefs have at run time.
 
-use crate::descriptor::Storage;
-use crate::{
-    Definition, Folded, Ir, Mixed, Result, ResultField, Rewriter, Type, Value, bail, ensure,
-    interface,
-};
-use crate::{Extent, TypeConstraint};
+use ir_macros::interface;
+
+use crate::data::constraint::TypeConstraint;
+use crate::data::diagnostic::Result;
+use crate::data::types::{DYNAMIC, Type};
+use crate::ir::op::def::Storage;
+use crate::ir::op::{Folded, Mixed, ResultField};
+use crate::ir::storage::{Definition, Ir, Rewriter, Value};
+use crate::shape::Extent;
+use crate::{bail, ensure};
 
 /// How many ops one fold looks back through.
 const LONGEST_CHAIN: usize = 1 << 12;
@@ -80,7 +84,7 @@ impl Value {
     /// The size of dimension `dim`, if the type or the defining op gives it.
     pub fn known_size(self, ir: &Ir, dim: usize) -> Option<Mixed> {
         match *self.ty(ir).shape()?.get(dim)? {
-            crate::DYNAMIC => {
+            DYNAMIC => {
                 self.defining_op(ir)?.interface::<dyn ResultSizes>(ir)?.result_size(ir, self, dim)
             }
             size => Some(Mixed::index(size)),

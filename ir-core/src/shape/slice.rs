@@ -1,8 +1,13 @@
 //! Offsets, sizes and strides, which pick a part of a tensor or memref.
 
-use crate::{
-    AttrField, DYNAMIC, Extent, Ir, Mixed, MixedField, OperandField, Result, ensure, interface,
-};
+use ir_macros::interface;
+
+use crate::data::diagnostic::Result;
+use crate::data::types::DYNAMIC;
+use crate::ensure;
+use crate::ir::op::{AttrField, Mixed, OperandField};
+use crate::ir::storage::{Ir, Value};
+use crate::shape::{Extent, MixedField};
 
 /// A part of a tensor or memref: in each dimension, `size` elements from `offset` on, `stride` apart.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,7 +37,7 @@ impl Slice {
     }
 
     /// The offsets, sizes and strides, each [split](Mixed::split) as an op's fields hold them.
-    pub fn split(&self) -> [(Vec<i64>, Vec<crate::Value>); 3] {
+    pub fn split(&self) -> [(Vec<i64>, Vec<Value>); 3] {
         self.lists().map(Mixed::split)
     }
 
@@ -56,7 +61,7 @@ impl Slice {
     }
 
     /// Whether it is known to be all of `whole`, in the same order.
-    pub fn covers(&self, ir: &Ir, whole: crate::Value) -> bool {
+    pub fn covers(&self, ir: &Ir, whole: Value) -> bool {
         let is_full = |(dim, &size)| whole.has_size(ir, dim, size);
         whole.ty(ir).rank() == Some(self.sizes.len())
             && self.is_leading(ir)

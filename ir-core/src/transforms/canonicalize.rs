@@ -1,9 +1,13 @@
 //! The passes that run the greedy driver.
 
-use crate::PatternDef;
-use crate::context::nearest;
-use crate::prelude::*;
-use crate::rewrite::IR_CORE_PATTERNS;
+use ir_macros::{attribute, op, pass, pattern};
+
+use crate::bail;
+use crate::data::diagnostic::Result;
+use crate::ir::context::{Context, nearest};
+use crate::ir::storage::{Ir, Op};
+use crate::pass::{Pass, PassState};
+use crate::rewrite::{Greedy, IR_CORE_PATTERNS, PatternDef, PatternSet};
 
 /// How much `--canonicalize` does to blocks.
 #[attribute(keyword)]

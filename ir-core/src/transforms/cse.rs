@@ -6,11 +6,16 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
+use ir_macros::{op, pass};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::prelude::*;
-use crate::{Dominance, EffectKind, stack};
+use crate::data::diagnostic::Result;
+use crate::ir::op::EffectKind;
+use crate::ir::storage::{Block, Ir, Op, Region, Rewriter, SideTable, Value};
+use crate::ir::verify::Dominance;
+use crate::pass::{Pass, PassState};
+use crate::stack;
 
 /// Replaces each op with an equal one that has run before it, and removes dead ops.
 #[pass]

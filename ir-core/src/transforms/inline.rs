@@ -3,11 +3,22 @@
 //! Callers go first, and only those that are still reachable, so the work is linear in the output.
 //! One function of each cycle of calls is never inlined, which makes it end.
 
+use ir_macros::{dialect, interface, model, op, pass, ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbol_dce::erase_dead_symbols;
-use crate::prelude::*;
-use crate::{DialectInterfaces, PassManager, Pipeline};
+use crate::data::diagnostic::Result;
+use crate::data::location::Location;
+use crate::data::types::Type;
+use crate::ensure;
+use crate::ir::builtin::Builtin;
+use crate::ir::context::Context;
+use crate::ir::control::{CallLike, FunctionLike, LoopLike, RegionBranch};
+use crate::ir::interface::DialectInterfaces;
+use crate::ir::op::OpState;
+use crate::ir::storage::{Block, InsertPoint, Ir, Mapping, Op, Region, Rewriter, Value};
+use crate::ir::traits::{ReturnLike, SymbolTable};
+use crate::pass::{Pass, PassManager, PassState, Pipeline};
 
 /// A call under more ops than this stays, so that chains of calls do not nest deeper than text may.
 const DEEPEST_CALL: usize = 128;
@@ -39,7 +50,7 @@ pub trait Inlining {
 }
 
 #[model]
-impl Inlining for crate::Builtin {}
+impl Inlining for Builtin {}
 
 /// Replaces calls with the bodies of their functions, and erases the private functions that are no
 /// longer called.

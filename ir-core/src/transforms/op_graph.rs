@@ -2,9 +2,12 @@
 
 use std::fmt::{self, Display, Write};
 
+use ir_macros::{attribute, op, pass, ty};
 use rustc_hash::FxHashMap;
 
-use crate::prelude::*;
+use crate::data::diagnostic::{Error, Result};
+use crate::ir::storage::{Block, Definition, Ir, Op, Value};
+use crate::pass::{Pass, PassState};
 use crate::stack;
 
 /// Logs a Graphviz picture of the ops: a box around each region, and an arrow for each use.

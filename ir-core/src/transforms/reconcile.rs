@@ -1,9 +1,13 @@
 //! Removes the casts that conversions leave between each other.
 
+use ir_macros::{op, pass};
 use rustc_hash::FxHashSet;
 
-use crate::UnrealizedConversionCast as Cast;
-use crate::prelude::*;
+use crate::data::diagnostic::Result;
+use crate::ir::builtin::UnrealizedConversionCast as Cast;
+use crate::ir::op::AsOp;
+use crate::ir::storage::{Ir, Op, Rewriter, Value};
+use crate::pass::{Pass, PassState};
 
 /// Removes chains of `unrealized_conversion_cast` that end with the types they began with.
 #[pass]

@@ -1,9 +1,15 @@
 //! Finds the symbols that can be reached, and erases the others.
 
+use ir_macros::{op, pass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::SubElement;
-use crate::prelude::*;
+use crate::data::attrs::{Attr, StringAttr, SymbolRefAttr};
+use crate::data::diagnostic::Result;
+use crate::data::param::SubElement;
+use crate::ensure;
+use crate::ir::storage::{Ir, Op, Rewriter};
+use crate::ir::traits::{Symbol, SymbolTable};
+use crate::pass::{Pass, PassState};
 
 /// Erases the symbols that are not public and that nothing public leads to.
 #[pass]

@@ -49,7 +49,6 @@ impl Generator<'_> {
             optional("verify_regions", args.verify_regions.as_ref().map(|it| self.verifier(it))),
             optional("fold", args.fold.as_ref().map(|it| self.folder(it))),
             optional("names", args.names.as_ref().map(|it| self.namer(it))),
-            optional("canonicalize", self.canonicalizer()),
         ];
         let syntax = self.syntax();
         quote! {
@@ -193,9 +192,18 @@ impl Generator<'_> {
         })
     }
 
-    fn canonicalizer(&self) -> Option<TokenStream> {
-        let patterns = &self.op.args.canonicalize.0;
-        let set = super::local("set");
-        (!patterns.is_empty()).then(|| quote!(|#set| { #(#set.add(#patterns);)* }))
+    /// The entry that registers the op's `canonicalize`.
+    pub(super) fn canonicalizer(&self) -> Option<TokenStream> {
+        let (core, op, patterns) = (self.core, &self.op.ident, &self.op.args.canonicalize.0);
+        let (set, register) = (super::local("set"), core.register_in("IR_CORE_CANONICALIZERS"));
+        (!patterns.is_empty()).then(|| {
+            quote! {
+                const _: () = {
+                    #register
+                    static PATTERNS: #core::__private::Canonicalizer =
+                        (<#op as #core::OpHandle>::DEF, |#set| { #(#set.add(#patterns);)* });
+                };
+            }
+        })
     }
 }

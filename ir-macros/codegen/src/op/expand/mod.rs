@@ -30,7 +30,8 @@ pub(super) fn op(op: &Op, format: Option<&OpFormat>) -> TokenStream {
     let claim = op.args.dialect.as_ref().map(|dialect| generator.claim_name(dialect));
     let hook = op.args.dialect.as_ref().map(|dialect| generator.call_hook(dialect));
     let (promises, assertions) = (generator.promises(), generator.assert_exact());
-    quote!(#handle #promises #assertions #claim #hook)
+    let canonicalizer = generator.canonicalizer();
+    quote!(#handle #canonicalizer #promises #assertions #claim #hook)
 }
 
 /// Enough of a wrong op that the code which uses it compiles.

@@ -1,0 +1,298 @@
+//! The parser's state, its positions and its errors.
+
+use std::cell::Cell;
+use std::fmt::Display;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Rehearsal;
+use super::definitions::Definitions;
+use crate::data::attrs::{Attr, StringAttr};
+use crate::data::diagnostic::{Error, Result};
+use crate::data::location::{Location, SourceFile};
+use crate::data::param::EnumDef;
+use crate::data::types::Type;
+use crate::ir::context::Context;
+use crate::stack::{self, MAX_DEPTH};
+
+/// Reads tokens, types and attributes from MLIR text.
+///
+/// There is no token stream: the parser always stands at the first byte of the next token, and each
+/// method looks for what it wants there.
+pub struct Parser<'s> {
+    /// The text, up to where the parser may read for now.
+    pub(super) source: &'s str,
+    whole_source: &'s str,
+    pub(super) position: usize,
+    /// Where the last token that was taken ends.
+    pub(super) last_end: usize,
+    pub(super) context: &'s Context,
+    pub(crate) rehearsal: Option<&'s Rehearsal>,
+    file: SourceFile,
+    line: Cell<LineCursor>,
+    depth: usize,
+    /// The type of the typed dialect attribute whose body is being read.
+    pub(super) attr_type: Option<Type>,
+    /// Where flags last left their separator alone, because none of these cases followed it.
+    pub(crate) spare_separator: Option<(usize, &'static EnumDef)>,
+    pub(super) definitions: Definitions<'s>,
+    /// What short spellings such as `tensor<4xf32>` gave when they were first read.
+    pub(super) seen_types: FxHashMap<&'s [u8], Type>,
+    pub(super) seen_attrs: FxHashMap<&'s [u8], Attr>,
+}
+
+/// The last position whose line was asked for. The next one is usually close by.
+#[derive(Clone, Copy)]
+struct LineCursor {
+    position: usize,
+    line: usize,
+    line_start: usize,
+}
+
+/// What a fork has read, besides ops.
+pub(crate) struct Progress {
+    position: usize,
+    line: LineCursor,
+    expanded: usize,
+    stored: usize,
+    has_pending_locations: bool,
+}
+
+impl<'s> Parser<'s> {
+    /// A parser at the start of `source`, whose locations will name `file`.
+    pub fn new(context: &'s Context, source: &'s str, file: &str) -> Self {
+        let mut parser = Self {
+            source,
+            whole_source: source,
+            position: 0,
+            last_end: 0,
+            context,
+            rehearsal: None,
+            file: SourceFile::new(StringAttr::new(file)),
+            line: Cell::new(LineCursor { position: 0, line: 1, line_start: 0 }),
+            depth: 0,
+            attr_type: None,
+            spare_separator: None,
+            definitions: Definitions::new(source.len()),
+            seen_types: FxHashMap::default(),
+            seen_attrs: FxHashMap::default(),
+        };
+        parser.advance(0);
+        parser
+    }
+
+    /// Numbers the source's first line `line`, for a source that is part of a larger file.
+    #[must_use]
+    pub(crate) fn starting_at_line(self, line: usize) -> Self {
+        self.line.set(LineCursor { position: 0, line, line_start: 0 });
+        self
+    }
+
+    /// A parser for `range` of the same text, which knows the names that are defined so far.
+    pub(crate) fn fork_at(&self, range: Range<usize>) -> Self {
+        self.location_at(range.start);
+        Self {
+            position: range.start,
+            line: self.line.clone(),
+            definitions: self.definitions.fork(range.len()),
+            seen_types: FxHashMap::default(),
+            seen_attrs: FxHashMap::default(),
+            ..*self
+        }
+    }
+
+    /// How far this fork has got, unless it has met something that forks cannot read.
+    pub(crate) fn progress(&self) -> Option<Progress> {
+        let Definitions { expanded, stored, has_pending_locations, .. } = self.definitions;
+        let (position, line) = (self.position, self.line.get());
+        let progress = Progress { position, line, expanded, stored, has_pending_locations };
+        (!self.definitions.has_given_up).then_some(progress)
+    }
+
+    /// Goes on from where a fork that started here has got.
+    pub(crate) fn catch_up(&mut self, progress: Progress) {
+        self.position = progress.position;
+        self.line.set(progress.line);
+        self.definitions.expanded += progress.expanded;
+        self.definitions.stored += progress.stored;
+        self.definitions.has_pending_locations |= progress.has_pending_locations;
+    }
+
+    pub(crate) fn source(&self) -> &'s str {
+        self.source
+    }
+
+    /// The context that dialects are loaded into.
+    pub fn context(&self) -> &'s Context {
+        self.rehearsal.inspect(|rehearsal| rehearsal.void());
+        self.context
+    }
+
+    /// The byte offset of the next token.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    /// Goes back or forward to a position that [`Parser::position`] gave.
+    #[inline]
+    pub fn reset(&mut self, position: usize) {
+        self.position = self.source.floor_char_boundary(position);
+    }
+
+    /// Whether only white space and comments are left.
+    pub fn at_end(&self) -> bool {
+        self.position == self.source.len()
+    }
+
+    /// The place of the next token.
+    pub fn location(&self) -> Location {
+        self.location_at(self.position)
+    }
+
+    /// The place of a position. Takes time in proportion to the distance from the last one asked for.
+    pub fn location_at(&self, position: usize) -> Location {
+        let bytes = self.whole_source.as_bytes();
+        let position = position.min(bytes.len());
+        let LineCursor { position: last, mut line, mut line_start } = self.line.get();
+        if position >= last {
+            for offset in memchr::memchr_iter(b'\n', &bytes[last..position]) {
+                (line, line_start) = (line + 1, last + offset + 1);
+            }
+        } else if position < line_start {
+            line -= memchr::memchr_iter(b'\n', &bytes[position..line_start]).count();
+            line_start = memchr::memrchr(b'\n', &bytes[..position]).map_or(0, |at| at + 1);
+        }
+        self.line.set(LineCursor { position, line, line_start });
+        let narrow = |number: usize| u32::try_from(number).unwrap_or(u32::MAX);
+        self.file.at(narrow(line), narrow(position - line_start + 1))
+    }
+
+    /// An error at the next token.
+    #[cold]
+    pub fn error(&self, message: impl Display) -> Error {
+        self.error_at(self.position, message)
+    }
+
+    /// An error at a position.
+    #[cold]
+    pub fn error_at(&self, position: usize, message: impl Display) -> Error {
+        Error::new(message.to_string()).at(self.location_at(position))
+    }
+
+    /// An error that says what was expected, and which token stands there instead.
+    #[cold]
+    pub fn expected(&self, what: impl Display) -> Error {
+        if let Some((_, flags)) = self.spare_separator.filter(|it| it.0 == self.position) {
+            let mut ahead = self.fork_at(self.position..self.position);
+            ahead.advance(1);
+            return ahead.expected(flags.describe());
+        }
+        match self.token_text() {
+            "" => self.error(format_args!("expected {what}, but the input ends here")),
+            token => self.error(format_args!("expected {what}, but found `{token}`")),
+        }
+    }
+
+    /// Puts a failure that has no place yet at `position`.
+    #[inline]
+    pub fn locate<T>(&self, position: usize, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.or_at(self.location_at(position)))
+    }
+
+    /// Runs one level of a recursive grammar, or refuses if the text nests too deeply.
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.is_at_depth_limit() {
+            return Err(self.too_deep(self.position));
+        }
+        self.depth += 1;
+        let result = stack::grow(|| parse(self));
+        self.depth -= 1;
+        result
+    }
+
+    /// Runs `parse` as if the text ended at `end`.
+    pub(super) fn up_to<T>(&mut self, end: usize, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.source;
+        self.source = &outer[..end];
+        let parsed = parse(self);
+        self.source = outer;
+        self.advance(0);
+        parsed
+    }
+
+    pub(super) fn is_at_depth_limit(&self) -> bool {
+        self.depth >= MAX_DEPTH
+    }
+
+    pub(super) fn too_deep(&self, position: usize) -> Error {
+        self.error_at(position, format_args!("nesting is limited to {MAX_DEPTH} levels"))
+    }
+
+    /// Runs `parse` unless the text ahead, `word<..>`, was read before.
+    pub(super) fn memoized<T: Copy>(
+        &mut self,
+        seen: impl Fn(&mut Self) -> &mut FxHashMap<&'s [u8], T>,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let Some(spelling) = self.bracketed_ahead() else { return self.nested(parse) };
+        if let Some(&known) = seen(self).get(spelling) {
+            self.advance(spelling.len());
+            return Ok(known);
+        }
+        let (end, expanded) = (self.position + spelling.len(), self.definitions.expanded);
+        let parsed = self.nested(parse)?;
+        // The scan is only a guess at the extent, and every use of a large alias must be counted.
+        if self.last_end == end && self.definitions.expanded == expanded {
+            seen(self).insert(spelling, parsed);
+        }
+        Ok(parsed)
+    }
+
+    /// The text up to the `>` that closes the first `<`, if that is near.
+    #[inline]
+    fn bracketed_ahead(&self) -> Option<&'s [u8]> {
+        const LONGEST: usize = 256;
+        let (rest, mut open) = (self.rest(), 0);
+        for (index, &byte) in rest.iter().enumerate().take(LONGEST) {
+            match byte {
+                b'<' => open += 1,
+                b'>' if open > 0 && rest[index - 1] != b'-' => {
+                    open -= 1;
+                    if open == 0 {
+                        return Some(&rest[..=index]);
+                    }
+                }
+                b' ' | b',' | b'\n' if open == 0 => break,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// Reads all of `source` with `parse`.
+    pub fn parse_all<T>(
+        context: &'s Context,
+        source: &'s str,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut parser = Self::new(context, source, "<string>");
+        let parsed = parse(&mut parser)?;
+        if parser.at_end() { Ok(parsed) } else { Err(parser.expected("the end of the text")) }
+    }
+}
+
+impl Type {
+    /// The type that `text` spells.
+    pub fn parse(context: &Context, text: &str) -> Result<Self> {
+        Parser::parse_all(context, text, Parser::ty)
+    }
+}
+
+impl Attr {
+    /// The attribute that `text` spells.
+    pub fn parse(context: &Context, text: &str) -> Result<Self> {
+        Parser::parse_all(context, text, Parser::attr)
+    }
+}

@@ -1,0 +1,17 @@
+//! Interfaces for functions, calls, and ops whose regions are control flow.
+
+mod call;
+mod carried;
+mod edge;
+mod function;
+mod region_branch;
+
+pub(crate) use self::call::verify as verify_call;
+pub use self::call::{CallLike, Callee};
+pub use self::edge::check_types;
+pub use self::function::FunctionLike;
+pub(crate) use self::function::{
+    array_of_lists, entries_at, verify as verify_function, verify_returns,
+};
+pub(crate) use self::region_branch::verify as verify_region_branch;
+pub use self::region_branch::{LoopBounds, LoopLike, RegionBranch, RegionEdge};

@@ -1,0 +1,299 @@
+//! An op that is described but not yet created.
+
+use smallvec::SmallVec;
+
+use super::def::Arity;
+use super::field::{AttrField, OperandField, RegionField, ResultField, SuccessorField, TypeField};
+use super::infer::{FieldTypes, Groups, Types};
+use super::layout::{Sizing, sizes_attr};
+use crate::bail;
+use crate::data::attrs::{Attr, AttrKind, DictionaryAttr, NamedAttr, StringAttr, stored};
+use crate::data::diagnostic::Result;
+use crate::data::types::Type;
+use crate::ir::op::OpDef;
+use crate::ir::storage::{Block, Ir, Op, Region, Value};
+
+pub(crate) type Slots = SmallVec<[Option<Attr>; 6]>;
+
+/// What [`Rewriter::create`](crate::Rewriter::create) takes: an op's builder, or an [`OpState`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not describe an op",
+    note = "pass what an op's `build` returns, or an `OpState`"
+)]
+pub trait BuildOp {
+    /// What the created op is handed back as.
+    type Handle;
+
+    /// The op's parts, with every result type inferred.
+    fn into_state(self, ir: &Ir) -> OpState;
+
+    /// Adds to the created op what its parts imply, such as a body. An error is emitted.
+    #[inline]
+    fn complete(_op: Op, _ir: &mut Ir) -> Result {
+        Ok(())
+    }
+
+    /// Wraps the created op.
+    fn handle(op: Op) -> Self::Handle;
+}
+
+/// The parts of an op of any kind, as the generic form lists them.
+#[derive(Clone)]
+pub struct OpState {
+    pub(crate) def: &'static OpDef,
+    pub(crate) operands: SmallVec<[Value; 4]>,
+    pub(crate) results: Types,
+    pub(crate) slots: Slots,
+    pub(crate) attrs: Option<DictionaryAttr>,
+    /// Regions that the parser filled. `new_regions` empty ones follow them.
+    pub(crate) regions: SmallVec<[Region; 1]>,
+    pub(crate) new_regions: usize,
+    pub(crate) successors: SmallVec<[Block; 2]>,
+}
+
+impl OpState {
+    /// An op of kind `def`, with its default attributes and nothing else.
+    #[inline]
+    pub fn new(def: &'static OpDef) -> Self {
+        Self {
+            def,
+            operands: SmallVec::new(),
+            results: Types::new(),
+            slots: Slots::from_slice(&def.layout().default_slots),
+            attrs: None,
+            regions: SmallVec::new(),
+            new_regions: 0,
+            successors: SmallVec::new(),
+        }
+    }
+
+    /// An op just like `op`, but with empty regions.
+    pub fn like(op: Op, ir: &Ir) -> Self {
+        Self {
+            def: op.def(ir),
+            operands: op.operands(ir).into(),
+            results: op.result_types(ir).collect(),
+            slots: op.slots(ir).into(),
+            attrs: op.discardable(ir),
+            regions: SmallVec::new(),
+            new_regions: op.regions(ir).len(),
+            successors: op.successors(ir).into(),
+        }
+    }
+
+    /// Replaces the operands.
+    #[must_use]
+    pub fn operands(self, operands: impl IntoIterator<Item = Value>) -> Self {
+        Self { operands: operands.into_iter().collect(), ..self }
+    }
+
+    /// Replaces the result types.
+    #[must_use]
+    pub fn results(self, types: impl IntoIterator<Item = Type>) -> Self {
+        Self { results: types.into_iter().collect(), ..self }
+    }
+
+    /// Replaces the successors.
+    #[must_use]
+    pub fn successors(self, blocks: impl IntoIterator<Item = Block>) -> Self {
+        Self { successors: blocks.into_iter().collect(), ..self }
+    }
+
+    /// Gives the op `count` empty regions.
+    #[must_use]
+    pub fn regions(self, count: usize) -> Self {
+        Self { new_regions: count, ..self }
+    }
+
+    /// Sets an attribute: a property if the op declares that name, and else a discardable one.
+    #[must_use]
+    pub fn attr(mut self, name: impl Into<StringAttr>, value: impl Into<Attr>) -> Self {
+        let (name, value) = (name.into(), value.into());
+        match self.def.layout().slot_of(name.as_bytes()) {
+            Some(slot) => self.slots[slot] = Some(value),
+            None => self.attrs = super::attrs::with_entry(self.attrs, name, Some(value)),
+        }
+        self
+    }
+
+    /// Takes the entries of an attribute dictionary, each as [`attr`](Self::attr) does.
+    pub(crate) fn add_attrs(&mut self, entries: &[NamedAttr]) {
+        let layout = self.def.layout();
+        let mut rest: SmallVec<[NamedAttr; 4]> = SmallVec::new();
+        for entry in entries {
+            match layout.properties.iter().position(|property| property.name == entry.name) {
+                Some(slot) => self.slots[slot] = Some(entry.value),
+                None => rest.push(*entry),
+            }
+        }
+        if !rest.is_empty() {
+            let old = self.attrs.map_or(&[][..], |attrs| attrs.entries());
+            self.attrs = Some(DictionaryAttr::from_iter(old.iter().copied().chain(rest)));
+        }
+    }
+
+    /// Takes what stands between `<` and `>`. MLIR drops entries that the op does not declare.
+    pub(crate) fn add_properties(&mut self, properties: Attr) -> Result {
+        let layout = self.def.layout();
+        if self.def.decl.is_open {
+            self.slots[layout.properties.len()] = Some(properties);
+            return Ok(());
+        }
+        let Some(dictionary) = properties.cast::<DictionaryAttr>() else {
+            bail!("needs a dictionary as its properties, found {properties}");
+        };
+        self.add_property_entries(dictionary.entries());
+        Ok(())
+    }
+
+    pub(crate) fn add_property_entries(&mut self, entries: &[NamedAttr]) {
+        for entry in entries {
+            let (layout, name) = (self.def.layout(), entry.name.as_bytes());
+            let renamed = || match name {
+                b"operand_segment_sizes" => layout.slot_of(b"operandSegmentSizes"),
+                b"result_segment_sizes" => layout.slot_of(b"resultSegmentSizes"),
+                _ => None,
+            };
+            if let Some(slot) = layout.slot_of(name).or_else(renamed) {
+                self.slots[slot] = Some(entry.value);
+            }
+        }
+    }
+}
+
+impl BuildOp for OpState {
+    type Handle = Op;
+
+    fn into_state(self, _: &Ir) -> OpState {
+        self
+    }
+
+    fn handle(op: Op) -> Op {
+        op
+    }
+}
+
+/// An op described field by field, in any order. Each generated builder wraps one.
+#[derive(Clone)]
+#[must_use]
+pub struct Draft(Box<Fields>);
+
+/// It is boxed because a builder is moved for each field that is set.
+#[derive(Clone)]
+struct Fields {
+    state: OpState,
+    operands: Groups<Value>,
+    /// One group for each result field; those never set are inferred.
+    results: Groups<Type>,
+    successors: Groups<Block>,
+}
+
+impl Draft {
+    /// An op of kind `def` with no field set.
+    pub fn new(def: &'static OpDef) -> Self {
+        let decl = &def.decl;
+        let regions = decl.regions.iter().filter(|field| field.arity != Arity::Variadic).count();
+        Self(Box::new(Fields {
+            state: OpState::new(def).regions(regions),
+            operands: Groups::new(decl.operands.len()),
+            results: Groups::new(decl.results.len()),
+            successors: Groups::new(decl.successors.len()),
+        }))
+    }
+
+    /// Sets the values of an operand field.
+    pub fn operands(mut self, field: OperandField, values: &[Value]) -> Self {
+        self.0.operands.set(field.0.into(), values);
+        self
+    }
+
+    /// Sets the inner lists of a `Vec<Vec<_>>` operand field.
+    pub fn groups(mut self, field: OperandField, groups: &[&[Value]]) -> Self {
+        if let Some(slot) = field.group_slot(self.0.state.def) {
+            self.0.state.slots[slot] = Some(sizes_attr(groups.iter().map(|group| group.len())));
+        }
+        self.operands(field, &groups.concat())
+    }
+
+    /// Sets the types of a result field.
+    pub fn results(mut self, field: ResultField, types: &[Type]) -> Self {
+        self.0.results.set(field.0.into(), types);
+        self
+    }
+
+    /// Sets an attribute field, or with `None` clears it.
+    #[inline]
+    pub fn attr<K: AttrKind>(mut self, field: AttrField<K>, value: Option<K::Value<'_>>) -> Self {
+        self.0.state.slots[field.index()] = value.and_then(stored::<K>);
+        self
+    }
+
+    /// Sets how many regions a `Vec<Region>` field has.
+    pub fn regions(mut self, _: RegionField, count: usize) -> Self {
+        self.0.state.new_regions = self.0.state.def.decl.regions.len() - 1 + count;
+        self
+    }
+
+    /// Sets the blocks of a successor field.
+    pub fn successors(mut self, field: SuccessorField, blocks: &[Block]) -> Self {
+        self.0.successors.set(field.0.into(), blocks);
+        self
+    }
+
+    /// Infers the result types that were not set. One that cannot be inferred, because an operand
+    /// is not as declared, becomes `none`, and the verifier says why.
+    pub fn finish(mut self, ir: &Ir) -> OpState {
+        let Fields { state, operands, results, successors } = &mut *self.0;
+        fill_segments(state, operands);
+        if !results.is_complete() && !copy_result_type(state.def, operands, results, ir) {
+            infer_results(state, operands, results, ir);
+        }
+        if let Sizing::Stored(slot) = state.def.layout().results {
+            state.slots[slot] = Some(sizes_attr(results.lengths()));
+        }
+        std::mem::swap(&mut state.operands, &mut operands.items);
+        std::mem::swap(&mut state.results, &mut results.items);
+        successors.items.iter().for_each(|&block| state.successors.push(block));
+        self.0.state
+    }
+}
+
+/// Does what [`infer_results`] would in the commonest case, and tells whether this is it.
+fn copy_result_type(
+    def: &OpDef,
+    operands: &Groups<Value>,
+    results: &mut Groups<Type>,
+    ir: &Ir,
+) -> bool {
+    let source = def.layout().result_like.map(|field| operands.get(field.0.into()));
+    let Some(&[source]) = source else { return false };
+    results.set(0, &[source.ty(ir)]);
+    true
+}
+
+fn infer_results(state: &OpState, operands: &Groups<Value>, results: &mut Groups<Type>, ir: &Ir) {
+    let (operand_types, given) = (operands.map(|value| value.ty(ir)), results.map(|ty| ty));
+    let mut types = FieldTypes::new(state.def, &state.slots, operand_types, given);
+    let _ = types.infer(|field| match field {
+        TypeField::Operand(field) => Some(operands.get(field.0.into()).len()),
+        _ => None,
+    });
+    *results = types.results;
+    for (index, field) in state.def.decl.results.iter().enumerate() {
+        if field.arity == Arity::Single && !results.is_set(index) {
+            results.set(index, &[Type::none()]);
+        }
+    }
+}
+
+/// Stores the operands' segment sizes, and no inner lists for nested fields that were not set.
+pub(crate) fn fill_segments<T: Copy>(state: &mut OpState, operands: &Groups<T>) {
+    if let Sizing::Stored(slot) = state.def.layout().operands {
+        state.slots[slot] = Some(sizes_attr(operands.lengths()));
+    }
+    for field in state.def.decl.operands {
+        if let Arity::Nested(slot) = field.arity {
+            state.slots[usize::from(slot)].get_or_insert_with(|| sizes_attr([].into_iter()));
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! The storage of one isolated region. Links within it are plain indices.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::id::ArenaKey;
+use super::symbols::Symbols;
+use crate::data::attrs::{Attr, DictionaryAttr};
+use crate::data::location::Location;
+use crate::data::types::Type;
+use crate::ir::op::OpDef;
+use crate::ir::storage::{Block, Op, Region, Value};
+
+/// An index, or none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Link(pub u32);
+
+impl Link {
+    pub const NONE: Self = Self(u32::MAX);
+
+    #[inline]
+    pub fn get(self) -> Option<u32> {
+        (self != Self::NONE).then_some(self.0)
+    }
+}
+
+/// A run of entries in one of the arena's pools.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl Span {
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+/// The order number of an erased op. It keeps its links, so that a cursor can move on from it.
+pub(super) const ERASED: u32 = 0;
+
+pub(super) struct OpData {
+    pub def: &'static OpDef,
+    pub location: Location,
+    pub attrs: Option<DictionaryAttr>,
+    pub operands: Span,
+    pub results: Span,
+    pub first_slot: u32,
+    pub extra: Link,
+    pub block: Link,
+    pub prev: Link,
+    pub next: Link,
+    pub order: u32,
+}
+
+/// What few ops have.
+pub(super) struct Extra {
+    pub regions: SmallVec<[Region; 2]>,
+    pub successors: SmallVec<[Block; 2]>,
+}
+
+/// Stands beside an operand, and chains it to the other uses of its value.
+#[derive(Clone, Copy)]
+pub(super) struct UseLink {
+    pub op: u32,
+    pub prev: Link,
+    pub next: Link,
+}
+
+pub(super) struct ValueData {
+    pub ty: Type,
+    /// An op's index, or [`ARGUMENT`] plus an index into `arguments`, or one of the two below.
+    pub owner: u32,
+    pub first_use: Link,
+}
+
+pub(super) const ARGUMENT: u32 = 1 << 31;
+/// The owner of a value that the parser has met but not yet seen defined.
+pub(super) const UNDEFINED: u32 = u32::MAX - 1;
+pub(super) const ERASED_VALUE: u32 = u32::MAX;
+
+pub(super) struct ArgumentData {
+    pub block: u32,
+    pub position: u32,
+    pub location: Location,
+}
+
+pub(super) struct BlockData {
+    pub arguments: SmallVec<[Value; 2]>,
+    /// The ops that have it as a successor, once for each time.
+    pub branches: SmallVec<[u32; 4]>,
+    pub region: Link,
+    pub prev: Link,
+    pub next: Link,
+    pub first: Link,
+    pub last: Link,
+    pub is_erased: bool,
+}
+
+pub(super) struct RegionData {
+    pub parent: Option<Op>,
+    pub position: u32,
+    pub first: Link,
+    pub last: Link,
+    pub is_erased: bool,
+    /// Built when first asked for, and from then on kept current.
+    pub symbols: OnceLock<Box<Symbols>>,
+}
+
+pub(super) struct Arena {
+    pub key: ArenaKey,
+    pub ops: Vec<OpData>,
+    pub extras: Vec<Extra>,
+    pub operands: Vec<Value>,
+    pub links: Vec<UseLink>,
+    pub slots: Vec<Option<Attr>>,
+    pub values: Vec<ValueData>,
+    /// Each value's own id, so that an op's results can be lent as a slice.
+    pub value_ids: Vec<Value>,
+    pub arguments: Vec<ArgumentData>,
+    pub blocks: SmallVec<[BlockData; 1]>,
+    /// The first is the isolated region itself.
+    pub regions: SmallVec<[RegionData; 1]>,
+}
+
+#[cold]
+#[track_caller]
+fn erased(what: &str) -> ! {
+    panic!("this {what} was erased")
+}
+
+/// The index that the next entry of `pool` gets.
+#[inline]
+pub(super) fn next_index<T>(pool: &[T]) -> u32 {
+    assert!(pool.len() < ARGUMENT as usize - 2, "an isolated region holds under 2^31 of anything");
+    pool.len() as u32
+}
+
+macro_rules! checked_access {
+    ($($get:ident $get_mut:ident: $pool:ident[$id:ty] -> $data:ty, |$it:ident| $is_erased:expr;)*) => {$(
+        #[inline]
+        #[track_caller]
+        pub fn $get(&self, id: $id) -> &$data {
+            let $it = &self.$pool[id.index as usize];
+            if $is_erased { erased(stringify!($get)) } else { $it }
+        }
+
+        #[inline]
+        #[track_caller]
+        pub fn $get_mut(&mut self, id: $id) -> &mut $data {
+            let $it = &mut self.$pool[id.index as usize];
+            if $is_erased { erased(stringify!($get)) } else { $it }
+        }
+    )*};
+}
+
+impl Arena {
+    pub fn new(key: ArenaKey) -> Self {
+        Self {
+            key,
+            ops: Vec::new(),
+            extras: Vec::new(),
+            operands: Vec::new(),
+            links: Vec::new(),
+            slots: Vec::new(),
+            values: Vec::new(),
+            value_ids: Vec::new(),
+            arguments: Vec::new(),
+            blocks: SmallVec::new(),
+            regions: SmallVec::new(),
+        }
+    }
+
+    checked_access! {
+        op op_mut: ops[Op] -> OpData, |op| op.order == ERASED;
+        value value_mut: values[Value] -> ValueData, |value| value.owner == ERASED_VALUE;
+        block block_mut: blocks[Block] -> BlockData, |block| block.is_erased;
+        region region_mut: regions[Region] -> RegionData, |region| region.is_erased;
+    }
+
+    #[inline]
+    pub fn extra(&self, op: Op) -> Option<&Extra> {
+        self.extras.get(self.op(op).extra.0 as usize)
+    }
+
+    /// The regions of its isolated ops, those of erased ones included.
+    pub fn inner_isolated_regions(&self) -> impl Iterator<Item = Region> {
+        let regions = self.extras.iter().flat_map(|extra| &extra.regions);
+        regions.copied().filter(|region| region.arena != self.key)
+    }
+
+    #[inline]
+    pub fn push_value(&mut self, ty: Type, owner: u32) -> Value {
+        let value = Value::new(self.key, next_index(&self.values));
+        self.values.push(ValueData { ty, owner, first_use: Link::NONE });
+        self.value_ids.push(value);
+        value
+    }
+
+    /// Adds a run of operands of the op at `op`, and lists them as uses.
+    #[inline]
+    pub fn push_operands(&mut self, op: u32, values: &[Value]) -> Span {
+        let start = next_index(&self.operands);
+        for (at, &value) in (start..).zip(values) {
+            self.operands.push(value);
+            self.links.push(UseLink { op, prev: Link::NONE, next: Link::NONE });
+            self.list_use(at);
+        }
+        Span { start, len: values.len() as u32 }
+    }
+
+    /// Puts the operand at `at` first in its value's uses.
+    #[inline]
+    pub fn list_use(&mut self, at: u32) {
+        let value = self.operands[at as usize];
+        if value.arena != self.key {
+            return;
+        }
+        let next = std::mem::replace(&mut self.values[value.index as usize].first_use, Link(at));
+        let link = &mut self.links[at as usize];
+        (link.prev, link.next) = (Link::NONE, next);
+        if let Some(next) = next.get() {
+            self.links[next as usize].prev = Link(at);
+        }
+    }
+
+    #[inline]
+    pub fn unlist_use(&mut self, at: u32) {
+        let value = self.operands[at as usize];
+        if value.arena != self.key {
+            return;
+        }
+        let UseLink { prev, next, .. } = self.links[at as usize];
+        match prev.get() {
+            Some(prev) => self.links[prev as usize].next = next,
+            None => self.values[value.index as usize].first_use = next,
+        }
+        if let Some(next) = next.get() {
+            self.links[next as usize].prev = prev;
+        }
+    }
+
+    /// Forgets one of the times that `op` names `block` as a successor.
+    pub fn unlist_branch(&mut self, op: Op, block: Block) {
+        let branches = &mut self.blocks[block.index as usize].branches;
+        if let Some(at) = branches.iter().rposition(|&other| other == op.index) {
+            branches.swap_remove(at);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Creates and erases ops, blocks and regions.
+
+use std::sync::OnceLock;
+
+use super::Ir;
+use super::arena::{BlockData, ERASED, ERASED_VALUE, Extra, Link, OpData, RegionData};
+use super::arena::{Span, next_index};
+use super::id::ArenaKey;
+use crate::data::location::Location;
+use crate::ir::op::{OpDef, OpState};
+use crate::ir::storage::{Block, Change, Op, Region};
+use crate::stack;
+
+impl Ir {
+    /// Creates an op in `block`, before `next` or else at the end.
+    #[inline]
+    pub(crate) fn insert_op(
+        &mut self,
+        state: &OpState,
+        location: Location,
+        block: Block,
+        next: Option<Op>,
+    ) -> Op {
+        let op = self.create_op(block.arena, state, location);
+        self.link_op(op, block, next);
+        op
+    }
+
+    /// Creates an op that is in no block.
+    pub(super) fn create_op(&mut self, key: ArenaKey, state: &OpState, location: Location) -> Op {
+        state.slots.iter().flatten().for_each(|&attr| self.context.keep(attr));
+        state.attrs.into_iter().for_each(|attrs| self.context.keep(attrs));
+        let arena = self.arena_mut(key);
+        let op = Op::new(key, next_index(&arena.ops));
+        let operands = arena.push_operands(op.index, &state.operands);
+        let results = Span { start: next_index(&arena.values), len: state.results.len() as u32 };
+        for &ty in &state.results {
+            arena.push_value(ty, op.index);
+        }
+        let first_slot = next_index(&arena.slots);
+        arena.slots.extend_from_slice(&state.slots);
+        arena.ops.push(OpData {
+            def: state.def,
+            location,
+            attrs: state.attrs,
+            operands,
+            results,
+            first_slot,
+            extra: Link::NONE,
+            block: Link::NONE,
+            prev: Link::NONE,
+            next: Link::NONE,
+            order: ERASED + 1,
+        });
+        if state.regions.len() + state.new_regions + state.successors.len() > 0 {
+            self.create_extra(op, state);
+        }
+        op
+    }
+
+    fn create_extra(&mut self, op: Op, state: &OpState) {
+        let new = (0..state.new_regions).map(|_| self.create_region_in(op.arena, state.def));
+        let regions = state.regions.iter().copied().chain(new).collect();
+        let extra = Extra { regions, successors: state.successors.clone() };
+        for (position, &region) in (0..).zip(&extra.regions) {
+            let data = self.arena_mut(region.arena).region_mut(region);
+            (data.parent, data.position) = (Some(op), position);
+        }
+        let arena = self.arena_mut(op.arena);
+        for &block in &extra.successors {
+            assert!(block.arena == op.arena, "an op cannot branch out of an isolated op");
+            arena.block_mut(block).branches.push(op.index);
+        }
+        arena.op_mut(op).extra = Link(next_index(&arena.extras));
+        arena.extras.push(extra);
+    }
+
+    /// A region for an op of kind `def` that is yet to be created in `block`.
+    pub(crate) fn create_region(&mut self, block: Block, def: &OpDef) -> Region {
+        self.create_region_in(block.arena, def)
+    }
+
+    fn create_region_in(&mut self, outer: ArenaKey, def: &OpDef) -> Region {
+        let key = if def.layout().is_isolated { self.create_arena() } else { outer };
+        let regions = &mut self.arena_mut(key).regions;
+        regions.push(RegionData {
+            parent: None,
+            position: 0,
+            first: Link::NONE,
+            last: Link::NONE,
+            is_erased: false,
+            symbols: OnceLock::new(),
+        });
+        Region::new(key, next_index(regions) - 1)
+    }
+
+    /// Creates an empty block in `region`, before `next` or else at the end.
+    pub(crate) fn create_block(&mut self, region: Region, next: Option<Block>) -> Block {
+        let blocks = &mut self.arena_mut(region.arena).blocks;
+        let block = Block::new(region.arena, next_index(blocks));
+        blocks.push(BlockData {
+            arguments: Default::default(),
+            branches: Default::default(),
+            region: Link::NONE,
+            prev: Link::NONE,
+            next: Link::NONE,
+            first: Link::NONE,
+            last: Link::NONE,
+            is_erased: false,
+        });
+        self.link_block(block, region, next);
+        block
+    }
+
+    pub(super) fn erase_op(&mut self, op: Op) {
+        for index in 0..op.regions(self).len() {
+            let region = op.regions(self)[index];
+            stack::grow(|| self.erase_region(region));
+        }
+        if self.journal.is_on() {
+            for index in 0..op.operands(self).len() {
+                self.journal.record(Change::LostUse(op.operands(self)[index]));
+            }
+            self.journal.record(Change::Erased(op));
+        }
+        self.bypass_op(op);
+        let arena = self.arena_mut(op.arena);
+        for block in arena.extra(op).map(|extra| extra.successors.clone()).unwrap_or_default() {
+            arena.unlist_branch(op, block);
+        }
+        let data = arena.op_mut(op);
+        data.order = ERASED;
+        let (operands, results) = (data.operands, data.results);
+        operands.range().for_each(|at| arena.unlist_use(at as u32));
+        arena.values[results.range()].iter_mut().for_each(|value| value.owner = ERASED_VALUE);
+    }
+
+    pub(super) fn erase_block(&mut self, block: Block) {
+        while let Some(op) = block.last_op(self) {
+            self.erase_op(op);
+        }
+        block.erase_arguments(self, |_| true);
+        self.unlink_block(block);
+        self.arena_mut(block.arena).block_mut(block).is_erased = true;
+    }
+
+    pub(super) fn clear_region(&mut self, region: Region) {
+        while let Some(block) = region.last_block(self) {
+            self.erase_block(block);
+        }
+    }
+
+    fn erase_region(&mut self, region: Region) {
+        self.clear_region(region);
+        self.arena_mut(region.arena).region_mut(region).is_erased = true;
+        if region.is_isolated() {
+            self.arenas.take(region.arena);
+        }
+    }
+
+    /// Gives each of two isolated regions to the op that has the other.
+    pub(super) fn exchange_regions(&mut self, a: Region, b: Region) {
+        let place = |region: Region| (region.data(self).parent, region.data(self).position);
+        for (region, (parent, position)) in [(a, place(b)), (b, place(a))] {
+            let data = self.arena_mut(region.arena).region_mut(region);
+            (data.parent, data.position) = (parent, position);
+            let Some(op) = parent else { continue };
+            let arena = self.arena_mut(op.arena);
+            let extra = arena.op(op).extra.0 as usize;
+            arena.extras[extra].regions[position as usize] = region;
+            self.journal.record(Change::Modified(op));
+        }
+    }
+}

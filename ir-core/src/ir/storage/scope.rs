@@ -1,0 +1,55 @@
+//! Divides the ops in an op into scopes, one for each op that is isolated from above.
+
+use super::Ir;
+use crate::data::diagnostic::Result;
+use crate::ir::storage::Op;
+use crate::stack;
+
+impl Op {
+    /// Whether it is isolated from above, or is unregistered and so might be.
+    #[inline]
+    pub(crate) fn may_be_isolated(self, ir: &Ir) -> bool {
+        self.def(ir).layout().is_isolated || !self.def(ir).is_registered()
+    }
+
+    /// The ops in this op, each before those in it, without those in isolated ones.
+    pub fn ops_in_scope(self, ir: &Ir) -> impl Iterator<Item = Op> {
+        let mut walk = self.walk(ir);
+        walk.next();
+        std::iter::from_fn(move || {
+            let op = walk.next()?;
+            if op.def(ir).layout().is_isolated {
+                walk.skip_regions();
+            }
+            Some(op)
+        })
+    }
+
+    /// Runs `work` on each isolated op in this one, inner ones first and on the context's threads,
+    /// and then on this op. Tells whether any run said that it changed something.
+    ///
+    /// `work` has the rights that [`Ir::for_each_isolated`] gives.
+    pub fn for_each_scope(
+        self,
+        ir: &mut Ir,
+        work: &(dyn Fn(Op, &mut Ir) -> Result<bool> + Sync),
+    ) -> Result<bool> {
+        let is_scope = |op: &Op| {
+            op.def(ir).layout().is_isolated && op.regions(ir).iter().any(|it| !it.is_empty(ir))
+        };
+        let may_have_scopes = self.regions(ir).iter().any(|region| {
+            !region.is_isolated()
+                || ir.arena(region.arena).inner_isolated_regions().next().is_some()
+        });
+        let ops = may_have_scopes.then(|| self.ops_in_scope(ir)).into_iter().flatten();
+        let inner: Vec<Op> = ops.filter(is_scope).collect();
+        let mut changed = false;
+        if !inner.is_empty() {
+            let run = |op: Op, ir: &mut Ir| stack::grow(|| op.for_each_scope(ir, work));
+            for result in ir.for_each_isolated(&inner, run) {
+                changed |= result?;
+            }
+        }
+        Ok(work(self, ir)? | changed)
+    }
+}

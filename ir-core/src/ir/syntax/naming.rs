@@ -1,0 +1,316 @@
+//! Gives values and blocks the names that MLIR gives them.
+//!
+//! A region is named in full before the regions in it, and those are named last to first. Sibling
+//! regions reuse numbers, except in the generic form. So the functions of a module can mostly be
+//! named one by one, as they are printed.
+
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::data::text::{PrintOptions, Printer};
+use crate::ir::builtin::Module;
+use crate::ir::op::ResultField;
+use crate::ir::storage::{Block, Ir, Op, Region, SideTable, Value};
+use crate::stack;
+
+/// The names that an op suggests for its results, and for the arguments of its regions.
+#[derive(Default)]
+pub struct Names {
+    text: String,
+    suggestions: Vec<(Value, Range<usize>)>,
+}
+
+impl Names {
+    /// Suggests `name` for `value`; an empty one asks for a number. Characters that a name cannot
+    /// have are replaced, and a number is added if the name is taken. Results with no name of their
+    /// own share that of the result before them.
+    pub fn set(&mut self, value: Value, name: impl fmt::Display) {
+        let start = self.text.len();
+        // Only a faulty `Display` can fail to write to a string.
+        let _ = write!(self.text, "{name}");
+        self.suggestions.push((value, start..self.text.len()));
+    }
+
+    fn ask(&mut self, op: Op, ir: &Ir) {
+        self.text.clear();
+        self.suggestions.clear();
+        let decl = &op.def(ir).decl;
+        for (index, field) in (0..).zip(decl.results) {
+            if let Some(name) = field.print_as
+                && let Some(first) = ResultField(index).optional(op, ir)
+            {
+                self.set(first, name);
+            }
+        }
+        decl.names.into_iter().for_each(|suggest| suggest(op, ir, self));
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Name {
+    #[default]
+    Unknown,
+    Number(u32),
+    /// An index into `Naming::words`.
+    Word(u32),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Label {
+    name: Name,
+    /// Which of several results with this name it is, counted from 1; or 0 if it is the only one.
+    member: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Naming {
+    values: SideTable<Value, Label>,
+    blocks: SideTable<Block, Option<u32>>,
+    words: Vec<Box<str>>,
+    /// Whether the ops in the outermost block have yet to be named inside.
+    is_shallow: bool,
+}
+
+impl Naming {
+    /// Names all that is in the nearest isolated op that is `op` or around it.
+    pub fn around(op: Op, ir: &Ir, options: &PrintOptions) -> Self {
+        let outward = || std::iter::once(op).chain(op.ancestors(ir));
+        let scope = outward().find(|op| op.def(ir).layout().is_isolated).or(outward().last());
+        let (mut namer, scope) = (Namer::new(ir, options), scope.unwrap_or(op));
+        namer.results(scope);
+        match scope.regions(ir) {
+            [body] if scope == op && namer.can_postpone(scope, *body) => {
+                body.blocks(ir).for_each(|block| namer.naming.blocks[block] = Some(0));
+                namer.naming.is_shallow = true;
+            }
+            regions => namer.regions(regions),
+        }
+        namer.naming
+    }
+
+    /// Whether what is in `op`, which is in the op that is being printed, needs a [`Namer`].
+    #[inline]
+    pub fn lacks_inside(&self, op: Op, ir: &Ir) -> bool {
+        self.is_shallow && !op.regions(ir).is_empty()
+    }
+
+    #[inline]
+    fn print_name(&self, p: &mut Printer, name: Name) {
+        p.text("%");
+        match name {
+            Name::Number(number) => p.integer(number),
+            Name::Word(index) => p.text(&self.words[index as usize]),
+            Name::Unknown => p.text("<<unknown value>>"),
+        }
+    }
+
+    #[inline]
+    pub fn print_value(&self, p: &mut Printer, value: Value) {
+        let Label { name, member } = self.values[value];
+        self.print_name(p, name);
+        if member > 0 {
+            p.text("#");
+            p.integer(member - 1);
+        }
+    }
+
+    /// Writes `%a, %b:2 = `, or nothing for no results.
+    #[inline]
+    pub fn print_results(&self, p: &mut Printer, mut results: &[Value]) {
+        while let [first, rest @ ..] = results {
+            let count = rest.iter().take_while(|&&value| self.values[value].member > 1).count();
+            self.print_name(p, self.values[*first].name);
+            if count > 0 {
+                p.text(":");
+                p.integer(count + 1);
+            }
+            results = &rest[count..];
+            p.text(if results.is_empty() { " = " } else { ", " });
+        }
+    }
+
+    pub fn block_number(&self, block: Block) -> Option<u32> {
+        self.blocks[block]
+    }
+
+    pub fn print_block(&self, p: &mut Printer, block: Block) {
+        match self.blocks[block] {
+            Some(number) => write!(p, "^bb{number}"),
+            None => p.text("^<<unknown block>>"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    value: u32,
+    argument: u32,
+    conflict: u32,
+}
+
+fn take_next(counter: &mut u32) -> u32 {
+    std::mem::replace(counter, *counter + 1)
+}
+
+pub(super) struct Namer<'a> {
+    ir: &'a Ir,
+    is_generic: bool,
+    naming: Naming,
+    next: Counters,
+    indices: FxHashMap<Box<str>, u32>,
+    /// For each word, whether a value in this region or one around it has it.
+    is_taken: Vec<bool>,
+    taken: Vec<u32>,
+    names: Names,
+    /// The word that is being made.
+    word: String,
+}
+
+impl<'a> Namer<'a> {
+    pub fn new(ir: &'a Ir, options: &PrintOptions) -> Self {
+        Self {
+            ir,
+            is_generic: options.generic,
+            naming: Naming::default(),
+            next: Counters::default(),
+            indices: FxHashMap::default(),
+            is_taken: Vec::new(),
+            taken: Vec::new(),
+            names: Names::default(),
+            word: String::new(),
+        }
+    }
+
+    /// The names of what is in `op`, and of nothing else.
+    pub fn inside(&mut self, op: Op) -> &Naming {
+        self.naming.values.clear();
+        self.naming.blocks.clear();
+        self.regions(op.regions(self.ir));
+        &self.naming
+    }
+
+    /// Whether the ops in `body` can be named without each other: nothing around them has a name.
+    fn can_postpone(&self, owner: Op, body: Region) -> bool {
+        let ir = self.ir;
+        let is_apart = |op: Op| op.results(ir).is_empty();
+        !self.is_generic
+            && owner.is::<Module>(ir)
+            && is_apart(owner)
+            && body.single_block(ir).is_some_and(|it| it.arguments(ir).is_empty())
+            && body.ops(ir).all(is_apart)
+    }
+
+    fn regions(&mut self, regions: &[Region]) {
+        let (counters, mark) = (self.next, self.taken.len());
+        for &region in regions.iter().rev() {
+            stack::grow(|| self.region(region));
+            self.taken.drain(mark..).for_each(|word| self.is_taken[word as usize] = false);
+            if !self.is_generic {
+                self.next = counters;
+            }
+        }
+    }
+
+    fn region(&mut self, region: Region) {
+        let ir = self.ir;
+        let owner = region.parent_op(ir).filter(|op| op.def(ir).decl.names.is_some());
+        if let Some(op) = owner.filter(|_| !self.is_generic) {
+            self.take_suggestions(op, |value| value.parent_region(ir) == Some(region));
+        }
+        let mut inner: smallvec::SmallVec<[Region; 4]> = Default::default();
+        for (number, block) in (0..).zip(region.blocks(ir)) {
+            self.naming.blocks[block] = Some(number);
+            for &argument in block.arguments(ir) {
+                if self.naming.values[argument].name != Name::Unknown {
+                    continue;
+                }
+                self.word.clear();
+                if number == 0 {
+                    self.word.push_str("arg");
+                    self.word
+                        .push_str(itoa::Buffer::new().format(take_next(&mut self.next.argument)));
+                }
+                self.naming.values[argument].name = self.claim_word();
+            }
+            for op in block.ops(ir) {
+                self.results(op);
+                inner.extend_from_slice(op.regions(ir));
+            }
+        }
+        self.regions(&inner);
+    }
+
+    #[inline]
+    fn results(&mut self, op: Op) {
+        let (ir, results) = (self.ir, op.results(self.ir));
+        let Some(&first) = results.first() else { return };
+        let decl = &op.def(ir).decl;
+        let suggests = decl.names.is_some() || decl.results.iter().any(|it| it.print_as.is_some());
+        if suggests && !self.is_generic {
+            self.take_suggestions(op, |value| value.defining_op(ir) == Some(op));
+        }
+        let values = &mut self.naming.values;
+        if values[first].name == Name::Unknown {
+            values[first].name = Name::Number(take_next(&mut self.next.value));
+        }
+        for pair in results.windows(2) {
+            if values[pair[1]].name == Name::Unknown {
+                let Label { name, member } = values[pair[0]];
+                values[pair[0]].member = member.max(1);
+                values[pair[1]] = Label { name, member: member.max(1) + 1 };
+            }
+        }
+    }
+
+    fn take_suggestions(&mut self, op: Op, applies: impl Fn(Value) -> bool) {
+        self.names.ask(op, self.ir);
+        for index in 0..self.names.suggestions.len() {
+            let (value, range) = self.names.suggestions[index].clone();
+            if applies(value) && self.naming.values[value].name == Name::Unknown {
+                sanitize(&self.names.text[range], &mut self.word);
+                self.naming.values[value].name = self.claim_word();
+            }
+        }
+    }
+
+    /// A name like `word` that is not taken, or a number if the word is empty.
+    fn claim_word(&mut self) -> Name {
+        if self.word.is_empty() {
+            return Name::Number(take_next(&mut self.next.value));
+        }
+        let length = self.word.len();
+        loop {
+            let index = self.indices.get(self.word.as_str()).copied().unwrap_or_else(|| {
+                let index = self.is_taken.len() as u32;
+                self.indices.insert(self.word.as_str().into(), index);
+                self.naming.words.push(self.word.as_str().into());
+                self.is_taken.push(false);
+                index
+            });
+            if !std::mem::replace(&mut self.is_taken[index as usize], true) {
+                self.taken.push(index);
+                return Name::Word(index);
+            }
+            self.word.truncate(length);
+            self.word.push('_');
+            self.word.push_str(itoa::Buffer::new().format(take_next(&mut self.next.conflict)));
+        }
+    }
+}
+
+/// Makes `word` a spelling of `name` that can follow a `%` and is no number.
+fn sanitize(name: &str, word: &mut String) {
+    word.clear();
+    if name.starts_with(|c: char| c.is_ascii_digit()) {
+        word.push('_');
+    }
+    for byte in name.bytes() {
+        match byte {
+            b' ' => word.push('_'),
+            _ if byte.is_ascii_alphanumeric() || b"$._-".contains(&byte) => word.push(byte.into()),
+            _ => _ = write!(word, "{byte:X}"),
+        }
+    }
+}
