@@ -7,7 +7,6 @@
 mod alias;
 mod attributes;
 mod buffers;
-mod call_graph;
 mod func_bufferize;
 mod models;
 mod one_shot;

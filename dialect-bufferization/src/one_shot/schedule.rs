@@ -4,6 +4,7 @@
 //! none such, so it is cut into stretches, and each starts from a guess at the summaries that it
 //! waits for. What rested on a wrong guess is analysed again, so the plans are those of one thread.
 
+use ir_core::analysis::{CallGraph, Component};
 use ir_core::bufferize::Options;
 use ir_core::prelude::*;
 use rustc_hash::FxHashSet;
@@ -13,7 +14,6 @@ use super::check;
 use super::plan::Plan;
 use super::scope::{Functions, Unit};
 use super::summary::{Summaries, Summary};
-use crate::call_graph::{self, Component};
 
 /// How often recursive functions are analysed before the worst is assumed of them.
 const MOST_RECURSION_ROUNDS: usize = 12;
@@ -30,14 +30,15 @@ pub(super) fn analyse(
     options: &Options,
     summaries: &mut Summaries,
 ) -> Result<Plans> {
-    let callees =
-        |unit: &Unit| unit.callees.iter().filter_map(|it| functions.get(it).copied()).collect();
-    let rounds = call_graph::rounds(&units.iter().map(callees).collect::<Vec<_>>());
+    let ops = units.iter().map(|unit| unit.op).collect();
+    let callees = |index: usize, _| units[index].callees.iter().copied();
+    let graph = CallGraph::new(ops, callees);
+    let rounds = graph.rounds();
     let (schedule, threads) =
         (Schedule { units, functions, ir, options }, ir.context().thread_count());
     let mut plans: Plans = units.iter().map(|_| None).collect();
     for batch in rounds.chunk_by(|a, b| a.len() < threads && b.len() < threads) {
-        let components: Vec<&Component> = batch.iter().flatten().collect();
+        let components: Vec<&Component> = batch.concat();
         let length = match batch {
             [_] => 1,
             _ => components.len().div_ceil(threads).max(SHORTEST_STRETCH),
@@ -164,10 +165,10 @@ impl Schedule<'_> {
                     plans.push(None);
                     continue;
                 }
-                let (plan, summary) = analysis::analyse(unit, ir, setting, component.is_recursive)?;
+                let (plan, summary) = analysis::analyse(unit, ir, setting, component.is_cyclic)?;
                 plans.push(Some(plan));
                 match (setting.assumed.0.get_mut(&unit.op), summary) {
-                    (Some(assumed), Some(found)) if component.is_recursive => {
+                    (Some(assumed), Some(found)) if component.is_cyclic => {
                         grew |= assumed.absorb(&found)
                     }
                     (Some(assumed), Some(found)) => *assumed = found,

@@ -11,8 +11,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use ir_core::OutputFile;
+use ir_core::analysis::CallGraph;
 use ir_core::prelude::*;
-use rustc_hash::FxHashMap;
 
 pub use self::explain::ExplainCopies;
 pub use self::reason::CopyReason;
@@ -38,22 +38,19 @@ impl Pass for MemoryReport {
 
 /// The page that [`MemoryReport`] writes about the functions in `op`.
 pub fn memory_report(op: Op, ir: &Ir) -> String {
-    let all = op.walk(ir).filter_map(|op| op.interface::<dyn FunctionLike>(ir));
-    let functions: Vec<_> = all.filter(|it| !it.is_declaration(ir)).collect();
-    let indices: FxHashMap<Op, usize> = functions.iter().map(|it| it.op()).zip(0..).collect();
-    let callee = |op: Op| indices.get(&op.interface::<dyn CallLike>(ir)?.resolve(ir)?).copied();
-    let callees: Vec<Vec<usize>> =
-        functions.iter().map(|it| it.op().walk(ir).filter_map(callee).collect()).collect();
-    let mut usages: Vec<Option<Usage>> = functions.iter().map(|_| None).collect();
-    for index in crate::call_graph::rounds(&callees).into_iter().flatten().flat_map(|it| it.members)
-    {
-        // Only a function in the same cycle of calls has no usage yet.
-        let peak_of = |callee: Op| match indices.get(&callee).map(|&it| &usages[it]) {
+    let graph = CallGraph::of(op, ir);
+    let with_body =
+        |op: Op| op.interface::<dyn FunctionLike>(ir).filter(|it| !it.is_declaration(ir));
+    let mut usages: Vec<Option<Usage>> = graph.functions().iter().map(|_| None).collect();
+    for index in graph.bottom_up() {
+        let Some(function) = with_body(graph.functions()[index]) else { continue };
+        let peak_of = |callee: Op| match graph.index(callee).map(|it| &usages[it]) {
             Some(Some(usage)) => Level { bytes: usage.peak(), unknown: usage.is_dynamic.into() },
-            Some(None) => Level::UNKNOWN,
-            None => Level::default(),
+            // Only a function in the same cycle of calls has a body and no usage yet.
+            Some(None) if with_body(callee).is_some() => Level::UNKNOWN,
+            _ => Level::default(),
         };
-        usages[index] = Some(Usage::of(&*functions[index], &peak_of, ir));
+        usages[index] = Some(Usage::of(&*function, &peak_of, ir));
     }
     page::Page(&usages.into_iter().flatten().collect::<Vec<_>>()).to_string()
 }

@@ -1,5 +1,9 @@
 //! Analyses of programs, and the containers that they are built on.
 
 mod bit_set;
+mod call_graph;
+mod cycles;
 
 pub use self::bit_set::BitSet;
+pub use self::call_graph::CallGraph;
+pub use self::cycles::{Component, Cycles};

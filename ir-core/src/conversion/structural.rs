@@ -1,6 +1,6 @@
 //! Patterns for the ops that only hand values on, whatever their dialect.
 
-use ir_macros::{interface, op, pattern, ty};
+use ir_macros::pattern;
 
 use super::{Converter, TypeConverter};
 use crate::conversion::Conversion;
@@ -11,7 +11,7 @@ use crate::ir::op::def::{Arity, ValueDef};
 use crate::ir::op::layout::{Sizing, sizes_attr};
 use crate::ir::op::{AsOp, OpState, OperandField, ResultField};
 use crate::ir::storage::{Ir, Op, Rewriter, Value};
-use crate::ir::traits::{ReturnLike, Symbol};
+use crate::ir::traits::ReturnLike;
 
 impl Conversion<'_> {
     /// Adds the patterns for functions, calls, branches and returns.

@@ -1,7 +1,7 @@
 //! Data that a file carries outside its ops, such as weights. It belongs to a context, and is freed
 //! with it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 
@@ -70,7 +70,7 @@ struct State {
 
 impl Resources {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::intern::lock(&self.0)
     }
 
     /// Reserves `name` with no data, or a name like it if it is taken, and returns that.

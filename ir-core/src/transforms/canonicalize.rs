@@ -1,6 +1,6 @@
 //! The passes that run the greedy driver.
 
-use ir_macros::{attribute, op, pass, pattern};
+use ir_macros::{attribute, pass};
 
 use crate::bail;
 use crate::data::diagnostic::Result;

@@ -1,12 +1,23 @@
 //! Replaces calls with the bodies of their functions.
 //!
-//! Callers go first, and only those that are still reachable, so the work is linear in the output.
-//! One function of each cycle of calls is never inlined, which makes it end.
+//! ```mlir
+//! func.func private @twice(%x: i32) -> i32 { %y = arith.addi %x, %x : i32  return %y : i32 }
+//! %b = func.call @twice(%a) : (i32) -> i32      // becomes  %b = arith.addi %a, %a : i32
+//! ```
+//!
+//! Inlining callees first would fill each function of a chain with all those below it, which is
+//! quadratic work for functions that are then erased. So callers go first, and only those that are
+//! still reachable from a public symbol: the calls among the copied ops go back on the caller's
+//! worklist, and every copied op stays in the output.
+//!
+//! It ends because one function of each cycle of calls is never inlined. What is left of the call
+//! graph has no cycle, so a copied call names a function further down than the call that it came from.
 
-use ir_macros::{dialect, interface, model, op, pass, ty};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ir_macros::{interface, model, pass};
+use rustc_hash::FxHashSet;
 
 use super::symbol_dce::erase_dead_symbols;
+use crate::analysis::CallGraph;
 use crate::data::diagnostic::Result;
 use crate::data::location::Location;
 use crate::data::types::Type;
@@ -92,7 +103,7 @@ impl Pass for Inline {
         // Inlining keeps every cycle going through these, so they hold for all rounds.
         let mut recursive = FxHashSet::default();
         for _ in 0..self.max_iterations {
-            add_cycle_breakers(op, ir, &mut recursive);
+            recursive.extend(CallGraph::of(op, ir).cycle_breakers());
             let dialects = ir.context().dialect_interfaces();
             let (round, mut changed) = (Round { dialects, recursive: &recursive }, false);
             erase_dead_symbols(
@@ -115,38 +126,13 @@ impl Pass for Inline {
 
 fn body_of(function: Op, ir: &Ir) -> Option<Region> {
     let body = function.interface::<dyn FunctionLike>(ir)?.body_region(ir);
-    Some(body).filter(|body| !body.is_empty(ir))
+    (!body.is_empty(ir)).then_some(body)
 }
 
-fn callee_of(call: Op, ir: &Ir) -> Option<Op> {
-    call.interface::<dyn CallLike>(ir)?.resolve(ir)
-}
-
-/// Adds each function that a depth-first search of the calls comes back to.
-fn add_cycle_breakers(root: Op, ir: &Ir, breakers: &mut FxHashSet<Op>) {
-    let mut is_open = FxHashMap::default();
-    let functions = root.walk(ir).filter(|op| op.implements::<dyn FunctionLike>(ir));
-    let mut stack = vec![(root, functions.collect::<Vec<_>>().into_iter())];
-    while let Some((caller, callees)) = stack.last_mut() {
-        let Some(callee) = callees.next() else {
-            is_open.insert(*caller, false);
-            stack.pop();
-            continue;
-        };
-        match is_open.get(&callee) {
-            Some(true) => drop(breakers.insert(callee)),
-            Some(false) => {}
-            None => {
-                is_open.insert(callee, true);
-                let callees = callee.walk(ir).filter_map(|op| callee_of(op, ir));
-                stack.push((callee, callees.collect::<Vec<_>>().into_iter()));
-            }
-        }
-    }
-}
-
+/// One pass over all callers, between two runs of the simplifying pipeline.
 struct Round<'a> {
     dialects: DialectInterfaces<dyn Inlining>,
+    /// The functions that break the cycles of calls.
     recursive: &'a FxHashSet<Op>,
 }
 
@@ -169,7 +155,9 @@ impl Round<'_> {
         // The last call goes first, so that splitting a block at each moves every op only once.
         let mut calls: Vec<Op> = caller.walk(ir).skip(1).filter(|op| is_call(op, ir)).collect();
         let (mut growth, mut changed) = (0, false);
-        while let Some(call) = calls.pop().filter(|_| growth < max_growth) {
+        while growth < max_growth
+            && let Some(call) = calls.pop()
+        {
             let Some(site) = self.site(call, ir) else { continue };
             let copies = site.inline(ir);
             calls.extend(copies.iter().filter(|op| !op.is_erased(ir) && is_call(op, ir)));
@@ -178,8 +166,12 @@ impl Round<'_> {
         changed
     }
 
+    /// What it takes to inline `call`, if that is allowed.
     fn site(&self, call: Op, ir: &Ir) -> Option<Site> {
-        let model = Some(call).filter(|it| !it.is_erased(ir))?.interface::<dyn CallLike>(ir)?;
+        if call.is_erased(ir) {
+            return None;
+        }
+        let model = call.interface::<dyn CallLike>(ir)?;
         let callee = model.resolve(ir).filter(|it| !self.recursive.contains(it))?;
         let (body, region) = (body_of(callee, ir)?, call.parent_region(ir)?);
         let arguments = call.operands(ir).get(model.argument_range(ir))?.to_vec();
@@ -252,6 +244,7 @@ fn is_straight(body: Region, ir: &Ir) -> bool {
 impl Site {
     /// Returns all the ops that it copied.
     fn inline(&self, ir: &mut Ir) -> Vec<Op> {
+        debug_assert_eq!(self.body.arguments(ir).len(), self.arguments.len());
         let location = self.call.location(ir);
         let rw = &mut Rewriter::before(ir, self.call);
         let copies =
@@ -262,6 +255,7 @@ impl Site {
         copies
     }
 
+    /// Puts the ops of a body of one block in the place of the call.
     fn copy_ops(&self, rw: &mut Rewriter<'_>) -> Vec<Op> {
         let mut mapping = Mapping::new();
         mapping.insert_all(self.body.arguments(rw), &self.arguments);
@@ -272,6 +266,8 @@ impl Site {
         ops.iter().flat_map(|op| op.walk(rw)).collect()
     }
 
+    /// Splits the block after the call, and copies the body's blocks between the halves. Each return
+    /// becomes a branch to the second half, whose arguments stand for the call's results.
     fn copy_blocks(&self, rw: &mut Rewriter<'_>) -> Vec<Op> {
         let (before, location) = (rw.block(), rw.location());
         let region = before.parent_region(rw).expect("a call is in a region");

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use ir_macros::{attribute, op, pass, ty};
+use ir_macros::pass;
 use rustc_hash::FxHashMap;
 
 use crate::data::diagnostic::{Error, Result};

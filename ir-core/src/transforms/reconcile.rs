@@ -1,6 +1,6 @@
 //! Removes the casts that conversions leave between each other.
 
-use ir_macros::{op, pass};
+use ir_macros::pass;
 use rustc_hash::FxHashSet;
 
 use crate::data::diagnostic::Result;

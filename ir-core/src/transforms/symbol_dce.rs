@@ -1,6 +1,6 @@
 //! Finds the symbols that can be reached, and erases the others.
 
-use ir_macros::{op, pass};
+use ir_macros::pass;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::data::attrs::{Attr, StringAttr, SymbolRefAttr};

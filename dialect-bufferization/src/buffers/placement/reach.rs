@@ -2,6 +2,7 @@
 
 use dialect_memref::{Alloc, Alloca, Dealloc};
 use ir_core::Dominance;
+use ir_core::analysis::Cycles;
 use ir_core::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -186,7 +187,7 @@ fn blocks_on_cycles(blocks: &[Block], ir: &Ir) -> FxHashSet<Block> {
     }
     let indices: FxHashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
     let successors = |block: &Block| block.successors(ir).iter().map(|it| indices[it]).collect();
-    let rounds = crate::call_graph::rounds(&blocks.iter().map(successors).collect::<Vec<_>>());
-    let cycles = rounds.into_iter().flatten().filter(|it| it.is_recursive);
+    let components = Cycles::of(&blocks.iter().map(successors).collect::<Vec<_>>()).components;
+    let cycles = components.into_iter().filter(|it| it.is_cyclic);
     cycles.flat_map(|it| it.members).map(|index| blocks[index]).collect()
 }

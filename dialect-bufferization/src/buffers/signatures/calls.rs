@@ -1,6 +1,7 @@
 //! The functions whose signatures can change, and the edits that both passes make.
 
 use ir_core::SubElement;
+use ir_core::analysis::CallGraph;
 use ir_core::descriptor::{Arity, ValueDef};
 use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
@@ -39,6 +40,7 @@ pub(crate) fn functions(
         return Vec::new();
     }
 
+    let ops: Vec<Op> = all.iter().flatten().map(|called| called.function.op()).collect();
     let (mut callees, mut references) = (vec![Vec::new(); all.len()], FxHashMap::default());
     for op in scope.walk(ir) {
         let mut target = argument_field(op, ir)
@@ -46,22 +48,20 @@ pub(crate) fn functions(
             .map(|call| call.target(ir));
         for attr in op.attrs(ir) {
             for &name in &*references.entry(attr.value).or_insert_with(|| names_in(attr.value)) {
-                let Some(&index) = op.resolve_symbol(ir, name).and_then(|it| indices.get(&it))
-                else {
-                    continue;
-                };
+                let Some(callee) = op.resolve_symbol(ir, name) else { continue };
+                let Some(&index) = indices.get(&callee) else { continue };
                 match (&mut all[index], target.take_if(|it| *it == Callee::Symbol(name))) {
                     (Some(called), Some(_)) => called.calls.push(op),
                     (other, _) => *other = None,
                 }
                 if let Some(&caller) = op.ancestors(ir).find_map(|it| indices.get(&it)) {
-                    callees[caller].push(index);
+                    callees[caller].push(callee);
                 }
             }
         }
     }
-    let order = crate::call_graph::rounds(&callees).into_iter().flatten().flat_map(|it| it.members);
-    order.filter_map(|index| all[index].take()).collect()
+    let graph = CallGraph::new(ops, |index, _| std::mem::take(&mut callees[index]));
+    graph.bottom_up().filter_map(|index| all[index].take()).collect()
 }
 
 fn names_in(attr: Attr) -> Vec<SymbolRefAttr> {

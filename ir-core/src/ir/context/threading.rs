@@ -1,4 +1,7 @@
 //! Runs work on several threads, with the results and diagnostics that one thread would give.
+//!
+//! Threads take batches of consecutive items from one queue, and capture what they emit. When all
+//! are done, the batches are sorted by their first item, which restores the order of both.
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Mutex};
@@ -96,6 +99,7 @@ impl Context {
             results.extend(batch);
             diagnostics.into_iter().for_each(|diagnostic| self.deliver(diagnostic));
         }
+        debug_assert_eq!(results.len(), count, "each item is in one batch");
         results
     }
 

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::data::attrs::{Attr, AttrKind, IntegerAttr};
+use crate::data::attrs::{Attr, AttrKind, DenseElementsAttr, IntegerAttr, SparseElementsAttr};
 use crate::data::types::DYNAMIC;
 use crate::ir::storage::{Ir, Op, Value};
 use crate::ir::traits::ConstantLike;

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 use std::ops::Range;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use rustc_hash::FxHashMap;
 
@@ -335,7 +335,7 @@ impl OpDef {
     /// The kind of op that stands for `name` where no dialect declares it.
     pub fn unregistered(name: &str) -> &'static Self {
         static KNOWN: LazyLock<Mutex<FxHashMap<&str, &OpDef>>> = LazyLock::new(Mutex::default);
-        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = crate::intern::lock(&KNOWN);
         known.get(name).copied().unwrap_or_else(|| {
             let name = &*String::from(name).leak();
             let def = Self::new(OpDecl { name, is_open: true, ..OpDecl::EMPTY });

@@ -1,8 +1,12 @@
-//! Lends isolated ops to threads.
+//! Lends isolated ops to threads, so that a pass can change several functions at once.
 //!
-//! Each worker is an [`Ir`] that owns the arenas of one op for a while, and reads all others through
-//! a frozen outer `Ir`. The op itself lives in the frozen part, so the worker has a copy of its
-//! attributes. They are written back, and deferred edits are run, in the order of the ops.
+//! Each isolated region has an arena of its own, and no value crosses its border. So a thread that
+//! owns the arenas of `@f` can change all of its body without a lock, and cannot name a value of `@g`.
+//!
+//! A worker is an [`Ir`] that owns the arenas of one op for a while, and reads all others through a
+//! frozen outer `Ir`. The op itself lives in the frozen part, so the worker has a copy of its
+//! attributes. They are written back, and deferred edits are run, in the order of the ops. No
+//! worker sees another's changes, so the result does not depend on the number of threads.
 
 use std::sync::{Arc, Mutex};
 
@@ -19,18 +23,21 @@ use crate::ir::storage::{Block, Op, Region};
 
 type Edit = Box<dyn FnOnce(&mut Ir) + Send + Sync>;
 
+/// The lending `Ir`, without the lent arenas, which all workers read.
 struct Frozen {
     ir: Ir,
     /// The lent regions that had no block.
     empty: FxHashSet<Region>,
 }
 
+/// The op that a worker is about, with the worker's copy of its attributes.
 pub(super) struct Anchor {
     op: Op,
     pub slots: Slots,
     pub attrs: Option<DictionaryAttr>,
 }
 
+/// What makes an `Ir` a worker.
 pub(super) struct Loan {
     outer: Arc<Frozen>,
     anchor: Anchor,
@@ -49,6 +56,7 @@ impl Ir {
         ops: &[Op],
         work: impl Fn(Op, &mut Ir) -> R + Sync,
     ) -> Vec<R> {
+        debug_assert_eq!(FxHashSet::from_iter(ops).len(), ops.len(), "an op is lent twice");
         let regions = ops.iter().flat_map(|op| op.regions(self));
         let empty = regions.copied().filter(|region| region.is_empty(self)).collect();
         let lend = |&op: &Op| {

@@ -14,7 +14,6 @@ pub(crate) use self::declared::check_values;
 pub use self::dominance::Dominance;
 use crate::data::attrs::NamedAttr;
 use crate::data::diagnostic::{Error, Result};
-use crate::data::types::Type;
 use crate::ir::context::hooks::VerifyAttributes;
 use crate::ir::control::{self, CallLike, FunctionLike, RegionBranch};
 use crate::ir::storage::{BlockOps, Ir, Op, Outline, Region};
