@@ -18,10 +18,12 @@ mod manual {
     pages! {
         bufferization: "docs/bufferization.md",
         control_flow: "docs/control-flow.md",
+        file_tests: "docs/file-tests.md",
         formats: "docs/formats.md",
         hooks: "docs/hooks.md",
         ir_opt: "docs/ir-opt.md",
         macros: "docs/macros.md",
+        meaning: "docs/meaning.md",
         readme: "README.md",
         registry: "docs/registry.md",
         rewriting: "docs/rewriting.md",

@@ -9,6 +9,7 @@ pub mod analysis;
 pub mod bufferize;
 mod conversion;
 mod data;
+pub mod eval;
 mod intern;
 mod ir;
 mod number;
@@ -21,7 +22,9 @@ mod shape;
 pub mod stack;
 mod transforms;
 
-pub use ir_macros::{attribute, dialect, extension, interface, model, op, pass, pattern, ty};
+pub use ir_macros::{
+    attribute, dialect, extension, family, interface, model, op, pass, pattern, rules, ty,
+};
 
 pub use self::bufferize::Bufferizable;
 pub use self::conversion::{
@@ -72,12 +75,13 @@ pub use self::ir::interface::{
     AsAttr, AsType, DialectInterfaces, ImplementedBy, Implementor, Interface, Model,
 };
 pub use self::ir::op::{
-    AsOp, AttrField, BuildOp, Effect, EffectKind, Effects, Folded, MemoryEffects, Mixed, OpDef,
-    OpHandle, OpState, OperandField, RegionField, ResultField, SuccessorField, TypeField,
+    ArgumentField, AsOp, AttrField, BuildOp, Class, Effect, EffectKind, Effects, Family, FamilyDef,
+    FieldKey, Folded, MemoryEffects, Mixed, MixedField, OpClass, OpDef, OpHandle, OpState,
+    OperandField, RegionField, ResultField, Speculation, SuccessorField, TypeField,
     shapes_are_compatible,
 };
 pub use self::ir::storage::{
-    Block, BlockOps, Change, Definition, Id, InsertPoint, Ir, Mapping, Op, Region, Rewriter,
+    AsIr, Block, BlockOps, Change, Definition, Id, InsertPoint, Ir, Mapping, Op, Region, Rewriter,
     SideTable, Use, Value, Walk,
 };
 pub use self::ir::syntax::{
@@ -94,10 +98,10 @@ pub use self::pass::{
     Analysis, DeclaredPass, OptionDef, OptionValue, Pass, PassDef, PassFilter, PassManager,
     PassState, Pipeline, Timing,
 };
-pub use self::rewrite::{Greedy, IntoPattern, Pattern, PatternDef, PatternRoot, PatternSet};
+pub use self::rewrite::{BuildFolded, Greedy, IntoPattern, Pattern, PatternDef, PatternSet};
 pub use self::shape::{
-    CreateCast, DimLike, Extent, Measure, MixedField, NonZeroRank, Reassociation, Regrouping,
-    Regroups, ResultSizes, Slice, SliceFields, SliceLike, check_dynamic_sizes, check_indices,
+    CreateCast, DimLike, Extent, Measure, NonZeroRank, Reassociation, Regrouping, Regroups,
+    ResultSizes, Slice, SliceFields, SliceLike, check_dynamic_sizes, check_indices,
     check_output_shape, check_shape_operand, dropped_dims, without_dropped,
 };
 pub use self::transforms::{
@@ -109,10 +113,12 @@ pub use self::transforms::{
 pub mod descriptor {
     pub use crate::data::param::{Def, Element, Node, ParamDef, Parametric, Syntax};
     pub use crate::ir::op::def::{Access, Arity, OpCheck, OpDecl, OpForm, PropertyDef, RegionDef};
+    pub use crate::ir::op::def::{ArgumentDef, ArgumentType, TypeFunction};
     pub use crate::ir::op::def::{Relation, Storage, SuccessorDef, TraitDef, ValueDef};
+    pub use crate::ir::op::family::{FieldCounts, Membership};
     pub use crate::ir::op::format::FormatElement;
     pub use crate::ir::op::infer::{ComputedTypes, FieldTypes, IntoTypes, Types};
-    pub use crate::ir::op::state::Draft;
+    pub use crate::ir::op::state::{Builder, Draft, PlainBuilder};
 }
 
 /// What generated code names. None of it is public API.
@@ -122,12 +128,22 @@ pub mod descriptor {
 pub mod __private {
     pub use linkme;
 
+    /// What the declaration of an op is written with.
+    pub mod short_names {
+        pub use crate::TypeField as __T;
+        pub use crate::descriptor::{self as __d, FormatElement as __F, Relation as __R};
+        pub use crate::ir::op::hook::NoHookTraits as _;
+    }
+
     pub use crate::bufferize::options::{IR_CORE_SETUPS, Setup};
+    pub use crate::conversion::{Bound, Unconverted};
+    pub use crate::data::param::recursive::unfolded;
     pub use crate::data::param::{IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS, case_fits};
     pub use crate::ir::context::{IR_CORE_DIALECTS, IR_CORE_EXTENSIONS};
     pub use crate::ir::interface::IR_CORE_MODELS;
+    pub use crate::ir::interface::linked::{attr_as, type_as};
     pub use crate::ir::op::def::IR_CORE_OPS;
-    pub use crate::ir::op::hook::NoHookTraits;
     pub use crate::pass::IR_CORE_PASSES;
+    pub use crate::rewrite::rule::{self, Matchable};
     pub use crate::rewrite::{Canonicalizer, IR_CORE_CANONICALIZERS, IR_CORE_PATTERNS};
 }

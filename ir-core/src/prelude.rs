@@ -12,7 +12,9 @@ pub use crate::traits::{
 
 // Macros and errors.
 pub use crate::{Diagnostic, Error, Result, bail, ensure};
-pub use crate::{attribute, dialect, extension, interface, model, op, pass, pattern, ty};
+pub use crate::{
+    attribute, dialect, extension, family, interface, model, op, pass, pattern, rules, ty,
+};
 
 // The IR.
 pub use crate::{AsAttr, AsOp, AsType, BuildOp, Dialect, OpHandle, OpState};
@@ -36,10 +38,16 @@ pub use crate::{BF16, F16, F32, F64, I1, I8, I16, I32, I64, Index};
 pub use crate::{SymbolName, TypeOf, TypedAttr, Unit};
 
 // Interfaces.
-pub use crate::{Bufferizable, Inlining, Measure, MemoryEffects, ResultSizes, SliceLike};
+pub use crate::{
+    Bufferizable, Inlining, Measure, MemoryEffects, ResultSizes, SliceLike, Speculation,
+};
 pub use crate::{CallLike, Callee, FunctionLike, LoopLike, RegionBranch, RegionEdge};
 
+// Meaning.
+pub use crate::eval::{Datum, Elements, Execute, Machine, Object};
+
 // Syntax.
+pub use crate::{ArgumentField, MixedField};
 pub use crate::{AttrField, OperandField, RegionField, ResultField, SuccessorField, TypeField};
 pub use crate::{CommaList, ParamSyntax, ParseOptions, Parser, PrintCommas, PrintOptions, Printer};
 pub use crate::{Names, OpParser, OpPrinter, OpSyntax};
@@ -49,4 +57,4 @@ pub use crate::{Conversion, ConversionTarget, Converter, TypeConverter};
 pub use crate::{Folded, Greedy, Mixed, Pass, PassState, Pattern, PatternSet};
 
 // For their methods alone.
-pub use crate::{Enum as _, Scalar as _};
+pub use crate::{BuildFolded as _, Enum as _, Family as _, Scalar as _};

@@ -20,6 +20,8 @@ entry_points! {
     /// Declares an op on a struct whose fields are its operands, results, attributes, regions and
     /// successors. The struct becomes a `Copy` handle with accessors and a builder.
     op,
+    #[doc = include_str!("../docs/family.md")]
+    family,
     /// Declares a type on a struct whose fields are its parameters.
     ty,
     /// Declares an attribute on a struct whose fields are its parameters, or on an enum.
@@ -34,4 +36,10 @@ entry_points! {
     pattern,
     /// Declares a pass on a struct whose fields are its options, and registers it.
     pass,
+}
+
+#[doc = include_str!("../docs/rules.md")]
+#[proc_macro]
+pub fn rules(input: TokenStream) -> TokenStream {
+    ir_macros_codegen::rules(input.into()).into()
 }

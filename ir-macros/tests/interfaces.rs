@@ -143,3 +143,67 @@ fn a_trait_of_ones_own_verifies_and_implies() {
     round_trip("t.ledger {u.auditor}");
     rejects("t.ledger", "`t.ledger` needs an auditor");
 }
+
+#[interface(ty)]
+trait Modular {
+    fn modulus(&self) -> u64;
+}
+
+#[ty(dialect = T)]
+struct ResidueType {
+    of: u64,
+}
+
+#[model]
+impl Modular for ResidueType {
+    fn modulus(&self) -> u64 {
+        self.of()
+    }
+}
+
+#[interface(attribute)]
+trait Measured {
+    fn length(&self) -> usize;
+}
+
+#[model]
+impl Measured for ArrayAttr {
+    fn length(&self) -> usize {
+        self.elements().len()
+    }
+}
+
+#[ty(dialect = T, verify = |it| {
+    ensure!(it.coefficient().modulus() > 1, "needs a modulus above 1");
+    Ok(())
+})]
+struct RingType {
+    coefficient: TypeOf<dyn Modular>,
+}
+
+#[op(dialect = T, format = "$terms attr-dict `:` type($one) `,` type($many)", verify = |op, ir| {
+    ensure!(op.one_type(ir).modulus() > op.terms(ir).length() as u64, "has too many terms");
+    Ok(())
+})]
+struct Residues {
+    #[attr]
+    terms: dyn Measured,
+    #[result]
+    one: dyn Modular,
+    #[result]
+    many: Like<dyn Modular>,
+}
+
+#[test]
+fn an_interface_is_a_constraint_that_needs_no_context() {
+    use crate::text::{rejects, round_trip};
+    let op = |terms: &str, one: &str| {
+        format!("%0:2 = t.residues {terms} : {one}, tensor<2x!t.residue<7>>")
+    };
+    round_trip(&op("[1, 2]", "!t.residue<7>"));
+    rejects(&op("[1, 2]", "!t.residue<2>"), "has too many terms");
+    rejects(&op("[1, 2]", "i8"), "`one` must be a type that is `Modular`, found i8");
+    rejects(&op("unit", "!t.residue<7>"), "must be an attribute that is `Measured`");
+    let modular = |modulus| ResidueType::new(modulus).cast::<dyn Modular>().unwrap();
+    assert!(RingType::new(modular(5)).is_ok() && RingType::new(modular(1)).is_err());
+}

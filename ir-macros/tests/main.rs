@@ -1,7 +1,10 @@
 //! What the macros declare, used at run time; and, in `ui/`, the errors for what they reject.
 
+mod arguments;
 mod builders;
 mod enums;
+mod evaluate;
+mod families;
 mod fields;
 pub mod hygiene;
 mod interfaces;
@@ -9,6 +12,7 @@ mod longer_forms;
 mod op_formats;
 mod params;
 mod relations;
+mod rules;
 mod text;
 
 /// `TRYBUILD=overwrite` rewrites the `.stderr` files.

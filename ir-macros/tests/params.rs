@@ -162,3 +162,32 @@ fn a_list_may_be_empty_and_have_numbers_after_it() {
     round_trip(&["!t.tile<[2, 3], 8>", "!t.tile<[], 8>", "#t.strides", "#t.strides<steps = >"]);
     assert_eq!(read("#t.strides<steps = 1>").unwrap(), "#t.strides");
 }
+
+#[ty(dialect = T, format = "`<` $name (`,` `(` $fields^ `)`)? `>`")]
+struct StructType {
+    name: String,
+    #[param(recursive)]
+    fields: Option<Vec<Type>>,
+}
+
+#[test]
+fn a_record_reaches_itself_through_others() {
+    let record = |text: &str| Type::parse(&context(), text).unwrap().cast::<StructType>().unwrap();
+    let next = |it: StructType| {
+        it.fields().unwrap()[1].cast::<TupleType>().unwrap().types()[0]
+            .cast::<StructType>()
+            .unwrap()
+    };
+    let list = record(r#"!t.struct<"list", (i32, tuple<!t.struct<"list">>)>"#);
+    assert_eq!(next(list), list);
+    assert_eq!(StructType::new("list", list.stored_fields()), list);
+
+    let nested = |outer, inner| {
+        record(&format!(
+            r#"!t.struct<"{outer}", (i1, tuple<!t.struct<"{inner}", (i1, tuple<!t.struct<"{outer}">>)>>)>"#
+        ))
+    };
+    let (a, b) = (nested("a", "b"), nested("b", "a"));
+    assert_eq!((next(a), next(b)), (b, a));
+    assert_eq!(record(r#"!t.struct<"opaque">"#).fields(), None);
+}

@@ -17,6 +17,7 @@ impl AsOp for FromFields {
     }
 }
 
+#[ir_macros::model(unregistered)]
 impl Bufferizable for FromFields {}
 
 impl FromFields {

@@ -1,11 +1,13 @@
 //! The rewriter of conversion patterns.
 
+use std::fmt::Display;
 use std::ops::{Deref, DerefMut};
 
 use super::TypeConverter;
 use super::glue::Glue;
+use crate::data::diagnostic::Error;
 use crate::data::types::Type;
-use crate::ir::op::{AsOp, BuildOp, OperandField};
+use crate::ir::op::{AsOp, BuildOp, Mixed, OpClass, OperandField};
 use crate::ir::storage::{Block, InsertPoint, Op, Region, Rewriter, Value};
 
 /// A [`Rewriter`], to which it derefs, that knows what values were converted to, and that can
@@ -89,7 +91,24 @@ impl<'a> Converter<'a> {
     /// each parameter after the converter.
     pub fn field<T: FieldValues>(&mut self, field: OperandField) -> Option<T> {
         let values = field.values(self.op, self).to_vec();
-        T::from_groups(values.into_iter().map(|value| self.converted(value)).collect())
+        let name = self.op.def(self).decl.operands[usize::from(field.0)].name;
+        let converted =
+            T::from_groups(values.into_iter().map(|value| self.converted(value)).collect());
+        converted.or_else(|| self.decline(format_args!("`{name}` does not become one value")))
+    }
+
+    /// What `value` was converted to, if that is one value.
+    pub fn converted_one(&mut self, value: Value) -> Option<Value> {
+        let ty = value.ty(self);
+        let converted = Value::from_groups(vec![self.converted(value)]);
+        converted.or_else(|| self.decline(format_args!("{ty} does not become one type")))
+    }
+
+    /// What `ty` becomes, if that is one type.
+    pub fn converted_type(&mut self, ty: Type) -> Option<Type> {
+        self.types
+            .convert_one(ty)
+            .or_else(|| self.decline(format_args!("{ty} does not become one type")))
     }
 
     /// Replaces each result of `op` with one value of any type, and erases it.
@@ -99,9 +118,9 @@ impl<'a> Converter<'a> {
 
     /// Creates `new`, and [replaces](Self::replace) `op` with its results.
     pub fn replace_with<B: BuildOp>(&mut self, op: impl AsOp, new: B) -> B::Handle {
-        let new = self.rewriter.create(new.into_state(self));
+        let new = self.rewriter.create_op(new);
         self.replace(op, Vec::from(new.results(self)));
-        B::handle(new)
+        B::Handle::wrap(new)
     }
 
     /// Replaces each result of `op` with any number of values, and erases it.
@@ -142,5 +161,98 @@ impl<'a> Converter<'a> {
             self.glue.replace(rw, argument, &new);
         }
         block.erase_arguments(self, |index| index < old.len());
+    }
+}
+
+/// Methods of [`Rewriter`] again. Through `Deref` they would borrow the converter before their
+/// arguments are evaluated, and `rw.create(Neg::build(op.input(rw)))` would not compile.
+#[allow(missing_docs, reason = "each is the method of `Rewriter` that has its name")]
+impl Converter<'_> {
+    pub fn create<B: BuildOp>(&mut self, op: B) -> B::Handle {
+        self.rewriter.create(op)
+    }
+
+    pub fn value(&mut self, op: impl BuildOp) -> Value {
+        self.rewriter.value(op)
+    }
+
+    pub fn folded_value(&mut self, op: impl BuildOp) -> Value {
+        self.rewriter.folded_value(op)
+    }
+
+    pub fn erase(&mut self, op: impl AsOp) {
+        self.rewriter.erase(op);
+    }
+
+    pub fn replace_uses(&mut self, old: Value, new: Value) {
+        self.rewriter.replace_uses(old, new);
+    }
+
+    pub fn add_block(&mut self, region: Region, types: &[Type]) -> Block {
+        self.rewriter.add_block(region, types)
+    }
+
+    pub fn build_block<R>(
+        &mut self,
+        region: Region,
+        types: &[Type],
+        fill: impl FnOnce(&mut Rewriter<'_>, &[Value]) -> R,
+    ) -> R {
+        self.rewriter.build_block(region, types, fill)
+    }
+
+    pub fn inline_block(&mut self, block: Block, point: InsertPoint, arguments: &[Value]) {
+        self.rewriter.inline_block(block, point, arguments);
+    }
+
+    pub fn move_blocks(&mut self, from: Region, to: Region, next: Option<Block>) -> Option<Block> {
+        self.rewriter.move_blocks(from, to, next)
+    }
+
+    pub fn decline<T>(&mut self, reason: impl Display) -> Option<T> {
+        self.rewriter.decline(reason)
+    }
+
+    pub fn require(&mut self, condition: bool, reason: impl Display) -> Option<()> {
+        self.rewriter.require(condition, reason)
+    }
+
+    pub fn fail<T>(&mut self, error: Error) -> Option<T> {
+        self.rewriter.fail(error)
+    }
+}
+
+/// A name that a conversion rule has bound. The right side sees what a value was converted to.
+#[doc(hidden)]
+pub struct Bound<T>(pub T);
+
+macro_rules! bound {
+    ($($ty:ty: |$it:ident, $rw:ident| $converted:expr;)*) => {$(
+        impl Bound<$ty> {
+            pub fn converted(self, $rw: &mut Converter<'_>) -> Option<$ty> {
+                let $it = self.0;
+                $converted
+            }
+        }
+    )*};
+}
+
+bound! {
+    Value: |value, rw| rw.converted_one(value);
+    Option<Value>: |value, rw| value.map_or(Some(None), |value| rw.converted_one(value).map(Some));
+    Vec<Value>: |values, rw| Some(rw.converted_all(&values));
+    Vec<Mixed>: |list, rw| list.iter().map(|&it| it.as_value().map_or(Some(it), |it| rw.converted_one(it).map(Mixed::Value))).collect();
+    Vec<Vec<Value>>: |lists, rw| Some(lists.iter().map(|list| rw.converted_all(list)).collect());
+}
+
+/// What a [`Bound`] that holds no values falls back on.
+#[doc(hidden)]
+pub trait Unconverted<T> {
+    fn converted(self, rw: &mut Converter<'_>) -> Option<T>;
+}
+
+impl<T> Unconverted<T> for Bound<T> {
+    fn converted(self, _: &mut Converter<'_>) -> Option<T> {
+        Some(self.0)
     }
 }

@@ -1,14 +1,19 @@
 //! Applies conversion patterns until the ops are legal.
+//!
+//! A worklist holds the ops in the order of the text. The ops that a pattern creates go in front, so
+//! one op is converted all the way before the next is looked at, and each value is converted before
+//! most of its uses are. An op's generation counts the patterns that have led to it.
 
 use super::glue::Glue;
 use super::pattern::Convert;
-use super::{ConversionTarget, Converter, IntoConversionPattern, TypeConverter};
+use super::{ConversionPattern, ConversionTarget, Converter, IntoConversionPattern, TypeConverter};
 use crate::data::diagnostic::{Error, Result};
 use crate::data::location::Location;
 use crate::data::types::Type;
 use crate::ir::op::AsOp;
 use crate::ir::storage::{Change, Ir, Op, Rewriter, SideTable};
-use crate::rewrite::{Rule, RuleTable, run_as_action};
+use crate::ir::verify::check_values;
+use crate::rewrite::{Rule, RuleTable, Trial};
 
 /// A type converter, a target and the patterns that lead there.
 ///
@@ -16,7 +21,7 @@ use crate::rewrite::{Rule, RuleTable, run_as_action};
 pub struct Conversion<'a> {
     types: &'a TypeConverter,
     target: &'a ConversionTarget<'a>,
-    rules: Vec<Rule<Convert>>,
+    patterns: Vec<ConversionPattern>,
 }
 
 /// How many patterns may follow from one op before they are taken to go in a circle.
@@ -25,91 +30,143 @@ const MAX_GENERATION: u32 = 1000;
 impl<'a> Conversion<'a> {
     /// A conversion with no patterns yet.
     pub fn new(types: &'a TypeConverter, target: &'a ConversionTarget<'a>) -> Self {
-        Self { types, target, rules: Vec::new() }
+        Self { types, target, patterns: Vec::new() }
     }
 
-    /// Adds a pattern. Those of equal benefit are tried in the order in which they were added.
+    /// Adds a pattern, or a set of them. Those of equal benefit are tried in the order in which they were added.
     pub fn add<Shape>(&mut self, pattern: impl IntoConversionPattern<Shape>) -> &mut Self {
-        self.rules.push(pattern.into_conversion_pattern().0);
+        pattern.add_to(&mut self.patterns);
         self
     }
 
     /// Converts `root` and the ops in it. Ops that the target does not know may remain.
     pub fn apply_partial(&self, root: Op, ir: &mut Ir) -> Result {
-        ir.context().clone().owning(|| self.apply(root, ir, false))
+        self.apply(root, ir, false)
     }
 
     /// Converts `root` and the ops in it. Only ops that the target calls legal may remain in it.
     pub fn apply_full(&self, root: Op, ir: &mut Ir) -> Result {
-        ir.context().clone().owning(|| self.apply(root, ir, true))
+        self.apply(root, ir, true)
     }
 
     fn apply(&self, root: Op, ir: &mut Ir, is_full: bool) -> Result {
-        let must_go = |op, legality: Option<bool>| !legality.unwrap_or(!is_full || op == root);
-        let (table, context) = (RuleTable::new(self.rules.iter().cloned()), ir.context().clone());
-        let (mut glue, mut changes) = (Glue::default(), Vec::new());
-        let mut is_queued = SideTable::<Op, bool>::default();
-        let mut pending: Vec<(Op, u32)> = root.walk(ir).map(|op| (op, 0)).collect();
-        pending.reverse();
-        pending.iter().for_each(|&(op, _)| is_queued[op] = true);
-
-        while let Some((op, generation)) = pending.pop() {
-            is_queued[op] = false;
-            if op.is_erased(ir) || glue.contains(op) {
-                continue;
-            }
-            let legality = self.target.is_legal(op, ir);
-            if legality == Some(true) {
-                continue;
-            }
-            let rules = table.rules_for(op.def(ir));
-            if generation > MAX_GENERATION {
-                let error = op.error(ir, "is made again and again: the patterns go in a circle");
-                return Err(error.note(Location::UNKNOWN, tried(rules)));
-            }
-            let is_converted = rules.iter().any(|rule| {
-                changes.clear();
-                let convert = |ir: &mut Ir| {
-                    let rewriter = Rewriter::before(ir, op);
-                    (rule.run)(
-                        op,
-                        &mut Converter { rewriter, types: self.types, glue: &mut glue, op },
-                    )
-                };
-                let applied = run_as_action(&context, rule.name, op, ir, |ir| {
-                    ir.listen(&mut changes, convert)
-                });
-                applied.is_some() || op.is_erased(ir)
-            });
-            if is_converted {
-                let inserted = changes.iter().rev().filter_map(|change| match *change {
-                    Change::Inserted(new) => Some(new),
-                    _ => None,
-                });
-                // An op that stays is looked at again only if it has to be legal.
-                let again = Some(op).filter(|&op| must_go(op, legality));
-                for op in
-                    inserted.chain(again).filter(|&op| !std::mem::replace(&mut is_queued[op], true))
-                {
-                    pending.push((op, generation + 1));
-                }
-            } else if must_go(op, legality) {
-                let error = op.error(ir, "is not legal, and no pattern converts it");
-                return Err(error.note(Location::UNKNOWN, tried(rules)));
-            }
-        }
-
-        let mut casts = glue.resolve(self.types, ir).into_iter().map(|cast| cast.op());
-        let illegal = casts.find(|&cast| must_go(cast, self.target.is_legal(cast, ir)));
-        illegal.map_or(Ok(()), |cast| Err(unmaterialized(cast, ir)))
+        let convert = |trial: &mut Trial, ir: &mut Ir| {
+            let mut run = Run { conversion: self, root, is_full, trial, glue: Glue::default() };
+            run.convert_all(ir)?;
+            let casts = std::mem::take(&mut run.glue).resolve(self.types, ir);
+            let is_illegal = |&cast: &Op| run.must_go(cast, self.target.is_legal(cast, ir));
+            let illegal = casts.iter().map(AsOp::op).find(is_illegal);
+            illegal.map_or(Ok(()), |cast| Err(unmaterialized(cast, ir)))
+        };
+        ir.context().clone().owning(|| Trial::with(ir, true, convert))
     }
 }
 
-fn tried(rules: &[Rule<Convert>]) -> String {
-    let names: Vec<_> = rules.iter().map(|rule| rule.name).collect();
-    match names.is_empty() {
-        true => "there is no pattern for this kind of op".into(),
-        false => format!("the patterns that were tried: `{}`", names.join("`, `")),
+struct Run<'a> {
+    conversion: &'a Conversion<'a>,
+    root: Op,
+    is_full: bool,
+    trial: &'a mut Trial,
+    glue: Glue,
+}
+
+struct Pending {
+    op: Op,
+    generation: u32,
+    /// The pattern that has made or changed it.
+    maker: Option<&'static str>,
+}
+
+impl Run<'_> {
+    fn must_go(&self, op: Op, legality: Option<bool>) -> bool {
+        !legality.unwrap_or(!self.is_full || op == self.root)
+    }
+
+    fn convert_all(&mut self, ir: &mut Ir) -> Result {
+        let table =
+            RuleTable::new(self.conversion.patterns.iter().map(|pattern| pattern.0.clone()));
+        let given = self.root.walk(ir).map(|op| Pending { op, generation: 0, maker: None });
+        let (mut worklist, mut is_queued) =
+            (Vec::from_iter(given), SideTable::<Op, bool>::default());
+        worklist.reverse();
+        worklist.iter().for_each(|pending| is_queued[pending.op] = true);
+
+        while let Some(Pending { op, generation, maker }) = worklist.pop() {
+            is_queued[op] = false;
+            if op.is_erased(ir) || self.glue.contains(op) {
+                continue;
+            }
+            // The getters of an op rely on its declaration, in a pattern as in the target's tests.
+            if let Some(maker) = maker.filter(|_| !op.def(ir).decl.is_open) {
+                let note = |error| {
+                    op.blame(ir, error)
+                        .note(Location::UNKNOWN, format!("the pattern `{maker}` made it"))
+                };
+                check_values(op, ir).map_err(note)?;
+            }
+            let legality = self.conversion.target.is_legal(op, ir);
+            if legality == Some(true) {
+                continue;
+            } else if generation > MAX_GENERATION {
+                let error = op.error(ir, "is made again and again: the patterns go in a circle");
+                return Err(error.note(
+                    Location::UNKNOWN,
+                    format!("the last one is `{}`", maker.unwrap_or_default()),
+                ));
+            }
+            let must_go = self.must_go(op, legality);
+            let Some(maker) = self.convert(op, table.rules_for(op.def(ir)), must_go, ir)? else {
+                continue;
+            };
+            let inserted = self.trial.changes.iter().rev().filter_map(|change| match *change {
+                Change::Inserted(new) => Some(new),
+                _ => None,
+            });
+            // An op that stays is looked at again only if it has to be legal.
+            for op in inserted.chain(must_go.then_some(op)) {
+                if !std::mem::replace(&mut is_queued[op], true) {
+                    worklist.push(Pending { op, generation: generation + 1, maker: Some(maker) });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies the first of `rules` that takes `op`, and returns its name.
+    fn convert(
+        &mut self,
+        op: Op,
+        rules: &[Rule<Convert>],
+        must_go: bool,
+        ir: &mut Ir,
+    ) -> Result<Option<&'static str>> {
+        let (types, mut refusals) = (self.conversion.types, Vec::new());
+        for rule in rules {
+            let convert = |ir: &mut Ir| {
+                let rewriter = Rewriter::before(ir, op);
+                (rule.run)(op, &mut Converter { rewriter, types, glue: &mut self.glue, op })
+            };
+            if self.trial.run(rule.name, op, ir, convert)? {
+                self.glue.adopt(&self.trial.casts);
+                return Ok(Some(rule.name));
+            }
+            refusals.push((rule.name, self.trial.reason.take()));
+        }
+        if !must_go {
+            return Ok(None);
+        }
+        let error = op.error(ir, "is not legal, and no pattern converts it");
+        let mut notes: Vec<String> = refusals
+            .iter()
+            .map(|(name, reason)| match reason {
+                Some(reason) => format!("`{name}` does not apply: {reason}"),
+                None => format!("`{name}` does not apply"),
+            })
+            .collect();
+        if notes.is_empty() {
+            notes.push("there is no pattern for this kind of op".into());
+        }
+        Err(notes.into_iter().fold(error, |error, note| error.note(Location::UNKNOWN, note)))
     }
 }
 

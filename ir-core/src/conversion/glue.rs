@@ -1,4 +1,16 @@
 //! The casts that join converted and unconverted values while a conversion is under way.
+//!
+//! Every op keeps the operand types that it was verified with, until its own pattern runs:
+//!
+//! ```mlir
+//! %0 = arith.addf %a, %b : f32                        // converted from f16
+//! %1 = unrealized_conversion_cast %0 : f32 to f16     // a source cast, for the uses that are left
+//! %2 = arith.negf %1 : f16
+//! ```
+//!
+//! The pattern for `arith.negf` asks what `%1` became, and is given `%0`. Where the definition has not
+//! been converted, it is given a target cast instead. Casts that are still used at the end stand at
+//! the true border between old and new types, and are materialized.
 
 use rustc_hash::FxHashMap;
 
@@ -28,6 +40,12 @@ pub(super) struct Glue {
 impl Glue {
     pub fn contains(&self, op: Op) -> bool {
         self.directions.contains_key(&op)
+    }
+
+    /// Takes over the source casts that a plain [`Rewriter`] has made.
+    pub fn adopt(&mut self, casts: &[Cast]) {
+        self.casts.extend(casts);
+        self.directions.extend(casts.iter().map(|cast| (cast.op(), Direction::Source)));
     }
 
     fn cast(
@@ -65,17 +83,12 @@ impl Glue {
             return Vec::new();
         }
         let known = self.targets.get(&value).copied();
-        let cast =
-            known.filter(|it| !it.is_erased(ir) && it.inputs(ir) == [value]).unwrap_or_else(|| {
-                let (point, location) =
-                    (InsertPoint::after_definition(ir, value), value.location(ir));
-                self.cast(
-                    &mut Rewriter::new(ir, point, location),
-                    Direction::Target,
-                    &[value],
-                    types,
-                )
-            });
+        let known = known.filter(|it| !it.is_erased(ir) && it.inputs(ir) == [value]);
+        let cast = known.unwrap_or_else(|| {
+            let (point, location) = (InsertPoint::after_definition(ir, value), value.location(ir));
+            self.cast(&mut Rewriter::new(ir, point, location), Direction::Target, &[value], types)
+        });
+        debug_assert!(cast.result_types(ir).eq(types.iter().copied()), "a type converts one way");
         self.targets.insert(value, cast);
         cast.outputs(ir).to_vec()
     }
@@ -99,7 +112,9 @@ impl Glue {
                 let values = build(rw, &inputs, &wanted)?;
                 values.iter().map(|value| value.ty(rw)).eq(wanted.iter().copied()).then_some(values)
             });
-            values.map(|values| rw.replace(cast, values)).is_none()
+            let Some(values) = values else { return true };
+            rw.replace(cast, values);
+            false
         });
         self.casts
     }

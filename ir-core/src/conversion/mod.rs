@@ -12,7 +12,7 @@ pub mod structural;
 mod target;
 mod types;
 
-pub use self::converter::{Converter, FieldValues};
+pub use self::converter::{Bound, Converter, FieldValues, Unconverted};
 pub use self::driver::Conversion;
 pub use self::pattern::{ConversionPattern, IntoConversionPattern};
 pub use self::target::ConversionTarget;

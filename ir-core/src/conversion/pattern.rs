@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Converter;
+use crate::ir::op::OpClass;
 use crate::ir::storage::Op;
-use crate::rewrite::{Pattern, PatternRoot, Rule};
+use crate::rewrite::{Pattern, PatternSet, Rule};
 
 pub(super) type Convert = dyn Fn(Op, &mut Converter<'_>) -> Option<()> + Send + Sync;
 
@@ -17,12 +18,12 @@ pub struct ConversionPattern(pub(super) Rule<Convert>);
 
 impl ConversionPattern {
     /// A pattern of benefit 1. Unlike a `#[pattern]` function, a closure can hold state.
-    pub fn new<T: PatternRoot>(
+    pub fn new<T: OpClass>(
         name: &'static str,
         convert: impl Fn(T, &mut Converter<'_>) -> Option<()> + Send + Sync + 'static,
     ) -> Self {
         let run = Arc::new(move |op, rw: &mut Converter<'_>| convert(T::wrap(op), rw));
-        Self(Rule { name, root: T::KIND, benefit: 1, run })
+        Self(Rule { name, root: T::CLASS, benefit: 1, run })
     }
 
     /// Sets the benefit. Of two patterns for an op, the one with the higher benefit is tried first.
@@ -32,33 +33,45 @@ impl ConversionPattern {
     }
 }
 
-/// What can be added to a [`Conversion`](super::Conversion): a pattern of either kind, or a
-/// `#[pattern]` function. `Shape` only tells the impls apart.
+/// What can be added to a [`Conversion`](super::Conversion): a pattern of either kind, a
+/// `#[pattern]` function, or a set of rules. `Shape` only tells the impls apart.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a conversion pattern",
     note = "a pattern is `#[pattern] fn name(op: MyOp, rw: &mut Converter, ..) -> Option<()>`"
 )]
 pub trait IntoConversionPattern<Shape> {
-    /// The pattern.
-    fn into_conversion_pattern(self) -> ConversionPattern;
+    /// Adds the pattern, or all of them, to `list`.
+    fn add_to(self, list: &mut Vec<ConversionPattern>);
 }
 
 impl IntoConversionPattern<()> for ConversionPattern {
-    fn into_conversion_pattern(self) -> Self {
-        self
+    fn add_to(self, list: &mut Vec<Self>) {
+        list.push(self);
+    }
+}
+
+impl IntoConversionPattern<()> for Vec<ConversionPattern> {
+    fn add_to(self, list: &mut Self) {
+        list.extend(self);
     }
 }
 
 impl IntoConversionPattern<()> for Pattern {
-    fn into_conversion_pattern(self) -> ConversionPattern {
+    fn add_to(self, list: &mut Vec<ConversionPattern>) {
         let Rule { name, root, benefit, run } = self.0;
         let run = Arc::new(move |op, rw: &mut Converter<'_>| run(op, rw));
-        ConversionPattern(Rule { name, root, benefit, run })
+        list.push(ConversionPattern(Rule { name, root, benefit, run }));
+    }
+}
+
+impl IntoConversionPattern<()> for PatternSet {
+    fn add_to(self, list: &mut Vec<ConversionPattern>) {
+        self.patterns.into_iter().for_each(|pattern| pattern.add_to(list));
     }
 }
 
 impl<F: FnOnce() -> P, P: IntoConversionPattern<()>> IntoConversionPattern<fn() -> P> for F {
-    fn into_conversion_pattern(self) -> ConversionPattern {
-        self().into_conversion_pattern()
+    fn add_to(self, list: &mut Vec<ConversionPattern>) {
+        self().add_to(list);
     }
 }

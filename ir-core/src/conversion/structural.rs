@@ -2,12 +2,12 @@
 
 use ir_macros::pattern;
 
-use super::{Converter, TypeConverter};
-use crate::conversion::Conversion;
+use super::{Conversion, Converter, TypeConverter};
 use crate::data::attrs::NamedAttr;
 use crate::data::types::{FunctionType, Type};
 use crate::ir::control::{CallLike, Callee, FunctionLike, RegionBranch};
 use crate::ir::op::def::{Arity, ValueDef};
+use crate::ir::op::infer::check_attrs;
 use crate::ir::op::layout::{Sizing, sizes_attr};
 use crate::ir::op::{AsOp, OpState, OperandField, ResultField};
 use crate::ir::storage::{Ir, Op, Rewriter, Value};
@@ -79,13 +79,15 @@ pub fn convert_function(op: Op, rw: &mut Converter<'_>) -> Option<()> {
 /// Converts the arguments and results of a [`CallLike`] op.
 #[pattern]
 pub fn convert_call(op: Op, rw: &mut Converter<'_>) -> Option<()> {
-    rw.types().converts_call(op, rw).then(|| rw.convert_op(op))?.map(drop)
+    rw.require(rw.types().converts_call(op, rw), "it is no call")?;
+    rw.convert_op(op).map(drop)
 }
 
 /// Converts the operands of a [`ReturnLike`] op that leaves a function.
 #[pattern]
 pub fn convert_return(op: Op, rw: &mut Converter<'_>) -> Option<()> {
-    is_return(op, rw).then(|| rw.convert_op(op))?.map(drop)
+    rw.require(is_return(op, rw), "it does not leave a function")?;
+    rw.convert_op(op).map(drop)
 }
 
 /// Converts the operands that a branch hands to its successors, whose blocks the pattern of the op
@@ -111,22 +113,33 @@ pub fn convert_branch(op: Op, rw: &mut Converter<'_>) -> Option<()> {
 pub fn convert_region_branch(op: Op, rw: &mut Converter<'_>) -> Option<()> {
     let is_exit = op.def(rw).may_be_terminator() && op.successors(rw).is_empty();
     let owner = if is_exit { op.parent_op(rw)? } else { op };
-    owner.implements::<dyn RegionBranch>(rw).then(|| rw.convert_op(op))?.map(drop)
+    rw.require(owner.implements::<dyn RegionBranch>(rw), "it is no `RegionBranch`")?;
+    rw.convert_op(op).map(drop)
 }
 
 impl Converter<'_> {
-    /// Replaces `op` with one of its kind that has the converted operands, block arguments and result
-    /// types. Returns `None`, with no change, if all types stay or a field cannot hold as many values
-    /// as that takes.
+    /// Replaces `op` with one of its kind that has the converted operands, block arguments, result
+    /// types and [attributes](TypeConverter::convert_attr). It declines, with no change, if all types
+    /// stay, or if a field cannot hold what it would become.
     pub fn convert_op(&mut self, op: impl AsOp) -> Option<Op> {
-        let op = op.op();
-        let is_legal =
-            self.types().is_legal_op(op, self) && self.types().has_legal_blocks(op, self);
-        if is_legal || !self.operands_fit(op, |_| true) || !self.results_fit(op) {
-            return None;
-        }
-        let types: Vec<_> = op.result_types(self).map(|ty| self.types().convert(ty)).collect();
-        let mut state = OpState::like(op, self).results(types.concat());
+        let (op, converter) = (op.op(), self.types());
+        let is_legal = converter.is_legal_op(op, self)
+            && converter.has_legal_blocks(op, self)
+            && converter.has_legal_attrs(op, self);
+        self.require(!is_legal, "none of its types changes")?;
+        let fits = self.operands_fit(op, |_| true) && self.results_fit(op);
+        self.require(fits, "one of its fields cannot hold the converted values")?;
+        let types: Vec<_> = op.result_types(self).map(|ty| converter.convert(ty)).collect();
+        let state = OpState::like(op, self).results(types.concat());
+        let convert = |state: OpState, entry: NamedAttr| {
+            Ok(state.attr(entry.name, converter.convert_attr(entry.value)?))
+        };
+        let state = op.attrs(self).try_fold(state, convert);
+        let mut state =
+            match state.and_then(|it| check_attrs(it.def, &it.slots, usize::MAX).map(|()| it)) {
+                Ok(state) => state,
+                Err(error) => return self.decline(&error.message),
+            };
         if let Sizing::Stored(slot) = state.def.layout().results {
             let fields = (0..).map(ResultField).take(state.def.decl.results.len());
             let length = |it: ResultField| types[it.range(op, self)].iter().map(Vec::len).sum();
@@ -172,7 +185,9 @@ impl Converter<'_> {
             let is_list = matches!(field.arity, Arity::Variadic | Arity::Nested(_));
             let length: usize = values.iter().map(count).sum();
             let is_shared = field.arity != Arity::Single && matches!(sizing, Sizing::Equal(_));
-            (is_list || values.iter().all(|value| count(value) == 1))
+            let converted = values.iter().flat_map(|value| self.types().convert(value.ty(self)));
+            (!is_converted || converted.clone().all(field.accepts))
+                && (is_list || values.iter().all(|value| count(value) == 1))
                 && (!is_shared || *shared_length.get_or_insert(length) == length)
         })
     }

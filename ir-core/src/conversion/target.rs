@@ -1,12 +1,14 @@
 //! Which ops may remain after a conversion.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::ir::context::Dialect;
-use crate::ir::op::{OpDef, OpHandle};
+use crate::ir::op::{OpClass, OpDef};
 use crate::ir::storage::{Ir, Op};
 
-type Test<'a> = Box<dyn Fn(Op, &Ir) -> bool + Send + Sync + 'a>;
+type Test<'a> = Arc<dyn Fn(Op, &Ir) -> bool + Send + Sync + 'a>;
 
 /// Says which ops are legal. What it says of an op's kind goes before what it says of its dialect,
 /// and that before the rule for unknown ops.
@@ -24,21 +26,25 @@ impl<'a> ConversionTarget<'a> {
     }
 
     /// Every `T` is legal.
-    pub fn legal<T: OpHandle>(&mut self) -> &mut Self {
+    pub fn legal<T: OpClass>(&mut self) -> &mut Self {
         self.legal_if(|_: T, _| true)
     }
 
     /// No `T` is legal.
-    pub fn illegal<T: OpHandle>(&mut self) -> &mut Self {
+    pub fn illegal<T: OpClass>(&mut self) -> &mut Self {
         self.legal_if(|_: T, _| false)
     }
 
     /// A `T` is legal if it passes `test`, and else illegal.
-    pub fn legal_if<T: OpHandle>(
+    pub fn legal_if<T: OpClass>(
         &mut self,
         test: impl Fn(T, &Ir) -> bool + Send + Sync + 'a,
     ) -> &mut Self {
-        self.ops.insert(T::DEF, Box::new(move |op, ir| test(T::from_op(op), ir)));
+        let test: Test<'a> = Arc::new(move |op, ir| test(T::wrap(op), ir));
+        match T::CLASS.kinds() {
+            Some(kinds) => self.ops.extend(kinds.iter().map(|&kind| (kind, test.clone()))),
+            None => self.unknown = Some(test),
+        }
         self
     }
 
@@ -57,7 +63,7 @@ impl<'a> ConversionTarget<'a> {
         &mut self,
         test: impl Fn(Op, &Ir) -> bool + Send + Sync + 'a,
     ) -> &mut Self {
-        self.dialects.insert(D::DEF.name(), Box::new(test));
+        self.dialects.insert(D::DEF.name(), Arc::new(test));
         self
     }
 
@@ -66,7 +72,7 @@ impl<'a> ConversionTarget<'a> {
         &mut self,
         test: impl Fn(Op, &Ir) -> bool + Send + Sync + 'a,
     ) -> &mut Self {
-        self.unknown = Some(Box::new(test));
+        self.unknown = Some(Arc::new(test));
         self
     }
 

@@ -1,6 +1,9 @@
 //! What types become, and how values cross between the old types and the new.
 
+use crate::data::attrs::Attr;
 use crate::data::constraint::TypeConstraint;
+use crate::data::diagnostic::Result;
+use crate::data::param::SubElement;
 use crate::data::types::{FunctionType, Type};
 use crate::ir::storage::{Block, Ir, Op, Rewriter, Value};
 
@@ -29,7 +32,7 @@ impl TypeConverter {
     }
 
     /// Adds a rule that turns a type that meets `C` into one other.
-    pub fn map<C: TypeConstraint>(
+    pub fn map<C: TypeConstraint + ?Sized>(
         &mut self,
         rule: impl Fn(C::Handle) -> Option<Type> + Send + Sync + 'static,
     ) -> &mut Self {
@@ -38,7 +41,7 @@ impl TypeConverter {
 
     /// Adds a rule that turns a type that meets `C` into any number of others. It gets this
     /// converter for the types inside that one.
-    pub fn expand<C: TypeConstraint>(
+    pub fn expand<C: TypeConstraint + ?Sized>(
         &mut self,
         rule: impl Fn(C::Handle, &Self) -> Option<Vec<Type>> + Send + Sync + 'static,
     ) -> &mut Self {
@@ -85,6 +88,35 @@ impl TypeConverter {
     /// What all of `types` become, in one list.
     pub fn convert_all(&self, types: &[Type]) -> Vec<Type> {
         types.iter().flat_map(|&ty| self.convert(ty)).collect()
+    }
+
+    /// `attr` with the types that it names converted: those in type attributes, function types and
+    /// the parameters of dialects' attributes. A builtin constant keeps its type, which says how its
+    /// bits are read. It fails if an attribute's verifier rejects its new types.
+    pub fn convert_attr(&self, attr: Attr) -> Result<Attr> {
+        attr.replace(|element| match element {
+            SubElement::Type(ty) => Some(self.convert_named(ty).into()),
+            SubElement::Attr(attr) if attr.def().is_builtin() && attr.ty().is_some() => {
+                Some(element)
+            }
+            SubElement::Location(_) => Some(element),
+            _ => None,
+        })
+    }
+
+    fn convert_named(&self, ty: Type) -> Type {
+        match (self.change(ty).as_deref(), ty.cast::<FunctionType>()) {
+            (Some(&[converted]), _) => converted,
+            (_, Some(it)) => {
+                *FunctionType::new(&self.convert_all(it.inputs()), &self.convert_all(it.results()))
+            }
+            _ => ty,
+        }
+    }
+
+    /// Whether the types that the attributes of `op` [name](Self::convert_attr) stay as they are.
+    pub fn has_legal_attrs(&self, op: Op, ir: &Ir) -> bool {
+        op.attrs(ir).all(|entry| self.convert_attr(entry.value).is_ok_and(|it| it == entry.value))
     }
 
     /// Whether all of `types` stay as they are.

@@ -114,9 +114,9 @@ impl TypeConstraint for SignlessInteger {
 }
 
 /// A type that meets `A` or `B`.
-pub struct Or<A, B>(PhantomData<(A, B)>);
+pub struct Or<A: ?Sized, B: ?Sized>(PhantomData<A>, PhantomData<B>);
 
-impl<A: TypeConstraint, B: TypeConstraint> TypeConstraint for Or<A, B> {
+impl<A: TypeConstraint + ?Sized, B: TypeConstraint + ?Sized> TypeConstraint for Or<A, B> {
     type Handle = Type;
 
     #[inline]
@@ -130,9 +130,9 @@ impl<A: TypeConstraint, B: TypeConstraint> TypeConstraint for Or<A, B> {
 }
 
 /// A type that meets both `A` and `B`. Its handle is that of `A`.
-pub struct And<A, B>(PhantomData<(A, B)>);
+pub struct And<A: ?Sized, B: ?Sized>(PhantomData<A>, PhantomData<B>);
 
-impl<A: TypeConstraint, B: TypeConstraint> TypeConstraint for And<A, B> {
+impl<A: TypeConstraint + ?Sized, B: TypeConstraint + ?Sized> TypeConstraint for And<A, B> {
     type Handle = A::Handle;
     const EXACT: Option<fn() -> Type> = A::EXACT;
     const KIND: Option<&'static TypeDef> = A::KIND;
@@ -148,9 +148,9 @@ impl<A: TypeConstraint, B: TypeConstraint> TypeConstraint for And<A, B> {
 }
 
 /// A type that does not meet `A`.
-pub struct Not<A>(PhantomData<A>);
+pub struct Not<A: ?Sized>(PhantomData<A>);
 
-impl<A: TypeConstraint> TypeConstraint for Not<A> {
+impl<A: TypeConstraint + ?Sized> TypeConstraint for Not<A> {
     type Handle = Type;
 
     #[inline]
@@ -163,7 +163,7 @@ impl<A: TypeConstraint> TypeConstraint for Not<A> {
     }
 }
 
-fn describe_container<E: TypeConstraint>(container: &str) -> String {
+fn describe_container<E: TypeConstraint + ?Sized>(container: &str) -> String {
     match E::describe() {
         element if element == AnyType::describe() => container.into(),
         element => format!("{container} whose element is {element}"),
@@ -173,9 +173,9 @@ fn describe_container<E: TypeConstraint>(container: &str) -> String {
 macro_rules! containers {
     ($($name:ident: $handle:ty, $words:literal, $filter:expr;)*) => {$(
         #[doc = concat!("Accepts ", $words, " whose element meets `E`.")]
-        pub struct $name<E = AnyType>(PhantomData<E>);
+        pub struct $name<E: ?Sized = AnyType>(PhantomData<E>);
 
-        impl<E: TypeConstraint> TypeConstraint for $name<E> {
+        impl<E: TypeConstraint + ?Sized> TypeConstraint for $name<E> {
             type Handle = $handle;
 
             #[inline]
@@ -200,9 +200,9 @@ containers! {
 }
 
 /// `E`, or a vector or tensor of it.
-pub struct Like<E = AnyType>(PhantomData<E>);
+pub struct Like<E: ?Sized = AnyType>(PhantomData<E>);
 
-impl<E: TypeConstraint> TypeConstraint for Like<E> {
+impl<E: TypeConstraint + ?Sized> TypeConstraint for Like<E> {
     type Handle = Type;
 
     #[inline]
@@ -216,9 +216,9 @@ impl<E: TypeConstraint> TypeConstraint for Like<E> {
 }
 
 /// A shaped type that meets `C` and has `N` dimensions.
-pub struct Rank<C, const N: usize>(PhantomData<C>);
+pub struct Rank<C: ?Sized, const N: usize>(PhantomData<C>);
 
-impl<C: TypeConstraint, const N: usize> TypeConstraint for Rank<C, N> {
+impl<C: TypeConstraint + ?Sized, const N: usize> TypeConstraint for Rank<C, N> {
     type Handle = C::Handle;
 
     #[inline]
@@ -232,9 +232,9 @@ impl<C: TypeConstraint, const N: usize> TypeConstraint for Rank<C, N> {
 }
 
 /// A shaped type that meets `C` and has no dynamic dimension.
-pub struct StaticShape<C>(PhantomData<C>);
+pub struct StaticShape<C: ?Sized>(PhantomData<C>);
 
-impl<C: TypeConstraint> TypeConstraint for StaticShape<C> {
+impl<C: TypeConstraint + ?Sized> TypeConstraint for StaticShape<C> {
     type Handle = C::Handle;
 
     #[inline]

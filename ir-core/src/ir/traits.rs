@@ -6,7 +6,7 @@ use crate::data::attrs::StringAttr;
 use crate::data::diagnostic::Result;
 use crate::data::types::{ShapedType, Type};
 use crate::ir::op::def::TraitDef;
-use crate::ir::op::{OpDef, OpHandle, shapes_are_compatible};
+use crate::ir::op::{OpClass, OpDef, shapes_are_compatible};
 use crate::ir::storage::{Ir, Op};
 use crate::{bail, ensure};
 
@@ -58,8 +58,6 @@ markers! {
     Idempotent;
     /// Applying it twice gives its operand back.
     Involution;
-    /// It has no operands, and its one result is its first attribute.
-    ConstantLike: Pure;
     /// The values defined directly in it are symbols to the affine ops in it.
     AffineScope;
     /// What is allocated on the stack in it is freed when it ends.
@@ -75,6 +73,18 @@ markers! {
     CombinesInParallel;
     /// Its result is its one operand, a tensor or memref, with a type that says more or less about it.
     ShapeCast: Pure;
+}
+
+/// It has no operands, and its one result is its first attribute.
+pub struct ConstantLike;
+
+impl OpTrait for ConstantLike {
+    const IMPLIES: &'static [TraitDef] = &[TraitDef::of::<Pure>()];
+
+    fn verify(op: Op, ir: &Ir) -> Result {
+        ensure!(op.def(ir).decl.fold.is_none(), "is `ConstantLike`, so its `fold` is never called");
+        Ok(())
+    }
 }
 
 /// The symbols directly in its one block have distinct names, and can be looked up.
@@ -152,15 +162,15 @@ impl OpTrait for Elementwise {
 /// It stands directly in an op of kind `P`, or of one of the kinds in the tuple `P`.
 pub struct HasParent<P>(PhantomData<P>);
 
-/// An op's handle, or a tuple of them.
+/// The handle of an op or of a family, or a tuple of them.
 pub trait OpKinds: 'static {
     /// Calls `visit` with each kind.
     fn for_each(visit: &mut dyn FnMut(&'static OpDef));
 }
 
-impl<T: OpHandle> OpKinds for T {
+impl<T: OpClass> OpKinds for T {
     fn for_each(visit: &mut dyn FnMut(&'static OpDef)) {
-        visit(T::DEF);
+        T::CLASS.kinds().unwrap_or_default().iter().for_each(|&kind| visit(kind));
     }
 }
 

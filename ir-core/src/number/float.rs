@@ -61,7 +61,12 @@ impl Float {
 
     /// The signed value of `int`, rounded.
     pub fn from_signed(format: FloatFormat, int: &Int, rounding: Rounding) -> Self {
-        Exact::new(int.is_negative(), int.signed().into_parts().1, 0).round(format, rounding)
+        match (int.to_i64(), format, rounding) {
+            (Some(small), FloatFormat::F32, Rounding::NearestEven) => (small as f32).into(),
+            (Some(small), FloatFormat::F64, Rounding::NearestEven) => (small as f64).into(),
+            _ => Exact::new(int.is_negative(), int.signed().into_parts().1, 0)
+                .round(format, rounding),
+        }
     }
 
     /// The unsigned value of `int`, rounded.
@@ -248,6 +253,14 @@ impl Float {
     pub fn convert(self, format: FloatFormat, rounding: Rounding) -> Self {
         if format == self.format {
             return self;
+        }
+        match (self.format, format, rounding) {
+            _ if self.is_nan() => {}
+            (FloatFormat::F32, FloatFormat::F64, _) => return f64::from(self.to_f32()).into(),
+            (FloatFormat::F64, FloatFormat::F32, Rounding::NearestEven) => {
+                return (self.to_f64() as f32).into();
+            }
+            _ => {}
         }
         match self.exact() {
             Some(exact) => exact.round(format, rounding),

@@ -8,12 +8,11 @@ use std::collections::VecDeque;
 use super::control_flow::{branching_regions, erase_dead_values, erase_unreachable_blocks};
 use super::pattern::Rewrite;
 use super::worklist::Worklist;
-use super::{PatternSet, RuleTable, constants, fold, run_as_action};
+use super::{PatternSet, RuleTable, Trial, constants, fold};
 use crate::data::diagnostic::{Diagnostic, Error, Result, Severity};
 use crate::data::location::Location;
-use crate::ir::context::Context;
 use crate::ir::op::OpDef;
-use crate::ir::storage::{Change, Ir, Op, Rewriter};
+use crate::ir::storage::{Ir, Op, Rewriter};
 
 /// The greedy driver: a set of patterns, ready to be applied, and its settings.
 ///
@@ -63,9 +62,11 @@ impl Greedy {
     }
 
     /// Rewrites the ops in `scope`, and tells whether anything changed. The IR is valid after an
-    /// error too.
+    /// error too, unless a pattern has failed halfway.
     pub fn run(&self, scope: Op, ir: &mut Ir) -> Result<bool> {
-        let settle = |scope, ir: &mut Ir| Run::new(self, scope, ir).settle(ir);
+        let settle = |scope, ir: &mut Ir| {
+            Trial::with(ir, false, |trial, ir| Run::new(self, scope, trial).settle(ir))
+        };
         ir.context().clone().owning(|| {
             if self.in_parallel { scope.for_each_scope(ir, &settle) } else { settle(scope, ir) }
         })
@@ -74,17 +75,15 @@ impl Greedy {
 
 struct Run<'a> {
     driver: &'a Greedy,
-    context: Context,
+    trial: &'a mut Trial,
     scope: Op,
     worklist: Worklist,
-    changes: Vec<Change>,
     history: VecDeque<(&'static str, &'static OpDef, Location)>,
 }
 
 impl<'a> Run<'a> {
-    fn new(driver: &'a Greedy, scope: Op, ir: &Ir) -> Self {
-        let (context, worklist) = (ir.context().clone(), Worklist::new(scope));
-        Self { driver, context, scope, worklist, changes: Vec::new(), history: VecDeque::new() }
+    fn new(driver: &'a Greedy, scope: Op, trial: &'a mut Trial) -> Self {
+        Self { driver, trial, scope, worklist: Worklist::new(scope), history: VecDeque::new() }
     }
 
     fn settle(&mut self, ir: &mut Ir) -> Result<bool> {
@@ -92,10 +91,10 @@ impl<'a> Run<'a> {
         for _ in 0..self.driver.max_iterations {
             let mut ops = self.ops(ir);
             // Constants move without a rewrite, and so without asking for another sweep.
-            self.changes.clear();
+            self.trial.changes.clear();
             changed |= self.simplify_regions(&mut ops, ir);
-            ir.listen(&mut self.changes, |ir| constants::hoist(self.scope, &ops, ir));
-            changed |= !self.changes.is_empty();
+            ir.listen(&mut self.trial.changes, |ir| constants::hoist(self.scope, &ops, ir));
+            changed |= !self.trial.changes.is_empty();
 
             let limit = self.driver.max_rewrites.unwrap_or(10_000 + 100 * ops.len());
             if self.driver.top_down {
@@ -108,7 +107,7 @@ impl<'a> Run<'a> {
                     let is_expected = self.driver.max_rewrites.is_some();
                     return self.give_up(format_args!("{limit} rewrites"), is_expected, ir);
                 }
-                rewrites += usize::from(self.visit(op, ir));
+                rewrites += usize::from(self.visit(op, ir)?);
             }
             if rewrites == 0 {
                 return Ok(changed);
@@ -149,7 +148,7 @@ impl<'a> Run<'a> {
     }
 
     /// Tells whether `op` was rewritten.
-    fn visit(&mut self, op: Op, ir: &mut Ir) -> bool {
+    fn visit(&mut self, op: Op, ir: &mut Ir) -> Result<bool> {
         if op.is_dead(ir) {
             let erase = |rw: &mut Rewriter<'_>| {
                 rw.erase(op);
@@ -157,11 +156,15 @@ impl<'a> Run<'a> {
             };
             return self.attempt("erase-dead-op", op, ir, erase);
         }
-        if fold::may_fold(op, ir) && self.attempt("fold", op, ir, |rw| rw.fold(op)) {
-            return true;
+        if fold::may_fold(op, ir) && self.attempt("fold", op, ir, |rw| rw.fold(op))? {
+            return Ok(true);
         }
-        let rules = self.driver.patterns.rules_for(op.def(ir));
-        rules.iter().any(|rule| self.attempt(rule.name, op, ir, |rw| (rule.run)(op, rw)))
+        for rule in self.driver.patterns.rules_for(op.def(ir)) {
+            if self.attempt(rule.name, op, ir, |rw| (rule.run)(op, rw))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     #[inline]
@@ -171,35 +174,17 @@ impl<'a> Run<'a> {
         op: Op,
         ir: &mut Ir,
         rewrite: impl FnOnce(&mut Rewriter<'_>) -> Option<()>,
-    ) -> bool {
+    ) -> Result<bool> {
         let entry = (name, op.def(ir), op.location(ir));
-        self.changes.clear();
-        let applied = run_as_action(&self.context, name, op, ir, |ir| {
-            ir.listen(&mut self.changes, |ir| rewrite(&mut Rewriter::before(ir, op)))
-        });
-        // A pattern that gave up late may have left ops behind. They are dead, and if they counted
-        // as a rewrite it would be tried for ever.
-        if applied.is_none() && !op.is_erased(ir) {
-            self.erase_leftovers(ir);
-            return false;
+        if !self.trial.run(name, op, ir, |ir| rewrite(&mut Rewriter::before(ir, op)))? {
+            return Ok(false);
         }
         if self.history.len() == HISTORY {
             self.history.pop_front();
         }
         self.history.push_back(entry);
-        self.changes.iter().for_each(|&change| self.worklist.notice(change, ir));
-        true
-    }
-
-    fn erase_leftovers(&self, ir: &mut Ir) {
-        for change in self.changes.iter().rev() {
-            if let Change::Inserted(op) = *change
-                && !op.is_erased(ir)
-                && op.is_dead(ir)
-            {
-                Rewriter::before(ir, op).erase(op);
-            }
-        }
+        self.trial.changes.iter().for_each(|&change| self.worklist.notice(change, ir));
+        Ok(true)
     }
 
     fn give_up(&self, limit: std::fmt::Arguments<'_>, is_expected: bool, ir: &Ir) -> Result<bool> {
@@ -216,7 +201,7 @@ impl<'a> Run<'a> {
         if !is_expected {
             let mut warning = Diagnostic::from(error);
             warning.severity = Severity::Warning;
-            self.context.emit(warning);
+            ir.context().emit(warning);
         }
         Ok(true)
     }

@@ -1,16 +1,20 @@
 //! Rewrite patterns, folding, and the driver that applies both until nothing changes.
 
+mod attempt;
 mod constants;
 mod control_flow;
 mod fold;
 mod greedy;
 mod pattern;
+pub mod rule;
 mod table;
 mod worklist;
 
+pub(crate) use self::attempt::Trial;
+pub use self::fold::BuildFolded;
 pub use self::greedy::Greedy;
 pub use self::pattern::{
     Canonicalizer, IR_CORE_CANONICALIZERS, IR_CORE_PATTERNS, IntoPattern, Pattern, PatternDef,
-    PatternRoot, PatternSet,
+    PatternSet,
 };
-pub(crate) use self::table::{Rule, RuleTable, run_as_action};
+pub(crate) use self::table::{Rule, RuleTable};

@@ -6,15 +6,15 @@ use linkme::distributed_slice;
 
 use super::table::Rule;
 use crate::ir::context::{Context, DialectDef};
-use crate::ir::op::{OpDef, OpHandle};
+use crate::ir::op::{Class, OpClass, OpDef};
 use crate::ir::storage::{Op, Rewriter};
 
 /// Every linked `#[pattern]` that is not generic and is no conversion, in no particular order.
 #[distributed_slice]
 pub static IR_CORE_PATTERNS: [PatternDef];
 
-/// An op, and what adds the patterns in its `canonicalize(..)` to a set.
-pub type Canonicalizer = (&'static OpDef, fn(&mut PatternSet));
+/// An op or a family, and what adds the patterns in its `canonicalize(..)` to a set.
+pub type Canonicalizer = (Class, fn(&mut PatternSet));
 
 /// The canonicalizers of all linked ops, in no particular order.
 #[distributed_slice]
@@ -31,53 +31,24 @@ pub struct PatternDef {
     pub canonicalizes: Option<&'static DialectDef>,
 }
 
-/// What a pattern's first parameter can be: an op's handle, or [`Op`] for ops of any kind.
-#[diagnostic::on_unimplemented(
-    message = "a pattern cannot start from `{Self}`",
-    note = "its first parameter is a struct with `#[op]`, or `Op` for any op"
-)]
-pub trait PatternRoot: Sized + 'static {
-    /// The one kind that it matches.
-    const KIND: Option<&'static OpDef>;
-
-    /// Wraps an op of that kind.
-    fn wrap(op: Op) -> Self;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: OpHandle> PatternRoot for T {
-    const KIND: Option<&'static OpDef> = Some(T::DEF);
-
-    fn wrap(op: Op) -> Self {
-        T::from_op(op)
-    }
-}
-
-impl PatternRoot for Op {
-    const KIND: Option<&'static OpDef> = None;
-
-    fn wrap(op: Op) -> Self {
-        op
-    }
-}
-
 pub(crate) type Rewrite = dyn Fn(Op, &mut Rewriter<'_>) -> Option<()> + Send + Sync;
 
 /// A function that rewrites an op, with a name and a benefit.
 ///
 /// The function gets a rewriter that stands before the op. It returns `Some(())` if it changed the
-/// IR, and `None`, before it has changed anything, if it does not apply.
+/// IR, and `None`, before it has changed anything, if it does not apply. With `None` it may say
+/// [why](Rewriter::decline), or [fail](Rewriter::fail).
 #[derive(Clone, Debug)]
 pub struct Pattern(pub(crate) Rule<Rewrite>);
 
 impl Pattern {
     /// A pattern of benefit 1. Unlike a `#[pattern]` function, a closure can hold state.
-    pub fn new<T: PatternRoot>(
+    pub fn new<T: OpClass>(
         name: &'static str,
         rewrite: impl Fn(T, &mut Rewriter<'_>) -> Option<()> + Send + Sync + 'static,
     ) -> Self {
         let run = Arc::new(move |op, rw: &mut Rewriter<'_>| rewrite(T::wrap(op), rw));
-        Self(Rule { name, root: T::KIND, benefit: 1, run })
+        Self(Rule { name, root: T::CLASS, benefit: 1, run })
     }
 
     /// Sets the benefit. Of two patterns for an op, the one with the higher benefit is tried first.
@@ -98,30 +69,36 @@ impl Pattern {
     note = "a pattern is `#[pattern] fn name(op: MyOp, rw: &mut Rewriter) -> Option<()>`"
 )]
 pub trait IntoPattern<Shape> {
-    /// The pattern.
-    fn into_pattern(self) -> Pattern;
+    /// Adds the pattern, or all of them, to `list`.
+    fn add_to(self, list: &mut Vec<Pattern>);
 }
 
 impl IntoPattern<Pattern> for Pattern {
-    fn into_pattern(self) -> Pattern {
-        self
+    fn add_to(self, list: &mut Vec<Pattern>) {
+        list.push(self);
     }
 }
 
-/// A `#[pattern]` function.
-impl<F: FnOnce() -> Pattern> IntoPattern<fn() -> Pattern> for F {
-    fn into_pattern(self) -> Pattern {
-        self()
+impl IntoPattern<Pattern> for PatternSet {
+    fn add_to(self, list: &mut Vec<Pattern>) {
+        list.extend(self.patterns);
+    }
+}
+
+/// A `#[pattern]` function, a rule, or a set of rules.
+impl<F: FnOnce() -> P, P: IntoPattern<Pattern>> IntoPattern<fn() -> P> for F {
+    fn add_to(self, list: &mut Vec<Pattern>) {
+        self().add_to(list);
     }
 }
 
 /// A method of an op, or another plain function.
-impl<T: PatternRoot, F> IntoPattern<(T,)> for F
+impl<T: OpClass, F> IntoPattern<(T,)> for F
 where
     F: Fn(T, &mut Rewriter<'_>) -> Option<()> + Send + Sync + 'static,
 {
-    fn into_pattern(self) -> Pattern {
-        Pattern::new(function_name(std::any::type_name::<F>()), self)
+    fn add_to(self, list: &mut Vec<Pattern>) {
+        list.push(Pattern::new(function_name(std::any::type_name::<F>()), self));
     }
 }
 
@@ -152,11 +129,15 @@ impl PatternSet {
     pub fn canonical(context: &Context) -> Self {
         let mut set = Self::new();
         let loaded = context.loaded_dialects();
-        let is_loaded = |op: &OpDef| op.dialect().is_some_and(|dialect| loaded.contains(&dialect));
-        let mut of_ops: Vec<_> =
-            IR_CORE_CANONICALIZERS.iter().filter(|it| is_loaded(it.0)).collect();
-        of_ops.sort_by_key(|(op, _)| op.name());
-        of_ops.iter().for_each(|(_, add)| add(&mut set));
+        let is_loaded = |op: &&&OpDef| op.dialect().is_some_and(|it| loaded.contains(&it));
+        // The order does not depend on the linker, and a family's patterns come last.
+        let place = |(class, add): &Canonicalizer| {
+            let first = class.kinds()?.iter().filter(is_loaded).map(|&op| OpDef::name(op)).min()?;
+            Some((if let Class::Family(it) = class { it.name } else { "" }, first, *add))
+        };
+        let mut declared: Vec<_> = IR_CORE_CANONICALIZERS.iter().filter_map(place).collect();
+        declared.sort_by_key(|&(family, op, _)| (family, op));
+        declared.iter().for_each(|(.., add)| add(&mut set));
         set.add_linked(|def| def.canonicalizes.is_some_and(|dialect| loaded.contains(&dialect)));
         set
     }
@@ -173,9 +154,9 @@ impl PatternSet {
         self.patterns.retain(keep);
     }
 
-    /// Adds a pattern. Those of equal benefit are tried in the order in which they were added.
+    /// Adds a pattern, or a set of them. Those of equal benefit are tried in the order in which they were added.
     pub fn add<Shape>(&mut self, pattern: impl IntoPattern<Shape>) -> &mut Self {
-        self.patterns.push(pattern.into_pattern());
+        pattern.add_to(&mut self.patterns);
         self
     }
 }

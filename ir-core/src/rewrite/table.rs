@@ -6,15 +6,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::context::Context;
-use crate::ir::op::OpDef;
-use crate::ir::storage::{Ir, Op};
+use crate::ir::op::{Class, OpDef};
 
 /// What rewrite and conversion patterns have in common.
 pub(crate) struct Rule<F: ?Sized> {
     pub name: &'static str,
-    /// `None` for any op.
-    pub root: Option<&'static OpDef>,
+    pub root: Class,
     pub benefit: u16,
     pub run: Arc<F>,
 }
@@ -43,8 +40,11 @@ impl<F: ?Sized> RuleTable<F> {
         rules.sort_by_key(|rule| Reverse(rule.benefit));
         let mut table = Self { by_root: FxHashMap::default(), for_any: Vec::new() };
         for rule in rules {
-            if let Some(root) = rule.root {
-                table.by_root.entry(root).or_insert_with(|| table.for_any.clone()).push(rule);
+            if let Some(kinds) = rule.root.kinds() {
+                for &kind in kinds {
+                    let list = table.by_root.entry(kind).or_insert_with(|| table.for_any.clone());
+                    list.push(rule.clone());
+                }
             } else {
                 table.by_root.values_mut().for_each(|list| list.push(rule.clone()));
                 table.for_any.push(rule);
@@ -57,18 +57,4 @@ impl<F: ?Sized> RuleTable<F> {
     pub fn rules_for(&self, def: &'static OpDef) -> &[Rule<F>] {
         self.by_root.get(def).unwrap_or(&self.for_any)
     }
-}
-
-/// Tries the pattern `name` on `op` as an action, which a handler may skip.
-#[inline]
-pub(crate) fn run_as_action(
-    context: &Context,
-    name: &str,
-    op: Op,
-    ir: &mut Ir,
-    apply: impl FnOnce(&mut Ir) -> Option<()>,
-) -> Option<()> {
-    let (def, location) = (op.def(ir), op.location(ir));
-    let description = fmt::from_fn(|f| write!(f, "`{name}` on `{}` at {location}", def.name()));
-    context.run_action("apply-pattern", &description, || apply(ir))?
 }

@@ -2,7 +2,6 @@
 
 mod cast;
 mod extent;
-mod mixed_list;
 mod reassociation;
 mod regrouping;
 mod sizes;
@@ -10,7 +9,6 @@ mod slice;
 
 pub use self::cast::CreateCast;
 pub use self::extent::Extent;
-pub use self::mixed_list::MixedField;
 pub use self::reassociation::Reassociation;
 pub use self::regrouping::{Regrouping, Regroups};
 pub use self::sizes::{

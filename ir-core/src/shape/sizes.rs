@@ -113,9 +113,9 @@ impl Value {
 }
 
 /// A shaped type that meets `C` and may have a dimension: it has no rank, or one above zero.
-pub struct NonZeroRank<C>(std::marker::PhantomData<C>);
+pub struct NonZeroRank<C: ?Sized>(std::marker::PhantomData<C>);
 
-impl<C: TypeConstraint> TypeConstraint for NonZeroRank<C> {
+impl<C: TypeConstraint + ?Sized> TypeConstraint for NonZeroRank<C> {
     type Handle = C::Handle;
 
     fn check(ty: Type) -> Option<C::Handle> {

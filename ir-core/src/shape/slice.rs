@@ -5,9 +5,9 @@ use ir_macros::interface;
 use crate::data::diagnostic::Result;
 use crate::data::types::DYNAMIC;
 use crate::ensure;
-use crate::ir::op::{AttrField, Mixed, OperandField};
+use crate::ir::op::{AttrField, Mixed, MixedField, OperandField};
 use crate::ir::storage::{Ir, Value};
-use crate::shape::{Extent, MixedField};
+use crate::shape::Extent;
 
 /// A part of a tensor or memref: in each dimension, `size` elements from `offset` on, `stride` apart.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -58,6 +58,12 @@ pub trait Inlining {
     fn branch(&self, _ir: &Ir, _block: Block, _operands: &[Value]) -> Option<OpState> {
         None
     }
+
+    /// The op that casts `value` to `ty`, for one of this dialect's calls whose types are only
+    /// [compatible](CallLike::are_compatible) with its callee's. Without one, such a call stays.
+    fn cast(&self, _ir: &Ir, _value: Value, _ty: Type) -> Option<OpState> {
+        None
+    }
 }
 
 #[model]
@@ -143,6 +149,8 @@ struct Site {
     body: Region,
     /// The interface of the callee's dialect.
     dialect: Box<dyn Inlining>,
+    /// That of the call's dialect.
+    caster: Box<dyn Inlining>,
 }
 
 impl Round<'_> {
@@ -176,10 +184,17 @@ impl Round<'_> {
         let (body, region) = (body_of(callee, ir)?, call.parent_region(ir)?);
         let arguments = call.operands(ir).get(model.argument_range(ir))?.to_vec();
         let dialect_of = |op| self.dialects.for_op(op, ir);
-        let dialect = dialect_of(callee)?;
+        let (dialect, caster) = (dialect_of(callee)?, dialect_of(call)?);
 
+        let can_become = |values: &[Value], targets: &[Value]| {
+            let fits = |(&value, ty): (&Value, Type)| {
+                value.ty(ir) == ty || caster.cast(ir, value, ty).is_some()
+            };
+            values.len() == targets.len()
+                && values.iter().zip(targets.iter().map(|it| it.ty(ir))).all(fits)
+        };
         let returns_fit = |exit: Op| {
-            exit.has_trait::<ReturnLike>(ir) && exit.operand_types(ir).eq(call.result_types(ir))
+            exit.has_trait::<ReturnLike>(ir) && can_become(exit.operands(ir), call.results(ir))
         };
         let blocks_fit = || {
             let takes_blocks = region.def(ir).is_some_and(|it| !it.single_block && !it.graph);
@@ -191,15 +206,15 @@ impl Round<'_> {
             && !callee.contains(ir, call)
             // The symbols that the body names must mean the same in the caller.
             && call.symbol_table(ir) == callee.parent_op(ir)
-            && body.arguments(ir).iter().map(|it| it.ty(ir)).eq(arguments.iter().map(|it| it.ty(ir)))
+            && can_become(&arguments, body.arguments(ir))
             && body.exits(ir).all(returns_fit)
             && blocks_fit()
             // The callee gives its stack back on each return, which its inlined ops would not.
             && !(callee.body_grows_stack(ir) && self.may_repeat(call, ir))
-            && dialect_of(call)?.may_inline_call(call, ir, callee)
+            && caster.may_inline_call(call, ir, callee)
             && dialect_of(region.parent_op(ir)?)?.may_inline_into(region, ir, callee)
             && body.walk(ir).all(|op| dialect_of(op).is_some_and(|it| it.may_copy(op, ir, region)));
-        is_legal.then_some(Site { call, arguments, body, dialect })
+        is_legal.then_some(Site { call, arguments, body, dialect, caster })
     }
 
     /// Whether `op` may run again before the stack frame that it is in is given back.
@@ -247,28 +262,45 @@ impl Site {
         debug_assert_eq!(self.body.arguments(ir).len(), self.arguments.len());
         let location = self.call.location(ir);
         let rw = &mut Rewriter::before(ir, self.call);
-        let copies =
-            if is_straight(self.body, rw) { self.copy_ops(rw) } else { self.copy_blocks(rw) };
+        let types: Vec<Type> = self.body.arguments(rw).iter().map(|it| it.ty(rw)).collect();
+        let arguments = self.cast_all(rw, &self.arguments, &types);
+        let copies = match is_straight(self.body, rw) {
+            true => self.copy_ops(rw, &arguments),
+            false => self.copy_blocks(rw, &arguments),
+        };
         for &op in &copies {
             op.set_location(ir, Location::call_site(op.location(ir), location));
         }
         copies
     }
 
+    /// `values` as values of `types`.
+    fn cast_all(&self, rw: &mut Rewriter<'_>, values: &[Value], types: &[Type]) -> Vec<Value> {
+        let cast = |(&value, &ty): (&Value, &Type)| match value.ty(rw) == ty {
+            true => value,
+            false => {
+                rw.value(self.caster.cast(rw, value, ty).expect("it had a cast for these types"))
+            }
+        };
+        values.iter().zip(types).map(cast).collect()
+    }
+
     /// Puts the ops of a body of one block in the place of the call.
-    fn copy_ops(&self, rw: &mut Rewriter<'_>) -> Vec<Op> {
+    fn copy_ops(&self, rw: &mut Rewriter<'_>, arguments: &[Value]) -> Vec<Op> {
         let mut mapping = Mapping::new();
-        mapping.insert_all(self.body.arguments(rw), &self.arguments);
+        mapping.insert_all(self.body.arguments(rw), arguments);
         let mut ops: Vec<Op> = self.body.ops(rw).collect();
         let returned = ops.pop().map_or(Vec::new(), |exit| exit.operands(rw).to_vec());
         ops.iter_mut().for_each(|op| *op = rw.clone_op(*op, &mut mapping));
-        rw.replace(self.call, returned.iter().map(|&it| mapping.value(it)).collect::<Vec<_>>());
+        let returned: Vec<Value> = returned.iter().map(|&it| mapping.value(it)).collect();
+        let results = self.cast_all(rw, &returned, &Vec::from_iter(self.call.result_types(rw)));
+        rw.replace(self.call, results);
         ops.iter().flat_map(|op| op.walk(rw)).collect()
     }
 
     /// Splits the block after the call, and copies the body's blocks between the halves. Each return
     /// becomes a branch to the second half, whose arguments stand for the call's results.
-    fn copy_blocks(&self, rw: &mut Rewriter<'_>) -> Vec<Op> {
+    fn copy_blocks(&self, rw: &mut Rewriter<'_>, arguments: &[Value]) -> Vec<Op> {
         let (before, location) = (rw.block(), rw.location());
         let region = before.parent_region(rw).expect("a call is in a region");
         let after = rw.split_block(InsertPoint::after(rw, self.call));
@@ -282,13 +314,15 @@ impl Site {
             let Some(exit) = block.terminator(rw).filter(|it| it.successors(rw).is_empty()) else {
                 continue;
             };
-            if let Some(branch) = self.dialect.branch(rw, after, exit.operands(rw)) {
-                Rewriter::before(rw, exit).replace_with(exit, branch);
+            let (returned, rw) = (exit.operands(rw).to_vec(), &mut Rewriter::before(rw, exit));
+            let returned = self.cast_all(rw, &returned, &types);
+            if let Some(branch) = self.dialect.branch(rw, after, &returned) {
+                rw.replace_with(exit, branch);
             }
         }
         let copies = blocks.iter().flat_map(|block| block.walk(rw)).collect();
         rw.replace(self.call, results);
-        rw.inline_block(blocks[0], InsertPoint::End(before), &self.arguments);
+        rw.inline_block(blocks[0], InsertPoint::End(before), arguments);
         copies
     }
 }

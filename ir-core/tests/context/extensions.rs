@@ -86,6 +86,7 @@ impl<const PRICE: u32> AsOp for Fixed<PRICE> {
     }
 }
 
+#[model(unregistered)]
 impl<const PRICE: u32> Price for Fixed<PRICE> {
     fn price(&self) -> u32 {
         PRICE

@@ -154,9 +154,10 @@ fn a_failure_names_the_op_and_the_patterns() {
         NEGATED,
         |op, ir| conversion.apply_partial(op, ir),
         expect![[r#"
-        in:2:8: error: `calc.negate` is not legal, and no pattern converts it
-        note: the patterns that were tried: `never`, `convert_call`
-    "#]],
+            in:2:8: error: `calc.negate` is not legal, and no pattern converts it
+            note: `never` does not apply
+            note: `convert_call` does not apply: it is no call
+        "#]],
     );
 }
 
@@ -199,9 +200,9 @@ fn patterns_that_go_in_a_circle_are_an_error() {
         NEGATED,
         |op, ir| conversion.apply_partial(op, ir),
         expect![[r#"
-        in:3:8: error: `calc.plus` is made again and again: the patterns go in a circle
-        note: the patterns that were tried: `plus_is_twice`
-    "#]],
+            in:3:8: error: `calc.plus` is made again and again: the patterns go in a circle
+            note: the last one is `twice_is_plus`
+        "#]],
     );
 }
 

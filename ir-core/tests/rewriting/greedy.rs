@@ -137,5 +137,7 @@ fn a_function_is_a_pattern_under_its_own_name() {
         None
     }
 
-    assert_eq!(plain::<Twice>.into_pattern().name(), "plain");
+    let mut patterns = Vec::new();
+    plain::<Twice>.add_to(&mut patterns);
+    assert_eq!(patterns[0].name(), "plain");
 }

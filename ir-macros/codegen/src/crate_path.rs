@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, Path, Type};
 
 use crate::spans::near;
-use crate::wrapper;
+use crate::{format, wrapper};
 
 /// The `crate = path` argument, `::ir_core` if absent. Declare it as
 /// `#[darling(rename = "crate")] core: CratePath`.
@@ -33,6 +33,21 @@ impl CratePath {
         }
         let core = self.at(kind.span());
         quote_spanned!(near(kind)=> #core::ValueOf<#lifetime, #kind>)
+    }
+
+    /// A `where` clause that takes each of `kinds` that may be the user's own for a kind of attribute.
+    /// If one is not, as an enum without `#[attribute]` is not, only the descriptor reports it. The
+    /// `for<'a>` lets the clause be false.
+    pub fn assume_kinds<'a>(
+        &self,
+        kinds: impl IntoIterator<Item = &'a Type>,
+    ) -> Option<TokenStream> {
+        let is_foreign = |kind: &&Type| {
+            matches!(kind, Type::Path(it) if it.path.segments.iter().all(|it| it.arguments.is_none()))
+                && !format::tokens::is_known(kind)
+        };
+        let (core, kinds) = (self, Vec::from_iter(kinds.into_iter().filter(is_foreign)));
+        (!kinds.is_empty()).then(|| quote!(where #(for<'__a> #kinds: #core::AttrKind),*))
     }
 
     /// The descriptor of `dialect`.

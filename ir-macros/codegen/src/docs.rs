@@ -54,6 +54,10 @@ pub(crate) fn doc(text: &str) -> TokenStream {
 
 /// Tokens, spaced much as a person would.
 pub(crate) fn source_text(tokens: &impl ToTokens) -> String {
-    let text: String = tokens.to_token_stream().to_string().split_whitespace().collect();
+    let text = tokens.to_token_stream().to_string();
+    let words = text
+        .split_whitespace()
+        .map(|word| if word.ends_with("dyn") { format!("{word} ") } else { word.into() });
+    let text: String = words.collect();
     text.replace(',', ", ").replace('=', " = ")
 }

@@ -34,18 +34,23 @@ pub fn interface(args: TokenStream, item: TokenStream) -> TokenStream {
         let message = "an interface is for one of `op`, `ty`, `attribute` and `dialect`";
         errors.push(error_at(second.span(), message));
     }
-    let (subject, supertrait) = if args.ty.is_present() {
-        (quote!(#core::Type), Some(parse_quote!(#core::AsType)))
-    } else if args.attribute.is_present() {
-        (quote!(#core::Attr), Some(parse_quote!(#core::AsAttr)))
-    } else if args.dialect.is_present() {
-        (quote!(&'static #core::DialectDef), None)
-    } else {
-        (quote!(#core::Op), Some(parse_quote!(#core::AsOp)))
-    };
-    definition.supertraits.extend::<Option<syn::TypeParamBound>>(supertrait);
-
     let name = &definition.ident;
+    let (subject, supertraits, constraint) = if args.ty.is_present() {
+        let constraint = quote!(#core::__type_interface!(#name););
+        (quote!(#core::Type), vec![quote!(#core::AsType), quote!(::core::marker::Sync)], constraint)
+    } else if args.attribute.is_present() {
+        let kind = quote!(#core::__attr_interface!(#name););
+        (quote!(#core::Attr), vec![quote!(#core::AsAttr), quote!(::core::marker::Sync)], kind)
+    } else if args.dialect.is_present() {
+        (quote!(&'static #core::DialectDef), Vec::new(), TokenStream::new())
+    } else {
+        (quote!(#core::Op), vec![quote!(#core::AsOp)], TokenStream::new())
+    };
+    let bound = |path: TokenStream| -> syn::TypeParamBound { parse_quote!(#path) };
+    definition.supertraits.extend(supertraits.into_iter().map(bound));
+    let reminder = reminder();
+    definition.items.push(parse_quote!(#[doc(hidden)] #reminder;));
+
     let impls = if definition.generics.params.is_empty() {
         let text = name.to_string();
         quote! {
@@ -61,6 +66,8 @@ pub fn interface(args: TokenStream, item: TokenStream) -> TokenStream {
                     ::std::boxed::Box::new(model)
                 }
             }
+
+            #constraint
         }
     } else {
         let message = "an interface cannot be generic: it is looked up as one `dyn` type";
@@ -69,4 +76,10 @@ pub fn interface(args: TokenStream, item: TokenStream) -> TokenStream {
     };
     let errors = errors.finish().err().map(Error::write_errors);
     quote!(#definition #impls #errors)
+}
+
+/// An item that every interface requires and only `#[model]` supplies. An impl without `#[model]`
+/// would never be found, so rustc reports it, by this name.
+pub(crate) fn reminder() -> TokenStream {
+    quote!(fn put_the_model_attribute_on_this_impl(&self))
 }

@@ -8,6 +8,7 @@
 
 mod args;
 mod case;
+mod checks;
 mod crate_path;
 mod dialect;
 mod docs;
@@ -30,7 +31,8 @@ pub use dialect::dialect;
 pub use extension::extension;
 pub use interface::interface;
 pub use model::model;
-pub use op::op;
+pub use op::{family, op};
 pub use param::{attribute, ty};
 pub use pass::pass;
 pub use pattern::pattern;
+pub use rules::rules;

@@ -82,6 +82,22 @@ pub(crate) fn kind(ty: &mut Type, core: &CratePath, errors: &mut Accumulator) {
     *ty = parse_quote!(#meant);
 }
 
+/// The interfaces of `ir-core`.
+const INTERFACES: &str = "Bufferizable CallLike DimLike Execute FunctionLike LoopLike MemoryEffects \
+    RegionBranch ResultSizes SliceLike Speculation";
+
+/// Takes the interfaces out of an op's `traits(..)`.
+pub(crate) fn traits(traits: &mut Vec<Type>, errors: &mut Accumulator) {
+    let is_interface = |ty: &mut Type| INTERFACES.split(' ').any(|name| is_plain(ty, name));
+    for interface in traits.extract_if(.., is_interface) {
+        let name = source_text(&interface);
+        let message = format!(
+            "`{name}` is an interface; remove it here, and write `#[model] impl {name} for MyOp {{ .. }}`"
+        );
+        errors.push(error_on(interface, message));
+    }
+}
+
 /// A type of the user's that has one of these names can be written with its path.
 fn is_plain(ty: &Type, name: &str) -> bool {
     matches!(wrapper::ungroup(ty), Type::Path(it) if it.path.is_ident(name))

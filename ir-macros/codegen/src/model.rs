@@ -1,26 +1,38 @@
 //! `#[model]`: registers the impl of an interface, or declares the newtype of an external one.
 
+use darling::util::Flag;
 use darling::{Error, FromMeta, Result};
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Fields, Item, ItemImpl, ItemStruct};
+use syn::{Fields, Item, ItemImpl, ItemStruct, parse_quote};
 
 use crate::args::{self, error_at, error_on};
 use crate::crate_path::CratePath;
 
 #[derive(Default, FromMeta)]
 struct Args {
+    unregistered: Flag,
     #[darling(rename = "crate")]
     core: CratePath,
 }
 
 /// Expands `#[model]`.
-pub fn model(args: TokenStream, item: TokenStream) -> TokenStream {
+pub fn model(args: TokenStream, mut item: TokenStream) -> TokenStream {
     let mut errors = Error::accumulator();
-    let Args { core } = args::parse_leniently(args, &mut errors);
+    let Args { unregistered, core } = args::parse_leniently(args, &mut errors);
     let additions = errors.handle(match syn::parse2(item.clone()) {
-        Ok(Item::Impl(implementation)) => register(&implementation, &core),
+        Ok(Item::Impl(mut implementation)) => {
+            if implementation.trait_.is_some() {
+                let reminder = crate::interface::reminder();
+                implementation.items.push(parse_quote!(#reminder {}));
+                item = implementation.to_token_stream();
+            }
+            match unregistered.is_present() {
+                true => Ok(TokenStream::new()),
+                false => register(&implementation, &core),
+            }
+        }
         Ok(Item::Struct(newtype)) => wrap(&newtype, &core),
         // The item is repeated below, where rustc reports its syntax error.
         Err(_) => Ok(TokenStream::new()),
@@ -39,7 +51,8 @@ fn register(implementation: &ItemImpl, core: &CratePath) -> Result<TokenStream> 
         return Err(error_on(handle, "a model names its interface: `impl Interface for Handle`"));
     };
     if !implementation.generics.params.is_empty() {
-        let message = "a model is for one handle: write one impl for each, with `macro_rules!`";
+        let message =
+            "a model is for one handle; give the ops a `#[family]`, and write the impl for that";
         return Err(error_on(&implementation.generics, message));
     }
     let entry = core.register_in("IR_CORE_MODELS");

@@ -116,7 +116,7 @@ fn optional<K: AttrKind + ?Sized>(
 
 /// What an op's field of kind `K` stores for `value`.
 #[inline]
-pub(crate) fn stored<K: AttrKind>(value: K::Value<'_>) -> Option<Attr> {
+pub(crate) fn stored<K: AttrKind + ?Sized>(value: K::Value<'_>) -> Option<Attr> {
     Some(K::wrap(value)).filter(|&attr| K::WHEN_ABSENT.map(K::wrap) != Some(attr))
 }
 
@@ -405,7 +405,9 @@ macro_rules! list_of {
 }
 
 /// Reads any number of `K` with commas between them. A comma before anything else is left alone.
-pub(super) fn parse_bare_list<K: AttrKind>(p: &mut Parser<'_>) -> Result<Vec<K::Value<'static>>> {
+pub(super) fn parse_bare_list<K: AttrKind + ?Sized>(
+    p: &mut Parser<'_>,
+) -> Result<Vec<K::Value<'static>>> {
     let (mut values, mut end) = (Vec::new(), p.position());
     while let Some(attr) = K::parse_optional_param(p)? {
         values.push(p.check_attr::<K>(end, attr)?);

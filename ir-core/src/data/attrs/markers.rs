@@ -132,9 +132,9 @@ impl AttrKind for FlatSymbolRef {
 }
 
 /// A type that meets `C`, as an attribute.
-pub struct TypeOf<C>(PhantomData<C>);
+pub struct TypeOf<C: ?Sized>(PhantomData<C>);
 
-impl<C: TypeConstraint> AttrKind for TypeOf<C> {
+impl<C: TypeConstraint + ?Sized> AttrKind for TypeOf<C> {
     type Value<'a> = C::Handle;
 
     fn wrap(value: C::Handle) -> Attr {
@@ -179,7 +179,7 @@ impl<C: TypeConstraint> AttrKind for TypeOf<C> {
 macro_rules! bounded {
     ($($name:ident, $test:expr, $words:literal;)*) => {$(
         #[doc = concat!("An integer of kind `K` that is ", $words, ".")]
-        pub struct $name<K = i64>(PhantomData<K>);
+        pub struct $name<K: ?Sized = i64>(PhantomData<K>);
 
         impl<V: Copy + Into<i64>, K: for<'a> AttrKind<Value<'a> = V>> AttrKind for $name<K> {
             type Value<'a> = V;
@@ -223,9 +223,9 @@ bounded! {
 }
 
 /// An array attribute whose elements are all of kind `K`. Its value is a [`List`].
-pub struct Array<K = Attr>(PhantomData<K>);
+pub struct Array<K: ?Sized = Attr>(PhantomData<K>);
 
-impl<K: AttrKind> AttrKind for Array<K> {
+impl<K: AttrKind + ?Sized> AttrKind for Array<K> {
     type Value<'a> = List<K>;
 
     fn wrap(value: List<K>) -> Attr {
@@ -255,9 +255,9 @@ impl<K: AttrKind> AttrKind for Array<K> {
 }
 
 /// An array attribute whose elements are known to be of kind `K`.
-pub struct List<K>(ArrayAttr, PhantomData<fn() -> K>);
+pub struct List<K: ?Sized>(ArrayAttr, PhantomData<fn() -> K>);
 
-impl<K: AttrKind> List<K> {
+impl<K: AttrKind + ?Sized> List<K> {
     /// The list of `values`.
     pub fn new<'a>(values: impl IntoIterator<Item = K::Value<'a>>) -> Self {
         Self(values.into_iter().map(|value| K::wrap(value)).collect(), PhantomData)
@@ -300,35 +300,35 @@ impl<K: AttrKind> List<K> {
     }
 }
 
-impl<K> Clone for List<K> {
+impl<K: ?Sized> Clone for List<K> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<K> Copy for List<K> {}
+impl<K: ?Sized> Copy for List<K> {}
 
-impl<K> PartialEq for List<K> {
+impl<K: ?Sized> PartialEq for List<K> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
     }
 }
 
-impl<K> Eq for List<K> {}
+impl<K: ?Sized> Eq for List<K> {}
 
-impl<K> Default for List<K> {
+impl<K: ?Sized> Default for List<K> {
     fn default() -> Self {
         Self(ArrayAttr::new(&[]), PhantomData)
     }
 }
 
-impl<K> fmt::Debug for List<K> {
+impl<K: ?Sized> fmt::Debug for List<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
 }
 
-impl<K> From<List<K>> for Attr {
+impl<K: ?Sized> From<List<K>> for Attr {
     fn from(list: List<K>) -> Self {
         list.0.into()
     }

@@ -33,19 +33,19 @@ pub struct Attr(pub(crate) Interned<Node<Attr>>);
 impl Attr {
     /// The attribute of kind `K` that holds `value`: `Attr::of::<i64>(3)`.
     #[inline]
-    pub fn of<K: AttrKind>(value: K::Value<'_>) -> Self {
+    pub fn of<K: AttrKind + ?Sized>(value: K::Value<'_>) -> Self {
         K::wrap(value)
     }
 
     /// What this attribute holds, if it is of kind `K`: a handle, an enum or a Rust value.
     #[inline]
-    pub fn cast<K: AttrKind>(self) -> Option<K::Value<'static>> {
+    pub fn cast<K: AttrKind + ?Sized>(self) -> Option<K::Value<'static>> {
         K::unwrap(self)
     }
 
     /// Whether this attribute is of kind `K`.
     #[inline]
-    pub fn is<K: AttrKind>(self) -> bool {
+    pub fn is<K: AttrKind + ?Sized>(self) -> bool {
         K::unwrap(self).is_some()
     }
 

@@ -41,6 +41,8 @@ pub struct Def<H: 'static> {
     pub source: (&'static str, u32),
     /// Which parameter is the type of a typed attribute.
     pub(crate) type_param: Option<usize>,
+    /// Which parameter may hold references to the instance itself.
+    pub(crate) recursive_param: Option<usize>,
     pub(crate) alias: Option<fn(H) -> Option<String>>,
     pub(crate) syntax: Syntax<H>,
     verifier: Option<Verifier<H>>,
@@ -86,6 +88,7 @@ impl<H: Parametric> Def<H> {
             params,
             source,
             type_param: None,
+            recursive_param: None,
             alias: None,
             syntax,
             verifier: None,
@@ -109,6 +112,13 @@ impl<H: Parametric> Def<H> {
     #[must_use]
     pub const fn with_type_param(mut self, index: usize) -> Self {
         self.type_param = Some(index);
+        self
+    }
+
+    /// Makes an instance without the parameter at `index` refer to the one around it that has it.
+    #[must_use]
+    pub const fn with_recursive_param(mut self, index: usize) -> Self {
+        self.recursive_param = Some(index);
         self
     }
 
@@ -248,7 +258,7 @@ pub struct ParamDef {
 
 impl ParamDef {
     /// A required parameter of kind `K`.
-    pub const fn of<K: AttrKind>(name: &'static str) -> Self {
+    pub const fn of<K: AttrKind + ?Sized>(name: &'static str) -> Self {
         Self {
             name,
             describe: K::describe,

@@ -41,7 +41,7 @@ pub enum Element {
 
 /// What a custom directive may return for a parameter of kind `K`: its value, or an owned form.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a value of the kind `{K}`")]
-pub trait Lend<K: AttrKind> {
+pub trait Lend<K: AttrKind + ?Sized> {
     /// The value.
     fn lend(&self) -> K::Value<'_>;
 

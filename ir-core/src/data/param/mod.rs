@@ -8,6 +8,7 @@ mod enums;
 mod format;
 mod handle;
 mod node;
+pub(crate) mod recursive;
 mod walk;
 
 use std::any::Any;
@@ -61,7 +62,7 @@ pub enum Param<'a> {
 
 impl<'a> Param<'a> {
     /// The parameter for a value that may be left out.
-    pub fn optional<K: AttrKind>(value: Option<K::Value<'a>>) -> Self {
+    pub fn optional<K: AttrKind + ?Sized>(value: Option<K::Value<'a>>) -> Self {
         value.map_or(Param::Absent, K::to_param)
     }
 
@@ -106,7 +107,7 @@ impl Param<'static> {
     /// # Panics
     /// If it was stored as another kind, or is absent.
     #[inline]
-    pub fn value<K: AttrKind>(self) -> K::Value<'static> {
+    pub fn value<K: AttrKind + ?Sized>(self) -> K::Value<'static> {
         K::from_param(self).expect("a parameter is read as the kind it was stored as")
     }
 }

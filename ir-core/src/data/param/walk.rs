@@ -107,12 +107,17 @@ impl SubElement {
 pub struct Replacer<F> {
     replacement: F,
     done: FxHashMap<SubElement, SubElement>,
+    runs_verifiers: bool,
 }
 
 impl<F: FnMut(SubElement) -> Option<SubElement>> Replacer<F> {
     /// A replacer that asks `replacement`.
     pub fn new(replacement: F) -> Self {
-        Self { replacement, done: FxHashMap::default() }
+        Self { replacement, done: FxHashMap::default(), runs_verifiers: true }
+    }
+
+    pub(super) fn unchecked(replacement: F) -> Self {
+        Self { runs_verifiers: false, ..Self::new(replacement) }
     }
 
     /// `ty` after the replacements, if it is still valid.
@@ -172,10 +177,10 @@ impl<F: FnMut(SubElement) -> Option<SubElement>> Replacer<F> {
                 bail!("parameter `{}` of `{def}` must be {}", declared.name, (declared.describe)());
             }
         }
-        def.checked(&new).map(Into::into)
+        Ok(if self.runs_verifiers { def.checked(&new)? } else { def.unchecked(&new) }.into())
     }
 
-    fn param(&mut self, param: Param<'static>) -> Result<Param<'static>> {
+    pub(super) fn param(&mut self, param: Param<'static>) -> Result<Param<'static>> {
         fn each<T: Copy>(list: &[T], replace: impl FnMut(T) -> Result<T>) -> Result<Vec<T>> {
             list.iter().copied().map(replace).collect()
         }

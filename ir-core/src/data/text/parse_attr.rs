@@ -76,7 +76,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Takes an attribute of kind `K`, spelled as in a format, and gives what it holds.
-    pub fn attr_of<K: AttrKind>(&mut self) -> Result<K::Value<'static>> {
+    pub fn attr_of<K: AttrKind + ?Sized>(&mut self) -> Result<K::Value<'static>> {
         let start = self.position;
         let attr = K::parse(self)?;
         self.check_attr::<K>(start, attr)
@@ -127,7 +127,7 @@ impl<'s> Parser<'s> {
     }
 
     /// What `attr`, which was read at `position`, holds as a `K`.
-    pub(crate) fn check_attr<K: AttrKind>(
+    pub(crate) fn check_attr<K: AttrKind + ?Sized>(
         &self,
         position: usize,
         attr: Attr,

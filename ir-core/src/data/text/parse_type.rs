@@ -41,7 +41,7 @@ impl Parser<'_> {
     }
 
     /// Takes a type that meets `C`. If `C` is one kind of type, its `!dialect.name` may be left out.
-    pub fn ty_of<C: TypeConstraint>(&mut self) -> Result<C::Handle> {
+    pub fn ty_of<C: TypeConstraint + ?Sized>(&mut self) -> Result<C::Handle> {
         let start = self.position;
         let ty = self.stripped_ty(C::KIND)?;
         C::check(ty).ok_or_else(|| {

@@ -75,7 +75,7 @@ impl Printer {
     }
 
     /// Writes an attribute of kind `K` as a format spells it.
-    pub fn attr_of<K: AttrKind>(&mut self, value: K::Value<'_>) {
+    pub fn attr_of<K: AttrKind + ?Sized>(&mut self, value: K::Value<'_>) {
         K::print(self, K::wrap(value));
     }
 

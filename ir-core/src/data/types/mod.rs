@@ -28,13 +28,13 @@ pub struct Type(pub(crate) Interned<Node<Type>>);
 impl Type {
     /// This type as the handle of `C`, if it meets that constraint.
     #[inline]
-    pub fn cast<C: TypeConstraint>(self) -> Option<C::Handle> {
+    pub fn cast<C: TypeConstraint + ?Sized>(self) -> Option<C::Handle> {
         C::check(self)
     }
 
     /// Whether this type meets the constraint `C`.
     #[inline]
-    pub fn is<C: TypeConstraint>(self) -> bool {
+    pub fn is<C: TypeConstraint + ?Sized>(self) -> bool {
         C::check(self).is_some()
     }
 }

@@ -48,6 +48,10 @@ impl Context {
         result
     }
 
+    pub(crate) fn has_action_handler(&self) -> bool {
+        self.0.actions.handled.load(Relaxed)
+    }
+
     #[cold]
     fn handle_action(&self, action: Action<'_>, step: &mut dyn FnMut()) {
         let handler = lock(&self.0.actions.handler).clone();

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::DialectDef;
 use crate::data::param::{AttrDef, TypeDef};
-use crate::ir::op::OpDef;
+use crate::ir::op::{FamilyDef, OpDef};
 
 /// Something that can be registered and can have models.
 #[derive(Clone, Copy)]
@@ -12,6 +12,8 @@ use crate::ir::op::OpDef;
 pub enum Kind {
     /// A kind of op.
     Op(&'static OpDef),
+    /// All ops of a family.
+    Family(&'static FamilyDef),
     /// A kind of type.
     Type(&'static TypeDef),
     /// A kind of attribute.
@@ -33,6 +35,7 @@ impl Kind {
         match self {
             Kind::Op(def) if def.is_registered() => (def.namespace(), "", def.decl().name),
             Kind::Op(def) => op_key(def.decl().name),
+            Kind::Family(def) => (def.name, "", ""),
             Kind::Type(def) => (def.dialect, "!", def.name),
             Kind::Attr(def) => (def.dialect, "#", def.name),
             Kind::Dialect(def) => (def.name(), "", ""),
@@ -44,6 +47,7 @@ impl Kind {
     pub(crate) fn address(self) -> usize {
         match self {
             Kind::Op(def) => std::ptr::from_ref(def).addr(),
+            Kind::Family(def) => std::ptr::from_ref(def).addr(),
             Kind::Type(def) => std::ptr::from_ref(def).addr(),
             Kind::Attr(def) => std::ptr::from_ref(def).addr(),
             Kind::Dialect(def) => std::ptr::from_ref(def).addr(),
@@ -56,6 +60,7 @@ impl Kind {
             Kind::Op(def) => def.decl().source,
             Kind::Type(def) => def.source,
             Kind::Attr(def) => def.source,
+            Kind::Family(def) => return def.name.to_owned(),
             Kind::Dialect(def) => return def.origin().to_owned(),
         };
         format!("{file}:{line}")

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use ir_macros::interface;
 
+use super::FunctionLike;
+use super::edge::check_compatible;
 use crate::bail;
 use crate::data::attrs::SymbolRefAttr;
 use crate::data::diagnostic::Result;
-use crate::ir::control::FunctionLike;
-use crate::ir::control::check_types;
+use crate::data::types::Type;
 use crate::ir::op::OpDef;
 use crate::ir::storage::{Ir, Op, Value};
 
@@ -38,6 +39,12 @@ pub trait CallLike {
         true
     }
 
+    /// Whether a value of type `from` may be passed or returned where one of another type, `to`, is
+    /// expected: never, unless this is overridden. The inliner then needs a cast.
+    fn are_compatible(&self, _from: Type, _to: Type) -> bool {
+        false
+    }
+
     /// The op that it calls, if it names one.
     fn resolve(&self, ir: &Ir) -> Option<Op> {
         match self.target(ir) {
@@ -55,6 +62,10 @@ pub(crate) fn verify(call: &dyn CallLike, ir: &Ir) -> Result {
     };
     let (op, signature) = (call.op(), function.signature(ir));
     let arguments = op.operands(ir)[call.argument_range(ir)].iter().map(|value| value.ty(ir));
-    check_types("its arguments", arguments, signature.inputs().iter().copied())?;
-    check_types("its results", op.result_types(ir), signature.results().iter().copied())
+    let (inputs, results) =
+        (signature.inputs().iter().copied(), signature.results().iter().copied());
+    check_compatible("its arguments", arguments, inputs, |from, to| call.are_compatible(from, to))?;
+    check_compatible("its results", op.result_types(ir), results, |to, from| {
+        call.are_compatible(from, to)
+    })
 }

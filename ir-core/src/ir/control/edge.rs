@@ -12,10 +12,23 @@ pub fn check_types(
     found: impl ExactSizeIterator<Item = Type>,
     expected: impl ExactSizeIterator<Item = Type>,
 ) -> Result {
+    check_compatible(what, found, expected, |_, _| false)
+}
+
+/// As [`check_types`], where a type that was found may also be `compatible` with the expected one.
+pub(super) fn check_compatible(
+    what: impl Display,
+    found: impl ExactSizeIterator<Item = Type>,
+    expected: impl ExactSizeIterator<Item = Type>,
+    compatible: impl Fn(Type, Type) -> bool,
+) -> Result {
     let (count, wanted) = (found.len(), expected.len());
     ensure!(count == wanted, "must have {wanted} values as {what}, found {count}");
     for (index, (found, expected)) in found.zip(expected).enumerate() {
-        ensure!(found == expected, "must have {expected} as #{index} of {what}, found {found}");
+        ensure!(
+            found == expected || compatible(found, expected),
+            "must have {expected} as #{index} of {what}, found {found}"
+        );
     }
     Ok(())
 }

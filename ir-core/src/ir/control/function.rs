@@ -2,6 +2,7 @@
 
 use ir_macros::interface;
 
+use super::edge::{check_compatible, check_types};
 use crate::data::attrs::{ArrayAttr, Attr, DictionaryAttr, NamedAttr, TypeAttr};
 use crate::data::diagnostic::Result;
 use crate::data::types::{FunctionType, Type};
@@ -30,6 +31,12 @@ pub trait FunctionLike {
     /// Changes the signature, and nothing else.
     fn set_signature(&self, ir: &mut Ir, signature: FunctionType) {
         self.op().set_attr(ir, "function_type", TypeAttr::new(*signature));
+    }
+
+    /// Whether it may return a value of type `from` where its signature has another type, `to`: never,
+    /// unless this is overridden.
+    fn are_compatible(&self, _from: Type, _to: Type) -> bool {
+        false
     }
 
     /// Its body.
@@ -90,11 +97,7 @@ pub(crate) fn verify(function: &dyn FunctionLike, ir: &Ir) -> Result {
     match function.body_region(ir).entry(ir) {
         Some(entry) => {
             let expected = signature.inputs().iter().copied();
-            crate::ir::control::check_types(
-                "the body's arguments",
-                entry.argument_types(ir),
-                expected,
-            )
+            check_types("the body's arguments", entry.argument_types(ir), expected)
         }
         None if op.symbol_name(ir).is_some() && op.is_public(ir) => {
             bail!("has no body, so it cannot be public; write `private` before its name")
@@ -107,10 +110,12 @@ pub(crate) fn verify_returns(function: &dyn FunctionLike, ir: &Ir) -> Result {
     let results = function.signature(ir).results();
     let exits = function.body_region(ir).exits(ir);
     exits.filter(|exit| exit.has_trait::<ReturnLike>(ir)).try_for_each(|exit| {
-        crate::ir::control::check_types(
+        let compatible = |from, to| function.are_compatible(from, to);
+        check_compatible(
             "the function's results",
             exit.operand_types(ir),
             results.iter().copied(),
+            compatible,
         )
         .map_err(|error| exit.blame(ir, error))
     })

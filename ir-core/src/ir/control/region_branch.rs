@@ -2,8 +2,9 @@
 
 use ir_macros::interface;
 
+use super::edge::check_compatible;
 use crate::data::diagnostic::Result;
-use crate::ir::control::check_types;
+use crate::data::types::Type;
 use crate::ir::op::Mixed;
 use crate::ir::storage::{Ir, Op, Region, Value};
 use crate::ir::traits::Terminator;
@@ -75,6 +76,12 @@ impl RegionEdge {
 pub trait RegionBranch {
     /// Where control can go from `from`: the op itself as it starts, or one of its [exits](Op::exits).
     fn edges(&self, ir: &Ir, from: Op) -> Vec<RegionEdge>;
+
+    /// Whether a value of type `from` may become one of another type, `to`, along an edge: never,
+    /// unless this is overridden.
+    fn are_compatible(&self, _from: Type, _to: Type) -> bool {
+        false
+    }
 }
 
 /// The range of one induction variable: from `lower` up to, but not including, `upper`.
@@ -130,7 +137,8 @@ pub(crate) fn verify(model: &dyn RegionBranch, ir: &Ir) -> Result {
                 Some(region) => write!(f, "the values it hands to region {}", region.index(ir)),
                 None => write!(f, "the values it gives as the results of `{}`", op.name(ir)),
             });
-            check_types(what, found, expected).map_err(|error| from.blame(ir, error))?;
+            check_compatible(what, found, expected, |from, to| model.are_compatible(from, to))
+                .map_err(|error| from.blame(ir, error))?;
         }
     }
     Ok(())

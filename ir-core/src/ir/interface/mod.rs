@@ -3,6 +3,7 @@
 //! An interface is `dyn Trait`. A [`Model`] makes a `Box<dyn Trait>` out of a subject of one
 //! [`Kind`], and each context has a table of models.
 
+pub(crate) mod linked;
 mod model;
 mod query;
 mod table;

@@ -7,6 +7,7 @@ use linkme::distributed_slice;
 
 use super::{ImplementedBy, Implementor, Interface};
 use crate::ir::context::Kind;
+use crate::ir::op::OpDef;
 
 /// Every linked model and promise, in no particular order.
 #[distributed_slice]
@@ -24,6 +25,8 @@ pub struct Model {
     pub(super) interface_name: &'static str,
     pub(super) body: Body,
     external: bool,
+    /// Whether it was made for a family of its kind.
+    is_inherited: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -72,11 +75,31 @@ impl Model {
     }
 
     const fn new<I: Interface + ?Sized>(kind: Kind, body: Body, external: bool) -> Self {
-        Self { kind, interface: TypeId::of::<I>(), interface_name: I::NAME, body, external }
+        Self {
+            kind,
+            interface: TypeId::of::<I>(),
+            interface_name: I::NAME,
+            body,
+            external,
+            is_inherited: false,
+        }
     }
 
     pub(crate) fn is_external(&self) -> bool {
         self.external
+    }
+
+    pub(super) fn inherited_by(self, member: &'static OpDef) -> Self {
+        Self { kind: Kind::Op(member), is_inherited: true, ..self }
+    }
+
+    /// Of several models of one interface for one kind, the one with the least precedence counts.
+    #[inline]
+    pub(super) fn precedence(&self) -> u8 {
+        match self.body {
+            Body::Implemented { .. } => self.is_inherited.into(),
+            Body::Promised { .. } => 2,
+        }
     }
 
     /// The Rust type that implements the interface, or the crate that is promised to.

@@ -46,10 +46,17 @@ impl ModelTable {
         Self { chains: std::iter::repeat_with(Link::new).take(CHAINS).collect() }
     }
 
-    /// Adds `model` unless it is there. A second implementation of its interface is an error.
+    /// Adds `model` unless it is there. A second implementation of its interface is an error, but an
+    /// op's own may stand beside that of its family.
     pub fn insert(&self, model: Model) -> Result {
+        if let Kind::Family(family) = model.kind {
+            let mut members = family.members().iter();
+            return members.try_for_each(|&member| self.insert(model.inherited_by(member)));
+        }
         let implements = |model: &Model| matches!(model.body, Body::Implemented { .. });
-        let rivals = |other: &Model| *other == model || (implements(other) && implements(&model));
+        let rivals = |other: &Model| {
+            *other == model || (implements(other) && other.precedence() == model.precedence())
+        };
         let key = (model.kind.address(), model.interface);
         match self.find_or_push(key, Some(model), |other| other.is_some_and(rivals)) {
             Some(other) if *other != model => {
@@ -63,14 +70,11 @@ impl ModelTable {
     /// The implementation of `interface` for `kind`, or else a promise of one.
     #[inline]
     pub fn find(&self, kind: Kind, interface: TypeId) -> Option<&Model> {
-        let mut promise: Option<&Model> = None;
-        for model in self.entries((kind.address(), interface)).flatten() {
-            if matches!(model.body, Body::Implemented { .. }) {
-                return Some(model);
-            }
-            promise = promise.filter(|first| first.origin() < model.origin()).or(Some(model));
-        }
-        promise
+        let models = self.entries((kind.address(), interface)).flatten();
+        // Of two promises, the same one is chosen whatever the order of linking.
+        models.min_by(|a, b| {
+            a.precedence().cmp(&b.precedence()).then_with(|| a.origin().cmp(b.origin()))
+        })
     }
 
     pub fn is_settled(&self, kind: Kind) -> bool {

@@ -7,9 +7,10 @@ use std::sync::OnceLock;
 
 use linkme::distributed_slice;
 
-use super::field::{OperandField, TypeField, range_among};
+use super::family::Membership;
+use super::field::{OperandField, RegionField, TypeField, range_among};
 use super::format::FormatElement;
-use super::infer::FieldTypes;
+use super::infer::{ComputedTypes, FieldTypes};
 use super::layout::Layout;
 use crate::data::attrs::{Attr, AttrKind};
 use crate::data::constraint::TypeConstraint;
@@ -50,6 +51,8 @@ pub struct OpDecl {
     pub attrs: &'static [PropertyDef],
     pub regions: &'static [RegionDef],
     pub successors: &'static [SuccessorDef],
+    pub arguments: &'static [ArgumentDef],
+    pub families: &'static [Membership],
     pub equal_segments: bool,
     pub relations: &'static [Relation],
     pub traits: &'static [TraitDef],
@@ -59,6 +62,7 @@ pub struct OpDecl {
     pub default_dialect: Option<&'static DialectDef>,
     pub verify: Option<OpCheck>,
     pub verify_regions: Option<OpCheck>,
+    pub on_build: Option<fn(Op, &mut Ir) -> Result>,
     pub fold: Option<fn(Op, &mut Ir) -> Option<Folded>>,
     pub names: Option<fn(Op, &Ir, &mut Names)>,
     /// Whether any operands, results, regions, successors and properties go: nothing declares them.
@@ -76,6 +80,8 @@ impl OpDecl {
         attrs: &[],
         regions: &[],
         successors: &[],
+        arguments: &[],
+        families: &[],
         equal_segments: false,
         relations: &[],
         traits: &[],
@@ -84,6 +90,7 @@ impl OpDecl {
         default_dialect: None,
         verify: None,
         verify_regions: None,
+        on_build: None,
         fold: None,
         names: None,
         is_open: false,
@@ -278,13 +285,15 @@ pub struct ValueDef {
     pub access: Access,
     /// For a result, where it is stored.
     pub storage: Storage,
-    /// For a result, its name in print.
+    /// For a result or an argument, its name in print.
     pub print_as: Option<&'static str>,
+    /// For the operands of a `Vec<Mixed>` field, the index of the attribute with its constants.
+    pub statics: Option<u8>,
 }
 
 impl ValueDef {
     /// A single value that meets the constraint `C`.
-    pub const fn of<C: TypeConstraint>(name: &'static str) -> Self {
+    pub const fn of<C: TypeConstraint + ?Sized>(name: &'static str) -> Self {
         Self {
             name,
             arity: Arity::Single,
@@ -295,6 +304,7 @@ impl ValueDef {
             access: Access::NONE,
             storage: Storage::Unknown,
             print_as: None,
+            statics: None,
         }
     }
 
@@ -317,7 +327,40 @@ impl ValueDef {
     pub const fn print_as(self, name: &'static str) -> Self {
         Self { print_as: Some(name), ..self }
     }
+
+    /// Sets [`statics`](field@Self::statics).
+    pub const fn statics(self, index: u8) -> Self {
+        Self { statics: Some(index), ..self }
+    }
 }
+
+/// A field that holds arguments of the first block of a region.
+#[derive(Clone, Copy)]
+pub struct ArgumentDef {
+    /// Its name, arity and constraint.
+    pub value: ValueDef,
+    /// The region.
+    pub region: RegionField,
+    /// How its types follow from other fields.
+    pub ty: ArgumentType,
+}
+
+/// How the types of an argument field follow from the op's other fields.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum ArgumentType {
+    /// They do not.
+    Free,
+    /// They are those of the field.
+    SameType(TypeField),
+    /// They are the element types of the field.
+    ElementOf(TypeField),
+    /// A function of the listed operands and results, and of any attributes, gives them.
+    Computed(&'static [TypeField], TypeFunction),
+}
+
+/// What `ty = ..` becomes.
+pub type TypeFunction = fn(&FieldTypes) -> Result<ComputedTypes>;
 
 /// An attribute field.
 #[derive(Clone, Copy)]
@@ -341,7 +384,7 @@ pub struct PropertyDef {
 
 impl PropertyDef {
     /// An attribute of kind `K`, which is required unless that is a flag.
-    pub const fn of<K: AttrKind>(name: &'static str) -> Self {
+    pub const fn of<K: AttrKind + ?Sized>(name: &'static str) -> Self {
         Self {
             name,
             is_optional: K::WHEN_ABSENT.is_some(),
@@ -380,6 +423,7 @@ pub struct RegionDef {
     pub no_terminator: bool,
     pub no_arguments: bool,
     pub graph: bool,
+    pub print_as: Option<&'static str>,
 }
 
 impl RegionDef {
@@ -394,6 +438,7 @@ impl RegionDef {
             no_terminator: false,
             no_arguments: false,
             graph: false,
+            print_as: None,
         }
     }
 }
@@ -422,11 +467,13 @@ pub enum Relation {
     /// The first is the element type of the second.
     ElementOf(TypeField, TypeField),
     /// A function of the listed operands and results, and of any attributes, gives the types.
-    Computed(
-        TypeField,
-        &'static [TypeField],
-        fn(&FieldTypes) -> Result<super::infer::ComputedTypes>,
-    ),
+    Computed(TypeField, &'static [TypeField], TypeFunction),
+    /// The ranks are equal, where both are known.
+    SameRank(TypeField, TypeField),
+    /// The first has one entry for each dimension of the second.
+    IndicesOf(OperandField, TypeField),
+    /// The first has one value for each dynamic dimension of the second.
+    DynamicSizesOf(OperandField, TypeField),
 }
 
 /// One of an op's traits.

@@ -9,7 +9,7 @@ use crate::ir::control::LoopLike;
 use crate::ir::op::{OperandField, ResultField};
 use crate::ir::storage::{Ir, Op, Value};
 use crate::ir::traits::{
-    AllocatesOnStack, AutomaticAllocationScope, DependsOnParent, GovernsBody, NoMemoryEffect,
+    AllocatesOnStack, AutomaticAllocationScope, DependsOnParent, GovernsBody, NoMemoryEffect, Pure,
     RecursiveMemoryEffects, SideEffects,
 };
 
@@ -45,7 +45,25 @@ pub trait MemoryEffects {
     fn effects(&self, ir: &Ir) -> Option<Effects>;
 }
 
+/// For an op that is safe to run early in some cases, and so cannot be [`Pure`].
+#[interface]
+pub trait Speculation {
+    /// Whether this op ends, and is defined, for any values of its operands, provided that the ops
+    /// in its regions do and are. A division is if its divisor is a constant other than 0 and -1.
+    fn is_speculatable(&self, ir: &Ir) -> bool;
+}
+
 impl Op {
+    /// Whether it may run where it otherwise would not, as when it is moved out of a loop. It must
+    /// have no effect, and it and all ops in it must be [`Pure`] or say so by [`Speculation`].
+    pub fn is_speculatable(self, ir: &Ir) -> bool {
+        let is_safe = |op: Op| match op.interface::<dyn Speculation>(ir) {
+            Some(model) => model.is_speculatable(ir),
+            None => op.has_trait::<Pure>(ir),
+        };
+        self.is_effect_free(ir) && self.walk(ir).all(is_safe)
+    }
+
     /// Whether it has [`NoMemoryEffect`], and no field says otherwise. An op that is pure on tensors
     /// keeps the trait when it is bufferized, but then does to its buffers what its fields declare.
     #[inline]

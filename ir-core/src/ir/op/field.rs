@@ -30,8 +30,12 @@ pub struct RegionField(pub u8);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SuccessorField(pub u8);
 
+/// A field of a region's arguments, by its index among the argument fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ArgumentField(pub u8);
+
 /// An attribute field of kind `K`.
-pub struct AttrField<K>(u8, PhantomData<fn() -> K>);
+pub struct AttrField<K: ?Sized>(u8, PhantomData<fn() -> Box<K>>);
 
 /// What `type(..)` can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,6 +91,12 @@ impl<'a> Parts<'a> {
         let (all, range) = self.locate(field);
         all.get(range).unwrap_or_default()
     }
+
+    /// The constants of a `Vec<Mixed>` field.
+    #[inline]
+    pub fn statics(&self, field: &ValueDef) -> Option<&'static [i64]> {
+        self.slots[usize::from(field.statics?)]?.cast::<Vec<i64>>()
+    }
 }
 
 impl TypeField {
@@ -110,7 +120,7 @@ impl TypeField {
 
 #[cold]
 #[track_caller]
-fn malformed(op: Op, ir: &Ir, field: &str) -> ! {
+pub(super) fn malformed(op: Op, ir: &Ir, field: &str) -> ! {
     panic!("`{field}` of this `{}` is not as declared; verify the op to learn more", op.name(ir))
 }
 
@@ -149,7 +159,7 @@ macro_rules! value_getters {
 
             /// The type of a single field, whose constraint is `C`.
             #[inline]
-            pub fn ty<C: TypeConstraint>(self, op: Op, ir: &Ir) -> C::Handle {
+            pub fn ty<C: TypeConstraint + ?Sized>(self, op: Op, ir: &Ir) -> C::Handle {
                 C::check(self.single(op, ir).ty(ir)).unwrap_or_else(|| self.malformed(op, ir))
             }
 
@@ -211,15 +221,15 @@ impl OperandField {
     }
 }
 
-impl<K> Clone for AttrField<K> {
+impl<K: ?Sized> Clone for AttrField<K> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<K> Copy for AttrField<K> {}
+impl<K: ?Sized> Copy for AttrField<K> {}
 
-impl<K> AttrField<K> {
+impl<K: ?Sized> AttrField<K> {
     /// The field at `index` among the attribute fields.
     pub const fn new(index: u8) -> Self {
         Self(index, PhantomData)
@@ -237,7 +247,7 @@ impl<K> AttrField<K> {
     }
 }
 
-impl<K: AttrKind> AttrField<K> {
+impl<K: AttrKind + ?Sized> AttrField<K> {
     /// The value, or else the default, of a field that has one or the other.
     #[inline]
     pub fn value(self, op: Op, ir: &Ir) -> K::Value<'static> {

@@ -114,7 +114,7 @@ impl Value {
     }
 
     /// The [`constant`](Self::constant), if it is of kind `K`.
-    pub fn constant_of<K: AttrKind>(self, ir: &Ir) -> Option<K::Value<'static>> {
+    pub fn constant_of<K: AttrKind + ?Sized>(self, ir: &Ir) -> Option<K::Value<'static>> {
         self.constant(ir)?.cast::<K>()
     }
 

@@ -1,6 +1,7 @@
 //! An assembly format, as the table that `#[op]` compiles it to.
 
-use super::field::{OperandField, RegionField, SuccessorField, TypeField};
+use super::MixedField;
+use super::field::{ArgumentField, OperandField, RegionField, SuccessorField, TypeField};
 use crate::data::diagnostic::Result;
 use crate::ir::syntax::{OpParser, OpPrinter};
 
@@ -18,6 +19,16 @@ pub enum FormatElement {
     Newline,
     /// `$operand`
     Operand(OperandField),
+    /// `typed($operand)`
+    TypedOperand(OperandField),
+    /// `$list`, for a `Vec<Mixed>`.
+    Mixed(MixedField),
+    /// `$argument`
+    Argument(ArgumentField),
+    /// `typed($argument)`
+    TypedArgument(ArgumentField),
+    /// `assign($argument, $operand)`
+    Assign(ArgumentField, OperandField),
     /// `$attr`, by its index among the attributes.
     Attr(u8),
     /// `qualified($attr)`
@@ -59,6 +70,7 @@ impl FormatElement {
     pub(crate) fn has_types_of(&self, field: TypeField) -> bool {
         match *self {
             Self::Type(own) | Self::QualifiedType(own) => own == field,
+            Self::TypedOperand(own) => TypeField::Operand(own) == field,
             Self::FunctionalType(inputs, results) => inputs == field || results == field,
             _ => false,
         }

@@ -200,18 +200,21 @@ impl<'a> FieldTypes<'a> {
     }
 
     /// The type of a single field whose constraint is `C`, as its handle.
-    pub fn handle<C: TypeConstraint>(&self, field: impl Into<TypeField>) -> C::Handle {
+    pub fn handle<C: TypeConstraint + ?Sized>(&self, field: impl Into<TypeField>) -> C::Handle {
         C::check(self.single(field)).expect("a type function's inputs meet their constraints")
     }
 
     /// The value of an optional attribute, or else its default.
-    pub fn optional_attr<K: AttrKind>(&self, field: AttrField<K>) -> Option<K::Value<'static>> {
+    pub fn optional_attr<K: AttrKind + ?Sized>(
+        &self,
+        field: AttrField<K>,
+    ) -> Option<K::Value<'static>> {
         let default = self.def.layout().properties[field.index()].default;
         self.slots[field.index()].or(default).and_then(K::unwrap)
     }
 
     /// The value of an attribute that is required or has a default.
-    pub fn attr<K: AttrKind>(&self, field: AttrField<K>) -> K::Value<'static> {
+    pub fn attr<K: AttrKind + ?Sized>(&self, field: AttrField<K>) -> K::Value<'static> {
         self.optional_attr(field)
             .or(K::WHEN_ABSENT)
             .expect("a type function's inputs meet their constraints")
@@ -254,7 +257,7 @@ impl<'a> FieldTypes<'a> {
         }
     }
 
-    fn is_single(&self, field: TypeField) -> bool {
+    pub(super) fn is_single(&self, field: TypeField) -> bool {
         field.def(self.def).is_some_and(|def| def.arity == Arity::Single)
     }
 
@@ -319,7 +322,7 @@ impl<'a> FieldTypes<'a> {
                 self.learn(to, &types);
                 return Ok(true);
             }
-            Relation::SameShape(..) | Relation::SameElement(..) => return Ok(false),
+            _ => return Ok(false),
         };
         if self.is_known(to) || !self.is_known(from) {
             return Ok(false);
@@ -336,7 +339,7 @@ impl<'a> FieldTypes<'a> {
         Ok(true)
     }
 
-    fn check_inputs(&self, inputs: &[TypeField]) -> Result {
+    pub(super) fn check_inputs(&self, inputs: &[TypeField]) -> Result {
         for &input in inputs {
             if let Some(def) = input.def(self.def) {
                 let types = self.types(input);

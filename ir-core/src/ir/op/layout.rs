@@ -46,6 +46,8 @@ pub(crate) struct Layout {
     /// The format, with the spaces that it prints.
     pub steps: Vec<Step>,
     pub doubts: Doubts,
+    /// Whether it suggests names for any values or blocks.
+    pub has_names: bool,
     /// Whether the name can stand without the dialect's prefix.
     pub has_short_name: bool,
 }
@@ -225,6 +227,9 @@ impl Layout {
                         }
                     }
                 }
+                (FormatElement::Mixed(field), ..) => {
+                    properties[field.statics.index()].is_in_format = true;
+                }
                 // One list of all operands does not tell how they divide.
                 (FormatElement::Operands, ..) => {
                     let inner = decl.operands.iter().filter_map(|field| match field.arity {
@@ -271,6 +276,10 @@ impl Layout {
             default_slots: (properties.iter().map(|it| it.default.filter(|_| !it.def.is_optional)))
                 .chain(decl.is_open.then_some(None))
                 .collect(),
+            has_names: decl.names.is_some()
+                || decl.results.iter().any(|it| it.print_as.is_some())
+                || decl.arguments.iter().any(|it| it.value.print_as.is_some())
+                || decl.regions.iter().any(|it| it.print_as.is_some()),
             result_like: result_like(decl),
             traits,
             properties,
@@ -315,18 +324,22 @@ fn result_like(decl: &OpDecl) -> Option<OperandField> {
     })
 }
 
+/// Each trait comes after those that it implies, so that its verifier can rely on theirs.
 fn closure_of_traits(decl: &OpDecl) -> Vec<TraitDef> {
-    let mut pending: Vec<TraitDef> = [decl.traits, decl.hook_traits].concat();
-    if !decl.successors.is_empty() {
-        pending.push(TraitDef::of::<Terminator>());
-    }
-    pending.reverse();
-    let mut traits: Vec<TraitDef> = Vec::new();
-    while let Some(next) = pending.pop() {
-        if traits.iter().all(|other| other.id != next.id) {
-            traits.push(next);
-            pending.extend(next.implies);
+    fn add(traits: &mut Vec<TraitDef>, new: &[TraitDef]) {
+        for next in new {
+            if traits.iter().all(|other| other.id != next.id) {
+                add(traits, next.implies);
+                traits.push(*next);
+            }
         }
+    }
+
+    let mut traits = Vec::new();
+    add(&mut traits, decl.traits);
+    add(&mut traits, decl.hook_traits);
+    if !decl.successors.is_empty() {
+        add(&mut traits, &[TraitDef::of::<Terminator>()]);
     }
     traits
 }

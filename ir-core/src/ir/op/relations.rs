@@ -1,7 +1,7 @@
 //! Checks an op's type relations.
 
 use super::def::{Arity, Relation, Storage};
-use super::field::{Parts, ResultField, TypeField};
+use super::field::{OperandField, Parts, ResultField, TypeField};
 use super::infer::{FieldTypes, Types};
 use crate::data::diagnostic::{Error, Result};
 use crate::data::types::{DYNAMIC, ShapedType, Type, VectorType};
@@ -46,6 +46,18 @@ pub(crate) fn check_relations(op: &Parts<'_>, ir: &Ir) -> Result {
                 continue;
             }
             (Relation::Computed(..), None) => continue,
+            (Relation::SameRank(a, b), _) => {
+                (a, b, "the rank of", |a, b| a.rank().zip(b.rank()).is_none_or(|(a, b)| a == b))
+            }
+            (Relation::IndicesOf(list, shaped), _) => {
+                check_entries(op, ir, (list, shaped), "dimension", Type::rank)?;
+                continue;
+            }
+            (Relation::DynamicSizesOf(list, shaped), _) => {
+                let count = |ty: Type| Some(ty.dynamic_dim_count());
+                check_entries(op, ir, (list, shaped), "dynamic dimension", count)?;
+                continue;
+            }
         };
         let (left, right) = (op.values(a), op.values(b));
         if let ([x], [y]) = (left, right)
@@ -79,6 +91,26 @@ pub(crate) fn check_relations(op: &Parts<'_>, ir: &Ir) -> Result {
                 check_equal(result.name, &wanted.collect::<Types>(), &found.collect::<Types>())?;
             }
         }
+    }
+    Ok(())
+}
+
+/// Checks that `list` has one entry for each `noun` of the type of `shaped`, as `count` counts them.
+fn check_entries(
+    op: &Parts<'_>,
+    ir: &Ir,
+    (list, shaped): (OperandField, TypeField),
+    noun: &str,
+    count: fn(Type) -> Option<usize>,
+) -> Result {
+    let field = &op.def.decl.operands[usize::from(list.0)];
+    let found = op.statics(field).map_or(op.values(list.into()).len(), <[i64]>::len);
+    for ty in op.values(shaped).iter().map(|value| value.ty(ir)) {
+        ensure!(
+            count(ty).is_none_or(|wanted| wanted == found),
+            "`{}` needs one entry for each {noun} of {ty}, found {found}",
+            field.name
+        );
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! An op that is described but not yet created.
 
+use std::marker::PhantomData;
+
 use smallvec::SmallVec;
 
 use super::def::Arity;
@@ -10,31 +12,47 @@ use crate::bail;
 use crate::data::attrs::{Attr, AttrKind, DictionaryAttr, NamedAttr, StringAttr, stored};
 use crate::data::diagnostic::Result;
 use crate::data::types::Type;
-use crate::ir::op::OpDef;
-use crate::ir::storage::{Block, Ir, Op, Region, Value};
+use crate::ir::op::{AsOp, Mixed, MixedField, OpClass, OpDef, OpHandle};
+use crate::ir::storage::{Block, Ir, Op, Region, Rewriter, Value};
 
 pub(crate) type Slots = SmallVec<[Option<Attr>; 6]>;
 
-/// What [`Rewriter::create`](crate::Rewriter::create) takes: an op's builder, or an [`OpState`].
+/// What [`Rewriter::create`] takes: an op's builder, or an [`OpState`].
+///
+/// Its methods do what those of a [`Rewriter`] do, but take the rewriter last, so calls can nest:
+/// `AddI::build(MulI::build(a, b).value(rw), c).replace(rw, op)`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not describe an op",
     note = "pass what an op's `build` returns, or an `OpState`"
 )]
-pub trait BuildOp {
+pub trait BuildOp: Sized {
     /// What the created op is handed back as.
-    type Handle;
+    type Handle: OpClass;
+
+    /// Whether the op's `on_build` runs once it is created.
+    #[doc(hidden)]
+    const RUNS_ON_BUILD: bool = true;
 
     /// The op's parts, with every result type inferred.
     fn into_state(self, ir: &Ir) -> OpState;
 
-    /// Adds to the created op what its parts imply, such as a body. An error is emitted.
+    /// Creates the op.
     #[inline]
-    fn complete(_op: Op, _ir: &mut Ir) -> Result {
-        Ok(())
+    fn create(self, rw: &mut Rewriter<'_>) -> Self::Handle {
+        rw.create(self)
     }
 
-    /// Wraps the created op.
-    fn handle(op: Op) -> Self::Handle;
+    /// Creates the op, and returns its first result.
+    #[inline]
+    fn value(self, rw: &mut Rewriter<'_>) -> Value {
+        rw.value(self)
+    }
+
+    /// Creates the op, and replaces `old` with its results.
+    #[inline]
+    fn replace(self, rw: &mut Rewriter<'_>, old: impl AsOp) -> Self::Handle {
+        rw.replace_with(old, self)
+    }
 }
 
 /// The parts of an op of any kind, as the generic form lists them.
@@ -163,13 +181,50 @@ impl OpState {
 
 impl BuildOp for OpState {
     type Handle = Op;
+    const RUNS_ON_BUILD: bool = false;
 
     fn into_state(self, _: &Ir) -> OpState {
         self
     }
+}
 
-    fn handle(op: Op) -> Op {
-        op
+/// The builder of one kind of op. `#[op]` implements it.
+pub trait Builder {
+    /// The op's handle.
+    type Op: OpClass;
+
+    /// The fields that were set.
+    fn draft(self) -> Draft;
+}
+
+/// The builder of a `T` that has no optional field.
+#[must_use = "pass it to `create`"]
+pub struct PlainBuilder<T>(Draft, PhantomData<T>);
+
+impl<T> PlainBuilder<T> {
+    /// The builder of what `draft` describes.
+    #[inline]
+    pub fn new(draft: Draft) -> Self {
+        Self(draft, PhantomData)
+    }
+}
+
+impl<T: OpClass> Builder for PlainBuilder<T> {
+    type Op = T;
+
+    #[inline]
+    fn draft(self) -> Draft {
+        self.0
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<B: Builder> BuildOp for B {
+    type Handle = B::Op;
+
+    #[inline]
+    fn into_state(self, ir: &Ir) -> OpState {
+        self.draft().finish(ir)
     }
 }
 
@@ -201,6 +256,12 @@ impl Draft {
         }))
     }
 
+    /// A `T` with no field set.
+    #[inline]
+    pub fn of<T: OpHandle>() -> Self {
+        Self::new(T::DEF)
+    }
+
     /// Sets the values of an operand field.
     pub fn operands(mut self, field: OperandField, values: &[Value]) -> Self {
         self.0.operands.set(field.0.into(), values);
@@ -215,6 +276,12 @@ impl Draft {
         self.operands(field, &groups.concat())
     }
 
+    /// Sets the entries of a `Vec<Mixed>` field.
+    pub fn mixed(self, field: MixedField, list: &[Mixed]) -> Self {
+        let (statics, values) = Mixed::split(list);
+        self.operands(field.values, &values).attr(field.statics, Some(&statics))
+    }
+
     /// Sets the types of a result field.
     pub fn results(mut self, field: ResultField, types: &[Type]) -> Self {
         self.0.results.set(field.0.into(), types);
@@ -223,7 +290,11 @@ impl Draft {
 
     /// Sets an attribute field, or with `None` clears it.
     #[inline]
-    pub fn attr<K: AttrKind>(mut self, field: AttrField<K>, value: Option<K::Value<'_>>) -> Self {
+    pub fn attr<K: AttrKind + ?Sized>(
+        mut self,
+        field: AttrField<K>,
+        value: Option<K::Value<'_>>,
+    ) -> Self {
         self.0.state.slots[field.index()] = value.and_then(stored::<K>);
         self
     }

@@ -129,8 +129,14 @@ pub(super) struct Arena {
 
 #[cold]
 #[track_caller]
-fn erased(what: &str) -> ! {
-    panic!("this {what} was erased")
+fn erased(what: &str, kind: Option<&OpDef>) -> ! {
+    let what = kind.map_or(what.to_owned(), |kind| format!("`{}` op", kind.name()));
+    match super::attempt::PATTERN.get() {
+        Some(pattern) => {
+            panic!("this {what} was erased, but the pattern `{pattern}` still uses it")
+        }
+        None => panic!("this {what} was erased"),
+    }
 }
 
 /// The index that the next entry of `pool` gets.
@@ -141,19 +147,19 @@ pub(super) fn next_index<T>(pool: &[T]) -> u32 {
 }
 
 macro_rules! checked_access {
-    ($($get:ident $get_mut:ident: $pool:ident[$id:ty] -> $data:ty, |$it:ident| $is_erased:expr;)*) => {$(
+    ($($get:ident $get_mut:ident: $pool:ident[$id:ty] -> $data:ty, |$it:ident| $is_erased:expr, $kind:expr;)*) => {$(
         #[inline]
         #[track_caller]
         pub fn $get(&self, id: $id) -> &$data {
             let $it = &self.$pool[id.index as usize];
-            if $is_erased { erased(stringify!($get)) } else { $it }
+            if $is_erased { erased(stringify!($get), $kind) } else { $it }
         }
 
         #[inline]
         #[track_caller]
         pub fn $get_mut(&mut self, id: $id) -> &mut $data {
             let $it = &mut self.$pool[id.index as usize];
-            if $is_erased { erased(stringify!($get)) } else { $it }
+            if $is_erased { erased(stringify!($get), $kind) } else { $it }
         }
     )*};
 }
@@ -176,10 +182,10 @@ impl Arena {
     }
 
     checked_access! {
-        op op_mut: ops[Op] -> OpData, |op| op.order == ERASED;
-        value value_mut: values[Value] -> ValueData, |value| value.owner == ERASED_VALUE;
-        block block_mut: blocks[Block] -> BlockData, |block| block.is_erased;
-        region region_mut: regions[Region] -> RegionData, |region| region.is_erased;
+        op op_mut: ops[Op] -> OpData, |op| op.order == ERASED, Some(op.def);
+        value value_mut: values[Value] -> ValueData, |value| value.owner == ERASED_VALUE, None;
+        block block_mut: blocks[Block] -> BlockData, |block| block.is_erased, None;
+        region region_mut: regions[Region] -> RegionData, |region| region.is_erased, None;
     }
 
     #[inline]

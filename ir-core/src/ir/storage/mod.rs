@@ -9,6 +9,7 @@
 //! - The ops of a block have rising order numbers, so "comes before" is one comparison.
 
 mod arena;
+pub(crate) mod attempt;
 mod block;
 mod clone;
 mod edit;
@@ -38,7 +39,7 @@ use self::id::ArenaKey;
 pub use self::id::{Block, Id, Op, Region, Value};
 pub use self::journal::Change;
 pub(crate) use self::op::Outline;
-pub use self::rewriter::{InsertPoint, Rewriter};
+pub use self::rewriter::{AsIr, InsertPoint, Rewriter};
 pub use self::side_table::SideTable;
 pub use self::value::{Definition, Use};
 pub use self::walk::Walk;
@@ -56,6 +57,7 @@ pub struct Ir {
     /// The last arena key that this IR or one of its workers gave out.
     last_key: Arc<AtomicU32>,
     journal: journal::Journal,
+    pub(crate) attempt: attempt::Attempt,
     memos: memo::Memos,
     loan: Option<parallel::Loan>,
 }
@@ -78,8 +80,17 @@ impl Ir {
     }
 
     fn without_arenas(context: &Context, root: Op, last_key: Arc<AtomicU32>) -> Self {
-        let (arenas, journal, memos) = Default::default();
-        Self { context: context.clone(), root, arenas, last_key, journal, memos, loan: None }
+        let (arenas, journal, attempt, memos) = Default::default();
+        Self {
+            context: context.clone(),
+            root,
+            arenas,
+            last_key,
+            journal,
+            attempt,
+            memos,
+            loan: None,
+        }
     }
 
     /// The context that this IR's dialects are loaded in.

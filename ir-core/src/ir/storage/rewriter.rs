@@ -7,7 +7,7 @@ use super::arena::ERASED;
 use super::clone::Cloner;
 use crate::data::location::Location;
 use crate::data::types::Type;
-use crate::ir::op::{AsOp, BuildOp};
+use crate::ir::op::{AsOp, BuildOp, OpClass, OpState};
 use crate::ir::storage::{Block, Change, Definition, Mapping, Op, Region, Use, Value};
 
 /// A place in a block.
@@ -92,6 +92,29 @@ impl DerefMut for Rewriter<'_> {
     }
 }
 
+/// An [`Ir`], or something that derefs to one, such as a [`Rewriter`]. A setter takes this and not
+/// `&mut Ir`, so that its argument may read the IR: `op.set_lhs(rw, other.lhs(rw))`.
+#[diagnostic::on_unimplemented(message = "expected an `Ir` or a rewriter, found `{Self}`")]
+pub trait AsIr {
+    /// The IR.
+    fn as_ir(&mut self) -> &mut Ir;
+}
+
+impl AsIr for Ir {
+    #[inline]
+    fn as_ir(&mut self) -> &mut Ir {
+        self
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: DerefMut<Target: AsIr>> AsIr for T {
+    #[inline]
+    fn as_ir(&mut self) -> &mut Ir {
+        (**self).as_ir()
+    }
+}
+
 /// Where new ops go.
 impl<'a> Rewriter<'a> {
     /// A rewriter whose new ops go to `point` and have `location`.
@@ -155,7 +178,7 @@ impl Rewriter<'_> {
     /// is declared with `on_build`.
     #[inline]
     pub fn create<B: BuildOp>(&mut self, op: B) -> B::Handle {
-        B::handle(self.create_op(op))
+        B::Handle::wrap(self.create_op(op))
     }
 
     /// Creates an op and returns its first result.
@@ -165,10 +188,17 @@ impl Rewriter<'_> {
     }
 
     #[inline]
-    fn create_op<B: BuildOp>(&mut self, op: B) -> Op {
+    pub(crate) fn create_op<B: BuildOp>(&mut self, op: B) -> Op {
+        self.insert(&op.into_state(self.ir), B::RUNS_ON_BUILD)
+    }
+
+    fn insert(&mut self, state: &OpState, runs_on_build: bool) -> Op {
         let (block, next) = self.point.resolve(self.ir);
-        let op = self.ir.insert_op(&op.into_state(self.ir), self.location, block, next);
-        if let Err(error) = B::complete(op, self.ir) {
+        let op = self.ir.insert_op(state, self.location, block, next);
+        if runs_on_build
+            && let Some(on_build) = state.def.decl.on_build
+            && let Err(error) = on_build(op, self.ir)
+        {
             self.context().emit(op.blame(self.ir, error));
         }
         op
@@ -181,14 +211,16 @@ impl Rewriter<'_> {
         Cloner::run(self.ir, mapping, |cloner| cloner.op(op.op(), block, next))
     }
 
-    /// Makes all uses of `old` use `new`.
+    /// Makes all uses of `old` use `new`. In a conversion, a cast keeps the type that they see.
     pub fn replace_uses(&mut self, old: Value, new: Value) {
+        let new = self.ir.substitute(old, new);
         self.ir.replace_uses(old, new);
     }
 
     /// Makes the uses of `old` that `pick` picks use `new`.
     pub fn replace_uses_if(&mut self, old: Value, new: Value, pick: impl Fn(Use, &Ir) -> bool) {
         let uses: Vec<Use> = old.uses(self.ir).filter(|&it| pick(it, self.ir)).collect();
+        let new = self.ir.substitute(old, new);
         uses.into_iter().for_each(|it| it.set(self.ir, new));
     }
 
@@ -199,7 +231,7 @@ impl Rewriter<'_> {
         assert_eq!(values.len(), count, "`{}` needs one value for each result", op.name(self.ir));
         self.ir.journal.record(Change::Replaced(op));
         for (index, &value) in values.iter().enumerate() {
-            self.ir.replace_uses(op.results(self.ir)[index], value);
+            self.replace_uses(op.results(self.ir)[index], value);
         }
         self.ir.erase_op(op);
     }
@@ -208,7 +240,7 @@ impl Rewriter<'_> {
     pub fn replace_with<B: BuildOp>(&mut self, op: impl AsOp, new: B) -> B::Handle {
         let new = self.create_op(new);
         self.replace(op, smallvec::SmallVec::<[Value; 4]>::from(new.results(self.ir)));
-        B::handle(new)
+        B::Handle::wrap(new)
     }
 
     /// Erases `op` and all that is in it. The verifier reports uses of its results that remain.

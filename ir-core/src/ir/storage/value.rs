@@ -4,7 +4,7 @@ use super::Ir;
 use super::arena::{ARGUMENT, ERASED_VALUE, UNDEFINED, ValueData};
 use crate::data::location::Location;
 use crate::data::types::Type;
-use crate::ir::op::OpHandle;
+use crate::ir::op::OpClass;
 use crate::ir::storage::{Block, Change, Op, Region, Value};
 
 /// What defines a value.
@@ -95,7 +95,7 @@ impl Value {
 
     /// The op that it is a result of, if that is a `T`.
     #[inline]
-    pub fn defined_by<T: OpHandle>(self, ir: &Ir) -> Option<T> {
+    pub fn defined_by<T: OpClass>(self, ir: &Ir) -> Option<T> {
         self.defining_op(ir)?.cast(ir)
     }
 

@@ -160,7 +160,15 @@ impl Finder<'_> {
             // Two of these continue a symbol's name.
             Element::Literal(":") => Edges::new(&[Literal(":")], &[Literal(":")]),
             Element::Literal(text) => list(Literal(text), Arity::Single),
-            Element::Operand(field) => list(Literal("%"), arity(field.into())),
+            Element::Operand(field) | Element::TypedOperand(field) | Element::Assign(_, field) => {
+                list(Literal("%"), arity(field.into()))
+            }
+            Element::Mixed(_) => Edges::new(&[Literal("%"), Token::Attribute], &[Literal(",")]),
+            Element::Argument(field) | Element::TypedArgument(field) => {
+                let mut edges = list(Literal("%"), field.def(decl).value.arity);
+                edges.takes.push(Literal("loc"));
+                edges
+            }
             Element::Operands => list(Literal("%"), Arity::Variadic),
             Element::Attr(slot) => (decl.attrs[usize::from(slot)].edges)(),
             Element::QualifiedAttr(_) => Edges::any_attribute(),

@@ -10,7 +10,7 @@ use super::plan::is_whitespace;
 use super::{OpPrinter, clashes};
 use crate::data::attrs::{Attr, UnitAttr};
 use crate::data::text::{Token, is_keyword};
-use crate::ir::op::def::{Arity, OpDecl, OpForm, Relation};
+use crate::ir::op::def::{ArgumentType, Arity, OpDecl, OpForm, Relation};
 use crate::ir::op::format::FormatElement as Element;
 use crate::ir::op::infer::{ComputedTypes, FieldTypes};
 use crate::ir::op::layout::Property;
@@ -54,6 +54,15 @@ impl Doubts {
         let mut all = Vec::new();
         elements.iter().for_each(|element| element.walk(&mut |it| all.push(it)));
         if !decl.has_trusted_syntax() && all.iter().any(|it| matches!(it, Element::Custom(..))) {
+            return constant;
+        }
+        // A type function may need what stands only after the region whose arguments it types.
+        let names_arguments =
+            |it: &&Element| matches!(it, Element::Argument(_) | Element::Assign(..));
+        let is_computed =
+            decl.arguments.iter().any(|it| matches!(it.ty, ArgumentType::Computed(..)))
+                || decl.relations.iter().any(|it| matches!(it, Relation::Computed(..)));
+        if is_computed && all.iter().any(names_arguments) {
             return constant;
         }
         let mut questions: Vec<_> =

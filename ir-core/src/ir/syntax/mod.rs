@@ -1,5 +1,6 @@
 //! The text of ops: the generic form, assembly formats, and what hand-written syntax is made with.
 
+mod arguments;
 mod clashes;
 pub mod directives;
 mod doubts;

@@ -7,19 +7,21 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::data::text::{PrintOptions, Printer};
 use crate::ir::builtin::Module;
-use crate::ir::op::ResultField;
+use crate::ir::op::{ArgumentField, RegionField, ResultField};
 use crate::ir::storage::{Block, Ir, Op, Region, SideTable, Value};
 use crate::stack;
 
-/// The names that an op suggests for its results, and for the arguments of its regions.
+/// The names that an op suggests for its results, and for the blocks of its regions and their
+/// arguments.
 #[derive(Default)]
 pub struct Names {
     text: String,
     suggestions: Vec<(Value, Range<usize>)>,
+    blocks: FxHashMap<Block, String>,
 }
 
 impl Names {
@@ -33,9 +35,16 @@ impl Names {
         self.suggestions.push((value, start..self.text.len()));
     }
 
+    /// Suggests `name` for `block`, which is then `^name`. It is mended and made unique as that of a
+    /// value is.
+    pub fn set_block(&mut self, block: Block, name: impl fmt::Display) {
+        self.blocks.insert(block, name.to_string());
+    }
+
     fn ask(&mut self, op: Op, ir: &Ir) {
         self.text.clear();
         self.suggestions.clear();
+        self.blocks.clear();
         let decl = &op.def(ir).decl;
         for (index, field) in (0..).zip(decl.results) {
             if let Some(name) = field.print_as
@@ -43,6 +52,15 @@ impl Names {
             {
                 self.set(first, name);
             }
+        }
+        for (index, field) in (0..).zip(decl.arguments) {
+            let Some(name) = field.value.print_as else { continue };
+            ArgumentField(index).values(op, ir).iter().for_each(|&value| self.set(value, name));
+        }
+        for (index, field) in (0..).zip(decl.regions) {
+            let Some(name) = field.print_as else { continue };
+            let entries = RegionField(index).regions(op, ir).iter().filter_map(|it| it.entry(ir));
+            entries.for_each(|entry| self.set_block(entry, name));
         }
         decl.names.into_iter().for_each(|suggest| suggest(op, ir, self));
     }
@@ -68,6 +86,7 @@ struct Label {
 pub(super) struct Naming {
     values: SideTable<Value, Label>,
     blocks: SideTable<Block, Option<u32>>,
+    block_names: FxHashMap<Block, String>,
     words: Vec<Box<str>>,
     /// Whether the ops in the outermost block have yet to be named inside.
     is_shallow: bool,
@@ -137,6 +156,7 @@ impl Naming {
 
     pub fn print_block(&self, p: &mut Printer, block: Block) {
         match self.blocks[block] {
+            _ if let Some(name) = self.block_names.get(&block) => write!(p, "^{name}"),
             Some(number) => write!(p, "^bb{number}"),
             None => p.text("^<<unknown block>>"),
         }
@@ -187,6 +207,7 @@ impl<'a> Namer<'a> {
     pub fn inside(&mut self, op: Op) -> &Naming {
         self.naming.values.clear();
         self.naming.blocks.clear();
+        self.naming.block_names.clear();
         self.regions(op.regions(self.ir));
         &self.naming
     }
@@ -215,9 +236,10 @@ impl<'a> Namer<'a> {
 
     fn region(&mut self, region: Region) {
         let ir = self.ir;
-        let owner = region.parent_op(ir).filter(|op| op.def(ir).decl.names.is_some());
+        let owner = region.parent_op(ir).filter(|op| op.def(ir).layout().has_names);
         if let Some(op) = owner.filter(|_| !self.is_generic) {
             self.take_suggestions(op, |value| value.parent_region(ir) == Some(region));
+            self.name_blocks(region);
         }
         let mut inner: smallvec::SmallVec<[Region; 4]> = Default::default();
         for (number, block) in (0..).zip(region.blocks(ir)) {
@@ -246,9 +268,7 @@ impl<'a> Namer<'a> {
     fn results(&mut self, op: Op) {
         let (ir, results) = (self.ir, op.results(self.ir));
         let Some(&first) = results.first() else { return };
-        let decl = &op.def(ir).decl;
-        let suggests = decl.names.is_some() || decl.results.iter().any(|it| it.print_as.is_some());
-        if suggests && !self.is_generic {
+        if op.def(ir).layout().has_names && !self.is_generic {
             self.take_suggestions(op, |value| value.defining_op(ir) == Some(op));
         }
         let values = &mut self.naming.values;
@@ -272,6 +292,27 @@ impl<'a> Namer<'a> {
                 sanitize(&self.names.text[range], &mut self.word);
                 self.naming.values[value].name = self.claim_word();
             }
+        }
+    }
+
+    /// Takes the names that were just suggested for the blocks of `region`.
+    fn name_blocks(&mut self, region: Region) {
+        if self.names.blocks.is_empty() {
+            return;
+        }
+        let mut taken = FxHashSet::default();
+        for (number, block) in region.blocks(self.ir).enumerate() {
+            let Some(name) = self.names.blocks.get(&block).filter(|it| !it.is_empty()) else {
+                continue;
+            };
+            sanitize(name, &mut self.word);
+            // Blocks without a name are `^bb0`, `^bb1` and so on.
+            let is_numbered =
+                |name: &str| name.strip_prefix("bb").is_some_and(|it| it.parse::<u32>().is_ok());
+            while is_numbered(&self.word) || !taken.insert(self.word.clone()) {
+                _ = write!(self.word, "_{number}");
+            }
+            self.naming.block_names.insert(block, self.word.clone());
         }
     }
 

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::arguments::NamedArguments;
 use super::{Argument, OpParser, ValueName};
 use crate::data::attrs::{Attr, AttrKind, NamedAttr, StringAttr, stored};
 use crate::data::diagnostic::{Error, Result};
@@ -34,6 +35,8 @@ pub(super) struct Fields {
     pub all_operand_types: Option<Types>,
     pub all_result_types: Option<Types>,
     pub entry_arguments: Option<Vec<Argument>>,
+    /// The argument fields of the region that comes next.
+    pub arguments: Vec<NamedArguments>,
     pub completion: Option<Completion>,
 }
 
@@ -51,6 +54,7 @@ impl Default for Fields {
             all_operand_types: None,
             all_result_types: None,
             entry_arguments: None,
+            arguments: Vec::new(),
             completion: None,
         }
     }
@@ -66,6 +70,7 @@ impl Fields {
         self.result_types.reset(def.decl.results.len());
         self.regions.reset(def.decl.regions.len());
         self.successors.reset(def.decl.successors.len());
+        self.arguments.clear();
     }
 }
 
@@ -159,7 +164,7 @@ impl OpParser<'_> {
 /// Attributes.
 impl OpParser<'_> {
     /// Sets an attribute field.
-    pub fn set_attr<K: AttrKind>(&mut self, field: AttrField<K>, value: K::Value<'_>) {
+    pub fn set_attr<K: AttrKind + ?Sized>(&mut self, field: AttrField<K>, value: K::Value<'_>) {
         self.set_slot(field.index(), stored::<K>(value));
     }
 
@@ -174,7 +179,7 @@ impl OpParser<'_> {
     }
 
     /// The value that an attribute field has so far. It is an error if that is of another kind.
-    pub fn attr_value<K: AttrKind>(
+    pub fn attr_value<K: AttrKind + ?Sized>(
         &self,
         field: AttrField<K>,
     ) -> Result<Option<K::Value<'static>>> {
@@ -225,7 +230,8 @@ impl OpParser<'_> {
     /// Takes `{..}` as a region of `field`, after those it has. The region gets the block and the
     /// implicit terminator that its declaration asks for.
     pub fn region(&mut self, field: RegionField) -> Result {
-        let (start, arguments) = (self.position(), self.fields.entry_arguments.take());
+        let start = self.position();
+        let arguments = self.named_arguments(field)?.or(self.fields.entry_arguments.take());
         let region = self.region_of(self.def(), arguments.as_deref().unwrap_or_default())?;
         let def = &self.def().decl.regions[usize::from(field.0)];
         self.complete_region(region, def);

@@ -48,6 +48,7 @@ impl OpParser<'_> {
 
     fn resolve_fields(&mut self) -> Result {
         self.fields.divide_lists()?;
+        self.fields.fill_mixed_lists();
         self.fields.infer_types()?;
         let mut at = 0;
         for (index, field) in self.def().decl.operands.iter().enumerate() {
@@ -106,7 +107,7 @@ fn divide<T: Copy>(
 
 impl Fields {
     #[inline]
-    fn divide_lists(&mut self) -> Result {
+    pub(super) fn divide_lists(&mut self) -> Result {
         let (decl, layout) = (&self.state.def.decl, self.state.def.layout());
         if let Some(all) = self.all_operands.take() {
             let fields = (layout.operands, decl.operands, &self.state.slots[..]);
@@ -127,6 +128,29 @@ impl Fields {
         Ok(())
     }
 
+    /// A mixed list that the text leaves out is empty.
+    #[inline]
+    fn fill_mixed_lists(&mut self) {
+        for slot in self.state.def.decl.operands.iter().filter_map(|field| field.statics) {
+            self.state.slots[usize::from(slot)].get_or_insert_with(|| Attr::of::<Vec<i64>>(&[]));
+        }
+    }
+
+    /// The types that follow from what was read. What goes wrong is reported when the op ends.
+    pub(super) fn types_so_far(&self) -> FieldTypes<'_> {
+        let (operands, results) = (self.operand_types.clone(), self.result_types.clone());
+        let mut types = FieldTypes::new(self.state.def, &self.state.slots, operands, results);
+        let _ = types.infer(|field| self.length_of(field));
+        types
+    }
+
+    fn length_of(&self, field: TypeField) -> Option<usize> {
+        match field {
+            TypeField::Operand(field) => Some(self.operands.get(field.0.into()).len()),
+            _ => None,
+        }
+    }
+
     #[inline]
     fn infer_types(&mut self) -> Result {
         let def = self.state.def;
@@ -134,10 +158,7 @@ impl Fields {
             let take = |groups: &mut Groups<_>| std::mem::replace(groups, Groups::new(0));
             let (operands, results) = (take(&mut self.operand_types), take(&mut self.result_types));
             let mut types = FieldTypes::new(def, &self.state.slots, operands, results);
-            types.infer(|field| match field {
-                TypeField::Operand(field) => Some(self.operands.get(field.0.into()).len()),
-                _ => None,
-            })?;
+            types.infer(|field| self.length_of(field))?;
             (self.operand_types, self.result_types) = (types.operands, types.results);
         }
         for (index, field) in def.decl.results.iter().enumerate() {

@@ -15,7 +15,10 @@ use crate::ir::op::{OpState, RegionField, SuccessorField, TypeField};
 pub(super) fn may_be_empty(element: &Element, decl: &OpDecl) -> bool {
     let varies = |field: TypeField| field.in_decl(decl).is_none_or(|it| it.arity != Arity::Single);
     match *element {
-        Element::Operand(field) => varies(field.into()),
+        Element::Operand(field) | Element::TypedOperand(field) => varies(field.into()),
+        Element::Argument(field) | Element::TypedArgument(field) | Element::Assign(field, _) => {
+            field.def(decl).value.arity != Arity::Single
+        }
         Element::Type(field) | Element::QualifiedType(field) => varies(field),
         Element::Attr(slot) | Element::QualifiedAttr(slot) => {
             let def = &decl.attrs[usize::from(slot)];
@@ -50,6 +53,11 @@ impl OpParser<'_> {
             Element::Literal(text) => self.expect(text),
             Element::Space | Element::NoSpace | Element::Newline => Ok(()),
             Element::Operand(field) => self.operands(field),
+            Element::TypedOperand(field) => self.typed_operands(field),
+            Element::Mixed(field) => self.mixed_list(field),
+            Element::Argument(field) => self.arguments(field),
+            Element::TypedArgument(field) => self.typed_arguments(field),
+            Element::Assign(field, operands) => self.assign(field, operands),
             Element::Attr(slot) => self.property(slot, false, false),
             Element::QualifiedAttr(slot) => self.property(slot, true, false),
             Element::Region(field) => self.regions(field),

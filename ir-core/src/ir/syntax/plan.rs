@@ -97,7 +97,7 @@ impl Planner<'_> {
         let may_fuse = !space_before
             && match *element {
                 Element::Literal(text) => !matches!(text, "," | "(" | ")" | "[" | "]"),
-                Element::Attr(_) | Element::QualifiedAttr(_) => true,
+                Element::Attr(_) | Element::QualifiedAttr(_) | Element::Mixed(_) => true,
                 _ => matches!(element, Element::Type(_) | Element::QualifiedType(_)),
             };
         Step { element, space_before, may_fuse, branches }

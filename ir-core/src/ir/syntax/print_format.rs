@@ -44,6 +44,11 @@ impl OpPrinter<'_> {
             Element::NoSpace | Element::Anchor(_) => {}
             Element::Newline => self.newline(),
             Element::Operand(field) => self.each_value(field.into(), Self::value),
+            Element::TypedOperand(field) => self.typed_operands(field),
+            Element::Mixed(field) => self.mixed_list(field),
+            Element::Argument(field) => self.arguments(field),
+            Element::TypedArgument(field) => self.typed_arguments(field),
+            Element::Assign(field, operands) => self.assign(field, operands),
             Element::Attr(slot) => {
                 let print = self.def.decl.attrs[usize::from(slot)].print;
                 self.spelled_attr(slot).into_iter().for_each(|attr| print(self, attr));
@@ -145,7 +150,13 @@ impl OpPrinter<'_> {
         let has_any = |elements: &[Element]| elements.iter().any(|it| self.is_present(it));
         match *element {
             Element::Anchor(inner) => self.is_present(inner),
-            Element::Operand(field) => has_values(field.into()),
+            Element::Operand(field) | Element::TypedOperand(field) | Element::Assign(_, field) => {
+                has_values(field.into())
+            }
+            Element::Mixed(field) => !field.statics(op, ir).is_empty(),
+            Element::Argument(field) | Element::TypedArgument(field) => {
+                !field.values(op, ir).is_empty()
+            }
             Element::Operands => has_values(TypeField::Operands),
             Element::Type(field) | Element::QualifiedType(field) => has_values(field),
             Element::FunctionalType(inputs, results) => has_values(inputs) || has_values(results),

@@ -2,13 +2,14 @@
 
 use crate::data::attrs::Attr;
 use crate::data::diagnostic::Result;
+use crate::data::types::DYNAMIC;
 use crate::ir::control::check_types;
 use crate::ir::op::def::{Arity, RegionDef, ValueDef};
 use crate::ir::op::field::Parts;
 use crate::ir::op::infer::{check_attrs, check_length, check_type};
 use crate::ir::op::layout::{Sizing, sizes, sum};
 use crate::ir::op::relations::check_relations;
-use crate::ir::op::{RegionField, SuccessorField};
+use crate::ir::op::{RegionField, SuccessorField, check_arguments};
 use crate::ir::storage::{Ir, Op, Outline, Region, Value};
 use crate::{bail, ensure};
 
@@ -62,6 +63,16 @@ fn check_fields(
                 "`{name}` has {count} values, but lists of {inner:?}"
             );
         }
+        if let Some(statics) = field.statics.and_then(|slot| slots[usize::from(slot)]) {
+            let statics = statics.cast::<Vec<i64>>().unwrap_or_default();
+            let (dynamic, count) =
+                (statics.iter().filter(|&&it| it == DYNAMIC).count(), values.len());
+            let name = field.name;
+            ensure!(
+                dynamic == count,
+                "has {dynamic} dynamic entries in `{name}`, but {count} values"
+            );
+        }
         values.iter().try_for_each(|value| check_type(field, value.ty(ir)))?;
     }
     Ok(())
@@ -90,10 +101,12 @@ fn check_regions(op: Op, ir: &Ir) -> Result {
     let arity = |it: &RegionDef| if it.arity == Arity::Optional { Arity::Single } else { it.arity };
     check_count("region", fields.iter().map(arity), op.regions(ir).len())?;
     for (index, field) in (0..).zip(fields) {
-        RegionField(index)
-            .regions(op, ir)
-            .iter()
-            .try_for_each(|&it| check_region(field, it, ir))?;
+        for &region in RegionField(index).regions(op, ir) {
+            check_region(field, region, ir)?;
+            if !region.is_empty(ir) {
+                check_arguments(op, ir, RegionField(index))?;
+            }
+        }
     }
     Ok(())
 }

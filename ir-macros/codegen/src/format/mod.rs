@@ -148,10 +148,10 @@ impl Source {
         parsed.map_err(|_| self.error(&element.range, "this string must hold a Rust expression"))
     }
 
-    /// The section on syntax in the docs of what is called `name`.
+    /// The paragraph on syntax in the docs of what is called `name`.
     pub fn docs(&self, name: &str) -> TokenStream {
         let words: Vec<_> = std::iter::once(name).chain(self.text().split_whitespace()).collect();
-        doc(&format!("\n# Syntax\n\n```text\n{}\n```", words.join(" ")))
+        doc(&format!("\nSyntax: ``` {} ```", words.join(" ")))
     }
 
     /// The line of the format that holds `range`, and carets under it.

@@ -112,7 +112,9 @@ impl<'a> Parser<'a> {
         }
         let args = match name {
             "oilist" => return self.oilist(),
-            "type" | "functional-type" | "qualified" | "ref" | "struct" => self.arguments()?,
+            "assign" | "functional-type" | "qualified" | "ref" | "struct" | "type" | "typed" => {
+                self.arguments()?
+            }
             _ => Vec::new(),
         };
         Ok(Kind::Directive { name: name.to_owned(), args })

@@ -54,6 +54,11 @@ impl fmt::Display for Token<'_> {
     }
 }
 
+/// Whether `kind` has the name of one of `ir-core`.
+pub(crate) fn is_known(kind: &Type) -> bool {
+    KINDS.iter().any(|(names, _)| is_one_of(kind, names))
+}
+
 /// What an attribute of this kind can start with.
 pub(crate) fn first(kind: &Type) -> Vec<Token<'_>> {
     match KINDS.iter().find(|(names, _)| is_one_of(kind, names)) {

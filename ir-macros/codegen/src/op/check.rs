@@ -5,14 +5,23 @@ use darling::error::Accumulator;
 use syn::Ident;
 use syn::spanned::Spanned;
 
-use super::model::{Arity, Field, Op, Role};
-use crate::args::{error_at, error_on};
-use crate::rules::{at_most_one, has_dialect, place};
+use super::model::{Arity, Field, Op, Role, Sort};
+use crate::args::{Text, error_at, error_on};
+use crate::checks::{at_most_one, has_dialect, place};
 use crate::{case, wrapper};
 
 pub(super) fn op(op: &Op, errors: &mut Accumulator) {
-    errors.handle(has_dialect("op", op.args.dialect.as_ref()));
-    for rule in [valid_name, one_syntax, segments_can_be_equal, fits_tables] {
+    if op.sort == Sort::Op {
+        errors.handle(has_dialect("op", op.args.dialect.as_ref()));
+    }
+    for rule in [
+        valid_name,
+        one_base,
+        one_syntax,
+        segments_can_be_equal,
+        constant_does_not_fold,
+        fits_tables,
+    ] {
         errors.handle(rule(op));
     }
     let field_rules = [
@@ -22,6 +31,7 @@ pub(super) fn op(op: &Op, errors: &mut Accumulator) {
         segments_are_named,
         last_if_variadic,
         relations_resolve,
+        argument_has_a_place,
         access_is_consistent,
         alias_is_consistent,
         terminator_is_consistent,
@@ -34,6 +44,10 @@ pub(super) fn op(op: &Op, errors: &mut Accumulator) {
 }
 
 fn valid_name(op: &Op) -> Result<()> {
+    if op.sort == Sort::Family {
+        let error = |name: &Text| error_at(name.span, "each op of a family has its own `name`");
+        return op.args.name.as_ref().map(error).map_or(Ok(()), Err);
+    }
     let name = &op.name.value;
     let is_valid = |c: char| c.is_ascii_alphanumeric() || "_$.".contains(c);
     if name.is_empty() || !name.chars().all(is_valid) {
@@ -42,6 +56,23 @@ fn valid_name(op: &Op) -> Result<()> {
         return Err(error_at(op.name.span, message));
     }
     Ok(())
+}
+
+fn one_base(op: &Op) -> Result<()> {
+    let message = "`family = ..` names one family; give another a field: `#[family] name: Other`";
+    op.args.family.as_ref().map_or(Ok(()), |second| Err(error_on(second, message)))
+}
+
+fn constant_does_not_fold(op: &Op) -> Result<()> {
+    match &op.args.fold {
+        Some(fold) if op.all_traits().any(|it| wrapper::is_named(it, "ConstantLike")) => {
+            Err(error_on(
+                fold,
+                "a `ConstantLike` op is never folded: its value is its first attribute; remove `fold`",
+            ))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn one_syntax(op: &Op) -> Result<()> {
@@ -100,6 +131,9 @@ fn arity_suits_role(_: &Op, field: &Field) -> Result<()> {
     if field.arity == Arity::Nested && field.role != Role::Operand {
         return Err(error_on(&field.ident, "only operands can be `Vec<Vec<_>>`; use one `Vec`"));
     }
+    if let Some(name) = field.args.statics.as_ref().filter(|_| !field.is_mixed()) {
+        return Err(error_at(name.span, "only a `Vec<Mixed>` has `statics`; remove this"));
+    }
     if wraps("Option") || (wraps("Vec") && field.role != Role::Attr) {
         let message = "a field is `T`, `Option<T>` or `Vec<T>`; a `Vec` may already be empty";
         return Err(error_on(&field.ty, message));
@@ -157,16 +191,28 @@ fn last_if_variadic(op: &Op, field: &Field) -> Result<()> {
 fn relations_resolve(op: &Op, field: &Field) -> Result<()> {
     for (word, ident) in field.relations() {
         let other = other_field(op, field, ident)?;
+        if other.role == Role::Argument {
+            let message = format!("`{ident}` is an argument; put the relation on `{ident}` itself");
+            return Err(error_on(ident, message));
+        }
         if !other.is_value() && other.role != Role::Attr {
             let noun = other.role.noun();
             return Err(error_on(ident, format!("`{ident}` is {noun}, which has no type")));
         }
-        if other.role == Role::Attr && (word != "same_type" || other.arity != Arity::Single) {
+        if other.role == Role::Attr
+            && (word != "same_type" || other.arity != Arity::Single || !field.is_value())
+        {
             let message = format!(
                 "only `same_type` takes an attribute, and no optional one; \
                  compute the type with `ty = function({ident})`"
             );
             return Err(error_on(ident, message));
+        }
+        if word.ends_with("s_of") && field.arity != Arity::Variadic {
+            return Err(error_on(
+                ident,
+                format!("`{word}` is for a list; make `{}` a `Vec`", field.ident),
+            ));
         }
         if field.arity < Arity::Variadic && other.arity >= Arity::Variadic {
             let (name, arity) = (&field.ident, field.arity.word());
@@ -186,6 +232,42 @@ fn relations_resolve(op: &Op, field: &Field) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn argument_has_a_place(op: &Op, field: &Field) -> Result<()> {
+    let (args, name) = (&field.args, &field.ident);
+    if field.role != Role::Argument {
+        return Ok(());
+    }
+    at_most_one(&[
+        ("same_type", args.same_type.as_ref().map(Ident::span)),
+        ("element_of", args.element_of.as_ref().map(Ident::span)),
+        ("ty", args.ty.as_ref().map(|it| it.expr.span())),
+    ])?;
+    let region = match &args.of {
+        Some(ident) => op.resolve(ident)?,
+        None if let [only] = op.with_role(Role::Region).collect::<Vec<_>>()[..] => only,
+        None => return Err(error_on(name, "say which region has this argument: `of = body`")),
+    };
+    if region.role != Role::Region || region.arity == Arity::Variadic {
+        let message = format!("`{}` is not a single region", region.ident);
+        return Err(error_on(args.of.as_ref().unwrap_or(name), message));
+    }
+    let takes_the_rest = |field: &&Field| {
+        let source = field.relations().find_map(|(_, ident)| op.field(ident));
+        field.arity == Arity::Variadic && source.is_none_or(|it| it.arity == Arity::Single)
+    };
+    match op.arguments_of(region).find(takes_the_rest) {
+        Some(first) if first != field && takes_the_rest(&field) => Err(error_on(
+            name,
+            format!(
+                "nothing tells where `{}` ends and `{name}` starts; relate one of them to a list \
+                 of operands with `same_type = ..`",
+                first.ident
+            ),
+        )),
+        _ => Ok(()),
+    }
 }
 
 fn access_is_consistent(_: &Op, field: &Field) -> Result<()> {

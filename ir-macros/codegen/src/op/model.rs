@@ -5,15 +5,33 @@ use darling::util::Flag;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Expr, Ident, LitStr, Path, Token, Type, Visibility};
+use syn::{Attribute, Expr, Generics, Ident, LitStr, Path, Token, Type, Visibility};
 
+use super::family::Family;
 use crate::args::{Code, List, Text, Tokens, error_at, error_on, ungroup};
 use crate::crate_path::CratePath;
 use crate::docs::Docs;
 use crate::suggest::suggest;
 use crate::{case, wrapper};
 
+/// Whether a declaration is that of one op, or what several have in common.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sort {
+    Op,
+    Family,
+}
+
+impl Sort {
+    pub fn macro_name(self) -> &'static str {
+        match self {
+            Self::Op => "op",
+            Self::Family => "family",
+        }
+    }
+}
+
 pub(super) struct Op {
+    pub sort: Sort,
     pub docs: Docs,
     /// The struct's attributes other than doc comments.
     pub attrs: Vec<Attribute>,
@@ -21,20 +39,35 @@ pub(super) struct Op {
     pub ident: Ident,
     /// The name without the dialect's prefix.
     pub name: Text,
+    /// Only a family has parameters.
+    pub generics: Generics,
     pub args: OpArgs,
+    /// Its own fields and those of its families.
     pub fields: Vec<Field>,
+    /// The same as they are written.
+    pub declared: Vec<syn::Field>,
+    pub families: Vec<Membership>,
+}
+
+pub(super) struct Membership {
+    pub family: Family,
+    /// For each role, how many fields stand before those of the family.
+    pub first: [usize; Role::ALL.len()],
 }
 
 /// The arguments of `#[op(..)]`.
 #[derive(Default, FromMeta)]
 pub(super) struct OpArgs {
     pub dialect: Option<Path>,
+    /// The first `family = ..` is taken out before these are read.
+    pub family: Option<Code>,
     pub name: Option<Text>,
     pub format: Option<Text>,
     pub custom_syntax: Flag,
     pub traits: List<Type>,
     pub verify: Option<Code>,
     pub verify_regions: Option<Code>,
+    pub evaluate: Option<Code>,
     pub fold: Option<Code>,
     pub on_build: Option<Code>,
     pub names: Option<Code>,
@@ -78,6 +111,15 @@ pub(super) struct Field {
     pub args: FieldArgs,
     /// The arguments as written, for the dialect's hook.
     pub words: Tokens,
+    pub part: Option<MixedPart>,
+}
+
+/// A `Vec<Mixed>` is two fields: its values, and right after them its constants.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum MixedPart {
+    /// The operands, with the index of the attribute.
+    Values(usize),
+    Statics,
 }
 
 /// What a field is to its op.
@@ -94,11 +136,13 @@ pub enum Role {
     Region,
     /// `#[successor]`
     Successor,
+    /// `#[argument]`
+    Argument,
 }
 
 impl Role {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Operand, Self::Result, Self::Attr, Self::Region, Self::Successor];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Operand, Self::Result, Self::Attr, Self::Region, Self::Successor, Self::Argument];
 
     /// The name of the attribute that marks such a field.
     pub fn word(self) -> &'static str {
@@ -108,6 +152,7 @@ impl Role {
             Self::Attr => "attr",
             Self::Region => "region",
             Self::Successor => "successor",
+            Self::Argument => "argument",
         }
     }
 
@@ -118,6 +163,7 @@ impl Role {
             Self::Attr => "an attribute",
             Self::Region => "a region",
             Self::Successor => "a successor",
+            Self::Argument => "an argument",
         }
     }
 }
@@ -159,6 +205,9 @@ pub(super) struct FieldArgs {
     pub same_shape: Option<Ident>,
     pub same_element: Option<Ident>,
     pub element_of: Option<Ident>,
+    pub same_rank: Option<Ident>,
+    pub indices_of: Option<Ident>,
+    pub dynamic_sizes_of: Option<Ident>,
     pub ty: Option<TypeFunction>,
     pub exact: Flag,
 
@@ -169,6 +218,7 @@ pub(super) struct FieldArgs {
     pub elementwise: Flag,
     pub shape_only: Flag,
     pub segments: Option<Text>,
+    pub statics: Option<Text>,
 
     pub in_place_of: Option<Ident>,
     pub view_of: Option<Ident>,
@@ -185,6 +235,8 @@ pub(super) struct FieldArgs {
     pub graph: Flag,
 
     pub operands: Option<Ident>,
+
+    pub of: Option<Ident>,
 }
 
 /// `ty = function(a, b)`, or any other expression in which fields are variables.
@@ -244,6 +296,43 @@ impl TypeFunction {
 }
 
 impl Op {
+    /// The family that `family = ..` names.
+    pub fn base(&self) -> Option<&Family> {
+        self.families.first().map(|it| &it.family).filter(|family| family.field.is_none())
+    }
+
+    /// Its own traits and those of its families.
+    pub fn all_traits(&self) -> impl Iterator<Item = &Type> {
+        self.families.iter().flat_map(|it| &it.family.args.traits.0).chain(&self.args.traits.0)
+    }
+
+    /// Whether it or its family has an `impl OpSyntax`.
+    pub fn has_custom_syntax(&self) -> bool {
+        let is_inherited = self.base().is_some_and(|base| base.args.custom_syntax.is_present());
+        self.args.custom_syntax.is_present() || (is_inherited && self.args.format.is_none())
+    }
+
+    /// The attribute with the constants of a `Vec<Mixed>`.
+    pub fn statics_of(&self, field: &Field) -> Option<&Field> {
+        let Some(MixedPart::Values(index)) = field.part else { return None };
+        self.with_role(Role::Attr).nth(index)
+    }
+
+    /// The region whose block has the arguments in `field`.
+    pub fn region_of(&self, field: &Field) -> Option<&Field> {
+        match &field.args.of {
+            Some(ident) => self.field(ident),
+            None => self.with_role(Role::Region).next(),
+        }
+    }
+
+    pub fn arguments_of<'a>(
+        &'a self,
+        region: &'a Field,
+    ) -> impl Iterator<Item = &'a Field> + Clone {
+        self.with_role(Role::Argument).filter(move |field| self.region_of(field) == Some(region))
+    }
+
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Field> + Clone {
         self.fields.iter().filter(move |field| field.role == role)
     }
@@ -290,6 +379,15 @@ impl Field {
         matches!(self.role, Role::Operand | Role::Result)
     }
 
+    /// Whether its type in the struct is a constraint.
+    pub fn has_constraint(&self) -> bool {
+        self.is_value() || self.role == Role::Argument
+    }
+
+    pub fn is_mixed(&self) -> bool {
+        matches!(self.part, Some(MixedPart::Values(_)))
+    }
+
     /// Whether it is an attribute that is only present or absent.
     pub fn is_unit(&self) -> bool {
         self.role == Role::Attr && wrapper::is_named(&self.ty, "Unit")
@@ -321,6 +419,9 @@ impl Field {
             ("same_shape", &args.same_shape),
             ("same_element", &args.same_element),
             ("element_of", &args.element_of),
+            ("same_rank", &args.same_rank),
+            ("indices_of", &args.indices_of),
+            ("dynamic_sizes_of", &args.dynamic_sizes_of),
         ];
         all.into_iter().filter_map(|(word, other)| Some((word, other.as_ref()?)))
     }

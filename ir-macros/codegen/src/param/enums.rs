@@ -13,10 +13,10 @@ use super::model::Definition;
 use super::{Sort, checked};
 use crate::args::{self, Text, error_at, error_on};
 use crate::case;
+use crate::checks::{at_most_one, place};
 use crate::crate_path::CratePath;
 use crate::docs::{Docs, doc};
 use crate::format::is_keyword;
-use crate::rules::{at_most_one, place};
 use crate::spans::near;
 use crate::suggest::suggest;
 

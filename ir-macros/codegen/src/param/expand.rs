@@ -123,10 +123,29 @@ impl<'a> Generator<'a> {
         let docs = param.docs.or(&format!("The parameter `{}`.", case::plain(ident)));
         let (returns, value) =
             (self.value(param, &quote!('static)), self.read(param, &quote!(self.0.params())));
+        let assumptions = self.core.assume_kinds([&param.ty]);
+        if param.args.recursive.is_present() && param.is_optional {
+            let (core, kind) = (self.core, self.kind(param));
+            let stored = format_ident!("stored_{ident}", span = near(ident));
+            let stored_docs = doc(&format!(
+                "[`{ident}`](Self::{ident}) as it is written, with references in it."
+            ));
+            return quote! {
+                #docs
+                pub fn #ident(self) -> #returns {
+                    #kind::from_param(#core::__private::unfolded(self.0))
+                }
+
+                #stored_docs
+                pub fn #stored(self) -> #returns {
+                    #value
+                }
+            };
+        }
         quote! {
             #docs
             #[inline]
-            pub fn #ident(self) -> #returns {
+            pub fn #ident(self) -> #returns #assumptions {
                 #value
             }
         }
@@ -146,12 +165,13 @@ impl<'a> Generator<'a> {
                 quote!(#kind::to_param(#ident))
             }
         });
+        let assumptions = core.assume_kinds(self.params().map(|param| &param.ty));
         let (inputs, stored) = (quote!(#(#inputs),*), quote!(&[#(#stored),*]));
         let allow =
             (self.params().count() > 7).then(|| quote!(#[allow(clippy::too_many_arguments)]));
         if self.definition.args.verify.is_none() {
             let docs = doc("The unique instance with these parameters.");
-            return quote!(#docs #allow pub fn new(#inputs) -> Self { Self(DEF.unchecked(#stored)) });
+            return quote!(#docs #allow pub fn new(#inputs) -> Self #assumptions { Self(DEF.unchecked(#stored)) });
         }
         let checked = doc(
             "The unique instance with these parameters.\n\n# Errors\nIf the verifier rejects them.",
@@ -160,13 +180,13 @@ impl<'a> Generator<'a> {
         quote! {
             #checked
             #allow
-            pub fn new(#inputs) -> #core::Result<Self> {
+            pub fn new(#inputs) -> #core::Result<Self> #assumptions {
                 DEF.checked(#stored).map(Self)
             }
 
             #unchecked
             #allow
-            pub fn new_unchecked(#inputs) -> Self {
+            pub fn new_unchecked(#inputs) -> Self #assumptions {
                 Self(DEF.unchecked(#stored))
             }
         }
@@ -186,6 +206,7 @@ impl<'a> Generator<'a> {
         let dialect = args.dialect.as_ref().map(|dialect| core.dialect_def(dialect));
         let rows = params.iter().map(|param| self.row(param));
         let type_param = params.iter().filter(|param| param.args.self_type.is_present()).map(index);
+        let recursive = params.iter().filter(|param| param.args.recursive.is_present()).map(index);
         // The typed `let` gives a closure its parameter type, and a wrong function one clear error.
         let verify = args.verify.as_ref().map(|verify| {
             quote_spanned!(Span::mixed_site()=> .with_verifier(&|it| {
@@ -204,7 +225,7 @@ impl<'a> Generator<'a> {
             use #core::descriptor as __d;
 
             static DEF: #core::#def = #core::#def::new(#dialect.name(), #name, &[#(#rows),*], #syntax)
-                #(.with_type_param(#type_param))* #verify #alias;
+                #(.with_type_param(#type_param))* #(.with_recursive_param(#recursive))* #verify #alias;
 
             #register
             static ENTRY: &#core::#def = &DEF;

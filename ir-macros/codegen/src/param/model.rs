@@ -59,6 +59,7 @@ pub(super) struct ParamArgs {
     pub name: Option<Text>,
     pub default: Option<Code>,
     pub self_type: Flag,
+    pub recursive: Flag,
 }
 
 impl Definition {

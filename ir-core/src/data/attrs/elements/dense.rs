@@ -187,6 +187,23 @@ impl DenseElementsAttr {
         Self::from_scalars(ty, values.iter().map(|&value| Int::new(width, value)))
     }
 
+    /// The attribute with these floats, each rounded to the element type.
+    pub fn from_f64s(ty: impl Into<Type>, values: &[f64]) -> Result<Self> {
+        Self::from_floats(ty.into(), values.iter().map(|&value| value.into()))
+    }
+
+    /// As [`from_f64s`](Self::from_f64s).
+    pub fn from_f32s(ty: impl Into<Type>, values: &[f32]) -> Result<Self> {
+        Self::from_floats(ty.into(), values.iter().map(|&value| value.into()))
+    }
+
+    fn from_floats(ty: Type, values: impl Iterator<Item = Float>) -> Result<Self> {
+        let Some(Encoding::Float(format)) = Layout::of(ty).map(|layout| layout.encoding) else {
+            bail!("the elements of `{ty}` are not floats");
+        };
+        Self::from_scalars(ty, values.map(|value| value.convert(format, Default::default())))
+    }
+
     /// Takes over numbers that are laid out as [`bytes`](Self::bytes) describes.
     pub fn from_bytes(ty: impl Into<Type>, mut bytes: Vec<u8>) -> Result<Self> {
         let ty = ty.into();
@@ -311,6 +328,16 @@ impl DenseElementsAttr {
     /// The signed values of all elements, if they are integers that fit.
     pub fn to_i64s(self) -> Option<Vec<i64>> {
         self.scalars::<Int>()?.map(|int| int.to_i64()).collect()
+    }
+
+    /// The nearest `f64` to each element, if they are floats.
+    pub fn to_f64s(self) -> Option<Vec<f64>> {
+        Some(self.scalars()?.map(Float::to_f64).collect())
+    }
+
+    /// The nearest `f32` to each element, if they are floats.
+    pub fn to_f32s(self) -> Option<Vec<f32>> {
+        Some(self.scalars()?.map(Float::to_f32).collect())
     }
 
     /// The stored numbers, only one element for a splat: each little-endian, padded with zeros to whole bytes.

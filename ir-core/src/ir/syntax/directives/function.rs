@@ -61,7 +61,7 @@ impl FunctionHeader {
     }
 
     /// Writes the head.
-    pub fn print<V, N, T: AttrKind, A, R>(
+    pub fn print<V, N, T: AttrKind + ?Sized, A, R>(
         p: &mut OpPrinter,
         visibility: AttrField<V>,
         name: AttrField<N>,

@@ -1,14 +1,14 @@
 //! `build`, which takes what an op must have, and the builder that takes the rest.
 
-use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
 use syn::Ident;
 
 use super::Generator;
 use crate::case;
 use crate::docs::doc;
 use crate::op::infer::Known;
-use crate::op::model::{Arity, Field, Role};
+use crate::op::model::{Arity, Field, MixedPart, Role};
 
 /// How a field is passed to a builder or setter.
 pub(super) struct Input {
@@ -25,46 +25,32 @@ impl<'a> Generator<'a> {
             (self.core, &self.op.vis, &self.op.ident, self.builder_name());
         let (optional, required): (Vec<_>, Vec<_>) =
             self.given().into_iter().partition(|field| is_optional(field));
-        let build = self.build(&required);
         let methods = optional.iter().map(|field| self.builder_method(field));
-        let methods = (!optional.is_empty())
-            .then(|| quote!(#[allow(dead_code)] impl #builder { #(#methods)* }));
         let docs = doc(&format!("A [`struct@{op}`] that has yet to be created."));
-        let complete = self.completion();
+        if optional.is_empty() {
+            let alias = quote!(#docs #vis type #builder = #core::descriptor::PlainBuilder<#op>;);
+            return (self.build(&required, quote!(#core::descriptor::PlainBuilder::new)), alias);
+        }
         let items = quote! {
             #docs
             #[must_use = "pass it to `create`"]
             #vis struct #builder(#core::descriptor::Draft);
 
-            #methods
+            #[allow(dead_code)]
+            impl #builder {
+                #(#methods)*
+            }
 
-            impl #core::BuildOp for #builder {
-                type Handle = #op;
-
-                #[inline]
-                fn into_state(self, ir: &#core::Ir) -> #core::OpState {
-                    self.0.finish(ir)
-                }
-
-                #complete
+            impl #core::descriptor::Builder for #builder {
+                type Op = #op;
 
                 #[inline]
-                fn handle(op: #core::Op) -> #op {
-                    #op(op)
+                fn draft(self) -> #core::descriptor::Draft {
+                    self.0
                 }
             }
         };
-        (build, items)
-    }
-
-    fn completion(&self) -> Option<TokenStream> {
-        let (core, op, on_build) = (self.core, &self.op.ident, self.op.args.on_build.as_ref()?);
-        Some(quote_spanned! {Span::mixed_site()=>
-            fn complete(op: #core::Op, ir: &mut #core::Ir) -> #core::Result {
-                let on_build: fn(#op, &mut #core::Ir) -> #core::Result = #on_build;
-                on_build(#op(op), ir)
-            }
-        })
+        (self.build(&required, quote!(#builder)), items)
     }
 
     /// The fields that a builder takes: all but inferred results and regions of fixed number.
@@ -81,24 +67,27 @@ impl<'a> Generator<'a> {
         let is_given = |field: &&Field| match field.role {
             Role::Result => results.contains(field),
             Role::Region => field.arity == Arity::Variadic,
-            _ => true,
+            Role::Argument => false,
+            _ => field.part != Some(MixedPart::Statics),
         };
         self.fields().filter(is_given).collect()
     }
 
-    fn build(&self, required: &[&Field]) -> TokenStream {
-        let (core, builder) = (self.core, self.builder_name());
+    fn build(&self, required: &[&Field], wrap: TokenStream) -> TokenStream {
+        let (core, builder, draft) = (self.core, self.builder_name(), super::local("draft"));
         let names = required.iter().map(|field| &field.ident);
         let types = required.iter().map(|field| self.input(field, &field.ident).ty);
         let steps = required.iter().map(|field| self.step(field, &field.ident));
         let allow = (required.len() > 7).then(|| quote!(#[allow(clippy::too_many_arguments)]));
+        let assumptions = self.assumptions(required);
         let docs = doc("Describes a new op, for a rewriter to create.");
         quote! {
             #docs
             #allow
             #[inline]
-            pub fn build(#(#names: #types),*) -> #builder {
-                #builder(#core::descriptor::Draft::new(<Self as #core::OpHandle>::DEF)#(#steps)*)
+            pub fn build(#(#names: #types),*) -> #builder #assumptions {
+                let #draft = #core::descriptor::Draft::of::<Self>();
+                #wrap(#draft #(#steps)*)
             }
         }
     }
@@ -106,13 +95,13 @@ impl<'a> Generator<'a> {
     fn builder_method(&self, field: &Field) -> TokenStream {
         let (ident, value) = (&field.ident, format_ident!("value"));
         let Input { generics, ty, .. } = self.input(field, &value);
-        let step = self.step(field, &value);
+        let (step, assumptions) = (self.step(field, &value), self.assumptions(&[field]));
         let what = if field.role == Role::Result { "the type of " } else { "" };
         let docs = doc(&format!("Sets {what}`{}`.", case::plain(ident)));
         quote! {
             #docs
             #[inline]
-            pub fn #ident #generics(self, value: #ty) -> Self {
+            pub fn #ident #generics(self, value: #ty) -> Self #assumptions {
                 Self(self.0 #step)
             }
         }
@@ -121,14 +110,15 @@ impl<'a> Generator<'a> {
     /// The call on a `Draft` that stores the parameter `name`.
     fn step(&self, field: &Field, name: &Ident) -> TokenStream {
         let method = match (field.role, field.arity) {
+            _ if field.is_mixed() => quote!(mixed),
             (Role::Operand, Arity::Nested) => quote!(groups),
-            (Role::Operand, _) => quote!(operands),
+            (Role::Operand | Role::Argument, _) => quote!(operands),
             (Role::Result, _) => quote!(results),
             (Role::Attr, _) => quote!(attr),
             (Role::Region, _) => quote!(regions),
             (Role::Successor, _) => quote!(successors),
         };
-        let (key, argument) = (self.key(field), self.input(field, name).argument);
+        let (key, argument) = (self.constant(field), self.input(field, name).argument);
         quote!(.#method(#key, #argument))
     }
 
@@ -136,6 +126,7 @@ impl<'a> Generator<'a> {
         let core = self.core;
         let (into, option) = (quote!(::core::convert::Into), quote!(::core::option::Option));
         let member = match field.role {
+            _ if field.is_mixed() => quote!(#core::Mixed),
             Role::Result => quote!(#core::Type),
             Role::Successor => quote!(#core::Block),
             _ => quote!(#core::Value),

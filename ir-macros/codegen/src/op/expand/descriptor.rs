@@ -1,11 +1,11 @@
 //! The `OpDecl` that the library's loops read.
 
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::{Generator, near};
 use crate::args::Code;
-use crate::op::model::{Arity, Field, Promise, Role};
+use crate::op::model::{Arity, Field, Promise, Role, Sort};
 
 /// `name: &[..],`, unless the list is empty as in `OpDecl::EMPTY`.
 fn table(name: &str, rows: impl IntoIterator<Item = TokenStream>) -> Option<TokenStream> {
@@ -29,36 +29,49 @@ impl Generator<'_> {
         let segments = op.fields.iter().filter_map(|field| field.args.segments.as_ref());
         let segments =
             segments.map(|name| quote!(__d::PropertyDef::of::<::std::vec::Vec<i32>>(#name)));
+        let own = (op.sort == Sort::Op).then(|| {
+            let dialect = optional("dialect", Some(core.dialect_def(&self.dialect_alias().into())));
+            let source = quote_spanned!(near(ident)=> (::core::file!(), ::core::line!()));
+            let (families, traits) = (table("families", self.memberships()), table("traits", self.traits()));
+            let verify = optional("verify", args.verify.as_ref().map(|it| self.verifier(it)));
+            quote!(#dialect name: #name, source: #source, #families #traits #verify hook_traits: #ident::__HOOK_TRAITS,)
+        });
+        // A family's tables are never read. They are here so that rustc checks them once, where they
+        // stand, which it cannot do before generic parameters are filled in.
+        let fields = op.generics.params.is_empty().then(|| {
+            let tables = [
+                table("operands", rows(Role::Operand, Self::value)),
+                table("results", rows(Role::Result, Self::value)),
+                table("attrs", rows(Role::Attr, Self::property).chain(segments)),
+                table("regions", rows(Role::Region, Self::region)),
+                table("successors", rows(Role::Successor, Self::successor)),
+                table("arguments", rows(Role::Argument, Self::argument_field)),
+                table("relations", op.values().flat_map(|field| self.relations(field))),
+            ];
+            quote!(#(#tables)*)
+        });
         let entries = [
-            optional("dialect", Some(core.dialect_def(&self.dialect_alias().into()))),
-            Some(quote!(name: #name,)),
-            Some(quote_spanned!(near(ident)=> source: (::core::file!(), ::core::line!()),)),
-            table("operands", rows(Role::Operand, Self::value)),
-            table("results", rows(Role::Result, Self::value)),
-            table("attrs", rows(Role::Attr, Self::property).chain(segments)),
-            table("regions", rows(Role::Region, Self::region)),
-            table("successors", rows(Role::Successor, Self::successor)),
             args.equal_segments.is_present().then(|| quote!(equal_segments: true,)),
-            table("relations", op.values().flat_map(|field| self.relations(field))),
-            table("traits", args.traits.0.iter().map(|it| quote!(__d::TraitDef::of::<#it>()))),
             optional(
                 "default_dialect",
                 args.default_dialect.as_ref().map(|it| core.dialect_def(it)),
             ),
-            optional("verify", args.verify.as_ref().map(|it| self.verifier(it))),
             optional("verify_regions", args.verify_regions.as_ref().map(|it| self.verifier(it))),
+            optional("on_build", args.on_build.as_ref().map(|it| self.completer(it))),
             optional("fold", args.fold.as_ref().map(|it| self.folder(it))),
             optional("names", args.names.as_ref().map(|it| self.namer(it))),
+            self.syntax().map(|syntax| quote!(syntax: #syntax,)),
         ];
-        let syntax = self.syntax();
-        quote! {
-            __d::OpDecl {
-                #(#entries)*
-                syntax: #syntax,
-                hook_traits: #ident::__HOOK_TRAITS,
-                ..__d::OpDecl::EMPTY
-            }
-        }
+        let base = op.base().map(|base| self.as_family(base));
+        let rest = base.map_or(quote!(__d::OpDecl::EMPTY), |base| quote!(#base::DEFAULTS));
+        quote!(__d::OpDecl { #own #fields #(#entries)* ..#rest })
+    }
+
+    /// The rows for its families and its own traits.
+    pub(super) fn traits(&self) -> Vec<TokenStream> {
+        let families = self.op.families.iter().map(|it| it.family.path.to_token_stream());
+        let all = families.chain(self.op.args.traits.0.iter().map(ToTokens::to_token_stream));
+        all.map(|it| quote!(__d::TraitDef::of::<#it>())).collect()
     }
 
     /// The entries that register the op's `promises`.
@@ -93,7 +106,7 @@ impl Generator<'_> {
         }
     }
 
-    fn value(&self, field: &Field) -> TokenStream {
+    pub(super) fn value(&self, field: &Field) -> TokenStream {
         let Field { name, ty, args, .. } = field;
         let arity = (field.arity != Arity::Single).then(|| self.arity(field)).into_iter();
         let accesses = [
@@ -112,12 +125,14 @@ impl Generator<'_> {
             args.alloc.is_present().then(|| quote!(Alloc)),
         ];
         let (storage, print_as) = (storage.iter().flatten(), args.print_as.iter());
+        let statics = self.op.statics_of(field).map(super::index).into_iter();
         quote! {
             __d::ValueDef::of::<#ty>(#name)
                 #(.arity(#arity))*
                 #(.access(__d::Access::#accesses))*
                 #(.storage(__d::Storage::#storage))*
                 #(.print_as(#print_as))*
+                #(.statics(#statics))*
         }
     }
 
@@ -148,8 +163,9 @@ impl Generator<'_> {
             (args.graph.is_present(), "graph"),
         ];
         let flags = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, it)| format_ident!("{it}"));
+        let print_as = optional("print_as", args.print_as.as_ref().map(ToTokens::to_token_stream));
         quote! {
-            __d::RegionDef { #(arity: #arity,)* #terminator #(#flags: true,)* ..__d::RegionDef::new(#name) }
+            __d::RegionDef { #(arity: #arity,)* #terminator #print_as #(#flags: true,)* ..__d::RegionDef::new(#name) }
         }
     }
 
@@ -167,11 +183,19 @@ impl Generator<'_> {
     // The typed `let` in these closures gives a user's closure its parameter types, and a wrong
     // function one error that shows the right signature.
 
-    fn verifier(&self, verify: &Code) -> TokenStream {
+    pub(super) fn verifier(&self, verify: &Code) -> TokenStream {
         let (core, op) = (self.core, &self.op.ident);
         quote_spanned!(Span::mixed_site()=> &|op, ir| {
             let verify: fn(#op, &#core::Ir) -> #core::Result = #verify;
             verify(#op(op), ir)
+        })
+    }
+
+    fn completer(&self, on_build: &Code) -> TokenStream {
+        let (core, op) = (self.core, &self.op.ident);
+        quote_spanned!(Span::mixed_site()=> |op, ir| {
+            let on_build: fn(#op, &mut #core::Ir) -> #core::Result = #on_build;
+            on_build(#op(op), ir)
         })
     }
 
@@ -201,7 +225,7 @@ impl Generator<'_> {
                 const _: () = {
                     #register
                     static PATTERNS: #core::__private::Canonicalizer =
-                        (<#op as #core::OpHandle>::DEF, |#set| { #(#set.add(#patterns);)* });
+                        (<#op as #core::OpClass>::CLASS, |#set| { #(#set.add(#patterns);)* });
                 };
             }
         })

@@ -1,4 +1,4 @@
-//! An op's doc comment, with its syntax and fields added.
+//! An op's doc comment with its syntax added, and a field's with its declaration.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -10,22 +10,17 @@ use crate::op::model::{Arity, Field};
 
 impl Generator<'_> {
     pub(super) fn docs(&self) -> TokenStream {
-        let name = &self.op.name.value;
-        let own = self.op.docs.or(&format!("The op `{name}`."));
-        let mut lines = Vec::new();
+        let (sort, name) = (self.op.sort.macro_name(), &self.op.name.value);
+        let own = self.op.docs.or(&format!("The {sort} `{name}`."));
         let syntax = self.format.map(|format| format.source.docs(name));
-        if !self.op.fields.is_empty() {
-            lines.push("\n# Fields\n".to_owned());
-            lines.extend(self.op.fields.iter().map(describe));
-        }
-        let added = lines.iter().map(|line| doc(line));
-        quote!(#own #syntax #(#added)*)
+        quote!(#own #syntax)
     }
 }
 
-fn describe(field: &Field) -> String {
+pub(super) fn of_field(field: &Field) -> TokenStream {
     let ty = source_text(&field.ty);
     let ty = match field.arity {
+        _ if field.is_mixed() => "Vec<Mixed>".to_owned(),
         Arity::Single => ty,
         Arity::Optional => format!("Option<{ty}>"),
         Arity::Variadic => format!("Vec<{ty}>"),
@@ -34,5 +29,8 @@ fn describe(field: &Field) -> String {
     let (role, name) = (field.role.word(), case::plain(&field.ident));
     let words = source_text(&field.words.0);
     let words = if words.is_empty() { words } else { format!("({words})") };
-    format!("- `#[{role}{words}] {name}: {ty}` {}", field.docs.summary())
+    let (own, declaration) = (&field.docs, format!("`#[{role}{words}] {name}: {ty}`"));
+    let declaration =
+        doc(&if own.summary().is_empty() { declaration } else { format!("\n{declaration}") });
+    quote!(#own #declaration)
 }

@@ -9,15 +9,17 @@ use crate::op::format::{Fields, Piece, PieceKind};
 use crate::op::model::Role;
 
 impl Generator<'_> {
-    pub(super) fn syntax(&self) -> TokenStream {
+    /// `None` where it is inherited.
+    pub(super) fn syntax(&self) -> Option<TokenStream> {
         if let Some(format) = self.format {
             let elements = self.elements(&format.pieces);
-            return quote!(__d::OpForm::Format(#elements));
+            return Some(quote!(__d::OpForm::Format(#elements)));
         }
         let (op, core) = (&self.op.ident, self.core);
         let parse = quote_spanned!(near(op)=> <#op as #core::OpSyntax>::parse);
         let print = quote_spanned!(near(op)=> <#op as #core::OpSyntax>::print);
-        quote!(__d::OpForm::Custom(#parse, |op, p| #print(#op(op), p)))
+        let custom = quote!(__d::OpForm::Custom(#parse, |op, p| #print(#op(op), p)));
+        self.op.args.custom_syntax.is_present().then_some(custom)
     }
 
     fn elements(&self, pieces: &[Piece]) -> TokenStream {
@@ -38,6 +40,18 @@ impl Generator<'_> {
                 } else {
                     quote!(Type(#types))
                 }
+            }
+            PieceKind::Typed(field) => {
+                let key = self.key(field);
+                if field.is_value() {
+                    quote!(TypedOperand(#key))
+                } else {
+                    quote!(TypedArgument(#key))
+                }
+            }
+            PieceKind::Assign(arguments, operands) => {
+                let (arguments, operands) = (self.key(arguments), self.key(operands));
+                quote!(Assign(#arguments, #operands))
             }
             PieceKind::FunctionalType(inputs, results) => {
                 let (inputs, results) = (self.types(*inputs), self.types(*results));
@@ -71,8 +85,10 @@ impl Generator<'_> {
             Fields::All(Role::Successor) => return quote!(Successors),
             Fields::All(_) => return quote!(Operands),
         };
-        let (key, index) = (self.key(field), index(field));
+        let (key, index) = (self.constant(field), index(field));
         match field.role {
+            _ if field.is_mixed() => quote!(Mixed(#key)),
+            Role::Argument => quote!(Argument(#key)),
             Role::Attr if is_qualified => quote!(QualifiedAttr(#index)),
             Role::Attr => quote!(Attr(#index)),
             Role::Region => quote!(Region(#key)),
@@ -100,7 +116,7 @@ impl Generator<'_> {
 
     fn custom_argument(&self, arg: &Piece) -> Option<TokenStream> {
         match &arg.kind {
-            PieceKind::Fields(Fields::One(field)) => Some(self.key(field)),
+            PieceKind::Fields(Fields::One(field)) => Some(self.constant(field)),
             PieceKind::Types(fields) => Some(self.types(*fields)),
             PieceKind::Ref(inner) => self.custom_argument(inner),
             PieceKind::Code(code) => Some(quote!(#code)),

@@ -7,6 +7,8 @@ mod accessors;
 mod builder;
 mod descriptor;
 mod docs;
+mod evaluate;
+mod family;
 mod format;
 mod relations;
 
@@ -18,7 +20,7 @@ use syn::{Ident, LitStr, Path, parse_quote};
 
 use super::check;
 use super::format::OpFormat;
-use super::model::{Field, Op, Role};
+use super::model::{Arity, Field, Op, Role, Sort};
 use crate::case;
 use crate::crate_path::CratePath;
 use crate::hook::{FieldDescription, OpDescription};
@@ -26,22 +28,32 @@ use crate::spans::{local, near};
 
 pub(super) fn op(op: &Op, format: Option<&OpFormat>) -> TokenStream {
     let generator = Generator { op, format, core: &op.args.core };
-    let handle = generator.handle(&generator.declaration());
+    let (handle, promises) = (generator.handle(), generator.promises());
+    let (declaration, canonicalizer) = (generator.declaration(), generator.canonicalizer());
+    let evaluator = generator.evaluator();
+    if op.sort == Sort::Family {
+        let (family, export) = (generator.family(&declaration), super::family::export(op, false));
+        return quote!(#handle #family #export #evaluator #canonicalizer #promises);
+    }
+    let (kind, assertions) = (generator.kind(&declaration), generator.assert_exact());
     let claim = op.args.dialect.as_ref().map(|dialect| generator.claim_name(dialect));
     let hook = op.args.dialect.as_ref().map(|dialect| generator.call_hook(dialect));
-    let (promises, assertions) = (generator.promises(), generator.assert_exact());
-    let canonicalizer = generator.canonicalizer();
-    quote!(#handle #canonicalizer #promises #assertions #claim #hook)
+    quote!(#handle #kind #evaluator #canonicalizer #promises #assertions #claim #hook)
 }
 
 /// Enough of a wrong op that the code which uses it compiles.
 pub(super) fn fallback(op: &Op) -> TokenStream {
     let generator = Generator { op, format: None, core: &op.args.core };
-    let handle = generator.handle(&quote!(__d::OpDecl::EMPTY));
+    let (handle, declaration) = (generator.handle(), quote!(__d::OpDecl::EMPTY));
+    if op.sort == Sort::Family {
+        let (family, export) = (generator.family(&declaration), super::family::export(op, true));
+        return quote!(#handle #family #export);
+    }
+    let kind = generator.kind(&declaration);
     // Without one of its fields, or its arguments for the hook, the hook might complain too.
     let is_whole = generator.fields().count() == op.fields.len() && op.args.hook.is_some();
     let hook = op.args.dialect.as_ref().filter(|_| is_whole).map(|it| generator.call_hook(it));
-    quote!(#handle #hook)
+    quote!(#handle #kind #hook)
 }
 
 struct Generator<'a> {
@@ -62,9 +74,15 @@ impl<'a> Generator<'a> {
     }
 
     /// `Scale::INPUT`
-    fn key(&self, field: &Field) -> TokenStream {
+    fn constant(&self, field: &Field) -> TokenStream {
         let (op, key) = (&self.op.ident, case::screaming(&field.ident));
         quote!(#op::#key)
+    }
+
+    /// The same, but for a `Vec<Mixed>` the key of its operands alone.
+    fn key(&self, field: &Field) -> TokenStream {
+        let (constant, values) = (self.constant(field), field.is_mixed().then(|| quote!(.values)));
+        quote!(#constant #values)
     }
 
     /// The key of an operand or result as a `TypeField`.
@@ -84,29 +102,50 @@ impl<'a> Generator<'a> {
         self.core.value_of(&field.ty, lifetime)
     }
 
-    fn handle(&self, declaration: &TokenStream) -> TokenStream {
-        let Self { op: Op { attrs, vis, ident, .. }, core, .. } = self;
+    /// The `where` clause of a method that takes or gives `fields`.
+    fn assumptions(&self, fields: &[&Field]) -> Option<TokenStream> {
+        let attrs = fields.iter().filter(|field| field.role == Role::Attr);
+        self.core.assume_kinds(attrs.map(|field| &field.ty))
+    }
+
+    /// The struct and its methods.
+    fn handle(&self) -> TokenStream {
+        let Self { op: Op { attrs, vis, ident, sort, .. }, core, .. } = self;
         let docs = self.docs();
         let accessors = self.fields().map(|field| self.accessors(field));
-        let (build, builder) = self.builder();
-        let register = core.register_in("IR_CORE_OPS");
+        let groups = self.op.families.iter().filter_map(|it| self.group_getter(&it.family));
+        let (build, builder) = (*sort == Sort::Op).then(|| self.builder()).unzip();
         quote! {
             #docs
             #(#attrs)*
-            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
             #vis struct #ident(#core::Op);
 
             #[allow(dead_code)]
             impl #ident {
                 #(#accessors)*
+                #(#groups)*
                 #build
             }
 
             #builder
 
+            #core::__op_handle!(#ident);
+        }
+    }
+
+    /// The short names that a declaration is written with.
+    fn imports(&self) -> TokenStream {
+        let core = self.core;
+        quote!(use #core::__private::short_names::*;)
+    }
+
+    /// The op's descriptor and its registration.
+    fn kind(&self, declaration: &TokenStream) -> TokenStream {
+        let (core, ident, imports) = (self.core, &self.op.ident, self.imports());
+        let (register, tuples) = (core.register_in("IR_CORE_OPS"), self.tuples());
+        quote! {
             const _: () = {
-                #[allow(unused_imports)]
-                use #core::{TypeField as __T, descriptor::{self as __d, FormatElement as __F}, __private::NoHookTraits as _};
+                #imports
 
                 static DEF: #core::OpDef = #core::OpDef::new(#declaration);
 
@@ -115,21 +154,26 @@ impl<'a> Generator<'a> {
 
                 impl #core::OpHandle for #ident {
                     const DEF: &'static #core::OpDef = &DEF;
-
-                    fn from_op(op: #core::Op) -> Self {
-                        Self(op)
-                    }
+                    const WRAP: fn(#core::Op) -> Self = Self;
+                    #tuples
                 }
             };
-
-            impl ::core::ops::Deref for #ident {
-                type Target = #core::Op;
-
-                fn deref(&self) -> &#core::Op {
-                    &self.0
-                }
-            }
         }
+    }
+
+    /// What the operand and result fields hold, which the patterns of `rules!` are checked against.
+    fn tuples(&self) -> TokenStream {
+        let (core, list) = (self.core, quote!(::std::vec::Vec));
+        let holds = |field: &Field| match field.arity {
+            _ if field.is_mixed() => quote!(#list<#core::Mixed>),
+            Arity::Single => quote!(#core::Value),
+            Arity::Optional => quote!(::core::option::Option<#core::Value>),
+            Arity::Variadic => quote!(#list<#core::Value>),
+            Arity::Nested => quote!(#list<#list<#core::Value>>),
+        };
+        let [operands, results] =
+            [Role::Operand, Role::Result].map(|role| self.op.with_role(role).map(holds));
+        quote!(type Operands = (#(#operands,)*); type Results = (#(#results,)*);)
     }
 
     /// A macro cannot see whether a constraint admits just one type, but a constant can.
@@ -152,7 +196,7 @@ impl<'a> Generator<'a> {
                 const _: () = ::core::assert!(<#ty as #core::TypeConstraint>::EXACT.is_some(), #message);
             })
         };
-        self.op.values().filter_map(assertion).collect()
+        self.op.fields.iter().filter(|field| field.has_constraint()).filter_map(assertion).collect()
     }
 
     /// An item that clashes with that of another op of the same name in this module. Ops further
@@ -163,7 +207,7 @@ impl<'a> Generator<'a> {
         let dialect = segments.collect::<Vec<_>>().join("_").replace('$', "");
         let span = Span::call_site().located_at(self.op.name.span);
         let claim = format_ident!("_op_named_{name}_in_{dialect}", span = span);
-        quote_spanned!(span=> #[allow(non_upper_case_globals)] const #claim: () = ();)
+        quote_spanned!(span=> const #claim: () = ();)
     }
 
     fn call_hook(&self, dialect: &Path) -> TokenStream {
@@ -185,7 +229,7 @@ impl<'a> Generator<'a> {
             name: LitStr::new(&op.name.value, op.name.span),
             dialect: dialect.clone(),
             core: parse_quote!(#core),
-            traits: op.args.traits.0.clone(),
+            traits: op.all_traits().cloned().collect(),
             fields: op.fields.iter().map(describe).collect(),
         };
         let alias = self.dialect_alias();

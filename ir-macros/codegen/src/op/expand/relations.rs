@@ -13,26 +13,41 @@ impl Generator<'_> {
             let other = self.op.field(ident)?;
             if other.role == Role::Attr {
                 let (core, kind, value) = (self.core, &other.ty, self.argument(other));
-                return Some(self.computed(
-                    field,
-                    &[],
-                    &quote!(#core::Attr::of::<#kind>(#value).ty()),
-                ));
+                let computed = self.computed(&[], &quote!(#core::Attr::of::<#kind>(#value).ty()));
+                return Some(quote!(__R::Computed(#target, #computed)));
             }
-            let source = self.type_key(other);
-            let variant = match word {
-                "same_type" => quote!(SameType),
-                "same_shape" => quote!(SameShape),
-                "same_element" => quote!(SameElement),
-                _ => quote!(ElementOf),
+            let (list, source) = (self.key(field), self.type_key(other));
+            let relation = match word {
+                "same_type" => quote!(SameType(#target, #source)),
+                "same_shape" => quote!(SameShape(#target, #source)),
+                "same_element" => quote!(SameElement(#target, #source)),
+                "same_rank" => quote!(SameRank(#target, #source)),
+                "indices_of" => quote!(IndicesOf(#list, #source)),
+                "dynamic_sizes_of" => quote!(DynamicSizesOf(#list, #source)),
+                _ => quote!(ElementOf(#target, #source)),
             };
-            Some(quote!(__d::Relation::#variant(#target, #source)))
+            Some(quote!(__R::#relation))
         };
-        let function = field.args.ty.as_ref().map(|it| self.function(field, it));
+        let function = field.args.ty.as_ref().map(|it| self.function(it));
+        let function = function.map(|function| quote!(__R::Computed(#target, #function)));
         field.relations().filter_map(relation).chain(function).collect()
     }
 
-    fn function(&self, field: &Field, it: &TypeFunction) -> TokenStream {
+    pub(super) fn argument_field(&self, field: &Field) -> TokenStream {
+        let (value, region) = (self.value(field), self.op.region_of(field).map(|it| self.key(it)));
+        let source = field
+            .relations()
+            .find_map(|(word, it)| Some((word, self.type_key(self.op.field(it)?))));
+        let ty = match (source, field.args.ty.as_ref().map(|it| self.function(it))) {
+            (Some(("same_type", source)), _) => quote!(SameType(#source)),
+            (Some((_, source)), _) => quote!(ElementOf(#source)),
+            (None, Some(function)) => quote!(Computed(#function)),
+            (None, None) => quote!(Free),
+        };
+        quote!(__d::ArgumentDef { value: #value, region: #region, ty: __d::ArgumentType::#ty })
+    }
+
+    fn function(&self, it: &TypeFunction) -> TokenStream {
         let TypeFunction { expr, function, inputs: names } = it;
         let inputs: Vec<_> = names.iter().filter_map(|ident| self.op.field(ident)).collect();
         let arguments = inputs.iter().map(|input| {
@@ -46,15 +61,14 @@ impl Generator<'_> {
             Some(function) => quote_spanned!(near(function)=> #function(#(#arguments),*)),
             None => quote_spanned!(near(expr)=> { #(let #names = #arguments;)* #expr }),
         };
-        self.computed(field, &inputs, &types)
+        self.computed(&inputs, &types)
     }
 
-    fn computed(&self, field: &Field, inputs: &[&Field], types: &TokenStream) -> TokenStream {
-        let (target, fields) = (self.type_key(field), local("_fields"));
+    /// The fields that `types` reads, and the closure that computes them.
+    fn computed(&self, inputs: &[&Field], types: &TokenStream) -> TokenStream {
+        let fields = local("_fields");
         let inputs = inputs.iter().filter(|input| input.is_value()).map(|it| self.type_key(it));
-        quote! {
-            __d::Relation::Computed(#target, &[#(#inputs),*], |#fields| __d::IntoTypes::into_types(#types))
-        }
+        quote!(&[#(#inputs),*], |#fields| __d::IntoTypes::into_types(#types))
     }
 
     /// What a type function gets for `field`.

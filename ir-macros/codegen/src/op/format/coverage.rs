@@ -9,14 +9,24 @@ use crate::format::Source;
 use crate::op::infer::Known;
 use crate::op::model::{Field, Op, Role};
 
-/// Returns the fields whose type can only come from their constraint.
-pub(super) fn check<'a>(op: &'a Op, source: &Source, all: &[Piece<'a>]) -> Result<Vec<&'a Field>> {
+/// What the format gives, in order.
+pub(super) fn parts_in<'a>(
+    op: &'a Op,
+    source: &Source,
+    all: &[Piece<'a>],
+) -> Result<Vec<Part<'a>>> {
     let mut given = Vec::new();
     for piece in all {
         piece.walk(&mut |piece| record(op, source, piece, &mut given))?;
     }
+    Ok(given)
+}
+
+/// Returns the fields whose type can only come from their constraint.
+pub(super) fn check<'a>(op: &'a Op, source: &Source, given: &[Part<'a>]) -> Result<Vec<&'a Field>> {
     let fail = |message: String| Err(error_at(source.span(), message));
-    let is_needed = |field: &&Field| !matches!(field.role, Role::Result | Role::Attr);
+    let is_needed =
+        |field: &&Field| !matches!(field.role, Role::Result | Role::Attr | Role::Argument);
     if let Some(field) =
         op.fields.iter().filter(is_needed).find(|it| !given.contains(&Part::Field(it)))
     {
@@ -40,7 +50,7 @@ pub(super) fn check<'a>(op: &'a Op, source: &Source, all: &[Piece<'a>]) -> Resul
 }
 
 #[derive(PartialEq)]
-enum Part<'a> {
+pub(super) enum Part<'a> {
     Field(&'a Field),
     Type(&'a Field),
     AttrDict,
@@ -61,6 +71,13 @@ impl Part<'_> {
 fn parts<'a>(op: &'a Op, piece: &Piece<'a>) -> Vec<Part<'a>> {
     let types = |fields: Fields<'a>| fields.members(op).into_iter().map(Part::Type);
     match piece.kind {
+        PieceKind::Fields(Fields::One(field)) if let Some(statics) = op.statics_of(field) => {
+            vec![Part::Field(field), Part::Field(statics)]
+        }
+        PieceKind::Typed(field) => vec![Part::Field(field), Part::Type(field)],
+        PieceKind::Assign(arguments, operands) => {
+            vec![Part::Field(arguments), Part::Field(operands)]
+        }
         PieceKind::Fields(fields) => fields.members(op).into_iter().map(Part::Field).collect(),
         PieceKind::Types(fields) => types(fields).collect(),
         PieceKind::FunctionalType(inputs, results) => types(inputs).chain(types(results)).collect(),

@@ -24,13 +24,16 @@ fn list(op: &Op, role: Role) -> String {
         op.with_role(role).partition(|field| field.arity == Arity::Single);
     match (role, &others[..]) {
         (Role::Region, [only]) if only.arity == Arity::Optional => {}
-        (_, [only]) if only.arity != Arity::Nested => return format!("{}s", role.word()),
+        (_, [only]) if only.arity != Arity::Nested && !only.is_mixed() => {
+            return format!("{}s", role.word());
+        }
         _ => {}
     }
     let single = single.into_iter().map(variable).collect::<Vec<_>>().join(" `,` ");
     let named = others.into_iter().map(|field| {
         let (keyword, variable) = (keyword(field), variable(field));
         match role {
+            _ if field.is_mixed() => format!(" `[` {variable} `]`"),
             Role::Operand => format!(" (`{keyword}` `(` {variable}^ `)`)?"),
             _ => format!(" (`{keyword}` {variable}^)?"),
         }

@@ -29,6 +29,8 @@ fn starts_recognisably(source: &Source, group: &Piece, then: &[Piece]) -> Result
         PieceKind::Literal(_) => Ok(()),
         PieceKind::Fields(Fields::One(_))
         | PieceKind::Types(Fields::One(_))
+        | PieceKind::Typed(_)
+        | PieceKind::Assign(..)
         | PieceKind::Custom(..)
             if first.is_anchor =>
         {
@@ -44,6 +46,7 @@ fn anchor_decides(source: &Source, piece: &Piece) -> Result<()> {
             Fields::One(field) => field.may_be_absent() || field.role == Role::Region,
             Fields::All(_) => true,
         },
+        PieceKind::Typed(field) | PieceKind::Assign(_, field) => field.may_be_absent(),
         _ => false,
     };
     let message = match &piece.kind {
@@ -61,6 +64,9 @@ fn may_be_skipped(source: &Source, piece: &Piece) -> Result<()> {
     piece.walk(&mut |piece| {
         let (first, second) = match piece.kind {
             PieceKind::Fields(fields) | PieceKind::Types(fields) => (fields, fields),
+            PieceKind::Typed(field) | PieceKind::Assign(_, field) => {
+                (Fields::One(field), Fields::One(field))
+            }
             PieceKind::FunctionalType(inputs, results) => (inputs, results),
             PieceKind::AttrDict { .. } | PieceKind::PropDict => {
                 return Err(source.error(&piece.range, "this is already optional; move it outside"));

@@ -1,6 +1,7 @@
 //! An op's format, with its names resolved and its meaning checked.
 
 mod ambiguity;
+mod arguments;
 mod coverage;
 mod default;
 mod groups;
@@ -12,7 +13,7 @@ use std::ops::Range;
 use darling::Result;
 use syn::{Expr, Type};
 
-use super::model::{Arity, Field, Op, Role};
+use super::model::{Arity, Field, Op, Role, Sort};
 use crate::args::Text;
 use crate::format::{Format, Source, Whitespace};
 
@@ -31,9 +32,17 @@ impl<'a> OpFormat<'a> {
         let text = op.args.format.clone().unwrap_or_else(default);
         let Format { source, elements } = Format::parse(&text, &resolve::DIRECTIVES)?;
         let pieces = resolve::pieces(op, &source, &elements)?;
-        let exact = coverage::check(op, &source, &pieces)?;
+        let given = coverage::parts_in(op, &source, &pieces)?;
+        // A family's format may be a mere part of its members'.
+        let exact = match op.sort {
+            Sort::Op => coverage::check(op, &source, &given)?,
+            Sort::Family => Vec::new(),
+        };
         groups::check(&source, &pieces)?;
         ambiguity::check(&source, &pieces)?;
+        if op.sort == Sort::Op {
+            arguments::check(op, &source, &given, &exact)?;
+        }
         Ok(Self { source, pieces, exact })
     }
 }
@@ -52,6 +61,10 @@ pub(super) enum PieceKind<'a> {
     /// `$field`, `operands`, `regions` or `successors`.
     Fields(Fields<'a>),
     Types(Fields<'a>),
+    /// `typed($field)`, for operands or arguments.
+    Typed(&'a Field),
+    /// `assign($arguments, $operands)`
+    Assign(&'a Field, &'a Field),
     FunctionalType(Fields<'a>, Fields<'a>),
     AttrDict {
         keyword: bool,

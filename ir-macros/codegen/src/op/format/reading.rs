@@ -24,6 +24,12 @@ impl<'a> Reading<'a> {
             PieceKind::PropDict => literal("<", Arity::Optional),
             PieceKind::FunctionalType(..) => literal("(", Arity::Single),
             PieceKind::Types(fields) => Self::list(TYPE, fields.arity()),
+            PieceKind::Typed(field) | PieceKind::Assign(_, field) => {
+                Self::list(&[Class("value")], field.arity)
+            }
+            PieceKind::Fields(Fields::One(field)) if field.is_mixed() => {
+                Self::list(&[Class("value"), Class("number"), Literal("-")], field.arity)
+            }
             PieceKind::Fields(fields) => match (fields, fields.role()) {
                 (Fields::One(field), Role::Attr) => Self::attribute(field, piece.is_qualified),
                 // A region outside a group is printed even when it is empty.

@@ -4,9 +4,10 @@ use darling::Result;
 
 use super::{Fields, Piece, PieceKind};
 use crate::format::{Element, Kind, Source};
-use crate::op::model::{Op, Role};
+use crate::op::model::{Arity, Field, Op, Role};
 
-pub(super) const DIRECTIVES: [&str; 12] = [
+pub(super) const DIRECTIVES: [&str; 14] = [
+    "assign",
     "attr-dict",
     "attr-dict-with-keyword",
     "functional-type",
@@ -19,6 +20,7 @@ pub(super) const DIRECTIVES: [&str; 12] = [
     "results",
     "successors",
     "type",
+    "typed",
 ];
 
 pub(super) fn pieces<'a>(op: &'a Op, source: &Source, all: &[Element]) -> Result<Vec<Piece<'a>>> {
@@ -78,11 +80,52 @@ impl<'a> Resolver<'a, '_> {
                 return self
                     .fail(element, "expected two arguments: `functional-type($a, results)`");
             }
+            ("typed", [of]) => {
+                PieceKind::Typed(self.plain_list(of, &[Role::Operand, Role::Argument])?)
+            }
+            ("typed", _) => return self.fail(element, "`typed` takes one argument: `typed($a)`"),
+            ("assign", [arguments, operands]) => self.assign(element, arguments, operands)?,
+            ("assign", _) => {
+                return self
+                    .fail(element, "expected two arguments: `assign($arguments, $operands)`");
+            }
             ("ref", _) => {
                 return self.fail(element, "`ref` belongs among the arguments of `custom`");
             }
             _ => self.values(element)?,
         })
+    }
+
+    fn assign(&self, element: &Element, left: &Element, right: &Element) -> Result<PieceKind<'a>> {
+        let arguments = self.plain_list(left, &[Role::Argument])?;
+        let operands = self.plain_list(right, &[Role::Operand])?;
+        let is_paired = match operands.arity {
+            Arity::Single => arguments.arity == Arity::Single,
+            _ => arguments.relations().any(|(_, other)| self.op.field(other) == Some(operands)),
+        };
+        if !is_paired {
+            let (left, right) = (&arguments.ident, &operands.ident);
+            return self.fail(
+                element,
+                format!("these may differ in number; put `same_type = {right}` on `{left}`"),
+            );
+        }
+        Ok(PieceKind::Assign(arguments, operands))
+    }
+
+    /// One field of one of `roles`, whose members are values and nothing else.
+    fn plain_list(&self, element: &Element, roles: &[Role]) -> Result<&'a Field> {
+        match self.fields(element)? {
+            Fields::One(it)
+                if roles.contains(&it.role) && it.arity != Arity::Nested && !it.is_mixed() =>
+            {
+                Ok(it)
+            }
+            _ => {
+                let nouns: Vec<_> = roles.iter().map(|role| role.noun()).collect();
+                self.fail(element, format!("expected {}, or a `Vec` of them", nouns.join(" or ")))
+            }
+        }
     }
 
     fn qualified(&self, element: &Element, args: &[Element]) -> Result<Piece<'a>> {
@@ -139,6 +182,9 @@ impl<'a> Resolver<'a, '_> {
         let fields = self.fields(element)?;
         match fields.role() {
             Role::Operand | Role::Result => Ok(fields),
+            Role::Argument => {
+                self.fail(element, "an argument is written with its type by `typed(..)`")
+            }
             other => self.fail(
                 element,
                 format!("this is {}; only operands and results have a `type`", other.noun()),

@@ -7,12 +7,14 @@ use crate::ensure;
 use crate::ir::op::{AttrField, Mixed, OperandField};
 use crate::ir::storage::{Ir, Op};
 
-/// An attribute of constants, and the operands that its [`DYNAMIC`] entries stand for. It is what
-/// `custom<DynamicIndexList>` spells.
+/// The key of a `Vec<Mixed>` field: an attribute of constants, and the operands that its [`DYNAMIC`]
+/// entries stand for.
 #[derive(Clone, Copy)]
 pub struct MixedField {
-    values: OperandField,
-    statics: AttrField<Vec<i64>>,
+    /// The operands.
+    pub values: OperandField,
+    /// The attribute.
+    pub statics: AttrField<Vec<i64>>,
 }
 
 impl MixedField {

@@ -1,0 +1,121 @@
+//! Evaluates ops while the program is compiled.
+//!
+//! A few bytes of text can name a splat of terabytes, or an integer of megabytes. So an op gets
+//! steps and memory in proportion to the elements that its operands store, and stays if it needs more.
+
+use smallvec::SmallVec;
+
+use super::evaluation::Evaluator;
+use super::heap::Heap;
+use super::meter::{METER, Purpose, metered};
+use super::{Data, Datum, Evaluate};
+use crate::data::attrs::Attr;
+use crate::data::types::Type;
+use crate::ir::op::{Folded, Mixed};
+use crate::ir::storage::{Ir, Op, Value};
+use crate::ir::traits::Elementwise;
+
+/// The bytes and steps that any op gets.
+const ALLOWANCE: usize = 4 << 10;
+/// How many times as much an elementwise op gets as its operands store.
+const GROWTH: usize = 64;
+const MOST_BITS: u32 = 1 << 16;
+
+/// Whether the function that asks is being called to fold an op, and not to run it. Where the target
+/// decides what an op gives, its function can then return an error, and the op stays.
+pub fn is_folding() -> bool {
+    METER.with(|meter| meter.purpose.get() == Purpose::Folding)
+}
+
+fn stored_bytes(datum: &Datum) -> usize {
+    if let Datum::Shaped(view) = datum { view.layout.memory.len() } else { 0 }
+}
+
+/// Runs `work` with what `op` may spend on these operands.
+fn within_budget<R>(op: Op, ir: &Ir, operands: &[Datum], work: impl FnOnce() -> R) -> R {
+    // Only an elementwise op takes the place of its operands; any other might copy them many times.
+    let growth = if op.has_trait::<Elementwise>(ir) { GROWTH } else { 0 };
+    let budget = ALLOWANCE + growth * operands.iter().map(stored_bytes).sum::<usize>();
+    metered(budget as u64 * 4, budget, Purpose::Folding, work)
+}
+
+/// What the results of `op` are where its operands are these constants. `None` if it has effects or
+/// no `evaluate`, is undefined for them, or would take too much work.
+pub fn evaluate_constants(op: Op, ir: &Ir, operands: &[Datum]) -> Option<Vec<Datum>> {
+    let model = op.interface::<dyn Evaluate>(ir)?;
+    if !op.operand_types(ir).chain(op.result_types(ir)).all(is_foldable) || !op.is_effect_free(ir) {
+        return None;
+    }
+    let (evaluator, mut results) = (Evaluator { op, ir, model: &*model }, Vec::new());
+    let mut copies: SmallVec<[Datum; 3]> = operands.into();
+    within_budget(op, ir, operands, || {
+        evaluator.run(&mut copies, &mut results, &mut Heap::default())
+    })
+    .ok()?;
+    Some(results)
+}
+
+/// The constants for the results of `op`, if it has operands and all of them are constants.
+#[inline]
+pub(crate) fn fold_constants(op: Op, ir: &Ir) -> Option<Folded> {
+    let values = op.operands(ir);
+    if values.is_empty() || !values.iter().all(|value| value.constant(ir).is_some()) {
+        return None;
+    }
+    op.implements::<dyn Evaluate>(ir).then(|| fold(op, ir)).flatten()
+}
+
+fn fold(op: Op, ir: &Ir) -> Option<Folded> {
+    let operands: SmallVec<[Datum; 3]> =
+        op.operands(ir).iter().map(|value| value.constant_datum(ir)).collect::<Option<_>>()?;
+    let results = evaluate_constants(op, ir, &operands)?;
+    // No builtin attribute stands for poison, but that of an operand may.
+    let poison = || {
+        let mut constants = op.operands(ir).iter().zip(&operands);
+        constants.find(|(_, datum)| is_all_poison(datum)).and_then(|(value, _)| value.constant(ir))
+    };
+    let constant = |(datum, ty): (&Datum, Type)| -> Option<Attr> {
+        if is_all_poison(datum) { poison() } else { datum.to_attr(ty) }
+    };
+    let constants = results.iter().zip(op.result_types(ir)).map(|it| constant(it).map(Mixed::Attr));
+    within_budget(op, ir, &operands, || constants.collect::<Option<_>>()).map(Folded::Results)
+}
+
+/// The constant of type `ty` that is `datum`, unless that would be too large.
+pub(crate) fn constant_attr(datum: &Datum, ty: Type) -> Option<Attr> {
+    is_foldable(ty).then(|| datum.to_attr(ty)).flatten()
+}
+
+fn is_foldable(ty: Type) -> bool {
+    !ty.is_memref() && ty.element_or_self().bit_width() <= Some(MOST_BITS)
+}
+
+fn is_all_poison(datum: &Datum) -> bool {
+    match datum {
+        Datum::Shaped(view) => view.is_splat() && datum.poison_origin().is_some(),
+        _ => matches!(datum, Datum::Poison(_)),
+    }
+}
+
+impl Value {
+    /// What it is at run time, if a constant op defines it.
+    pub fn constant_datum(self, ir: &Ir) -> Option<Datum> {
+        let op = self.defining_op(ir)?;
+        let attr = op.constant(ir)?;
+        if op.implements::<dyn Evaluate>(ir) {
+            return evaluate_constants(op, ir, &[])?.pop();
+        }
+        within_budget(op, ir, &[], || Datum::of_constant(attr, ir.context()).ok())
+    }
+
+    /// The constant as a `T`, or else the element of a constant whose elements are all the same.
+    pub fn constant_as<T: Data>(self, ir: &Ir) -> Option<T> {
+        let (datum, ty) = (self.constant_datum(ir)?, self.ty(ir));
+        T::from_datum(&datum, ty).or_else(|| match &datum {
+            Datum::Shaped(view) if view.is_splat() => {
+                T::from_datum(&view.load(&view.indices().next()?).ok()?, view.element())
+            }
+            _ => None,
+        })
+    }
+}

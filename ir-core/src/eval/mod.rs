@@ -1,0 +1,28 @@
+//! What ops mean: run-time values, constant folding, and the interpreter.
+//!
+//! An op states its meaning once, as a Rust function in `#[op(evaluate = ..)]`. That function folds
+//! the op where its operands are constants, and runs it in the [`Interpreter`]. An op with regions,
+//! successors or other effects implements [`Execute`], and drives the [`Machine`] itself.
+
+mod data;
+mod datum;
+mod elements;
+mod evaluation;
+mod fold;
+mod heap;
+mod interpreter;
+mod machine;
+mod memory;
+mod meter;
+mod program;
+pub mod runner;
+
+pub use self::data::{Data, DataList, Each};
+pub use self::datum::{Datum, Object};
+pub use self::elements::{Elements, Indices, indices};
+pub use self::evaluation::{Evaluate, Evaluation, Outcome};
+pub(crate) use self::fold::{constant_attr, fold_constants};
+pub use self::fold::{evaluate_constants, is_folding};
+pub use self::heap::HeapUsage;
+pub use self::interpreter::{Interpreter, Limits, Stop};
+pub use self::machine::{Execute, Exit, Machine};

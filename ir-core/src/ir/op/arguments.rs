@@ -1,0 +1,162 @@
+//! The arguments of a region's first block, as `#[argument]` fields declare them.
+//!
+//! A list whose types follow from a list of operands or results is as long as that one. A region has
+//! at most one other list, which takes the arguments that are left.
+
+use std::ops::Range;
+
+use super::def::{ArgumentDef, ArgumentType, Arity, OpDecl};
+use super::field::{ArgumentField, RegionField, TypeField, malformed};
+use super::infer::{FieldTypes, Types, check_type};
+use crate::data::constraint::TypeConstraint;
+use crate::data::diagnostic::Result;
+use crate::data::types::Type;
+use crate::ir::control::check_types;
+use crate::ir::storage::{Ir, Op, Region, Rewriter, Value};
+use crate::{bail, ensure};
+
+impl OpDecl {
+    /// The fields that hold the arguments of `region`.
+    pub(crate) fn arguments_of(
+        &self,
+        region: RegionField,
+    ) -> impl Iterator<Item = (ArgumentField, &'static ArgumentDef)> + Clone + use<> {
+        let fields = (0..).map(ArgumentField).zip(self.arguments);
+        fields.filter(move |(_, def)| def.region == region)
+    }
+}
+
+impl ArgumentDef {
+    /// The list of operands or results that has one value for each of these arguments.
+    fn counterpart(&self, decl: &OpDecl) -> Option<TypeField> {
+        let (ArgumentType::SameType(field) | ArgumentType::ElementOf(field)) = self.ty else {
+            return None;
+        };
+        (field.in_decl(decl)?.arity != Arity::Single).then_some(field)
+    }
+
+    /// How many arguments the field has in `op`, unless it takes those that are left.
+    fn length(&self, op: Op, ir: &Ir) -> Option<usize> {
+        match self.value.arity {
+            Arity::Single => Some(1),
+            _ => Some(self.counterpart(&op.def(ir).decl)?.values(op, ir).len()),
+        }
+    }
+
+    /// The types that the other fields give to `count` such arguments, if they give any. A list of
+    /// types keeps its own length.
+    pub(crate) fn types(&self, known: &FieldTypes, count: usize) -> Result<Option<Types>> {
+        let (source, convert): (_, fn(Type) -> Type) = match self.ty {
+            ArgumentType::Free => {
+                return Ok(self.value.exact.map(|exact| Types::from_elem(exact(), count)));
+            }
+            ArgumentType::Computed(inputs, compute) => {
+                known.check_inputs(inputs)?;
+                return Ok(Some(compute(known)?.for_length(count)));
+            }
+            ArgumentType::SameType(source) => (source, |ty| ty),
+            ArgumentType::ElementOf(source) => (source, Type::element_or_self),
+        };
+        Ok(Some(match known.types(source) {
+            &[ty] if known.is_single(source) => Types::from_elem(convert(ty), count),
+            types => types.iter().copied().map(convert).collect(),
+        }))
+    }
+}
+
+impl ArgumentField {
+    pub(crate) fn def(self, decl: &OpDecl) -> &'static ArgumentDef {
+        &decl.arguments[usize::from(self.0)]
+    }
+
+    /// Where the field's values are among the arguments of its region.
+    pub fn range(self, op: Op, ir: &Ir) -> Range<usize> {
+        let decl = &op.def(ir).decl;
+        let region = self.def(decl).region;
+        let fields = decl.arguments_of(region);
+        let taken: usize = fields.clone().filter_map(|(_, def)| def.length(op, ir)).sum();
+        let left = region.single(op, ir).arguments(ir).len().saturating_sub(taken);
+        let length = |def: &ArgumentDef| def.length(op, ir).unwrap_or(left);
+        let start = fields.take_while(|it| it.0 != self).map(|(_, def)| length(def)).sum();
+        start..start + length(self.def(decl))
+    }
+
+    /// The field's values: none if its region has no block.
+    pub fn values(self, op: Op, ir: &Ir) -> &[Value] {
+        let all = self.def(&op.def(ir).decl).region.single(op, ir).arguments(ir);
+        all.get(self.range(op, ir)).unwrap_or_default()
+    }
+
+    /// The value of a single field.
+    pub fn single(self, op: Op, ir: &Ir) -> Value {
+        let name = || self.def(&op.def(ir).decl).value.name;
+        *self.values(op, ir).first().unwrap_or_else(|| malformed(op, ir, name()))
+    }
+
+    /// The type of a single field, whose constraint is `C`.
+    pub fn ty<C: TypeConstraint + ?Sized>(self, op: Op, ir: &Ir) -> C::Handle {
+        let name = || self.def(&op.def(ir).decl).value.name;
+        C::check(self.single(op, ir).ty(ir)).unwrap_or_else(|| malformed(op, ir, name()))
+    }
+}
+
+/// Checks the arguments of a region that has a block, in an op whose other fields are as declared.
+pub(crate) fn check_arguments(op: Op, ir: &Ir, region: RegionField) -> Result {
+    let decl = &op.def(ir).decl;
+    let fields = decl.arguments_of(region);
+    if fields.clone().next().is_none() {
+        return Ok(());
+    }
+    let lengths = fields.clone().map(|(_, def)| def.length(op, ir));
+    let (wanted, is_open) =
+        (lengths.clone().flatten().sum(), lengths.clone().any(|it| it.is_none()));
+    let found = region.single(op, ir).arguments(ir).len();
+    ensure!(
+        found == wanted || (is_open && found > wanted),
+        "`{}` must have {}{wanted} arguments, found {found}",
+        decl.regions[usize::from(region.0)].name,
+        if is_open { "at least " } else { "" }
+    );
+    let known = FieldTypes::of(&op.parts(ir), ir);
+    for (field, def) in fields {
+        let found = field.values(op, ir).iter().map(|value| value.ty(ir));
+        found.clone().try_for_each(|ty| check_type(&def.value, ty))?;
+        if let Some(wanted) = def.types(&known, found.len())? {
+            check_types(format_args!("`{}`", def.value.name), found, wanted.into_iter())?;
+        }
+    }
+    Ok(())
+}
+
+impl Rewriter<'_> {
+    /// Like [`build_block`](Self::build_block), with the arguments that the `#[argument]` fields of
+    /// the region's op declare.
+    ///
+    /// # Panics
+    /// If their number and types do not follow from the op's other fields.
+    pub fn build_body<R>(
+        &mut self,
+        region: Region,
+        fill: impl FnOnce(&mut Rewriter<'_>, &[Value]) -> R,
+    ) -> R {
+        let op = region.parent_op(self).expect("a region is in an op");
+        let types = declared_types(op, self, RegionField(region.index(self) as u8));
+        let types = types.unwrap_or_else(|error| panic!("{}", op.blame(self, error)));
+        self.build_block(region, &types, fill)
+    }
+}
+
+fn declared_types(op: Op, ir: &Ir, region: RegionField) -> Result<Types> {
+    let (known, mut all) = (FieldTypes::of(&op.parts(ir), ir), Types::new());
+    for (_, def) in op.def(ir).decl.arguments_of(region) {
+        let length = def.length(op, ir);
+        match def.types(&known, length.unwrap_or(1))? {
+            // Only a list of types says the same for any length.
+            Some(types) if length.is_some() || def.types(&known, 0)?.as_ref() == Some(&types) => {
+                all.extend(types);
+            }
+            _ => bail!("does not say what `{}` is; use `build_block`", def.value.name),
+        }
+    }
+    Ok(all)
+}

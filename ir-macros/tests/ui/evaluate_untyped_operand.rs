@@ -1,0 +1,14 @@
+use ir_core::prelude::*;
+
+#[dialect]
+struct D;
+
+#[op(dialect = D, evaluate = |input| input)]
+struct A {
+    #[operand]
+    input: I32,
+    #[result]
+    out: I32,
+}
+
+fn main() {}

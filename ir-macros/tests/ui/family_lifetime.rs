@@ -1,0 +1,9 @@
+use ir_core::prelude::*;
+
+#[dialect]
+struct D;
+
+#[family(dialect = D)]
+struct F<'a>;
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ir_core::prelude::*;
+
+#[dialect]
+struct D;
+
+#[op(family = Binary)]
+struct A;
+
+fn main() {}
