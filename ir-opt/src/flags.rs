@@ -7,6 +7,7 @@ use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use ir_core::{Context, PrintOptions, Threading};
 
 use crate::actions::ActionFlags;
+use crate::interpret::Interpret;
 use crate::passes::Passes;
 
 const MARKER: &str = "// -----";
@@ -103,6 +104,11 @@ pub(crate) enum Strictness {
 #[derive(Args)]
 #[command(next_help_heading = "Threads and diagnostics")]
 pub(crate) struct Running {
+    /// Run `@main` after the passes, and print what it prints in place of the IR. The options are
+    /// `entry=NAME`, `max-steps=N`, `max-depth=N` and `max-memory=BYTES`
+    #[arg(long, value_name = "OPTIONS", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "", value_parser = Interpret::parse)]
+    pub interpret: Option<Interpret>,
     /// Work on one thread
     #[arg(long)]
     mlir_disable_threading: bool,

@@ -77,12 +77,16 @@ pub(crate) struct Job<'a> {
 
 impl Job<'_> {
     /// Does all that needs the chunk's text.
-    pub fn run(&self, chunk: Chunk<'_>, report: &mut Report<'_>) -> Processed {
+    pub fn run(&self, chunk: Chunk<'_>, out: &mut dyn Write, report: &mut Report<'_>) -> Processed {
         let (start, mut steps) = (Instant::now(), Vec::new());
         let (ir, mut diagnostics) = match self.context() {
             Ok(context) => context.capture(|| {
                 let ir = self.transform(&context, chunk, report.stream, &mut steps);
-                ir.map_err(|error| context.emit(error)).ok()
+                let ir = ir.and_then(|ir| match &self.flags.running.interpret {
+                    Some(interpret) => interpret.run(&ir, out).map(|()| None),
+                    None => Ok(Some(ir)),
+                });
+                ir.map_err(|error| context.emit(error)).ok().flatten()
             }),
             Err(error) => (None, vec![error.into()]),
         };

@@ -18,6 +18,7 @@ mod expectation;
 pub mod filetest;
 mod flags;
 mod input;
+mod interpret;
 #[cfg(feature = "standard-dialects")]
 mod irdl;
 mod job;

@@ -190,7 +190,7 @@ impl Run<'_> {
                 earlier.print(job.flags, out, self.report.stream)?;
                 writeln!(out, "{}", job.flags.testing.output_split_marker)?;
             }
-            last = Some(job.run(chunk, &mut self.report));
+            last = Some(job.run(chunk, out, &mut self.report));
         }
         Ok(last)
     }

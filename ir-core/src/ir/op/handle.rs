@@ -151,6 +151,7 @@ impl Op {
 macro_rules! __op_handle {
     ($name:ident) => {
         impl ::core::marker::Copy for $name {}
+        #[automatically_derived]
         impl ::core::clone::Clone for $name {
             fn clone(&self) -> Self {
                 *self
@@ -168,7 +169,6 @@ macro_rules! __op_handle {
             }
         }
         impl ::core::fmt::Debug for $name {
-            #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 f.debug_tuple(::core::stringify!($name)).field(&self.0).finish()
             }
