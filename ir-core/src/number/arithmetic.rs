@@ -36,7 +36,9 @@ impl Exact {
 impl Float {
     /// Compares values, of any two formats. Zeros are equal, and a NaN is unordered.
     pub fn compare(self, other: Self) -> Option<Ordering> {
-        if self.is_nan() || other.is_nan() {
+        if self.is_native() && other.is_native() {
+            return self.to_f64().partial_cmp(&other.to_f64());
+        } else if self.is_nan() || other.is_nan() {
             return None;
         }
         let rank =
@@ -72,6 +74,18 @@ impl Float {
 
     /// `self * factor + addend`, rounded once.
     pub fn mul_add(self, factor: Self, addend: Self) -> Self {
+        let native = match self.format() {
+            FloatFormat::F32 => {
+                Some(self.to_f32().mul_add(factor.to_f32(), addend.to_f32()).into())
+            }
+            FloatFormat::F64 => {
+                Some(self.to_f64().mul_add(factor.to_f64(), addend.to_f64()).into())
+            }
+            _ => None,
+        };
+        if let Some(result) = native.filter(|result: &Self| !result.is_nan()) {
+            return result;
+        }
         match (self.exact(), factor.exact(), addend.exact()) {
             (Some(a), Some(b), Some(c)) => self.rounded(a.product(b).sum(c)),
             (Some(_), Some(_), None) => self.first_nan(addend).unwrap_or(addend),
@@ -81,6 +95,10 @@ impl Float {
 
     /// The square root, correctly rounded.
     pub fn sqrt(self) -> Self {
+        // `f64` has more than twice the precision of `f32`, so rounding twice does no harm.
+        if self.is_native() && self.to_f64() > 0.0 {
+            return Self::from_f64(self.format(), self.to_f64().sqrt());
+        }
         match self.exact() {
             _ if self.is_zero() => self,
             _ if self.is_nan() => self.quiet_nan(self.format()),
@@ -94,6 +112,11 @@ impl Float {
                 self.rounded(Exact::with_sticky_bit(false, root, half_unit, inexact))
             }
         }
+    }
+
+    /// Whether the hardware computes in its format.
+    fn is_native(self) -> bool {
+        matches!(self.format(), FloatFormat::F32 | FloatFormat::F64)
     }
 
     fn is_below(self, other: Self) -> bool {

@@ -3,19 +3,19 @@
 //! An integer is kept as its signed value, so a small value is small at any width. It is boxed exactly when it
 //! does not fit an `i64`, which makes the derived equality and hash right.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, max_by, min_by};
 use std::ops;
 
 use num_bigint::{BigInt, BigUint, Sign};
 
 /// A bit pattern of a fixed width. As in the IR, operations say whether they read it as signed or unsigned.
 ///
-/// The operators `+ - * & | ^ !` wrap and work on references. Both sides must have the same width.
+/// The operators `+ - * & | ^ !` wrap, and work on values and on references. Both sides must have the same width.
 ///
 /// ```
 /// use ir_core::Int;
 ///
-/// let sum = &Int::new(8, 200) + &Int::new(8, 50);
+/// let sum = Int::new(8, 200) + Int::new(8, 50);
 /// assert_eq!((sum.to_u64(), sum.to_i64()), (Some(250), Some(-6)));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -279,6 +279,11 @@ impl Int {
         }
     }
 
+    /// The unsigned value as the amount of a shift, if it is less than the width.
+    pub fn to_shift_amount(&self) -> Option<u32> {
+        u32::try_from(self.to_u64()?).ok().filter(|&amount| amount < self.width)
+    }
+
     /// Shifts towards the highest bit. Bits shifted out are lost.
     pub fn shift_left(&self, amount: u32) -> Self {
         match self.to_i64() {
@@ -306,6 +311,26 @@ impl Int {
     /// The magnitude of the signed value. The minimum stays as it is.
     pub fn abs(&self) -> Self {
         if self.is_negative() { -self } else { self.clone() }
+    }
+
+    /// The greater of two signed values.
+    pub fn max_signed(self, rhs: Self) -> Self {
+        max_by(self, rhs, Self::cmp_signed)
+    }
+
+    /// The greater of two unsigned values.
+    pub fn max_unsigned(self, rhs: Self) -> Self {
+        max_by(self, rhs, Self::cmp_unsigned)
+    }
+
+    /// The lesser of two signed values.
+    pub fn min_signed(self, rhs: Self) -> Self {
+        min_by(self, rhs, Self::cmp_signed)
+    }
+
+    /// The lesser of two unsigned values.
+    pub fn min_unsigned(self, rhs: Self) -> Self {
+        min_by(self, rhs, Self::cmp_unsigned)
     }
 
     /// The signed quotient, rounded towards zero.
@@ -381,6 +406,14 @@ macro_rules! wrapping_operators {
                 on_signed!(self, rhs, |a, b| ops::$name::$method(a, b))
             }
         }
+
+        impl ops::$name for Int {
+            type Output = Self;
+
+            fn $method(self, rhs: Self) -> Self {
+                ops::$name::$method(&self, &rhs)
+            }
+        }
     )*};
 }
 
@@ -391,6 +424,14 @@ impl ops::Neg for &Int {
 
     fn neg(self) -> Int {
         &Int::zero(self.width) - self
+    }
+}
+
+impl ops::Not for Int {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        !&self
     }
 }
 
