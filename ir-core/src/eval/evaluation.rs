@@ -216,7 +216,7 @@ impl Evaluator<'_> {
         }
         match self.call(operands, false, results) {
             None => {}
-            Some(Refusal::Operand(..)) if self.can_lift(operands) => {
+            Some(Refusal::Operand(index, _)) if self.can_lift(&operands[index]) => {
                 self.lift(operands, results)?
             }
             Some(refusal) => self.settle(refusal, operands, false, results)?,
@@ -294,9 +294,8 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn can_lift(self, operands: &[Datum]) -> bool {
-        self.op.has_trait::<Elementwise>(self.ir)
-            && operands.iter().any(|it| elements(it).is_some())
+    fn can_lift(self, refused: &Datum) -> bool {
+        self.op.has_trait::<Elementwise>(self.ir) && elements(refused).is_some()
     }
 
     /// Calls the function for each element, or only once if all operands are splats.

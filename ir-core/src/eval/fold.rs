@@ -10,7 +10,9 @@ use super::heap::Heap;
 use super::meter::{METER, Purpose, metered};
 use super::{Data, Datum, Evaluate};
 use crate::data::attrs::Attr;
+use crate::data::diagnostic::Result;
 use crate::data::types::Type;
+use crate::ensure;
 use crate::ir::op::{Folded, Mixed};
 use crate::ir::storage::{Ir, Op, Value};
 use crate::ir::traits::Elementwise;
@@ -21,10 +23,17 @@ const ALLOWANCE: usize = 4 << 10;
 const GROWTH: usize = 64;
 const MOST_BITS: u32 = 1 << 16;
 
-/// Whether the function that asks is being called to fold an op, and not to run it. Where the target
-/// decides what an op gives, its function can then return an error, and the op stays.
+/// Whether the function that asks is being called to fold an op, and not to run it.
 pub fn is_folding() -> bool {
     METER.with(|meter| meter.purpose.get() == Purpose::Folding)
+}
+
+/// An error that keeps an op from being folded, unless its result `is_portable`. Where the target
+/// decides what an op gives, its function can so give one target's result to the interpreter alone.
+#[inline]
+pub fn fold_only_if(is_portable: bool) -> Result {
+    ensure!(is_portable || !is_folding(), "has a result that the target decides");
+    Ok(())
 }
 
 fn stored_bytes(datum: &Datum) -> usize {

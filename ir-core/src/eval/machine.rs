@@ -349,7 +349,13 @@ impl Machine<'_> {
             }
             &Action::Constant(attr) => {
                 let result = op.results(ir)[0];
-                let datum = || Datum::of_constant(attr, ir.context())?.into_datum(result.ty(ir));
+                let datum = || match Datum::of_constant(attr, ir.context())? {
+                    // A splat stores one element, and a buffer needs them all.
+                    Datum::Shaped(view) if result.ty(ir).is_memref() && view.is_splat() => {
+                        view.copy()?.into_datum(result.ty(ir))
+                    }
+                    datum => datum.into_datum(result.ty(ir)),
+                };
                 self.frame[result] = if result.ty(ir).is_shaped() {
                     self.global(op, true, datum)?
                 } else {

@@ -22,7 +22,7 @@ pub use self::datum::{Datum, Object};
 pub use self::elements::{Elements, Indices, indices};
 pub use self::evaluation::{Evaluate, Evaluation, Outcome};
 pub(crate) use self::fold::{constant_attr, fold_constants};
-pub use self::fold::{evaluate_constants, is_folding};
+pub use self::fold::{evaluate_constants, fold_only_if, is_folding};
 pub use self::heap::HeapUsage;
 pub use self::interpreter::{Interpreter, Limits, Stop};
 pub use self::machine::{Execute, Exit, Machine};
