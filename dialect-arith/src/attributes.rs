@@ -28,6 +28,13 @@ pub enum FastMathFlags {
     Fast = 127,
 }
 
+/// The fast-math flags of an op. They let rewrites change its result; `evaluate` gives the exact one.
+#[family(format = "(`fastmath` `` $fastmath^)?")]
+pub struct FastMath {
+    #[attr(default = crate::FastMathFlags::NONE)]
+    fastmath: crate::FastMathFlags,
+}
+
 /// The overflows that make an integer op give poison instead of wrapping.
 #[attribute(dialect = Arith, name = "overflow", flags, separator = ", ")]
 pub enum IntegerOverflowFlags {
@@ -37,6 +44,21 @@ pub enum IntegerOverflowFlags {
     Nsw = 1,
     /// Unsigned overflow.
     Nuw = 2,
+}
+
+/// The overflow flags of an op.
+#[family(format = "(`overflow` `` $overflow_flags^)?")]
+pub struct Overflow {
+    #[attr(name = "overflowFlags", default = crate::IntegerOverflowFlags::NONE)]
+    overflow_flags: crate::IntegerOverflowFlags,
+}
+
+/// The keyword `exact` of an op that drops a remainder.
+#[family(format = "(`exact` $is_exact^)?")]
+pub struct Exact {
+    /// Whether the result is poison if there is a remainder.
+    #[attr(name = "isExact")]
+    is_exact: Unit,
 }
 
 /// How a float is rounded to a narrower format.

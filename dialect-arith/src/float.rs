@@ -1,163 +1,110 @@
 //! Arithmetic on floats. Each result is rounded once, to the nearest value and on a tie to the even one.
 
+use dialect_ub::Strict;
+use ir_core::eval::fold_only_if;
 use ir_core::prelude::*;
 
-use crate::fold::{fold_elementwise, input_of, is, pair, uniform};
-use crate::{Arith, FastMathFlags, FloatLike};
+use crate::{Arith, Binary, FastMath, FastMathFlags};
 
-/// Declares ops that give a float for two of the same type.
-macro_rules! float_ops {
-    ($($(#[doc = $doc:literal])* #[op($($args:tt)*)] pub struct $name:ident;)*) => {$(
-        $(#[doc = $doc])*
-        #[op(
-            dialect = Arith,
-            format = "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
-            $($args)*
-        )]
-        pub struct $name {
-            #[operand]
-            lhs: FloatLike,
-            #[operand(same_type = lhs)]
-            rhs: FloatLike,
-            #[attr(default = FastMathFlags::NONE)]
-            fastmath: FastMathFlags,
-            #[result(same_type = lhs)]
-            result: FloatLike,
-        }
-    )*};
+/// An op that gives a float for two of the same type.
+#[family(
+    family = Binary<crate::FloatLike>,
+    format = "$lhs `,` $rhs $flags attr-dict `:` type($result)",
+    traits(Pure),
+)]
+pub struct FloatBinary {
+    #[family]
+    flags: FastMath,
 }
 
-float_ops! {
-    /// The sum of two floats.
-    #[op(name = "addf", traits(Pure, Commutative, Elementwise), fold = |op, ir| {
-        // Adding a positive zero would turn a negative one positive.
-        fold_binary(op, ir, |it| it.is_zero() && it.is_negative(), |a, b| Some(a + b))
-    })]
-    pub struct AddF;
+/// The sum of two floats.
+#[op(family = FloatBinary, name = "addf", traits(Commutative), evaluate = |lhs: Float, rhs: Float| lhs + rhs)]
+pub struct AddF;
 
-    /// The difference of two floats.
-    #[op(name = "subf", traits(Pure, Elementwise), fold = |op, ir| {
-        fold_binary(op, ir, |it| it.is_zero() && !it.is_negative(), |a, b| Some(signed(a)? - b))
-    })]
-    pub struct SubF;
+/// The difference of two floats.
+#[op(family = FloatBinary, name = "subf", evaluate = |lhs: Float, rhs: Float| Ok(signed(lhs)? - rhs))]
+pub struct SubF;
 
-    /// The product of two floats.
-    #[op(
-        name = "mulf",
-        traits(Pure, Commutative, Elementwise),
-        fold = MulF::folded,
-        canonicalize(cancel_negations::<MulF>),
-    )]
-    pub struct MulF;
+/// The product of two floats.
+#[op(family = FloatBinary, name = "mulf", traits(Commutative), evaluate = |lhs: Float, rhs: Float| lhs * rhs)]
+pub struct MulF;
 
-    /// The quotient of two floats.
-    #[op(
-        name = "divf",
-        traits(Pure, Elementwise),
-        fold = |op, ir| fold_binary(op, ir, is_one, |a, b| Some(a / divisor(b)?)),
-        canonicalize(cancel_negations::<DivF>),
-    )]
-    pub struct DivF;
+/// The quotient of two floats.
+#[op(family = FloatBinary, name = "divf", evaluate = |lhs: Float, rhs: Float| Ok(lhs / divisor(rhs)?))]
+pub struct DivF;
 
-    /// What is left of `lhs` after the quotient that is rounded towards zero. It has the sign of `lhs`.
-    #[op(
-        name = "remf",
-        traits(Pure, Elementwise),
-        fold = |op, ir| fold_elementwise(op, ir, |[a, b]| Some(signed(a)? % divisor(b)?)),
-    )]
-    pub struct RemF;
+/// What is left of `lhs` after the quotient that is rounded towards zero. It has the sign of `lhs`.
+#[op(
+    family = FloatBinary,
+    name = "remf",
+    evaluate = |lhs: Float, rhs: Float| Ok(signed(lhs)? % divisor(rhs)?),
+)]
+pub struct RemF;
 
-    /// The greater of two floats, or NaN if either is. Negative zero is less than positive zero.
-    #[op(name = "maximumf", traits(Pure, Commutative, Idempotent, Elementwise), fold = |op, ir| {
-        fold_binary(op, ir, |it| it.is_infinite() && it.is_negative(), |a, b| Some(a.maximum(b)))
-    })]
-    pub struct MaximumF;
+/// The greater of two floats, or NaN if either is. Negative zero is less than positive zero.
+#[op(family = FloatBinary, name = "maximumf", traits(Commutative, Idempotent), evaluate = Float::maximum)]
+pub struct MaximumF;
 
-    /// The lesser of two floats, or NaN if either is. Negative zero is less than positive zero.
-    #[op(name = "minimumf", traits(Pure, Commutative, Idempotent, Elementwise), fold = |op, ir| {
-        fold_binary(op, ir, |it| it.is_infinite() && !it.is_negative(), |a, b| Some(a.minimum(b)))
-    })]
-    pub struct MinimumF;
+/// The lesser of two floats, or NaN if either is. Negative zero is less than positive zero.
+#[op(family = FloatBinary, name = "minimumf", traits(Commutative, Idempotent), evaluate = Float::minimum)]
+pub struct MinimumF;
 
-    /// The greater of two floats. If one is a NaN, it is the other.
-    #[op(name = "maxnumf", traits(Pure, Commutative, Idempotent, Elementwise), fold = |op, ir| {
-        fold_binary(op, ir, Float::is_nan, |a, b| Some(a.max_number(b)))
-    })]
-    pub struct MaxNumF;
+/// The greater of two floats. If one is a NaN, it is the other.
+#[op(family = FloatBinary, name = "maxnumf", traits(Commutative, Idempotent), evaluate = Float::max_number)]
+pub struct MaxNumF;
 
-    /// The lesser of two floats. If one is a NaN, it is the other.
-    #[op(name = "minnumf", traits(Pure, Commutative, Idempotent, Elementwise), fold = |op, ir| {
-        fold_binary(op, ir, Float::is_nan, |a, b| Some(a.min_number(b)))
-    })]
-    pub struct MinNumF;
+/// The lesser of two floats. If one is a NaN, it is the other.
+#[op(family = FloatBinary, name = "minnumf", traits(Commutative, Idempotent), evaluate = Float::min_number)]
+pub struct MinNumF;
+
+/// An op that gives a float for one of the same type.
+#[family(
+    family = Strict,
+    dialect = Arith,
+    format = "$operand $flags attr-dict `:` type($result)",
+    traits(Pure),
+)]
+pub struct FloatUnary {
+    #[operand]
+    operand: crate::FloatLike,
+    #[family]
+    flags: FastMath,
+    #[result(same_type = operand)]
+    result: crate::FloatLike,
 }
 
 /// The float with the other sign.
-#[op(
-    dialect = Arith,
-    name = "negf",
-    format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
-    traits(Pure, Elementwise),
-    fold = |op, ir| match input_of::<NegF>(ir, op.operand(ir)) {
-        Some(original) => Some(original.into()),
-        None => fold_elementwise(op, ir, |[a]| Some(-signed(a)?)),
-    },
-)]
-pub struct NegF {
-    #[operand]
-    operand: FloatLike,
-    #[attr(default = FastMathFlags::NONE)]
-    fastmath: FastMathFlags,
-    #[result(same_type = operand)]
-    result: FloatLike,
+#[op(family = FloatUnary, name = "negf", evaluate = |operand: Float| Ok(-signed(operand)?))]
+pub struct NegF;
+
+rules! {
+    canonicalize = Arith;
+
+    /// Adding a positive zero would turn a negative one positive.
+    add_negative_zero: AddF(x, -0.0) => x;
+    subtract_positive_zero: SubF(x, 0.0) => x;
+    multiply_by_one: MulF(x, 1.0) => x;
+    divide_by_one: DivF(x, 1.0) => x;
+    /// Without these flags, a product with zero may be a NaN or a zero of either sign.
+    multiply_by_any_zero: MulF(_, zero @ const(factor: Float)) { fastmath }
+        if factor.is_zero() && fastmath.contains(FastMathFlags::NNAN | FastMathFlags::NSZ) => zero;
+
+    negate_twice: NegF(NegF(x)) => x;
+    multiply_negations: MulF(NegF(x), NegF(y)) { fastmath } => MulF(x, y).fastmath(fastmath);
+    divide_negations: DivF(NegF(x), NegF(y)) { fastmath } => DivF(x, y).fastmath(fastmath);
+
+    maximum_least: MaximumF(x, const(c: Float)) if c.is_infinite() && c.is_negative() => x;
+    minimum_greatest: MinimumF(x, const(c: Float)) if c.is_infinite() && !c.is_negative() => x;
+    max_number_nan: MaxNumF(x, const(c: Float)) if c.is_nan() => x;
+    min_number_nan: MinNumF(x, const(c: Float)) if c.is_nan() => x;
 }
 
-impl MulF {
-    fn folded(self, ir: &mut Ir) -> Option<Mixed> {
-        // Without these flags, a product with zero may be a NaN or a zero of either sign.
-        let zero_absorbs = self.fastmath(ir).contains(FastMathFlags::NNAN | FastMathFlags::NSZ);
-        if zero_absorbs && is(ir, self.rhs(ir), |it: &Float| it.is_zero()) {
-            return Some(self.rhs(ir).into());
-        }
-        fold_binary(self, ir, is_one, |a, b| Some(a * b))
-    }
+/// `number`, for an op whose result may be zero or negative.
+fn signed(number: Float) -> Result<Float> {
+    fold_only_if(number.format().has_sign()).map(|()| number)
 }
 
-/// Folds an op that gives its left operand when the right one `is_neutral`, and that is otherwise
-/// computed by `compute`.
-fn fold_binary(
-    op: impl AsOp,
-    ir: &Ir,
-    is_neutral: fn(Float) -> bool,
-    compute: fn(Float, Float) -> Option<Float>,
-) -> Option<Mixed> {
-    let [lhs, rhs] = pair(ir, op.op());
-    match uniform(ir, rhs) {
-        Some(number) if is_neutral(number) => Some(lhs.into()),
-        _ => fold_elementwise(op, ir, |[a, b]| compute(a, b)),
-    }
-}
-
-fn is_one(number: Float) -> bool {
-    number == Float::one(number.format())
-}
-
-/// `number`, if its format has the zero and the negative values that a result may need.
-fn signed(number: Float) -> Option<Float> {
-    number.format().has_sign().then_some(number)
-}
-
-/// `number`, unless it is a zero in a format that has nothing to give for a division by that.
-fn divisor(number: Float) -> Option<Float> {
-    (!number.is_zero() || number.format().has_nan()).then_some(number)
-}
-
-/// `-a * -b` is `a * b`, and `-a / -b` is `a / b`.
-#[pattern]
-fn cancel_negations<T: OpHandle>(op: T, rw: &mut Rewriter) -> Option<()> {
-    let [a, b] = pair(rw, op).map(|operand| input_of::<NegF>(rw, operand));
-    for (index, original) in [a?, b?].into_iter().enumerate() {
-        op.op().set_operand(rw, index, original);
-    }
-    Some(())
+/// `number`, for an op that needs a NaN or an infinity if this is zero.
+fn divisor(number: Float) -> Result<Float> {
+    fold_only_if(number.format().has_nan() || !number.is_zero()).map(|()| number)
 }

@@ -1,19 +1,19 @@
 //! The `arith` dialect: constants, arithmetic, comparisons and casts, on scalars and on each element
 //! of a vector or tensor.
 //!
-//! Ops that have the same fields and format form a family. A small `macro_rules!` states the family's
-//! part of `#[op]` once, and each member adds its name, traits, folder and patterns.
+//! Ops with the same fields and format form a family, such as [`Wrapping`]. Each op says what it
+//! computes in `evaluate`, which both folds and runs it, and the rules after it simplify it where not
+//! all operands are constants. A rule may give a value where the op gave poison, but never the reverse.
 
 mod attributes;
 mod cast;
 mod compare;
 mod constant;
 mod float;
-mod fold;
 mod integer;
 mod select;
 
-use dialect_ub::Ub;
+use dialect_ub::{Strict, Ub};
 use ir_core::prelude::*;
 
 pub use self::attributes::*;
@@ -21,7 +21,6 @@ pub use self::cast::*;
 pub use self::compare::*;
 pub use self::constant::*;
 pub use self::float::*;
-pub use self::fold::{fold_elementwise, fold_integers};
 pub use self::integer::*;
 pub use self::select::*;
 
@@ -41,6 +40,17 @@ pub type BoolLike = Like<I1>;
 /// The type that has an `i1` for each element of `ty`.
 pub fn bool_like(ty: Type) -> Type {
     ty.with_element(Type::i1())
+}
+
+/// Two numbers of one type, and a third.
+#[family(family = Strict, dialect = crate::Arith, format = "$lhs `,` $rhs attr-dict `:` type($result)")]
+pub struct Binary<Number> {
+    #[operand]
+    lhs: Number,
+    #[operand(same_type = lhs)]
+    rhs: Number,
+    #[result(same_type = lhs)]
+    result: Number,
 }
 
 #[model]

@@ -1,12 +1,10 @@
 //! `arith.select`.
 
-use dialect_ub::is_poison;
-use ir_core::Scalar;
+use dialect_ub::Poison;
 use ir_core::prelude::*;
 
-use crate::fold::{is, other, pair, producer, uniform};
-use crate::integer::complement_of;
-use crate::{Arith, BoolLike, CmpI, CmpIPredicate, Constant, ExtUI, XOrI, bool_like};
+use crate::CmpIPredicate::{Eq, Ne};
+use crate::{Arith, BoolLike, CmpI, ExtUI, XOrI, bool_like};
 
 /// One of two values. A condition with a shape chooses element by element.
 #[op(
@@ -15,8 +13,10 @@ use crate::{Arith, BoolLike, CmpI, CmpIPredicate, Constant, ExtUI, XOrI, bool_li
               `:` custom<SelectTypes>(type($condition), type($result))",
     traits(Pure, Elementwise),
     verify = Select::verify_condition,
-    fold = Select::folded,
-    canonicalize(swap_for_negation, skip_repeated_choice, extend_condition),
+    evaluate = |condition: bool, true_value: Datum, false_value: Datum| {
+        if condition { true_value } else { false_value }
+    },
+    fold = Select::known_choice,
 )]
 pub struct Select {
     #[operand]
@@ -39,100 +39,35 @@ impl Select {
         Ok(())
     }
 
-    /// The value for a condition that holds, and the other.
-    fn choices(self, ir: &Ir) -> [Value; 2] {
-        [self.true_value(ir), self.false_value(ir)]
-    }
-
-    fn folded(self, ir: &mut Ir) -> Option<Mixed> {
-        self.chosen(ir).map(Mixed::from).or_else(|| self.merge_constants(ir).map(Mixed::from))
-    }
-
-    /// The operand that the result is, whatever happens at run time.
-    fn chosen(self, ir: &Ir) -> Option<Value> {
-        let (condition, [yes, no]) = (self.condition(ir), self.choices(ir));
-        if let Some(bit) = uniform::<Int>(ir, condition) {
-            return Some(if bit.is_zero() { no } else { yes });
-        }
-        if yes == no || is_poison(ir, no) {
-            return Some(yes);
-        }
-        if is_poison(ir, yes) {
-            return Some(no);
-        }
-        if yes.ty(ir) == condition.ty(ir) && is(ir, yes, Int::is_one) && is(ir, no, Int::is_zero) {
-            return Some(condition);
-        }
-        // `a == b ? a : b` is `b` either way.
-        let comparison = producer::<CmpI>(ir, condition)?;
-        match comparison.predicate(ir) {
-            _ if other(pair(ir, comparison), yes) != Some(no) => None,
-            CmpIPredicate::Eq => Some(no),
-            CmpIPredicate::Ne => Some(yes),
-            _ => None,
-        }
-    }
-
-    /// Picks each element from one of two constants.
-    fn merge_constants(self, ir: &Ir) -> Option<Attr> {
-        let condition = self.condition(ir).constant_of::<DenseElementsAttr>(ir)?;
-        let [yes, no] = self.choices(ir).map(|choice| choice.constant(ir));
-        let (ty, choices) = (self.result_type(ir), [yes?, no?]);
-        // Two splats of a wide type are small, and their merged elements need not be.
-        if ty.element_or_self().bit_width() > Some(512) {
-            return None;
-        }
-        merge::<Int>(ty, condition, choices).or_else(|| merge::<Float>(ty, condition, choices))
+    fn known_choice(self, ir: &mut Ir) -> Option<Value> {
+        let (yes, no) = (self.true_value(ir), self.false_value(ir));
+        Some(if yes == no || self.condition(ir).constant_as(ir)? { yes } else { no })
     }
 }
 
-fn merge<T: Scalar>(ty: Type, condition: DenseElementsAttr, choices: [Attr; 2]) -> Option<Attr> {
-    let bits = condition.scalars::<Int>()?;
-    let [yes, no] = choices.map(|choice| choice.cast::<DenseElementsAttr>()?.scalars::<T>());
-    let picked =
-        bits.zip(yes?.zip(no?)).map(|(bit, (yes, no))| if bit.is_zero() { no } else { yes });
-    DenseElementsAttr::from_scalars(ty, picked).ok().map(Attr::from)
+rules! {
+    canonicalize = Arith;
+
+    select_or_poison: Select(_, x, Poison) => x;
+    select_poison_or: Select(_, Poison, y) => y;
+    select_if_equal: Select(CmpI(a, b) { predicate: Eq }, x, y)
+        if [a, b] == [x, y] || [a, b] == [y, x] => y;
+    select_if_unequal: Select(CmpI(a, b) { predicate: Ne }, x, y)
+        if [a, b] == [x, y] || [a, b] == [y, x] => x;
+    select_if_not: Select(XOrI(c, true), x, y) => Select(c, y, x);
+    select_again_if: Select(c, Select(c, x, _), y) => Select(c, x, y);
+    select_again_else: Select(c, x, Select(c, _, y)) => Select(c, x, y);
+
+    select_bool: Select(c, true, false) { condition_type: ty, result_type: ty } => c;
+    select_not_bool: Select(c, false, true) { condition_type: ty, result_type: ty }
+        => XOrI(c, const(true));
+    select_bit: Select(c, 1, 0) { result_type } if is_wider_than_bool(result_type) => ExtUI(c, _);
+    select_not_bit: Select(c, 0, 1) { result_type } if is_wider_than_bool(result_type)
+        => ExtUI(XOrI(c, const(true, Type::i1())), _);
 }
 
-/// `!c ? a : b` is `c ? b : a`.
-#[pattern]
-fn swap_for_negation(op: Select, rw: &mut Rewriter) -> Option<()> {
-    let (condition, [yes, no]) = (complement_of(rw, op.condition(rw))?, op.choices(rw));
-    rw.replace_with(op, Select::build(condition, no, yes));
-    Some(())
-}
-
-/// `c ? (c ? a : b) : d` is `c ? a : d`.
-#[pattern]
-fn skip_repeated_choice(op: Select, rw: &mut Rewriter) -> Option<()> {
-    let repeated =
-        |value| producer::<Select>(rw, value).filter(|it| it.condition(rw) == op.condition(rw));
-    match op.choices(rw).map(|choice| Some(repeated(choice)?.choices(rw))) {
-        [Some([yes, _]), _] => op.set_true_value(rw, yes),
-        [_, Some([_, no])] => op.set_false_value(rw, no),
-        _ => return None,
-    }
-    Some(())
-}
-
-/// `c ? 1 : 0` is `c` as an integer, and `c ? 0 : 1` is `!c`.
-#[pattern]
-fn extend_condition(op: Select, rw: &mut Rewriter) -> Option<()> {
-    let (mut bit, ty) = (op.condition(rw), op.result_type(rw));
-    let width = ty.cast::<IntegerType>()?.width();
-    let [yes, no] = op.choices(rw).map(|choice| uniform::<Int>(rw, choice)?.to_u64());
-    match (yes?, no?) {
-        _ if !ty.is_signless_integer() => return None,
-        (1, 0) => {}
-        (0, 1) => {
-            let all_ones = rw.value(Constant::bool(true));
-            bit = rw.value(XOrI::build(bit, all_ones));
-        }
-        _ => return None,
-    }
-    let extended = if width > 1 { rw.value(ExtUI::build(bit, ty)) } else { bit };
-    rw.replace(op, [extended]);
-    Some(())
+fn is_wider_than_bool(ty: Type) -> bool {
+    ty.is_signless_integer() && ty.bit_width() > Some(1)
 }
 
 /// The result's type, after that of the condition unless that is `i1`.

@@ -179,7 +179,7 @@ func.func @select(%c: i1, %a: i8, %b: i8)
   return %r0, %r1, %r2, %r3, %r4, %r5, %r6, %r7 : i8, i8, i1, i8, i8, i8, i8, vector<2xf32>
 }
 
-// Splats and small values fold at any size; results of megabytes do not.
+// Splats fold at any size; integers that may take megabytes do not.
 func.func @huge(%t: tensor<?xi8>)
     -> (tensor<4000000000x4000000000xi8>, i16777215, i16777215, i16777215, tensor<?xi8>) {
   %splat = arith.constant dense<3> : tensor<4000000000x4000000000xi8>

@@ -1,66 +1,69 @@
 //! Functions of floats that have one right result, and so fold in every format.
 
-use dialect_arith::{FastMathFlags, FloatLike, fold_elementwise};
+use dialect_arith::{FastMath, FloatLike};
+use dialect_ub::Strict;
+use ir_core::eval::fold_only_if;
 use ir_core::prelude::*;
 use ir_core::{FloatFormat, Rounding};
 
-use crate::Math;
+use crate::{Binary, Math, Unary};
 
-unary_ops! {
-    /// The magnitude of a float.
-    #[op(name = "absf", fold = |op, ir| fold_elementwise(op, ir, |[a]: [Float; 1]| Some(a.abs())))]
-    pub struct AbsF;
+/// The magnitude of a float.
+#[op(family = Unary, name = "absf", evaluate = Float::abs)]
+pub struct AbsF;
 
-    /// Rounds up to an integer.
-    #[op(fold = |op, ir| fold_rounding(op, ir, Rounding::Up))]
-    pub struct Ceil;
+/// The magnitude of `lhs` with the sign of `rhs`.
+#[op(
+    family = Binary,
+    name = "copysign",
+    evaluate = |lhs: Float, rhs: Float| lhs.with_sign(rhs.is_negative()),
+)]
+pub struct CopySign;
 
-    /// Rounds down to an integer.
-    #[op(fold = |op, ir| fold_rounding(op, ir, Rounding::Down))]
-    pub struct Floor;
+/// Rounds up to an integer.
+#[op(family = Unary, evaluate = |operand: Float| integral(operand, Rounding::Up))]
+pub struct Ceil;
 
-    /// Rounds to the nearest integer; on a tie, away from zero.
-    #[op(fold = |op, ir| fold_rounding(op, ir, Rounding::NearestAway))]
-    pub struct Round;
+/// Rounds down to an integer.
+#[op(family = Unary, evaluate = |operand: Float| integral(operand, Rounding::Down))]
+pub struct Floor;
 
-    /// Rounds to the nearest integer; on a tie, to the even one.
-    #[op(name = "roundeven", fold = |op, ir| fold_rounding(op, ir, Rounding::NearestEven))]
-    pub struct RoundEven;
+/// Rounds to the nearest integer; on a tie, away from zero.
+#[op(family = Unary, evaluate = |operand: Float| integral(operand, Rounding::NearestAway))]
+pub struct Round;
 
-    /// Rounds towards zero, to an integer.
-    #[op(fold = |op, ir| fold_rounding(op, ir, Rounding::TowardZero))]
-    pub struct Trunc;
+/// Rounds to the nearest integer; on a tie, to the even one.
+#[op(family = Unary, name = "roundeven", evaluate = |operand: Float| integral(operand, Rounding::NearestEven))]
+pub struct RoundEven;
 
-    /// The square root.
-    #[op(fold = |op, ir| {
-        fold_elementwise(op, ir, |[a]: [Float; 1]| (a.is_zero() || !a.is_negative()).then(|| a.sqrt()))
-    })]
-    pub struct Sqrt;
+/// Rounds towards zero, to an integer.
+#[op(family = Unary, evaluate = |operand: Float| integral(operand, Rounding::TowardZero))]
+pub struct Trunc;
+
+fn integral(number: Float, rounding: Rounding) -> Result<Float> {
+    let rounded = number.round_to_integral(rounding);
+    // The smallest formats lack some of the integers next to their values.
+    if number.format().width() <= 8 && !number.is_nan() {
+        let exact = number.convert(FloatFormat::F32, rounding).round_to_integral(rounding);
+        fold_only_if(exact.to_f32() == rounded.to_f32())?;
+    }
+    Ok(rounded)
 }
 
-/// The smallest formats lack some of the integers next to their values, so this rounds in the widest.
-fn fold_rounding(op: impl AsOp, ir: &Ir, rounding: Rounding) -> Option<Mixed> {
-    fold_elementwise(op, ir, |[number]: [Float; 1]| {
-        let rounded = number.convert(FloatFormat::F128, rounding).round_to_integral(rounding);
-        let narrowed = rounded.convert(number.format(), rounding);
-        narrowed.compare(rounded).map_or(number.is_nan(), |order| order.is_eq()).then_some(narrowed)
-    })
-}
-
-binary_ops! {
-    /// The magnitude of `lhs` with the sign of `rhs`.
-    #[op(name = "copysign", fold = |op, ir| {
-        fold_elementwise(op, ir, |[a, b]: [Float; 2]| Some(a.with_sign(b.is_negative())))
-    })]
-    pub struct CopySign;
-}
+/// The square root.
+#[op(family = Unary, evaluate = |operand: Float| {
+    // The target decides which NaN the root of a negative number is.
+    fold_only_if(operand.is_zero() || !operand.is_negative()).map(|()| operand.sqrt())
+})]
+pub struct Sqrt;
 
 /// `a * b + c`, rounded once.
 #[op(
+    family = Strict,
     dialect = Math,
-    format = "$a `,` $b `,` $c (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
-    traits(Pure, Elementwise),
-    fold = |op, ir| fold_elementwise(op, ir, |[a, b, c]: [Float; 3]| Some(a.mul_add(b, c))),
+    format = "$a `,` $b `,` $c $flags attr-dict `:` type($result)",
+    traits(Pure),
+    evaluate = Float::mul_add,
 )]
 pub struct Fma {
     #[operand]
@@ -69,22 +72,23 @@ pub struct Fma {
     b: FloatLike,
     #[operand(same_type = a)]
     c: FloatLike,
-    #[attr(default = FastMathFlags::NONE)]
-    fastmath: FastMathFlags,
+    #[family]
+    flags: FastMath,
     #[result(same_type = a)]
     result: FloatLike,
 }
 
 /// The float from `min` to `max` that is nearest to `value`; poison if `min` is greater than `max`.
 #[op(
+    family = Strict,
     dialect = Math,
     name = "clampf",
-    format = "$value `to` ` ` `[` $min `,` $max `]` (`fastmath` `` $fastmath^)? attr-dict \
-              `:` type($result)",
-    traits(Pure, Elementwise),
-    fold = |op, ir| fold_elementwise(op, ir, |[value, min, max]: [Float; 3]| {
-        (!value.is_nan() && min.compare(max)?.is_le()).then(|| value.minimum(max).maximum(min))
-    }),
+    format = "$value `to` ` ` `[` $min `,` $max `]` $flags attr-dict `:` type($result)",
+    traits(Pure),
+    evaluate = |value: Float, min: Float, max: Float| {
+        let is_empty = min.compare(max).is_some_and(|order| order.is_gt());
+        (!is_empty).then(|| value.minimum(max).maximum(min))
+    },
 )]
 pub struct ClampF {
     #[operand]
@@ -93,8 +97,8 @@ pub struct ClampF {
     min: FloatLike,
     #[operand(same_type = value)]
     max: FloatLike,
-    #[attr(default = FastMathFlags::NONE)]
-    fastmath: FastMathFlags,
+    #[family]
+    flags: FastMath,
     #[result(same_type = value)]
     result: FloatLike,
 }

@@ -1,22 +1,23 @@
 //! Holds the folders against the standard library.
 
 use dialect_math as _;
+use ir_core::FloatFormat;
+use ir_core::eval::{Data, evaluate_constants};
 use ir_core::prelude::*;
-use ir_core::{FloatFormat, Scalar};
 
 /// What `math.{name}` folds to for constants of type `ty`.
-fn fold<T: Scalar>(name: &str, operands: &[String], ty: &str) -> Option<T> {
+fn fold<T: Data>(name: &str, operands: &[String], ty: &str) -> Option<T> {
     let names: Vec<_> = (0..operands.len()).map(|index| format!("%v{index}")).collect();
     let constants = names
         .iter()
         .zip(operands)
         .map(|(name, it)| format!("{name} = arith.constant {it} : {ty}\n"));
     let text = format!("{}math.{name} {} : {ty}", constants.collect::<String>(), names.join(", "));
-    let mut ir =
-        Ir::parse(&Context::new().unwrap(), &text, "test", ParseOptions::default()).unwrap();
+    let ir = Ir::parse(&Context::new().unwrap(), &text, "test", ParseOptions::default()).unwrap();
     let op = ir.root().walk(&ir).last()?;
-    let Folded::Results(results) = op.fold(&mut ir)? else { return None };
-    results[0].constant(&ir)?.uniform()
+    let constants = op.operands(&ir).iter().map(|it| it.constant_datum(&ir).unwrap());
+    let results = evaluate_constants(op, &ir, &constants.collect::<Vec<_>>())?;
+    T::from_datum(&results[0], op.results(&ir)[0].ty(&ir))
 }
 
 /// Checks the op in three formats; `tolerance` is in units of the last place.

@@ -1,54 +1,45 @@
 //! `arith.bitcast`.
 
-use dialect_ub::PoisonAttr;
+use ir_core::eval::Data;
 use ir_core::prelude::*;
 
-use super::{KeepsShape, LikeOrMemRef, cast_types, element_width};
-use crate::Arith;
-use crate::fold::input_of;
+use super::{LikeOrMemRef, width};
+use crate::{Arith, Cast};
 
 type Bitcastable = LikeOrMemRef<Or<SignlessInteger, AnyFloat>>;
 
-cast_ops! {
-    /// Reads the same bits as another type of the same width.
-    #[op(name = "bitcast", verify = Bitcast::verify_width, fold = Bitcast::folded)]
-    pub struct Bitcast(Bitcastable => Bitcastable);
-}
-
-impl Bitcast {
-    fn verify_width(self, ir: &Ir) -> Result {
-        let (from, to) = cast_types(*self, ir);
-        ensure!(
-            element_width(from) == element_width(to),
-            "must give a type as wide as {from}, found {to}"
-        );
+/// Reads the same bits as another type of the same width.
+#[op(
+    family = Cast<Bitcastable, Bitcastable>,
+    verify = |op, ir| {
+        let (from, to) = (op.input_type(ir), op.out_type(ir));
+        ensure!(width(from) == width(to), "must give a type as wide as {from}, found {to}");
         Ok(())
-    }
+    },
+    evaluate = |input: Bits| input,
+)]
+pub struct Bitcast;
 
-    fn folded(self, ir: &mut Ir) -> Option<Folded> {
-        let (input, ty) = (self.input(ir), self.out_type(ir));
-        if input.ty(ir) == ty {
-            return Some(input.into());
-        }
-        if let Some(original) = input_of::<Self>(ir, input) {
-            self.set_input(ir, original);
-            return Some(Folded::InPlace);
-        }
-        reinterpret(input.constant(ir)?, ty).map(Folded::from)
-    }
+rules! {
+    canonicalize = Arith;
+
+    bitcast_to_itself: Bitcast(x) { input_type: ty, out_type: ty } => x;
+    bitcast_twice: Bitcast(Bitcast(x)) => Bitcast(x, _);
 }
 
-fn reinterpret(constant: Attr, ty: Type) -> Option<Attr> {
-    if constant.is::<PoisonAttr>() {
-        return Some(constant);
+/// An integer, or the encoding of a float.
+struct Bits(Int);
+
+impl Data for Bits {
+    fn from_datum(datum: &Datum, ty: Type) -> Option<Self> {
+        let of_float = || Float::from_datum(datum, ty).map(Float::to_int_bits);
+        Int::from_datum(datum, ty).or_else(of_float).map(Self)
     }
-    if let Some(dense) = constant.cast::<DenseElementsAttr>() {
-        return dense.reshape(ty).map(Attr::from);
-    }
-    let bits =
-        Int::from_attr(constant).or_else(|| Some(Float::from_attr(constant)?.to_int_bits()))?;
-    match ty.cast::<FloatType>() {
-        Some(float) => Float::from_int_bits(float.format(), &bits).to_attr(ty),
-        None => bits.to_attr(ty),
+
+    fn into_datum(self, ty: Type) -> Result<Datum> {
+        match ty.cast::<FloatType>() {
+            Some(float) => Float::from_int_bits(float.format(), &self.0).into_datum(ty),
+            None => self.0.into_datum(ty),
+        }
     }
 }

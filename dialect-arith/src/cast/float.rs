@@ -1,218 +1,184 @@
 //! Casts from floats and to them.
 
+use dialect_ub::Strict;
+use ir_core::eval::fold_only_if;
 use ir_core::prelude::*;
 use ir_core::{FloatFormat, Rounding};
 
-use super::{FixedWidthLike, KeepsShape, Widening, element_width, verify_narrows, verify_widens};
-use crate::fold::{fold_elementwise, input_of, producer, unsigned};
-use crate::{Arith, FastMathFlags, FloatLike, RoundingMode};
+use super::{FixedWidthLike, check_narrows, check_shape, check_widens, width};
+use crate::{Arith, Cast, FastMathFlags, FloatLike, RoundingMode};
 
-cast_ops! {
-    /// The float that is nearest to an unsigned integer.
-    #[op(name = "uitofp", fold = |op, ir| fold_to_float(op, ir, |to, int, mode| {
-        Some(Float::from_unsigned(to, unsigned(int)?, mode))
-    }))]
-    pub struct UIToFP(FixedWidthLike => FloatLike);
+/// A cast of an integer to the nearest float.
+#[family(family = Cast<FixedWidthLike, FloatLike>)]
+pub struct IntegerToFloat;
 
-    /// The float that is nearest to a signed integer.
-    #[op(name = "sitofp", fold = |op, ir| fold_to_float(op, ir, |to, int, mode| {
-        Some(Float::from_signed(to, int, mode))
-    }))]
-    pub struct SIToFP(FixedWidthLike => FloatLike);
+/// The float that is nearest to an unsigned integer.
+#[op(
+    family = IntegerToFloat,
+    name = "uitofp",
+    evaluate = |input: Int, out: FloatType| nearest(input.resize_unsigned(input.width() + 1), out),
+)]
+pub struct UIToFP;
 
-    /// The integer part of a float, as an unsigned integer; poison if it does not fit.
-    #[op(name = "fptoui", fold = |op, ir| fold_to_integer(op, ir, Float::to_unsigned))]
-    pub struct FPToUI(FloatLike => FixedWidthLike);
+/// The float that is nearest to a signed integer.
+#[op(family = IntegerToFloat, name = "sitofp", evaluate = nearest(input, out))]
+pub struct SIToFP;
 
-    /// The integer part of a float, as a signed integer; poison if it does not fit.
-    #[op(name = "fptosi", fold = |op, ir| fold_to_integer(op, ir, Float::to_signed))]
-    pub struct FPToSI(FloatLike => FixedWidthLike);
+fn nearest(signed: Int, ty: FloatType) -> Result<Float> {
+    let (format, mode) = (ty.format(), Rounding::NearestEven);
+    // The target decides what lies beyond the range of a format that has no infinity.
+    if !format.has_infinity() {
+        let wide = Float::from_signed(FloatFormat::F128, &signed, mode);
+        fold_only_if(format.has_sign() || !(wide.is_zero() || wide.is_negative()))?;
+        fold_only_if(wide.abs().compare(Float::largest(format)).is_some_and(|it| it.is_le()))?;
+    }
+    Ok(Float::from_signed(format, &signed, mode))
 }
+
+/// The integer part of a float, as an unsigned integer; poison if it does not fit.
+#[op(
+    family = Cast<FloatLike, FixedWidthLike>,
+    name = "fptoui",
+    evaluate = |input: Float, out| input.to_unsigned(width(out)),
+)]
+pub struct FPToUI;
+
+/// The integer part of a float, as a signed integer; poison if it does not fit.
+#[op(
+    family = Cast<FloatLike, FixedWidthLike>,
+    name = "fptosi",
+    evaluate = |input: Float, out| input.to_signed(width(out)),
+)]
+pub struct FPToSI;
 
 /// Converts a float to a wider format.
 #[op(
-    dialect = Arith,
+    family = Cast<FloatLike, FloatLike>,
     name = "extf",
     format = "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($out)",
-    traits(Pure, Elementwise, KeepsShape),
-    verify = verify_widens,
-    fold = ExtF::folded,
+    verify = |op, ir| check_widens(op.input_type(ir), op.out_type(ir)),
+    evaluate = |input: Float, out: FloatType| round(input, out.format(), None),
 )]
 pub struct ExtF {
-    #[operand(name = "in")]
-    input: FloatLike,
     #[attr]
     fastmath: Option<FastMathFlags>,
-    #[result]
-    out: FloatLike,
-}
-
-impl ExtF {
-    fn folded(self, ir: &mut Ir) -> Option<Mixed> {
-        let contracts = |flags: Option<FastMathFlags>| {
-            flags.is_some_and(|it| it.contains(FastMathFlags::CONTRACT))
-        };
-        if let Some(narrowing) = producer::<TruncF>(ir, self.input(ir))
-            && narrowing.input_type(ir) == self.out_type(ir)
-            && contracts(narrowing.fastmath(ir))
-            && contracts(self.fastmath(ir))
-        {
-            return Some(narrowing.input(ir).into());
-        }
-        let format = format_of(ir, self.out(ir))?;
-        fold_elementwise(self, ir, |[number]: [Float; 1]| number.convert_exact(format))
-    }
 }
 
 /// Rounds a float to a narrower format.
 #[op(
-    dialect = Arith,
+    family = Cast<FloatLike, FloatLike>,
     name = "truncf",
     format = "$input ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
               `:` type($input) `to` type($out)",
-    traits(Pure, Elementwise, KeepsShape),
-    verify = verify_narrows,
-    fold = TruncF::folded,
-    canonicalize(convert_integer_once),
+    verify = |op, ir| check_narrows(op.input_type(ir), op.out_type(ir)),
+    evaluate = |input: Float, roundingmode, out: FloatType| round(input, out.format(), roundingmode),
 )]
 pub struct TruncF {
-    #[operand(name = "in")]
-    input: FloatLike,
     #[attr]
     roundingmode: Option<RoundingMode>,
     #[attr]
     fastmath: Option<FastMathFlags>,
+}
+
+/// Without a mode the target decides how to round, and without an infinity how to overflow.
+fn round(number: Float, format: FloatFormat, mode: Option<RoundingMode>) -> Result<Float> {
+    if let Some(exact) = number.convert_exact(format) {
+        return Ok(exact);
+    }
+    fold_only_if(mode.is_some() && format.has_infinity())?;
+    Ok(number.convert(format, mode.map_or(Rounding::NearestEven, Rounding::from)))
+}
+
+rules! {
+    canonicalize = Arith;
+
+    /// With `contract`, a rounding may be left out.
+    widen_back: ExtF(TruncF(x) { input_type: ty, fastmath: Some(first) })
+        { out_type: ty, fastmath: Some(second) }
+        if (first & second).contains(FastMathFlags::CONTRACT) => x;
+    round_back: TruncF(ExtF(x) { input_type: ty, out_type }) { out_type: ty }
+        if is_lossless(ty, out_type) => x;
+    round_further: op @ TruncF(ExtF(x) { input_type, out_type: between }) { out_type }
+        if is_lossless(input_type, between) && width(input_type) > width(out_type)
+        => TruncF(x, _).roundingmode(op.roundingmode(rw)).fastmath(op.fastmath(rw));
+    round_unsigned: op @ TruncF(UIToFP(x) { input_type }) { roundingmode: None }
+        if op.rounds_once(ir, width(input_type)) => UIToFP(x, _);
+    round_signed: op @ TruncF(SIToFP(x) { input_type }) { roundingmode: None }
+        if op.rounds_once(ir, width(input_type).saturating_sub(1)) => SIToFP(x, _);
+}
+
+fn format_of(ty: Type) -> FloatFormat {
+    ty.element_or_self().cast::<FloatType>().expect("the op is verified").format()
+}
+
+/// Whether `to` has every value of `from`, negative zero and those that are not finite included.
+fn is_lossless(from: Type, to: Type) -> bool {
+    format_of(to).holds(format_of(from)) && format_of(to).has_infinity()
+}
+
+impl TruncF {
+    /// Whether its operand's format is exact for all integers of so many `bits`, or at least for those
+    /// that do not overflow the result's.
+    fn rounds_once(self, ir: &Ir, bits: u32) -> bool {
+        let (from, to) = (format_of(self.input_type(ir)), format_of(self.out_type(ir)));
+        let exact_bits = bits.min(from.precision());
+        let limit = Float::from(2f64.powi(exact_bits as i32));
+        let rest_overflows = limit.convert(to, Rounding::NearestEven).is_infinite();
+        let is_in_range = from.has_infinity() && limit.convert_exact(from).is_some();
+        is_in_range && (bits == exact_bits || rest_overflows)
+    }
+}
+
+/// A cast between floats that also applies a power of two: the exponent of `scale`.
+#[family(
+    family = Strict,
+    dialect = Arith,
+    traits(Pure),
+    verify = |op, ir| check_shape(op.input_type(ir), op.out_type(ir)),
+)]
+pub struct ScalingCast {
+    #[operand(name = "in")]
+    input: FloatLike,
+    #[operand]
+    scale: FloatLike,
     #[result]
     out: FloatLike,
 }
 
-impl TruncF {
-    fn folded(self, ir: &mut Ir) -> Option<Folded> {
-        let (input, ty) = (self.input(ir), self.out_type(ir));
-        if let Some(original) = input_of::<ExtF>(ir, input)
-            && is_lossless(format_of(ir, original)?, format_of(ir, input)?)
-        {
-            if original.ty(ir) == ty {
-                return Some(original.into());
-            }
-            if element_width(original.ty(ir)) > element_width(ty) {
-                self.set_input(ir, original);
-                return Some(Folded::InPlace);
-            }
-        }
-        // Without a mode the target decides how to round, and without an infinity how to overflow.
-        let format = format_of(ir, self.out(ir))?;
-        let mode = self.roundingmode(ir).filter(|_| format.has_infinity());
-        let narrowed = fold_elementwise(self, ir, |[number]: [Float; 1]| match mode {
-            Some(mode) => Some(number.convert(format, mode.into())),
-            None => number.convert_exact(format),
-        });
-        narrowed.map(Folded::from)
-    }
-}
-
-/// `truncf(sitofp(x))` is one conversion, if the first is exact for every integer that does not
-/// overflow in the second. Otherwise it rounds twice.
-#[pattern]
-fn convert_integer_once(op: TruncF, rw: &mut Rewriter) -> Option<()> {
-    let (widening, integer) = converted_integer(rw, op.input(rw))?;
-    let (between, ty) = (format_of(rw, op.input(rw))?, op.out_type(rw));
-    let bits = element_width(integer.ty(rw))?.saturating_sub((widening == Widening::Sign).into());
-    let exact_bits = bits.min(between.precision());
-    let exact_up_to = Float::from(2f64.powi(exact_bits as i32)).convert_exact(between)?;
-    let rest_overflows =
-        exact_up_to.convert(format_of(rw, op.out(rw))?, Rounding::NearestEven).is_infinite();
-    let rounds_once = bits == exact_bits || rest_overflows;
-    if !rounds_once || !between.has_infinity() || op.roundingmode(rw).is_some() {
-        return None;
-    }
-    let converted = match widening {
-        Widening::Zero => rw.value(UIToFP::build(integer, ty)),
-        Widening::Sign => rw.value(SIToFP::build(integer, ty)),
-    };
-    rw.replace(op, [converted]);
-    Some(())
+fn power_of_two(scale: Float, format: FloatFormat) -> Result<Float> {
+    round(scale.abs().convert(FloatFormat::F8E8M0FNU, Rounding::TowardZero), format, None)
 }
 
 /// Widens a float, and multiplies it by the power of two in `scale`.
 #[op(
-    dialect = Arith,
+    family = ScalingCast,
     name = "scaling_extf",
     format = "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict \
               `:` type($input) `,` type($scale) `to` type($out)",
-    traits(Pure, Elementwise, KeepsShape),
-    verify = verify_widens,
+    verify = |op, ir| check_widens(op.input_type(ir), op.out_type(ir)),
+    evaluate = |input: Float, scale: Float, out: FloatType| {
+        Ok(round(input, out.format(), None)? * power_of_two(scale, out.format())?)
+    },
 )]
 pub struct ScalingExtF {
-    #[operand(name = "in")]
-    input: FloatLike,
-    #[operand]
-    scale: FloatLike,
     #[attr]
     fastmath: Option<FastMathFlags>,
-    #[result]
-    out: FloatLike,
 }
 
 /// Divides a float by the power of two in `scale`, and rounds it to a narrower format.
 #[op(
-    dialect = Arith,
+    family = ScalingCast,
     name = "scaling_truncf",
     format = "$input `,` $scale ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
               `:` type($input) `,` type($scale) `to` type($out)",
-    traits(Pure, Elementwise, KeepsShape),
-    verify = verify_narrows,
+    verify = |op, ir| check_narrows(op.input_type(ir), op.out_type(ir)),
+    evaluate = |input: Float, scale: Float, roundingmode, out: FloatType| {
+        round(input / power_of_two(scale, input.format())?, out.format(), roundingmode)
+    },
 )]
 pub struct ScalingTruncF {
-    #[operand(name = "in")]
-    input: FloatLike,
-    #[operand]
-    scale: FloatLike,
     #[attr]
     roundingmode: Option<RoundingMode>,
     #[attr]
     fastmath: Option<FastMathFlags>,
-    #[result]
-    out: FloatLike,
-}
-
-fn format_of(ir: &Ir, value: Value) -> Option<FloatFormat> {
-    value.ty(ir).element_or_self().cast::<FloatType>().map(FloatType::format)
-}
-
-/// Whether `to` has every value of `from`, negative zero and those that are not finite included.
-fn is_lossless(from: FloatFormat, to: FloatFormat) -> bool {
-    to.holds(from) && to.has_infinity()
-}
-
-/// The integer that `value` was converted from, and how its sign was read.
-pub(crate) fn converted_integer(ir: &Ir, value: Value) -> Option<(Widening, Value)> {
-    let signed = input_of::<SIToFP>(ir, value).map(|integer| (Widening::Sign, integer));
-    signed.or_else(|| Some((Widening::Zero, input_of::<UIToFP>(ir, value)?)))
-}
-
-fn fold_to_float(
-    op: impl AsOp,
-    ir: &Ir,
-    convert: fn(FloatFormat, &Int, Rounding) -> Option<Float>,
-) -> Option<Mixed> {
-    let format = format_of(ir, op.op().results(ir)[0])?;
-    fold_elementwise(op, ir, |[integer]: [Int; 1]| {
-        if !format.has_infinity() {
-            // Beyond the range of such a format, the target decides.
-            let wide = convert(FloatFormat::F128, &integer, Rounding::NearestEven)?;
-            let has_sign = format.has_sign() || !(wide.is_zero() || wide.is_negative());
-            wide.abs().compare(Float::largest(format)).filter(|order| order.is_le() && has_sign)?;
-        }
-        convert(format, &integer, Rounding::NearestEven)
-    })
-}
-
-fn fold_to_integer(
-    op: impl AsOp,
-    ir: &Ir,
-    convert: fn(Float, u32) -> Option<Int>,
-) -> Option<Mixed> {
-    let width = element_width(op.op().results(ir)[0].ty(ir))?;
-    fold_elementwise(op, ir, |[number]| convert(number, width))
 }

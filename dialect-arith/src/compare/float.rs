@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
+use dialect_ub::Strict;
 use ir_core::Rounding;
 use ir_core::prelude::*;
 
-use crate::cast::{Widening, converted_integer};
-use crate::fold::{create_uniform, filled, fold_elementwise, is, pair, uniform};
-use crate::{Arith, BoolLike, CmpI, CmpIPredicate, Constant, FastMathFlags, FloatLike, bool_like};
+use crate::{Arith, BoolLike, CmpI, CmpIPredicate, Constant, FastMath, FloatLike};
+use crate::{IntegerToFloat, SIToFP, bool_like};
 
 /// What a [`CmpF`] asks. Two floats are unordered if either is a NaN.
 #[attribute(integer = I64)]
@@ -68,11 +68,12 @@ impl CmpFPredicate {
 
 /// Compares two floats.
 #[op(
+    family = Strict,
     dialect = Arith,
     name = "cmpf",
-    format = "$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)",
-    traits(Pure, Elementwise),
-    fold = CmpF::folded,
+    format = "$predicate `,` $lhs `,` $rhs $flags attr-dict `:` type($lhs)",
+    traits(Pure),
+    evaluate = |predicate, lhs: Float, rhs: Float| predicate.accepts(lhs.compare(rhs)),
     canonicalize(compare_integer),
 )]
 pub struct CmpF {
@@ -82,28 +83,18 @@ pub struct CmpF {
     lhs: FloatLike,
     #[operand(same_type = lhs)]
     rhs: FloatLike,
-    #[attr(default = FastMathFlags::NONE)]
-    fastmath: FastMathFlags,
+    #[family]
+    flags: FastMath,
     #[result(ty = bool_like(lhs))]
     result: BoolLike,
 }
 
-impl CmpF {
-    fn folded(self, ir: &mut Ir) -> Option<Mixed> {
-        let predicate = self.predicate(ir);
-        if pair(ir, self).into_iter().any(|operand| is(ir, operand, |it: &Float| it.is_nan())) {
-            return filled(ir, self.result(ir), predicate.accepts(None).into());
-        }
-        fold_elementwise(self, ir, |[a, b]: [Float; 2]| {
-            Some(Int::from(predicate.accepts(a.compare(b))))
-        })
-    }
+rules! {
+    canonicalize = Arith;
 
-    fn replace_with_answer(self, rw: &mut Rewriter<'_>, answer: bool) -> Option<()> {
-        let answer = Constant::materialize(rw, filled(rw, self.result(rw), answer.into())?);
-        rw.replace(self, [answer]);
-        Some(())
-    }
+    compare_nan: CmpF(x, y) { predicate }
+        if [x, y].iter().any(|it| it.constant_as(ir).is_some_and(Float::is_nan))
+        => const(predicate.accepts(None));
 }
 
 /// Compares an integer itself with a constant, instead of the float that it converts to.
@@ -112,12 +103,15 @@ impl CmpF {
 /// can be on the other side of a rounded integer.
 #[pattern]
 fn compare_integer(op: CmpF, rw: &mut Rewriter) -> Option<()> {
-    let (widening, integer) = converted_integer(rw, op.lhs(rw))?;
-    let bound = uniform::<Float>(rw, op.rhs(rw)).filter(|it| it.format().has_infinity())?;
-    let width = integer.ty(rw).element_or_self().bit_width().filter(|&width| width <= 128)?;
-    let (signed, format, predicate) =
-        (widening == Widening::Sign, bound.format(), op.predicate(rw));
+    let cast = op.lhs(rw).defined_by::<IntegerToFloat>(rw)?;
+    let bound = op.rhs(rw).constant_as::<Float>(rw).filter(|it| it.format().has_infinity())?;
+    let width = cast.input_type(rw).element_or_self().bit_width().filter(|&width| width <= 128)?;
+    let (signed, format, predicate) = (cast.is::<SIToFP>(rw), bound.format(), op.predicate(rw));
     let accepts = |order| predicate.accepts(Some(order));
+    let answer = |rw: &mut Rewriter, answer: bool| {
+        rw.replace_with(op, Constant::filled(op.result_type(rw), answer.into())?);
+        Some(())
+    };
 
     let mode = Rounding::NearestEven;
     let [least, greatest] = match signed {
@@ -129,7 +123,7 @@ fn compare_integer(op: CmpF, rw: &mut Rewriter) -> Option<()> {
     };
     let order = least.compare(bound)?;
     if greatest.compare(bound)? == order {
-        return op.replace_with_answer(rw, accepts(order));
+        return answer(rw, accepts(order));
     }
     bound.abs().to_unsigned(format.precision())?;
 
@@ -138,10 +132,10 @@ fn compare_integer(op: CmpF, rw: &mut Rewriter) -> Option<()> {
     let at_floor = floor.compare(bound)?;
     let accepts = |order: Ordering| accepts(order.then(at_floor));
     let Some(predicate) = CmpIPredicate::accepting(signed, accepts) else {
-        return op.replace_with_answer(rw, accepts(Ordering::Equal));
+        return answer(rw, accepts(Ordering::Equal));
     };
     let floor = if signed { floor.to_signed(width) } else { floor.to_unsigned(width) }?;
-    let floor = create_uniform(rw, integer.ty(rw), floor)?;
-    rw.replace_with(op, CmpI::build(predicate, integer, floor));
+    let floor = Constant::build(Attr::filled(cast.input_type(rw), floor)?).value(rw);
+    CmpI::build(predicate, cast.input(rw), floor).replace(rw, op);
     Some(())
 }

@@ -2,11 +2,10 @@
 
 use std::cmp::Ordering;
 
+use dialect_ub::Strict;
 use ir_core::prelude::*;
 
-use crate::cast::Widening;
-use crate::fold::{filled, fold_integers, is, pair};
-use crate::{Arith, BoolLike, IntegerLike, bool_like};
+use crate::{Arith, BoolLike, ExtSI, ExtUI, Extension, IntegerLike, bool_like};
 
 /// What a [`CmpI`] asks.
 #[attribute(integer = I64)]
@@ -89,12 +88,12 @@ impl CmpIPredicate {
 
 /// Compares two integers.
 #[op(
+    family = Strict,
     dialect = Arith,
     name = "cmpi",
     format = "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
-    traits(Pure, Elementwise),
-    fold = CmpI::folded,
-    canonicalize(compare_before_extending),
+    traits(Pure),
+    evaluate = |predicate, lhs: Int, rhs: Int| predicate.holds(&lhs, &rhs),
 )]
 pub struct CmpI {
     #[attr]
@@ -107,44 +106,20 @@ pub struct CmpI {
     result: BoolLike,
 }
 
-impl CmpI {
-    fn folded(self, ir: &mut Ir) -> Option<Folded> {
-        let (predicate, [lhs, rhs]) = (self.predicate(ir), pair(ir, self));
-        if lhs == rhs {
-            return filled(ir, self.result(ir), predicate.accepts(Ordering::Equal).into())
-                .map(Folded::from);
-        }
-        if let Some(tested) = self.tested_bool(ir) {
-            return Some(tested.into());
-        }
-        if lhs.constant(ir).is_some() && rhs.constant(ir).is_none() {
-            self.set_predicate(ir, predicate.swapped());
-            self.set_lhs(ir, rhs);
-            self.set_rhs(ir, lhs);
-            return Some(Folded::InPlace);
-        }
-        fold_integers(self, ir, |[a, b]| Some(predicate.holds(a, b).into())).map(Folded::from)
-    }
+rules! {
+    canonicalize = Arith;
 
-    /// The `b` in `b == true`, `b != false` or `ext(b) != 0`.
-    fn tested_bool(self, ir: &Ir) -> Option<Value> {
-        let [lhs, rhs] = pair(ir, self);
-        let tested = match self.predicate(ir) {
-            CmpIPredicate::Eq if is(ir, rhs, Int::is_one) => lhs,
-            CmpIPredicate::Ne if is(ir, rhs, Int::is_zero) => {
-                Widening::of(ir, lhs).map_or(lhs, |it| it.1)
-            }
-            _ => return None,
-        };
-        (tested.ty(ir) == self.result_type(ir)).then_some(tested)
-    }
-}
+    compare_itself: CmpI(x, x) { predicate } => const(predicate.accepts(Ordering::Equal));
+    compare_constant_last: CmpI(x, y) { predicate }
+        if x.constant(ir).is_some() && y.constant(ir).is_none() => CmpI(predicate.swapped(), y, x);
 
-/// `ext(a) == ext(b)` is `a == b`.
-#[pattern]
-fn compare_before_extending(op: CmpI, rw: &mut Rewriter) -> Option<()> {
-    let predicate = Some(op.predicate(rw)).filter(|it| it.is_equality())?;
-    let (_, [a, b]) = Widening::of_both(rw, pair(rw, op))?;
-    rw.replace_with(op, CmpI::build(predicate, a, b));
-    Some(())
+    equals_true: CmpI(x, true) { predicate: CmpIPredicate::Eq, lhs_type: ty, result_type: ty } => x;
+    is_not_false: CmpI(x, false) { predicate: CmpIPredicate::Ne, lhs_type: ty, result_type: ty } => x;
+    is_not_zero: CmpI(Extension(x) { input_type: ty }, 0) { predicate: CmpIPredicate::Ne, result_type: ty }
+        => x;
+
+    compare_extui: CmpI(ExtUI(x) { input_type }, ExtUI(y) { input_type }) { predicate }
+        if predicate.is_equality() => CmpI(predicate, x, y);
+    compare_extsi: CmpI(ExtSI(x) { input_type }, ExtSI(y) { input_type }) { predicate }
+        if predicate.is_equality() => CmpI(predicate, x, y);
 }

@@ -2,112 +2,45 @@
 
 use ir_core::prelude::*;
 
-use crate::cast::Widening;
-use crate::fold::{
-    absorbing, either_order, filled, fold_binary, is, operands_of, other, pair, producer,
-};
-use crate::{Arith, CmpI, IntegerLike};
+use crate::{Arith, Binary, CmpI, ExtSI, ExtUI, IntegerLike};
 
-integer_ops! {
-    /// The bits that are set in both integers.
-    #[op(
-        name = "andi",
-        traits(Pure, Commutative, Idempotent, Elementwise),
-        fold = |op, ir| {
-            absorbing(op, ir, Int::is_zero)
-                .or_else(|| fold_related(op, ir, 0))
-                .or_else(|| fold_binary(op, ir, Int::is_all_ones, |a, b| Some(a & b)))
-        },
-        canonicalize(AndI::extend_afterwards),
-    )]
-    pub struct AndI;
+/// An op that combines each bit of one integer with that of another.
+#[family(family = Binary<IntegerLike>, traits(Pure, Commutative))]
+pub struct Bitwise;
 
-    /// The bits that are set in either integer.
-    #[op(
-        name = "ori",
-        traits(Pure, Commutative, Idempotent, Elementwise),
-        fold = |op, ir| {
-            absorbing(op, ir, Int::is_all_ones)
-                .or_else(|| fold_related(op, ir, -1))
-                .or_else(|| fold_binary(op, ir, Int::is_zero, |a, b| Some(a | b)))
-        },
-        canonicalize(OrI::extend_afterwards),
-    )]
-    pub struct OrI;
+/// The bits that are set in both integers.
+#[op(family = Bitwise, name = "andi", traits(Idempotent), evaluate = |lhs: Int, rhs: Int| lhs & rhs)]
+pub struct AndI;
 
-    /// The bits in which two integers differ.
-    #[op(
-        name = "xori",
-        traits(Pure, Commutative, Elementwise),
-        fold = XOrI::folded,
-        canonicalize(XOrI::extend_afterwards, invert_comparison),
-    )]
-    pub struct XOrI;
-}
+/// The bits that are set in either integer.
+#[op(family = Bitwise, name = "ori", traits(Idempotent), evaluate = |lhs: Int, rhs: Int| lhs | rhs)]
+pub struct OrI;
 
-/// The value whose bits `value` has inverted.
-pub(crate) fn complement_of(ir: &Ir, value: Value) -> Option<Value> {
-    let [inverted, mask] = operands_of::<XOrI>(ir, value)?;
-    is(ir, mask, Int::is_all_ones).then_some(inverted)
-}
+/// The bits in which two integers differ.
+#[op(family = Bitwise, name = "xori", evaluate = |lhs: Int, rhs: Int| lhs ^ rhs)]
+pub struct XOrI;
 
-/// For and and or: `a & (a & b)` is `a & b`, and `a & !a` is `with_complement`.
-fn fold_related<T: OpHandle>(op: T, ir: &Ir, with_complement: i64) -> Option<Mixed> {
-    either_order(pair(ir, op), |a, related| {
-        if complement_of(ir, related) == Some(a) {
-            return filled(ir, a, with_complement);
-        }
-        operands_of::<T>(ir, related)?.contains(&a).then(|| related.into())
-    })
-}
+rules! {
+    canonicalize = Arith;
 
-impl AndI {
-    fn extend_afterwards(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        extend_afterwards(*self, rw, Self::build)
-    }
-}
+    and_zero: AndI(_, zero @ 0) => zero;
+    and_ones: AndI(x, -1) => x;
+    and_complement: AndI(x, XOrI(x, -1)) => const(0);
+    and_again: AndI(x, both @ AndI(x, _)) => both;
+    and_extui: AndI(ExtUI(x) { input_type }, ExtUI(y) { input_type }) => ExtUI(AndI(x, y), _);
+    and_extsi: AndI(ExtSI(x) { input_type }, ExtSI(y) { input_type }) => ExtSI(AndI(x, y), _);
 
-impl OrI {
-    fn extend_afterwards(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        extend_afterwards(*self, rw, Self::build)
-    }
-}
+    or_zero: OrI(x, 0) => x;
+    or_ones: OrI(_, ones @ -1) => ones;
+    or_complement: OrI(x, XOrI(x, ones @ -1)) => ones;
+    or_again: OrI(x, either @ OrI(x, _)) => either;
+    or_extui: OrI(ExtUI(x) { input_type }, ExtUI(y) { input_type }) => ExtUI(OrI(x, y), _);
+    or_extsi: OrI(ExtSI(x) { input_type }, ExtSI(y) { input_type }) => ExtSI(OrI(x, y), _);
 
-impl XOrI {
-    fn extend_afterwards(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        extend_afterwards(*self, rw, Self::build)
-    }
-
-    fn folded(self, ir: &mut Ir) -> Option<Mixed> {
-        let [lhs, rhs] = pair(ir, self);
-        if lhs == rhs {
-            return filled(ir, lhs, 0);
-        }
-        // `(a ^ b) ^ b` is `a`.
-        either_order([lhs, rhs], |inner, b| other(operands_of::<Self>(ir, inner)?, b))
-            .map(Mixed::from)
-            .or_else(|| fold_binary(self, ir, Int::is_zero, |a, b| Some(a ^ b)))
-    }
-}
-
-/// `ext(a) & ext(b)` is `ext(a & b)`.
-fn extend_afterwards<B: BuildOp>(
-    op: Op,
-    rw: &mut Rewriter<'_>,
-    build: fn(Value, Value) -> B,
-) -> Option<()> {
-    let (widening, [a, b]) = Widening::of_both(rw, pair(rw, op))?;
-    let (narrow, ty) = (rw.value(build(a, b)), op.results(rw)[0].ty(rw));
-    let wide = widening.create(rw, narrow, ty);
-    rw.replace(op, [wide]);
-    Some(())
-}
-
-/// `!(a < b)` is `a >= b`.
-#[pattern]
-fn invert_comparison(op: XOrI, rw: &mut Rewriter) -> Option<()> {
-    let comparison = producer::<CmpI>(rw, complement_of(rw, op.result(rw))?)?;
-    let [a, b] = pair(rw, comparison);
-    rw.replace_with(op, CmpI::build(comparison.predicate(rw).inverted(), a, b));
-    Some(())
+    xor_zero: XOrI(x, 0) => x;
+    xor_itself: XOrI(x, x) => const(0);
+    xor_again: XOrI(XOrI(x, y), y) => x;
+    xor_extui: XOrI(ExtUI(x) { input_type }, ExtUI(y) { input_type }) => ExtUI(XOrI(x, y), _);
+    xor_extsi: XOrI(ExtSI(x) { input_type }, ExtSI(y) { input_type }) => ExtSI(XOrI(x, y), _);
+    invert_comparison: XOrI(CmpI(x, y) { predicate }, true) => CmpI(predicate.inverted(), x, y);
 }

@@ -1,38 +1,38 @@
 //! The greater or lesser of two integers.
 
-use std::cmp::{max_by, min_by};
-
 use ir_core::prelude::*;
 
-use crate::fold::{absorbing, fold_binary};
-use crate::{Arith, IntegerLike};
+use crate::{Arith, Binary, IntegerLike};
 
-integer_ops! {
-    /// The greater of two signed integers.
-    #[op(name = "maxsi", traits(Pure, Commutative, Idempotent, Elementwise), fold = |op, ir| {
-        let greater = |a: &Int, b: &Int| Some(max_by(a, b, |a, b| a.cmp_signed(b)).clone());
-        absorbing(op, ir, Int::is_signed_max).or_else(|| fold_binary(op, ir, Int::is_signed_min, greater))
-    })]
-    pub struct MaxSI;
+/// An op that gives one of two integers.
+#[family(family = Binary<IntegerLike>, traits(Pure, Commutative, Idempotent))]
+pub struct Extremum;
 
-    /// The greater of two unsigned integers.
-    #[op(name = "maxui", traits(Pure, Commutative, Idempotent, Elementwise), fold = |op, ir| {
-        let greater = |a: &Int, b: &Int| Some(max_by(a, b, |a, b| a.cmp_unsigned(b)).clone());
-        absorbing(op, ir, Int::is_all_ones).or_else(|| fold_binary(op, ir, Int::is_zero, greater))
-    })]
-    pub struct MaxUI;
+/// The greater of two signed integers.
+#[op(family = Extremum, name = "maxsi", evaluate = Int::max_signed)]
+pub struct MaxSI;
 
-    /// The lesser of two signed integers.
-    #[op(name = "minsi", traits(Pure, Commutative, Idempotent, Elementwise), fold = |op, ir| {
-        let lesser = |a: &Int, b: &Int| Some(min_by(a, b, |a, b| a.cmp_signed(b)).clone());
-        absorbing(op, ir, Int::is_signed_min).or_else(|| fold_binary(op, ir, Int::is_signed_max, lesser))
-    })]
-    pub struct MinSI;
+/// The greater of two unsigned integers.
+#[op(family = Extremum, name = "maxui", evaluate = Int::max_unsigned)]
+pub struct MaxUI;
 
-    /// The lesser of two unsigned integers.
-    #[op(name = "minui", traits(Pure, Commutative, Idempotent, Elementwise), fold = |op, ir| {
-        let lesser = |a: &Int, b: &Int| Some(min_by(a, b, |a, b| a.cmp_unsigned(b)).clone());
-        absorbing(op, ir, Int::is_zero).or_else(|| fold_binary(op, ir, Int::is_all_ones, lesser))
-    })]
-    pub struct MinUI;
+/// The lesser of two signed integers.
+#[op(family = Extremum, name = "minsi", evaluate = Int::min_signed)]
+pub struct MinSI;
+
+/// The lesser of two unsigned integers.
+#[op(family = Extremum, name = "minui", evaluate = Int::min_unsigned)]
+pub struct MinUI;
+
+rules! {
+    canonicalize = Arith;
+
+    maxsi_least: MaxSI(x, const(bound: Int)) if bound.is_signed_min() => x;
+    maxsi_greatest: MaxSI(_, y @ const(bound: Int)) if bound.is_signed_max() => y;
+    maxui_least: MaxUI(x, 0) => x;
+    maxui_greatest: MaxUI(_, y @ -1) => y;
+    minsi_least: MinSI(_, y @ const(bound: Int)) if bound.is_signed_min() => y;
+    minsi_greatest: MinSI(x, const(bound: Int)) if bound.is_signed_max() => x;
+    minui_least: MinUI(_, y @ 0) => y;
+    minui_greatest: MinUI(x, -1) => x;
 }

@@ -2,48 +2,37 @@
 
 use ir_core::prelude::*;
 
-use crate::fold::{
-    absorbing, create_uniform, either_order, fold_binary, operands_of, pair, uniform, within_limit,
-};
-use crate::{Arith, IntegerLike, IntegerOverflowFlags};
+use super::{skip_neutral, wrapping};
+use crate::{Arith, Wrapping};
 
-wrapping_ops! {
-    /// The product of two integers.
-    #[op(
-        name = "muli",
-        traits(Pure, Commutative, Elementwise),
-        fold = |op, ir| {
-            absorbing(op, ir, Int::is_zero).or_else(|| fold_binary(op, ir, Int::is_one, |a, b| Some(a * b)))
-        },
-        canonicalize(merge_factors),
-        names = MulI::name_vector_length,
-    )]
-    pub struct MulI;
-}
+/// The product of two integers.
+#[op(
+    family = Wrapping,
+    name = "muli",
+    traits(Commutative),
+    evaluate = |lhs: Int, rhs: Int, overflow_flags| wrapping(lhs, rhs, overflow_flags, |a, b| a * b),
+    fold = |op, ir| skip_neutral(op, ir, 1),
+    names = MulI::name_vector_length,
+)]
+pub struct MulI;
 
 impl MulI {
     /// Calls the length of a scalable vector `%c4_vscale`.
     fn name_vector_length(self, ir: &Ir, names: &mut Names) {
-        if !self.result_type(ir).is_index() {
-            return;
-        }
-        let factor = either_order(pair(ir, self), |factor, scale| {
-            scale.defining_op(ir).filter(|op| op.name(ir) == "vector.vscale")?;
-            factor.constant_int(ir)
-        });
-        if let Some(factor) = factor {
-            names.set(self.result(ir), format_args!("c{factor}_vscale"));
+        let (lhs, rhs) = (self.lhs(ir), self.rhs(ir));
+        for (factor, scale) in [(lhs, rhs), (rhs, lhs)] {
+            if scale.defining_op(ir).is_some_and(|op| op.name(ir) == "vector.vscale")
+                && let Some(factor) = factor.constant_int(ir)
+            {
+                names.set(self.result(ir), format_args!("c{factor}_vscale"));
+            }
         }
     }
 }
 
-/// `(x * 2) * 3` is `x * 6`.
-#[pattern]
-fn merge_factors(op: MulI, rw: &mut Rewriter) -> Option<()> {
-    let [x, inner] = operands_of::<MulI>(rw, op.lhs(rw))?;
-    let factor =
-        within_limit(|[a, b]| Some(a * b))([uniform(rw, inner)?, uniform(rw, op.rhs(rw))?])?;
-    let factor = create_uniform(rw, x.ty(rw), factor)?;
-    rw.replace_with(op, MulI::build(x, factor));
-    Some(())
+rules! {
+    canonicalize = Arith;
+
+    multiply_by_zero: MulI(_, zero @ 0) => zero;
+    merge_factors: MulI(MulI(x, const(a: Int)), const(b: Int)) => MulI(x, const(a * b));
 }

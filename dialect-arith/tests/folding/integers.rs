@@ -51,12 +51,8 @@ fn scalars_fold_exactly_where_they_are_defined() {
             }
         }
         for ((a, b), folded) in pairs.into_iter().zip(fold_each(&text)) {
-            let expected = reference::binary(name, a, b);
-            // A division by 1 folds whatever the dividend, and in one bit that is also -1.
-            if expected.is_some() || width > 1 || b.unsigned == BigInt::ZERO {
-                let folded = folded.map(|results| results.into_iter().map(bits).collect());
-                assert_eq!(folded, expected, "{name} {a:?}, {b:?}");
-            }
+            let folded = folded.map(|results| results.into_iter().map(bits).collect());
+            assert_eq!(folded, reference::binary(name, a, b), "{name} {a:?}, {b:?}");
         }
     }
 }

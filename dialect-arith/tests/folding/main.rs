@@ -6,6 +6,7 @@ mod reference;
 mod rewrites;
 
 use dialect_arith as _;
+use ir_core::UnrealizedConversionCast as Cast;
 use ir_core::prelude::*;
 
 fn parse(text: &str) -> Ir {
@@ -27,9 +28,12 @@ fn fold_each(text: &str) -> Vec<Option<Vec<Attr>>> {
     let mut ir = parse(text);
     let ops: Vec<Op> =
         ir.root().walk(&ir).skip(1).filter(|op| op.constant(&ir).is_none()).collect();
-    let fold = |op: Op| match op.fold(&mut ir)? {
-        Folded::Results(results) => results.iter().map(|result| result.constant(&ir)).collect(),
-        Folded::InPlace => None,
+    let fold = |op: Op| {
+        let rw = &mut Rewriter::before(&mut ir, op);
+        let results = op.results(rw).to_vec();
+        let user = rw.create(Cast::build(&results, &[Type::i1()]));
+        rw.fold(op)?;
+        user.inputs(rw).iter().map(|result| result.constant(rw)).collect()
     };
     ops.into_iter().map(fold).collect()
 }
