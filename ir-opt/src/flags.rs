@@ -61,6 +61,24 @@ pub(crate) struct Printing {
     /// Print locations
     #[arg(long)]
     mlir_print_debuginfo: bool,
+    /// Print locations for people to read; the output cannot be parsed
+    #[arg(long)]
+    mlir_pretty_debuginfo: bool,
+    /// Print `{...}` for each region
+    #[arg(long)]
+    mlir_print_skip_regions: bool,
+    /// Give no two values the same number
+    #[arg(long)]
+    mlir_print_unique_ssa_ids: bool,
+    /// Name values after the names in their locations
+    #[arg(long)]
+    mlir_use_nameloc_as_prefix: bool,
+    /// Say in comments which ops use each value
+    #[arg(long)]
+    mlir_print_value_users: bool,
+    /// Print constants with more than N elements in hexadecimal, or none for -1 [default: 100]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    mlir_print_elementsattrs_with_hex_if_larger: Option<i64>,
     /// Print no aliases
     #[arg(long)]
     mlir_print_local_scope: bool,
@@ -111,7 +129,7 @@ pub(crate) struct Running {
     pub interpret: Option<Interpret>,
     /// Work on one thread
     #[arg(long)]
-    mlir_disable_threading: bool,
+    pub mlir_disable_threading: bool,
     /// Add the op to a diagnostic about it, as a note
     #[arg(long)]
     mlir_print_op_on_diagnostic: bool,
@@ -162,6 +180,13 @@ impl Printing {
         let mut options = PrintOptions::default();
         options.generic = self.mlir_print_op_generic;
         options.debug_info = self.mlir_print_debuginfo;
+        options.pretty_locations = self.mlir_pretty_debuginfo;
+        options.skip_regions = self.mlir_print_skip_regions;
+        options.unique_ids = self.mlir_print_unique_ssa_ids;
+        options.names_from_locations = self.mlir_use_nameloc_as_prefix;
+        options.value_users = self.mlir_print_value_users;
+        let most_listed = self.mlir_print_elementsattrs_with_hex_if_larger;
+        options.hex_elements_above = most_listed.map(|most| most.try_into().unwrap_or(u64::MAX));
         options.local_scope = self.mlir_print_local_scope;
         options.elide_elements_above = self.mlir_elide_elementsattrs_if_larger;
         options.elide_resources_above = self.mlir_elide_resource_strings_if_larger;

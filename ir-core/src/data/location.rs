@@ -166,13 +166,25 @@ impl Location {
 
     /// The first place in a file that this location is, or holds at any depth.
     pub fn file_range(self) -> Option<FileRange> {
+        self.find(|kind| if let LocationKind::File(range) = kind { Some(range) } else { None })
+    }
+
+    /// The first name that this location has, or holds at any depth.
+    pub(crate) fn first_name(self) -> Option<StringAttr> {
+        self.find(|kind| if let LocationKind::Name { name, .. } = kind { Some(name) } else { None })
+    }
+
+    /// The first answer of `pick` for this location or one in it, outer ones first.
+    fn find<T>(self, pick: fn(LocationKind<'static>) -> Option<T>) -> Option<T> {
         let (mut stack, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         let mut next = self;
         loop {
-            match next.kind() {
-                LocationKind::File(range) => return Some(range),
-                kind if seen.insert(next) => stack.extend(kind.children().rev()),
-                _ => {}
+            let kind = next.kind();
+            if let Some(found) = pick(kind) {
+                return Some(found);
+            }
+            if seen.insert(next) {
+                stack.extend(kind.children().rev());
             }
             next = stack.pop()?;
         }

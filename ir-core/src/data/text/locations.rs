@@ -131,9 +131,14 @@ impl Printer {
     pub(crate) fn trailing_location(&mut self, location: Location) {
         if self.options().debug_info {
             let mark = self.visit_mark();
-            self.text(" loc(");
-            self.element(location.into(), Style::Stripped);
-            self.text(")");
+            if self.options().pretty_locations {
+                self.text(" ");
+                self.location_body(location, Style::Stripped);
+            } else {
+                self.text(" loc(");
+                self.element(location.into(), Style::Stripped);
+                self.text(")");
+            }
             self.forget_visits(mark);
         }
     }
@@ -149,16 +154,21 @@ impl Printer {
 
     /// Writes a location in full, though its parts may be aliases.
     pub(super) fn location_body(&mut self, location: Location, style: Style) {
-        if style != Style::Stripped {
+        let is_pretty = self.options().pretty_locations;
+        if style != Style::Stripped && !is_pretty {
             self.text("loc(");
             self.location_body(location, Style::Stripped);
             return self.text(")");
         }
         let part = |p: &mut Self, part: Location| p.element(part.into(), Style::Stripped);
         match location.kind() {
-            LocationKind::Unknown => self.text("unknown"),
+            LocationKind::Unknown => self.text(if is_pretty { "[unknown]" } else { "unknown" }),
             LocationKind::File(FileRange { file, line, column, end_line, end_column }) => {
-                self.string(file.as_bytes());
+                if is_pretty {
+                    self.text(&String::from_utf8_lossy(file.as_bytes()));
+                } else {
+                    self.string(file.as_bytes());
+                }
                 write!(self, ":{line}:{column}");
                 if line != end_line {
                     write!(self, " to {end_line}:{end_column}");
@@ -174,6 +184,15 @@ impl Printer {
                     self.text(")");
                 }
             }
+            LocationKind::CallSite { callee, caller } if is_pretty => {
+                let is_one_frame = matches!(
+                    (callee.kind(), caller.kind()),
+                    (LocationKind::Name { .. }, LocationKind::File(_))
+                );
+                part(self, callee);
+                self.text(if is_one_frame { " at " } else { "\n at " });
+                part(self, caller);
+            }
             LocationKind::CallSite { callee, caller } => {
                 self.text("callsite(");
                 part(self, callee);
@@ -182,7 +201,7 @@ impl Printer {
                 self.text(")");
             }
             LocationKind::Fused { locations, metadata } => {
-                self.text("fused");
+                self.text(if is_pretty { "" } else { "fused" });
                 if let Some(metadata) = metadata {
                     self.text("<");
                     self.attr(metadata);

@@ -10,6 +10,19 @@ pub struct PrintOptions {
     pub generic: bool,
     /// Prints the locations of ops and block arguments.
     pub debug_info: bool,
+    /// Writes locations for people to read, as `file.py:1:2`. The text cannot be parsed.
+    pub pretty_locations: bool,
+    /// Prints `{...}` for each region. The text cannot be parsed.
+    pub skip_regions: bool,
+    /// Gives no two values the same number, even in regions that cannot see each other.
+    pub unique_ids: bool,
+    /// Names a value after the first name in its location: `%sum` for `loc("sum")`.
+    pub names_from_locations: bool,
+    /// Says in comments which ops use each value.
+    pub value_users: bool,
+    /// Writes dense numbers in hexadecimal if there are more than this many, splats aside. `None`
+    /// stands for 100.
+    pub hex_elements_above: Option<u64>,
     /// Prints no aliases and no resources, and numbers values within the printed op alone.
     pub local_scope: bool,
     /// Replaces elements attributes that have more than this many elements, splats aside.

@@ -29,7 +29,9 @@ impl Printer {
     /// An empty printer that spells everything as this one does, and leaves nothing out.
     pub(crate) fn understudy(&self) -> Self {
         let mut printer = self.fork();
-        (printer.options.elide_elements_above, printer.options.irdl_dialect) = (None, None);
+        let options = &mut printer.options;
+        (options.elide_elements_above, options.irdl_dialect) = (None, None);
+        (options.skip_regions, options.pretty_locations) = (false, false);
         printer.kinds = Some(Vec::new());
         printer
     }

@@ -14,6 +14,7 @@ mod parser;
 mod plan;
 mod print_format;
 mod print_region;
+mod print_users;
 mod printer;
 mod read_ahead;
 mod read_back;

@@ -1,8 +1,8 @@
 //! Gives values and blocks the names that MLIR gives them.
 //!
 //! A region is named in full before the regions in it, and those are named last to first. Sibling
-//! regions reuse numbers, except in the generic form. So the functions of a module can mostly be
-//! named one by one, as they are printed.
+//! regions reuse numbers, except in the generic form and with `unique_ids`. So the functions of a
+//! module can mostly be named one by one, as they are printed.
 
 use std::fmt::{self, Write};
 use std::ops::Range;
@@ -87,6 +87,8 @@ pub(super) struct Naming {
     values: SideTable<Value, Label>,
     blocks: SideTable<Block, Option<u32>>,
     block_names: FxHashMap<Block, String>,
+    /// The numbers of ops without results, by which comments name them as users.
+    ops: SideTable<Op, u32>,
     words: Vec<Box<str>>,
     /// Whether the ops in the outermost block have yet to be named inside.
     is_shallow: bool,
@@ -98,7 +100,9 @@ impl Naming {
         let outward = || std::iter::once(op).chain(op.ancestors(ir));
         let scope = outward().find(|op| op.def(ir).layout().is_isolated).or(outward().last());
         let (mut namer, scope) = (Namer::new(ir, options), scope.unwrap_or(op));
-        namer.results(scope);
+        if options.generic || !scope.results(ir).is_empty() {
+            namer.results(scope);
+        }
         match scope.regions(ir) {
             [body] if scope == op && namer.can_postpone(scope, *body) => {
                 body.blocks(ir).for_each(|block| namer.naming.blocks[block] = Some(0));
@@ -150,6 +154,11 @@ impl Naming {
         }
     }
 
+    /// Writes what stands for `op`, which has no results, in a list of users.
+    pub fn print_op_id(&self, p: &mut Printer, op: Op) {
+        self.print_name(p, Name::Number(self.ops[op]));
+    }
+
     pub fn block_number(&self, block: Block) -> Option<u32> {
         self.blocks[block]
     }
@@ -176,7 +185,7 @@ fn take_next(counter: &mut u32) -> u32 {
 
 pub(super) struct Namer<'a> {
     ir: &'a Ir,
-    is_generic: bool,
+    options: PrintOptions,
     naming: Naming,
     next: Counters,
     indices: FxHashMap<Box<str>, u32>,
@@ -192,7 +201,7 @@ impl<'a> Namer<'a> {
     pub fn new(ir: &'a Ir, options: &PrintOptions) -> Self {
         Self {
             ir,
-            is_generic: options.generic,
+            options: *options,
             naming: Naming::default(),
             next: Counters::default(),
             indices: FxHashMap::default(),
@@ -216,11 +225,16 @@ impl<'a> Namer<'a> {
     fn can_postpone(&self, owner: Op, body: Region) -> bool {
         let ir = self.ir;
         let is_apart = |op: Op| op.results(ir).is_empty();
-        !self.is_generic
+        self.reuses_numbers()
+            && !self.options.value_users
             && owner.is::<Module>(ir)
             && is_apart(owner)
             && body.single_block(ir).is_some_and(|it| it.arguments(ir).is_empty())
             && body.ops(ir).all(is_apart)
+    }
+
+    fn reuses_numbers(&self) -> bool {
+        !self.options.generic && !self.options.unique_ids
     }
 
     fn regions(&mut self, regions: &[Region]) {
@@ -228,7 +242,7 @@ impl<'a> Namer<'a> {
         for &region in regions.iter().rev() {
             stack::grow(|| self.region(region));
             self.taken.drain(mark..).for_each(|word| self.is_taken[word as usize] = false);
-            if !self.is_generic {
+            if self.reuses_numbers() {
                 self.next = counters;
             }
         }
@@ -237,7 +251,7 @@ impl<'a> Namer<'a> {
     fn region(&mut self, region: Region) {
         let ir = self.ir;
         let owner = region.parent_op(ir).filter(|op| op.def(ir).layout().has_names);
-        if let Some(op) = owner.filter(|_| !self.is_generic) {
+        if let Some(op) = owner.filter(|_| !self.options.generic) {
             self.take_suggestions(op, |value| value.parent_region(ir) == Some(region));
             self.name_blocks(region);
         }
@@ -254,7 +268,7 @@ impl<'a> Namer<'a> {
                     self.word
                         .push_str(itoa::Buffer::new().format(take_next(&mut self.next.argument)));
                 }
-                self.naming.values[argument].name = self.claim_word();
+                self.naming.values[argument].name = self.claim_for(argument);
             }
             for op in block.ops(ir) {
                 self.results(op);
@@ -267,14 +281,20 @@ impl<'a> Namer<'a> {
     #[inline]
     fn results(&mut self, op: Op) {
         let (ir, results) = (self.ir, op.results(self.ir));
-        let Some(&first) = results.first() else { return };
-        if op.def(ir).layout().has_names && !self.is_generic {
+        let Some(&first) = results.first() else {
+            if self.options.value_users {
+                self.naming.ops[op] = take_next(&mut self.next.value);
+            }
+            return;
+        };
+        if op.def(ir).layout().has_names && !self.options.generic {
             self.take_suggestions(op, |value| value.defining_op(ir) == Some(op));
         }
-        let values = &mut self.naming.values;
-        if values[first].name == Name::Unknown {
-            values[first].name = Name::Number(take_next(&mut self.next.value));
+        if self.naming.values[first].name == Name::Unknown {
+            self.word.clear();
+            self.naming.values[first].name = self.claim_for(first);
         }
+        let values = &mut self.naming.values;
         for pair in results.windows(2) {
             if values[pair[1]].name == Name::Unknown {
                 let Label { name, member } = values[pair[0]];
@@ -289,8 +309,8 @@ impl<'a> Namer<'a> {
         for index in 0..self.names.suggestions.len() {
             let (value, range) = self.names.suggestions[index].clone();
             if applies(value) && self.naming.values[value].name == Name::Unknown {
-                sanitize(&self.names.text[range], &mut self.word);
-                self.naming.values[value].name = self.claim_word();
+                sanitize(self.names.text[range].as_bytes(), &mut self.word);
+                self.naming.values[value].name = self.claim_for(value);
             }
         }
     }
@@ -305,7 +325,7 @@ impl<'a> Namer<'a> {
             let Some(name) = self.names.blocks.get(&block).filter(|it| !it.is_empty()) else {
                 continue;
             };
-            sanitize(name, &mut self.word);
+            sanitize(name.as_bytes(), &mut self.word);
             // Blocks without a name are `^bb0`, `^bb1` and so on.
             let is_numbered =
                 |name: &str| name.strip_prefix("bb").is_some_and(|it| it.parse::<u32>().is_ok());
@@ -316,11 +336,22 @@ impl<'a> Namer<'a> {
         }
     }
 
-    /// A name like `word` that is not taken, or a number if the word is empty.
-    fn claim_word(&mut self) -> Name {
+    /// A name for `value`: one like `word`, or a number if that is empty.
+    #[inline]
+    fn claim_for(&mut self, value: Value) -> Name {
+        if self.options.names_from_locations
+            && let Some(name) = value.location(self.ir).first_name()
+        {
+            sanitize(name.as_bytes(), &mut self.word);
+        }
         if self.word.is_empty() {
             return Name::Number(take_next(&mut self.next.value));
         }
+        self.claim_word()
+    }
+
+    /// A name like `word` that is not taken.
+    fn claim_word(&mut self) -> Name {
         let length = self.word.len();
         loop {
             let index = self.indices.get(self.word.as_str()).copied().unwrap_or_else(|| {
@@ -342,12 +373,12 @@ impl<'a> Namer<'a> {
 }
 
 /// Makes `word` a spelling of `name` that can follow a `%` and is no number.
-fn sanitize(name: &str, word: &mut String) {
+fn sanitize(name: &[u8], word: &mut String) {
     word.clear();
-    if name.starts_with(|c: char| c.is_ascii_digit()) {
+    if name.first().is_some_and(u8::is_ascii_digit) {
         word.push('_');
     }
-    for byte in name.bytes() {
+    for &byte in name {
         match byte {
             b' ' => word.push('_'),
             _ if byte.is_ascii_alphanumeric() || b"$._-".contains(&byte) => word.push(byte.into()),

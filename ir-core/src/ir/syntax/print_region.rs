@@ -100,6 +100,10 @@ impl OpPrinter<'_> {
             self.omits_entry_arguments = false;
             return;
         }
+        if self.options().skip_regions {
+            self.omits_entry_arguments = false;
+            return self.text("{...}");
+        }
         // The parser learns the default dialect, and the block that `{}` stands for, only from a
         // custom form.
         let is_custom = self.form != Form::Generic;
@@ -118,6 +122,9 @@ impl OpPrinter<'_> {
             }
             let hidden = if index == 0 { style.hidden_op(region, ir) } else { None };
             self.indent();
+            if self.options().value_users {
+                self.users_of_arguments(block);
+            }
             stack::grow(|| self.block_ops(block, hidden));
             self.dedent();
         }

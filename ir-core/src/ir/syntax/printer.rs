@@ -70,7 +70,7 @@ impl Op {
         self.printed(ir, PrintOptions { generic: true, ..PrintOptions::local() }).into_string()
     }
 
-    fn printed(self, ir: &Ir, mut options: PrintOptions) -> Printer {
+    pub(crate) fn printed(self, ir: &Ir, mut options: PrintOptions) -> Printer {
         options.local_scope |= self != ir.root();
         let naming = Naming::around(self, ir, &options);
         let mut printer = OpPrinter {
@@ -239,6 +239,9 @@ impl<'a> OpPrinter<'a> {
         self.naming.print_results(&mut self.text, op.results(self.ir));
         self.inline_op(op);
         self.text.trailing_location(op.location(self.ir));
+        if self.options().value_users {
+            self.users_of_results(op);
+        }
     }
 
     /// Writes an op of one of the regions as part of this op's line, without its results' names.

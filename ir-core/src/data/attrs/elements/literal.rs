@@ -12,7 +12,7 @@ use crate::data::types::Type;
 use crate::{bail, ensure, stack};
 
 /// Numbers are printed in hexadecimal when there are more than this, unless they are a splat.
-const MOST_LISTED: usize = 100;
+const MOST_LISTED: u64 = 100;
 
 /// The most bytes that `count` computed numbers may take, which only very wide integers exceed.
 pub(super) fn size_limit(count: usize) -> usize {
@@ -198,7 +198,8 @@ impl DenseElementsAttr {
             Storage::Numbers(bytes) => bytes,
         };
         let layout = self.layout();
-        if allow_hex && self.stored_len() > MOST_LISTED {
+        let most_listed = p.options().hex_elements_above.unwrap_or(MOST_LISTED);
+        if allow_hex && !self.is_splat() && self.len() as u64 > most_listed {
             return print_hex(p, layout, bytes);
         }
         self.print_nested(p, |p, position| {
