@@ -106,7 +106,7 @@ pub use self::shape::{
 };
 pub use self::transforms::{
     ApplyPatterns, Canonicalize, Cse, Inline, Inlining, ReconcileUnrealizedCasts,
-    RegionSimplification, SymbolDce, ViewOpGraph,
+    RegionSimplification, StripDebugInfo, SymbolDce, ViewOpGraph,
 };
 
 /// The tables that the macros fill, for code that reads declarations or makes them at run time.

@@ -1,6 +1,7 @@
 //! Takes one chunk through parsing, passes and printing.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::Instant;
 
 use ir_core::{Context, Diagnostic, DialectRegistry, Error, Ir, ParseOptions, PrintOptions};
@@ -73,6 +74,7 @@ pub(crate) struct Job<'a> {
     pub actions: &'a Actions<'a>,
     pub registry: &'a DialectRegistry,
     pub sources: &'a Sources<'a>,
+    pub directory: &'a Path,
 }
 
 impl Job<'_> {
@@ -122,7 +124,7 @@ impl Job<'_> {
         if self.flags.testing.verify_roundtrip {
             self.verify_roundtrip(&ir)?;
         }
-        steps.extend(self.passes.run(&mut ir, &self.flags.printing.options(), log)?);
+        steps.extend(self.passes.run(&mut ir, self.flags, self.directory, log)?);
         Ok(ir)
     }
 

@@ -23,6 +23,7 @@ mod interpret;
 mod irdl;
 mod job;
 mod passes;
+mod reproducer;
 #[cfg(feature = "standard-dialects")]
 mod standard;
 mod tool;

@@ -1,11 +1,16 @@
 //! The flags that name passes, and those that say what is done around them.
 
-use std::fmt::Write as _;
+use std::fmt::{Display, Write as _};
 use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueEnum};
 use ir_core::{Ir, PassDef, PassFilter, PassManager, Pipeline, PrintOptions, Result, Timing};
+use ir_core::{Location, Threading};
+
+use crate::flags::Flags;
+use crate::reproducer::{self, Reproducer, ReproducerFlags, Settings};
 
 #[derive(Args)]
 #[command(next_help_heading = "Running passes")]
@@ -30,12 +35,41 @@ struct Managing {
     /// Print the IR to standard error after each pass
     #[arg(long)]
     mlir_print_ir_after_all: bool,
+    /// Print the IR after a pass only if that has changed it
+    #[arg(long)]
+    mlir_print_ir_after_change: bool,
+    /// Print the IR after a pass that fails, and after no other
+    #[arg(long)]
+    mlir_print_ir_after_failure: bool,
+    /// Print the whole module around a nested pass, which then runs on one thread
+    #[arg(long)]
+    mlir_print_ir_module_scope: bool,
+    /// Print the IR around passes into files in FOLDER, with a folder for each op
+    #[arg(long, value_name = "FOLDER")]
+    mlir_print_ir_tree_dir: Option<PathBuf>,
+    /// Print the pipeline to standard error before it runs, with the value of every option
+    #[arg(long)]
+    dump_pass_pipeline: bool,
+    /// Print to standard error what each pass has counted
+    #[arg(long)]
+    mlir_pass_statistics: bool,
+    /// How the statistics are grouped
+    #[arg(long, value_name = "HOW", default_value = "pipeline")]
+    mlir_pass_statistics_display: Grouping,
     /// Print to standard error how long each step took
     #[arg(long)]
     mlir_timing: bool,
     /// Print the passes and their options, and exit
     #[arg(long)]
     list_passes: bool,
+    #[command(flatten)]
+    reproducer: ReproducerFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Grouping {
+    Pipeline,
+    List,
 }
 
 /// The passes that the command line asks for.
@@ -92,11 +126,14 @@ impl Passes {
         let flagged = flagged.into_iter().map(|(_, pass)| pass).collect();
         let passes = Self { managing: Managing::from_arg_matches(matches)?, flagged };
         let usage = |error: ir_core::Error| format!("{}\n", error.message);
-        passes.pipeline().map_err(|it| clap::Error::raw(ErrorKind::InvalidValue, usage(it)))?;
+        passes
+            .pipeline("any()")
+            .map_err(|it| clap::Error::raw(ErrorKind::InvalidValue, usage(it)))?;
         Ok(passes)
     }
 
-    fn pipeline(&self) -> Result<Pipeline> {
+    /// The pipeline of `--pass-pipeline`, or else `start` followed by the passes that have flags.
+    fn pipeline(&self, start: &str) -> Result<Pipeline> {
         if let Some(text) = &self.managing.pass_pipeline {
             ir_core::ensure!(
                 self.flagged.is_empty(),
@@ -104,7 +141,7 @@ impl Passes {
             );
             return Pipeline::parse(text);
         }
-        let mut pipeline = Pipeline::new();
+        let mut pipeline = Pipeline::parse(start)?;
         self.flagged.iter().try_for_each(|(name, options)| pipeline.add_named(name, options))?;
         Ok(pipeline)
     }
@@ -122,30 +159,99 @@ impl Passes {
                     let (name, value, summary) = (option.name, (option.describe)(), option.summary);
                     let _ = writeln!(text, "    {name}={value}\n        {summary}");
                 }
+                for (name, default) in pass.unsupported {
+                    let _ = writeln!(text, "    {name}={default}\n        Takes no other value.");
+                }
             }
             text
         })
     }
 
-    /// Returns the times of the steps, if they were asked for.
+    /// Returns the times of the steps, if they were asked for. Files are relative to `directory`.
     pub fn run(
         &self,
         ir: &mut Ir,
-        printing: &PrintOptions,
+        flags: &Flags,
+        directory: &Path,
         log: &mut dyn Write,
     ) -> Result<Vec<Timing>> {
-        let flags = &self.managing;
+        let (own, printing) = (&self.managing, flags.printing.options());
+        let (mut pipeline, settings) = self.plan(ir, flags)?;
+        if own.dump_pass_pipeline {
+            writeln!(log, "Pass Manager with {} passes:\n{pipeline:#}\n", pipeline.len())?;
+        }
+        let reproducer = |path: &Path, ir: &Ir, pipeline: &dyn Display| {
+            Reproducer::new(directory.join(path), ir, pipeline, settings, printing.debug_info)
+        };
+        let ReproducerFlags { on_failure, is_local, always, .. } = &own.reproducer;
+        if let Some(path) = always {
+            reproducer(path, ir, &pipeline).write()?;
+        }
+        let mut armed = None;
+        let mut arm = |ir: &Ir, pipeline: &dyn Display| {
+            armed = on_failure.as_ref().map(|path| reproducer(path, ir, pipeline).arm());
+        };
+        if *is_local {
+            pipeline.separate_passes()
+        } else {
+            arm(ir, &pipeline)
+        }
+
+        let mut manager = own.manager(pipeline, printing, directory);
+        manager.verify_each = settings.verify_each;
+        let result = manager.run_watched(ir.root(), ir, log, &mut |ir, step| {
+            if *is_local {
+                arm(ir, step);
+            }
+        });
+        if let Err(error) = result {
+            let Some((armed, path)) = armed.zip(on_failure.as_ref()) else { return Err(error) };
+            let note =
+                armed.write().map_or_else(|it| it.message.clone(), |()| reproducer::written(path));
+            return Err(error.note(Location::UNKNOWN, note));
+        }
+        match own.mlir_pass_statistics_display {
+            _ if !own.mlir_pass_statistics => {}
+            Grouping::Pipeline => write!(log, "{}", manager.pipeline().statistics())?,
+            Grouping::List => write!(log, "{}", manager.pipeline().statistics_by_pass())?,
+        }
+        Ok(manager.timings().to_vec())
+    }
+
+    /// What is to run on `ir` and how, by the flags and by the reproducer that it may hold.
+    fn plan(&self, ir: &Ir, flags: &Flags) -> Result<(Pipeline, Settings)> {
+        let mut settings = Settings {
+            disable_threading: flags.running.mlir_disable_threading,
+            verify_each: self.managing.verify_each.unwrap_or(true),
+        };
+        let mut stored = None;
+        if self.managing.reproducer.run_reproducer {
+            stored = reproducer::take(ir.context(), &mut settings)?;
+            if settings.disable_threading {
+                ir.context().set_threading(Threading::Off);
+            }
+        }
+        let empty = if flags.reading.no_implicit_module { "any()" } else { "builtin.module()" };
+        Ok((self.pipeline(stored.as_deref().unwrap_or(empty))?, settings))
+    }
+}
+
+impl Managing {
+    fn manager(&self, pipeline: Pipeline, printing: PrintOptions, directory: &Path) -> PassManager {
         let filter = |all, names: &[String]| match all {
             true => PassFilter::All,
             false => PassFilter::Named(names.to_vec()),
         };
-        let mut manager = PassManager::new(self.pipeline()?);
-        manager.verify_each = flags.verify_each.unwrap_or(true);
-        manager.print_before = filter(flags.mlir_print_ir_before_all, &flags.mlir_print_ir_before);
-        manager.print_after = filter(flags.mlir_print_ir_after_all, &flags.mlir_print_ir_after);
-        manager.print_options = *printing;
-        manager.timed = flags.mlir_timing;
-        manager.run_on(ir.root(), ir, log)?;
-        Ok(manager.timings().to_vec())
+        let after_all = self.mlir_print_ir_after_all || self.mlir_print_ir_after_failure;
+        let mut manager = PassManager::new(pipeline);
+        manager.print_before = filter(self.mlir_print_ir_before_all, &self.mlir_print_ir_before);
+        manager.print_after = filter(after_all, &self.mlir_print_ir_after);
+        manager.print_only_changes = self.mlir_print_ir_after_change;
+        manager.print_only_failures = self.mlir_print_ir_after_failure;
+        manager.print_whole_ir = self.mlir_print_ir_module_scope;
+        manager.print_folder = self.mlir_print_ir_tree_dir.as_ref().map(|it| directory.join(it));
+        manager.print_options = printing;
+        manager.timed = self.mlir_timing;
+        manager
     }
 }

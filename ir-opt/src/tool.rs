@@ -156,10 +156,11 @@ impl Run<'_> {
         let text = input.text()?;
         let sources = self.report.sources().with_file(&input.name, &text);
         let actions = &Actions::new(&flags.actions);
-        let job = Job { flags, passes, actions, registry: &registry, sources: &sources };
+        let directory = &self.tool.directory;
+        let job = Job { flags, passes, actions, registry: &registry, sources: &sources, directory };
         let mut out = BufWriter::with_capacity(64 << 10, out);
         let last = self.run_chunks(&job, Chunk::whole(&input.name, &text), &mut out);
-        written("the log of actions", actions.report(&self.tool.directory, self.report.stream))?;
+        written("the log of actions", actions.report(directory, self.report.stream))?;
         // The output takes about as much memory as the input, which no message needs any more.
         drop(text);
         drop(input);

@@ -10,6 +10,8 @@ mod filetest;
 mod large_files;
 #[cfg(feature = "standard-dialects")]
 mod memory_report;
+#[cfg(feature = "standard-dialects")]
+mod scripts;
 
 #[cfg(feature = "standard-dialects")]
 #[test]

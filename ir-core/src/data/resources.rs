@@ -108,6 +108,11 @@ impl Resources {
         self.state().external.push(ExternalResource { group, key, value });
     }
 
+    /// Removes the external resources of `group`, and returns them.
+    pub fn take_external(&self, group: StringAttr) -> Vec<ExternalResource> {
+        self.state().external.extract_if(.., |entry| entry.group == group).collect()
+    }
+
     /// The external resources, in the order they were added.
     pub fn external(&self) -> Vec<ExternalResource> {
         self.state().external.clone()

@@ -1,5 +1,7 @@
 //! What a pass is, and what `#[pass]` declares about it.
 
+use std::fmt;
+
 use linkme::distributed_slice;
 
 use super::PassState;
@@ -40,12 +42,17 @@ pub trait DeclaredPass: 'static {
 
     /// Sets the option at this index of [`PassDef::options`] from its text.
     fn set_option(&mut self, index: usize, text: &str) -> Result;
+
+    /// The text of each of [`PassDef::options`], if it has one.
+    fn option_texts(&self) -> Vec<Option<String>>;
 }
 
 /// The description of a pass. Only `#[pass]` makes one, so it may gain fields.
 pub struct PassDef {
     /// Its name in a pipeline, and its flag.
     pub name: &'static str,
+    /// Its name in IR dumps and statistics.
+    pub title: &'static str,
     /// The first paragraph of its doc comment.
     pub summary: &'static str,
     /// The one kind of op that it runs on, if it does not run on any.
@@ -54,6 +61,9 @@ pub struct PassDef {
     pub creates: &'static [&'static DialectDef],
     /// Its options.
     pub options: &'static [OptionDef],
+    /// The options that MLIR's pass of this name has and this one lacks, each with its default. A
+    /// pipeline may give them that value, and no other.
+    pub unsupported: &'static [(&'static str, &'static str)],
     /// Makes the pass, with its default options.
     pub create: fn() -> Box<dyn Pass>,
 }
@@ -74,5 +84,25 @@ impl PassDef {
         let mut passes = IR_CORE_PASSES.to_vec();
         passes.sort_by_key(|pass| pass.name);
         passes
+    }
+}
+
+/// The pass as a step of a pipeline, with the value of each option: `name{a=1 b=false}`.
+impl fmt::Display for dyn Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let def = self.def();
+        let own = def.options.iter().map(|option| option.name).zip(self.option_texts());
+        let unsupported = def.unsupported.iter().map(|&(name, default)| {
+            (name, Some(default.to_owned()).filter(|text| !text.is_empty()))
+        });
+        let mut options: Vec<_> = own.chain(unsupported).collect();
+        if options.is_empty() {
+            return f.write_str(def.name);
+        }
+        options.sort();
+        // As in MLIR, an option without a value leaves its space.
+        let spell = |(name, text): (_, Option<_>)| text.map(|text| format!("{name}={text}"));
+        let options: Vec<_> = options.into_iter().map(|it| spell(it).unwrap_or_default()).collect();
+        write!(f, "{}{{{}}}", def.name, options.join(" "))
     }
 }

@@ -1,10 +1,13 @@
 //! Runs a pipeline: nested ones on several threads, with the output and errors of one.
 
-use std::fmt::{self, Write as _};
+use std::fmt;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Instant;
 
-use super::pipeline::{Step, find_pass};
+use super::dump::{Entry, Log, Moment, fingerprint};
+use super::pipeline::{Step, find_pass, write_steps};
+use super::statistics::Totals;
 use super::{Pass, PassState, Pipeline, Timing};
 use crate::bail;
 use crate::data::diagnostic::Result;
@@ -56,6 +59,14 @@ pub struct PassManager {
     pub print_before: PassFilter,
     /// The passes after which their op is logged.
     pub print_after: PassFilter,
+    /// Whether an op is logged after a pass only if that has changed it.
+    pub print_only_changes: bool,
+    /// Whether an op is logged after a pass only if that has failed.
+    pub print_only_failures: bool,
+    /// Whether the root is logged in place of the op. Nested pipelines then run on one thread.
+    pub print_whole_ir: bool,
+    /// The folder that gets those ops in place of the log, a file for each time.
+    pub print_folder: Option<PathBuf>,
     /// How those ops are printed.
     pub print_options: PrintOptions,
     /// Whether the steps are timed.
@@ -66,7 +77,7 @@ pub struct PassManager {
 /// What running steps on one op gave, besides IR.
 #[derive(Default)]
 struct Record {
-    log: String,
+    log: Vec<Entry>,
     timings: Vec<Timing>,
     changed: bool,
 }
@@ -79,6 +90,10 @@ impl PassManager {
             verify_each: true,
             print_before: PassFilter::None,
             print_after: PassFilter::None,
+            print_only_changes: false,
+            print_only_failures: false,
+            print_whole_ir: false,
+            print_folder: None,
             print_options: PrintOptions::default(),
             timed: false,
             timings: Vec::new(),
@@ -92,6 +107,18 @@ impl PassManager {
 
     /// Runs the pipeline on `op`. `log` gets the IR that is printed and what the passes log.
     pub fn run_on(&mut self, op: Op, ir: &mut Ir, log: &mut dyn Write) -> Result {
+        self.run_watched(op, ir, log, &mut |_, _| {})
+    }
+
+    /// Like [`run_on`](Self::run_on), and before each step of the pipeline gives `watch` the IR
+    /// and the text of a pipeline that has that step alone.
+    pub fn run_watched(
+        &mut self,
+        op: Op,
+        ir: &mut Ir,
+        log: &mut dyn Write,
+        watch: &mut dyn FnMut(&Ir, &dyn fmt::Display),
+    ) -> Result {
         self.print_before.check()?;
         self.print_after.check()?;
         self.pipeline.prepare(ir.context())?;
@@ -99,14 +126,21 @@ impl PassManager {
             bail!("the pipeline is for `{anchor}`, but the top op is `{}`", op.name(ir));
         }
         let (mut record, mut state) = (Record::default(), PassState::default());
-        let context = ir.context().clone();
+        let (context, anchor) = (ir.context().clone(), Some(op.name(ir)));
+        let mut log = Log::new(log, self.print_folder.as_deref());
         let result = self.pipeline.steps.iter().try_for_each(|step| {
+            watch(ir, &fmt::from_fn(|f| write_steps(f, anchor, std::slice::from_ref(step), 0)));
             let result = context.owning(|| self.run_step(step, op, ir, &mut state, &mut record));
-            log.write_all(std::mem::take(&mut record.log).as_bytes())?;
+            record.log.drain(..).try_for_each(|entry| log.write(entry))?;
             result
         });
         self.timings = record.timings;
         result
+    }
+
+    /// The pipeline, with the statistics of all runs so far.
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
     }
 
     /// The times of the last run's steps, if it was [`timed`](Self::timed).
@@ -125,8 +159,8 @@ impl PassManager {
         let start = self.timed.then(Instant::now);
         let outer_timings = std::mem::take(&mut record.timings);
         let (name, result) = match step {
-            Step::Pass(pass) => match pass.def().anchor.filter(|&it| it != op.def(ir)) {
-                None => (pass.def().name, self.run_pass(&**pass, op, ir, state, record)),
+            Step::Pass(pass, totals) => match pass.def().anchor.filter(|&it| it != op.def(ir)) {
+                None => (pass.def().name, self.run_pass(&**pass, totals, op, ir, state, record)),
                 Some(anchor) => {
                     let steps = std::slice::from_ref(step);
                     (
@@ -148,6 +182,7 @@ impl PassManager {
     fn run_pass(
         &self,
         pass: &dyn Pass,
+        totals: &Totals,
         op: Op,
         ir: &mut Ir,
         state: &mut PassState,
@@ -155,25 +190,36 @@ impl PassManager {
     ) -> Result {
         let (name, def, location) = (pass.def().name, op.def(ir), op.location(ir));
         if self.print_before.has(pass) {
-            self.dump("Before", name, op, ir, record)?;
+            record.log.push(self.dump(Moment::Before, pass.def(), op, ir));
         }
+        let prints_after = self.print_after.has(pass);
+        let before = (prints_after && self.print_only_changes).then(|| fingerprint(op, ir));
         let description = fmt::from_fn(|f| write!(f, "`{name}` on `{}` at {location}", def.name()));
         let run = ir
             .context()
             .clone()
             .run_action("pass-execution", &description, || pass.run(op, ir, state));
-        record.log.push_str(&std::mem::take(&mut state.report));
+        if !state.report.is_empty() {
+            record.log.push(std::mem::take(&mut state.report).into());
+        }
+        totals.add(&std::mem::take(&mut state.counts));
         let Some(result) = run else { return Ok(()) };
-        result.map_err(|error| error.or_at(location))?;
-        let has_changed = state.finish_run();
-        record.changed |= has_changed;
-        if has_changed {
-            self.verify(op, ir, record, format_args!("the pass `{name}`"))?;
+        let result = result.map_err(|error| error.or_at(location)).and_then(|()| {
+            if !state.finish_run() {
+                return Ok(());
+            }
+            record.changed = true;
+            self.verify(op, ir, record, format_args!("the pass `{name}`"))
+        });
+        if prints_after && result.is_err() {
+            record.log.push(self.dump(Moment::Failed, pass.def(), op, ir));
+        } else if prints_after
+            && !self.print_only_failures
+            && before.is_none_or(|before| before != fingerprint(op, ir))
+        {
+            record.log.push(self.dump(Moment::After, pass.def(), op, ir));
         }
-        if self.print_after.has(pass) {
-            self.dump("After", name, op, ir, record)?;
-        }
-        Ok(())
+        result
     }
 
     fn run_nested(
@@ -197,8 +243,15 @@ impl PassManager {
         };
         let mut outer_changes = Vec::new();
         let mut changed = false;
-        for (inner, result) in ir.listen(&mut outer_changes, |ir| ir.for_each_isolated(&ops, run)) {
-            record.log.push_str(&inner.log);
+        let runs = ir.listen(&mut outer_changes, |ir| {
+            if !self.print_whole_ir {
+                return ir.for_each_isolated(&ops, run);
+            }
+            // A worker cannot look into the ops beside its own.
+            ops.iter().filter_map(|&op| (!op.is_erased(ir)).then(|| run(op, ir))).collect()
+        });
+        for (inner, result) in runs {
+            record.log.extend(inner.log);
             Timing::merge(&mut record.timings, inner.timings);
             changed |= inner.changed;
             result?;
@@ -229,20 +282,5 @@ impl PassManager {
         result.map_err(|error| {
             error.note(Location::UNKNOWN, format!("the IR is invalid after {cause}"))
         })
-    }
-
-    fn dump(&self, when: &str, pass: &str, op: Op, ir: &Ir, record: &mut Record) -> Result {
-        let mut options = self.print_options;
-        // Aliases belong to the whole file, which other threads are changing.
-        options.local_scope |= op != ir.root();
-        let mut text = Vec::new();
-        op.print(ir, &options, &mut text)?;
-        let text = String::from_utf8_lossy(&text);
-        let _ = writeln!(
-            record.log,
-            "// -----// IR Dump {when} {pass} //----- //\n{}\n",
-            text.trim_end()
-        );
-        Ok(())
     }
 }

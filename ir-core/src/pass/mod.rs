@@ -1,10 +1,12 @@
 //! Passes, their options, and the manager that runs pipelines of them.
 
 mod def;
+mod dump;
 mod manager;
 mod option;
 mod pipeline;
 mod state;
+mod statistics;
 mod timing;
 
 pub use self::def::{DeclaredPass, IR_CORE_PASSES, OptionDef, Pass, PassDef};

@@ -14,6 +14,10 @@ pub trait OptionValue: Sized {
     /// Reads the text after the `=`, which is empty if there is none.
     fn parse(text: &str) -> Result<Self>;
 
+    /// The inverse of [`parse`](Self::parse), or `None` for a value that is said by leaving the
+    /// option out.
+    fn print(&self) -> Option<String>;
+
     /// What may be written, for the help: `true|false`.
     fn describe() -> String;
 }
@@ -31,6 +35,10 @@ impl OptionValue for bool {
         }
     }
 
+    fn print(&self) -> Option<String> {
+        Some(self.to_string())
+    }
+
     fn describe() -> String {
         "true|false".into()
     }
@@ -41,6 +49,10 @@ macro_rules! numbers {
         impl OptionValue for $ty {
             fn parse(text: &str) -> Result<Self> {
                 unwrap(text).parse().map_err(|_| expected::<Self>(text))
+            }
+
+            fn print(&self) -> Option<String> {
+                Some(self.to_string())
             }
 
             fn describe() -> String {
@@ -57,6 +69,10 @@ impl OptionValue for String {
         Ok(unwrap(text).into())
     }
 
+    fn print(&self) -> Option<String> {
+        Some(wrap(self))
+    }
+
     fn describe() -> String {
         "<text>".into()
     }
@@ -69,6 +85,10 @@ impl<E: Enum> OptionValue for E {
         value.ok_or_else(|| expected::<Self>(text))
     }
 
+    fn print(&self) -> Option<String> {
+        Some(wrap(&E::DEF.spell(self.to_bits())))
+    }
+
     fn describe() -> String {
         E::DEF.cases().iter().map(|case| case.0).collect::<Vec<_>>().join("|")
     }
@@ -77,6 +97,10 @@ impl<E: Enum> OptionValue for E {
 impl<T: OptionValue> OptionValue for Option<T> {
     fn parse(text: &str) -> Result<Self> {
         T::parse(text).map(Some)
+    }
+
+    fn print(&self) -> Option<String> {
+        self.as_ref()?.print()
     }
 
     fn describe() -> String {
@@ -90,8 +114,34 @@ impl<T: OptionValue> OptionValue for Vec<T> {
         split(text, |c| c == ',')?.into_iter().map(T::parse).collect()
     }
 
+    fn print(&self) -> Option<String> {
+        let items: Vec<_> = self.iter().filter_map(T::print).collect();
+        (!items.is_empty()).then(|| format!("{{{}}}", items.join(",")))
+    }
+
     fn describe() -> String {
         format!("{},...", T::describe())
+    }
+}
+
+/// `text`, in braces or quotes if a pipeline would take it apart.
+fn wrap(text: &str) -> String {
+    if !text.contains(|c: char| c.is_whitespace() || ",(){}\"'".contains(c)) {
+        return text.into();
+    }
+    let braced = format!("{{{text}}}");
+    if group_length(&braced) == Ok(braced.len()) && split(text, |_| false).is_ok() {
+        return braced;
+    }
+    let quote = if text.contains('"') { '\'' } else { '"' };
+    format!("{quote}{text}{quote}")
+}
+
+/// Whether two texts are spellings of one value.
+pub(super) fn is_same(text: &str, value: &str) -> bool {
+    match value {
+        "true" | "false" => bool::parse(text) == bool::parse(value),
+        _ => unwrap(text) == unwrap(value),
     }
 }
 

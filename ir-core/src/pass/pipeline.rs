@@ -1,6 +1,9 @@
 //! Which passes run on which ops, and MLIR's text for that.
 
-use super::option::{group_length, split};
+use std::fmt;
+
+use super::option::{group_length, is_same, split};
+use super::statistics::Totals;
 use super::{IR_CORE_PASSES, Pass, PassDef};
 use crate::data::diagnostic::{Error, Result};
 use crate::ir::builtin::Module;
@@ -25,7 +28,7 @@ pub struct Pipeline {
 }
 
 pub(super) enum Step {
-    Pass(Box<dyn Pass>),
+    Pass(Box<dyn Pass>, Totals),
     Nested(Pipeline),
 }
 
@@ -53,10 +56,30 @@ impl Pipeline {
         self.steps.is_empty()
     }
 
+    /// How many passes and nested pipelines are directly in it.
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Regroups the passes so that each step has one. A nested pass then runs on all its ops before
+    /// the next one starts.
+    pub fn separate_passes(&mut self) {
+        for step in std::mem::take(&mut self.steps) {
+            let Step::Nested(mut nested) = step else {
+                self.steps.push(step);
+                continue;
+            };
+            nested.separate_passes();
+            let alone =
+                |step| Step::Nested(Self { anchor: nested.anchor.clone(), steps: vec![step] });
+            self.steps.extend(nested.steps.into_iter().map(alone));
+        }
+    }
+
     /// Adds a pass. One that is declared for another kind of op than it meets runs on the ops of its
     /// kind directly in that one.
     pub fn add(&mut self, pass: impl Pass) -> &mut Self {
-        self.steps.push(Step::Pass(Box::new(pass)));
+        self.steps.push(Step::Pass(Box::new(pass), Totals::default()));
         self
     }
 
@@ -73,10 +96,18 @@ impl Pipeline {
         let mut pass = (def.create)();
         for option in split(super::option::unwrap(options.trim()), char::is_whitespace)? {
             let (key, value) = option.split_once('=').unwrap_or((option, ""));
+            if let Some((_, default)) = def.unsupported.iter().find(|it| it.0 == key) {
+                ensure!(
+                    is_same(value, default),
+                    "the option `{key}` of `{name}` is not implemented, so it can only have its \
+                     default: `{key}={default}`"
+                );
+                continue;
+            }
             let set = pass.set_option(find_option(def, key)?, value);
             set.map_err(|error| error.prefixed(format_args!("option `{key}` of `{name}`: ")))?;
         }
-        self.steps.push(Step::Pass(pass));
+        self.steps.push(Step::Pass(pass, Totals::default()));
         Ok(())
     }
 
@@ -144,7 +175,7 @@ impl Pipeline {
 
     fn passes(&mut self) -> impl Iterator<Item = &mut Box<dyn Pass>> {
         self.steps.iter_mut().filter_map(|step| match step {
-            Step::Pass(pass) => Some(pass),
+            Step::Pass(pass, _) => Some(pass),
             Step::Nested(_) => None,
         })
     }
@@ -152,10 +183,52 @@ impl Pipeline {
     fn visit(&mut self, visit: &mut dyn FnMut(&mut Self) -> Result) -> Result {
         visit(self)?;
         self.steps.iter_mut().try_for_each(|step| match step {
-            Step::Pass(_) => Ok(()),
+            Step::Pass(..) => Ok(()),
             Step::Nested(pipeline) => pipeline.visit(visit),
         })
     }
+}
+
+/// The text that [`Pipeline::parse`] reads, with the value of every option. `{:#}` gives each step a
+/// line.
+impl fmt::Display for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_steps(f, self.anchor.as_deref(), &self.steps, 0)
+    }
+}
+
+/// Writes `anchor(steps)`, whose first line is indented by `indent`.
+pub(super) fn write_steps(
+    f: &mut fmt::Formatter<'_>,
+    anchor: Option<&str>,
+    steps: &[Step],
+    indent: usize,
+) -> fmt::Result {
+    let line = |f: &mut fmt::Formatter<'_>, indent: usize| match f.alternate() {
+        true => write!(f, "\n{:indent$}", ""),
+        false => Ok(()),
+    };
+    write!(f, "{}(", anchor.unwrap_or("any"))?;
+    if steps.is_empty() {
+        line(f, 0)?;
+    }
+    for (index, step) in steps.iter().enumerate() {
+        f.write_str(if index > 0 { "," } else { "" })?;
+        line(f, indent + 2)?;
+        match step {
+            Step::Nested(inner) => {
+                write_steps(f, inner.anchor.as_deref(), &inner.steps, indent + 2)?
+            }
+            Step::Pass(pass, _) => match pass.def().anchor.map(|own| own.name()) {
+                Some(own) if anchor.is_some_and(|outer| outer != own) => {
+                    write_steps(f, Some(own), std::slice::from_ref(step), indent + 2)?;
+                }
+                _ => write!(f, "{pass}")?,
+            },
+        }
+    }
+    line(f, indent)?;
+    f.write_str(")")
 }
 
 /// The linked pass called `name`.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::statistics::Counts;
 use crate::ir::storage::{Ir, Op};
 
 /// Facts about an op and what is in it, which passes share until one of them changes the IR.
@@ -21,6 +22,7 @@ pub struct PassState {
     preserved: Vec<TypeId>,
     is_unchanged: bool,
     pub(super) report: String,
+    pub(super) counts: Counts,
 }
 
 impl PassState {
@@ -51,6 +53,11 @@ impl PassState {
     pub fn log(&mut self, text: impl fmt::Display) {
         // Only a failing `Display` can fail here.
         let _ = write!(self.report, "{text}");
+    }
+
+    /// Adds `amount` to the statistic `name`, which `--mlir-pass-statistics` shows with `summary`.
+    pub fn count(&mut self, name: &'static str, summary: &'static str, amount: usize) {
+        *self.counts.entry((name, summary)).or_default() += amount;
     }
 
     /// Drops what the run did not preserve, and tells whether it may have changed the IR.

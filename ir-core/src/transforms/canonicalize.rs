@@ -20,7 +20,7 @@ pub enum RegionSimplification {
 }
 
 /// Folds ops, applies the canonicalization patterns of the loaded dialects, and removes dead code.
-#[pass]
+#[pass(title = "Canonicalizer")]
 #[non_exhaustive]
 pub struct Canonicalize {
     /// The most sweeps over the ops; negative for no limit.

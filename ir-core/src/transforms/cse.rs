@@ -4,6 +4,7 @@
 //! for a later one. Such entries are overwritten when they are met, and never searched for.
 
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use hashbrown::HashTable;
 use ir_macros::pass;
@@ -18,16 +19,21 @@ use crate::pass::{Pass, PassState};
 use crate::stack;
 
 /// Replaces each op with an equal one that has run before it, and removes dead ops.
-#[pass]
+#[pass(title = "CSE")]
 pub struct Cse;
 
 impl Pass for Cse {
     fn run(&self, op: Op, ir: &mut Ir, state: &mut PassState) -> Result {
+        let (merged, erased) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let changed = op.for_each_scope(ir, &|scope, ir| {
             let mut walk = Walk::default();
             walk.regions(scope, ir);
-            Ok(walk.changed)
+            merged.fetch_add(walk.merged, Relaxed);
+            erased.fetch_add(walk.erased, Relaxed);
+            Ok(walk.merged + walk.erased > 0)
         })?;
+        state.count("num-cse'd", "Ops that an equal one replaced", merged.into_inner());
+        state.count("num-dce'd", "Dead ops that were erased", erased.into_inner());
         state.preserve_all_unless(changed);
         Ok(())
     }
@@ -55,7 +61,8 @@ struct Walk {
     /// The blocks that dominate the current one, in its region and those around it.
     is_open: SideTable<Block, bool>,
     stretches: u32,
-    changed: bool,
+    merged: usize,
+    erased: usize,
 }
 
 impl Walk {
@@ -96,7 +103,7 @@ impl Walk {
             cursor = op.next(ir);
             if op.is_dead(ir) {
                 Rewriter::before(ir, op).erase(op);
-                self.changed = true;
+                self.erased += 1;
                 continue;
             }
             let impact = self.enter(op, ir);
@@ -163,7 +170,7 @@ impl Walk {
                 if dominates && old.stretch == stretch {
                     let values = SmallVec::<[Value; 2]>::from(old.op.results(ir));
                     Rewriter::before(ir, op).replace(op, values);
-                    self.changed = true;
+                    self.merged += 1;
                 } else {
                     *old = new;
                 }

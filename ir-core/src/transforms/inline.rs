@@ -71,7 +71,7 @@ impl Inlining for Builtin {}
 
 /// Replaces calls with the bodies of their functions, and erases the private functions that are no
 /// longer called.
-#[pass]
+#[pass(title = "Inliner", unsupported = "inlining-threshold=4294967295 op-pipelines=")]
 #[non_exhaustive]
 pub struct Inline {
     /// The passes that simplify the functions before and after each round.

@@ -5,6 +5,7 @@ mod cse;
 mod inline;
 mod op_graph;
 mod reconcile;
+mod strip_debug_info;
 mod symbol_dce;
 
 pub use self::canonicalize::{ApplyPatterns, Canonicalize, RegionSimplification};
@@ -13,4 +14,5 @@ pub use self::inline::{Inline, Inlining};
 pub use self::op_graph::ViewOpGraph;
 pub use self::reconcile::ReconcileUnrealizedCasts;
 pub(crate) use self::reconcile::reconcile_casts;
+pub use self::strip_debug_info::StripDebugInfo;
 pub use self::symbol_dce::SymbolDce;

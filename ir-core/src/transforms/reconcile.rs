@@ -10,7 +10,7 @@ use crate::ir::storage::{Ir, Op, Rewriter, Value};
 use crate::pass::{Pass, PassState};
 
 /// Removes chains of `unrealized_conversion_cast` that end with the types they began with.
-#[pass]
+#[pass(title = "ReconcileUnrealizedCastsPass")]
 pub struct ReconcileUnrealizedCasts;
 
 impl Pass for ReconcileUnrealizedCasts {

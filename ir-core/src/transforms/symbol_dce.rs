@@ -12,25 +12,27 @@ use crate::ir::traits::{Symbol, SymbolTable};
 use crate::pass::{Pass, PassState};
 
 /// Erases the symbols that are not public and that nothing public leads to.
-#[pass]
+#[pass(title = "SymbolDCE")]
 pub struct SymbolDce;
 
 impl Pass for SymbolDce {
     fn run(&self, op: Op, ir: &mut Ir, state: &mut PassState) -> Result {
         ensure!(op.has_trait::<SymbolTable>(ir), "`{}` is no symbol table", op.name(ir));
-        state.preserve_all_unless(erase_dead_symbols(op, ir, |_, _| true, |_, _| {}));
+        let erased = erase_dead_symbols(op, ir, |_, _| true, |_, _| {});
+        state.count("num-dce'd", "Symbols that were erased", erased);
+        state.preserve_all_unless(erased > 0);
         Ok(())
     }
 }
 
-/// Erases the unreachable symbols in `root` that `may_erase` picks, and tells whether there were
-/// any. Each op of a table goes to `prepare` when it is reached, before its references are followed.
+/// Erases the unreachable symbols in `root` that `may_erase` picks, and tells how many there
+/// were. Each op of a table goes to `prepare` when it is reached, before its references are followed.
 pub(super) fn erase_dead_symbols(
     root: Op,
     ir: &mut Ir,
     may_erase: fn(Op, &Ir) -> bool,
     mut prepare: impl FnMut(Op, &mut Ir),
-) -> bool {
+) -> usize {
     let mut search = Search {
         may_erase,
         pending: Vec::new(),
@@ -50,7 +52,7 @@ pub(super) fn erase_dead_symbols(
             Rewriter::before(ir, op).erase(op);
         }
     }
-    !search.unreached.is_empty()
+    search.unreached.len()
 }
 
 struct Search {

@@ -17,8 +17,10 @@ use crate::spans::{local, near};
 #[derive(Default, FromMeta)]
 struct Args {
     name: Option<Text>,
+    title: Option<Text>,
     on: Option<Path>,
     creates: List<Path>,
+    unsupported: Option<Text>,
     #[darling(rename = "crate")]
     core: CratePath,
 }
@@ -51,14 +53,17 @@ pub fn pass(args: TokenStream, item: TokenStream) -> TokenStream {
     let name = args.name.clone().unwrap_or_else(|| kebab(&item.ident));
     let options: Vec<_> =
         item.fields.iter_mut().filter_map(|it| read_option(it, &mut errors)).collect();
-    for name in
-        options.iter().filter(|option| !option.is_skipped).map(|option| &option.name).chain([&name])
-    {
+    let unsupported = args.unsupported.as_ref().and_then(|it| errors.handle(read_unsupported(it)));
+    let unsupported = unsupported.unwrap_or_default();
+    let own = options.iter().filter(|option| !option.is_skipped).map(|option| &option.name);
+    let names: Vec<_> = own.chain(unsupported.iter().map(|(name, _)| name)).collect();
+    for name in names.iter().chain([&&name]) {
         errors.handle(valid_name(name));
     }
-    errors.handle(distinct_names(&options));
-    let declaration =
-        errors.handle(is_plain(&item)).map(|()| declare(&item, &name, &options, &args));
+    errors.handle(distinct_names(&names));
+    let declaration = errors
+        .handle(is_plain(&item))
+        .map(|()| declare(&item, &name, &options, &unsupported, &args));
     let errors = errors.finish().err().map(Error::write_errors);
     quote!(#item #declaration #errors)
 }
@@ -78,6 +83,17 @@ fn read_option(field: &mut Field, errors: &mut Accumulator) -> Option<PassOption
     Some(PassOption { ident, ty, name, summary, default: args.default, is_skipped })
 }
 
+/// The name and the default of each option in `a=0 b=false`.
+fn read_unsupported(Text { value, span }: &Text) -> Result<Vec<(Text, String)>> {
+    let read = |option: &str| match option.split_once('=') {
+        Some((name, default)) => Ok((Text { value: name.into(), span: *span }, default.into())),
+        None => {
+            Err(error_at(*span, format!("give `{option}` its default, as in `{option}=false`")))
+        }
+    };
+    value.split_whitespace().map(read).collect()
+}
+
 fn valid_name(Text { value, span }: &Text) -> Result<()> {
     if value.starts_with(|c: char| c.is_ascii_alphabetic())
         && value.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
@@ -91,9 +107,9 @@ fn valid_name(Text { value, span }: &Text) -> Result<()> {
     Err(error_at(*span, message))
 }
 
-fn distinct_names(options: &[PassOption]) -> Result<()> {
-    for (index, PassOption { name, .. }) in options.iter().enumerate() {
-        if options[..index].iter().any(|earlier| earlier.name.value == name.value) {
+fn distinct_names(names: &[&Text]) -> Result<()> {
+    for (index, name) in names.iter().enumerate() {
+        if names[..index].iter().any(|earlier| earlier.value == name.value) {
             return Err(error_at(name.span, format!("two options are called `{}`", name.value)));
         }
     }
@@ -110,13 +126,21 @@ fn is_plain(item: &ItemStruct) -> Result<()> {
     }
 }
 
-fn declare(item: &ItemStruct, name: &Text, options: &[PassOption], args: &Args) -> TokenStream {
+fn declare(
+    item: &ItemStruct,
+    name: &Text,
+    options: &[PassOption],
+    unsupported: &[(Text, String)],
+    args: &Args,
+) -> TokenStream {
     let (core, ident, summary) = (&args.core, &item.ident, Docs::of(&item.attrs).summary());
     let anchor = args.on.as_ref().map_or(quote!(::core::option::Option::None), |op| {
         let core = core.at(op.span());
         quote_spanned!(near(op)=> ::core::option::Option::Some(<#op as #core::OpHandle>::DEF))
     });
     let creates = args.creates.0.iter().map(|dialect| core.dialect_def(dialect));
+    let title = args.title.as_ref().map_or_else(|| ident.to_string(), |it| it.value.clone());
+    let unsupported = unsupported.iter().map(|(name, default)| quote!((#name, #default)));
     let (index, text) = (local("index"), local("text"));
     let value = |ty: &Type| {
         let core = core.at(ty.span());
@@ -131,6 +155,10 @@ fn declare(item: &ItemStruct, name: &Text, options: &[PassOption], args: &Args) 
         let value = value(ty);
         quote!(if #index == #at { self.#ident = #value::parse(#text)?; })
     });
+    let texts = settable().map(|PassOption { ident, ty, .. }| {
+        let value = value(ty);
+        quote!(#value::print(&self.#ident))
+    });
     let defaults = options.iter().map(|PassOption { ident, ty, default, .. }| match default {
         Some(default) => quote!(#ident: #default),
         None => quote_spanned!(near(ty)=> #ident: ::core::default::Default::default()),
@@ -141,10 +169,12 @@ fn declare(item: &ItemStruct, name: &Text, options: &[PassOption], args: &Args) 
         const _: () = {
             static DEF: #core::PassDef = #core::PassDef {
                 name: #name,
+                title: #title,
                 summary: #summary,
                 anchor: #anchor,
                 creates: &[#(#creates),*],
                 options: &[#(#defs),*],
+                unsupported: &[#(#unsupported),*],
                 create: #create,
             };
 
@@ -163,6 +193,10 @@ fn declare(item: &ItemStruct, name: &Text, options: &[PassOption], args: &Args) 
                 fn set_option(&mut self, #index: usize, #text: &str) -> #core::Result {
                     #(#setters)*
                     ::core::result::Result::Ok(())
+                }
+
+                fn option_texts(&self) -> ::std::vec::Vec<::core::option::Option<::std::string::String>> {
+                    ::std::vec![#(#texts),*]
                 }
             }
 
