@@ -6,7 +6,12 @@ use ir_core::prelude::*;
 use crate::Bufferization;
 
 /// Turns tensors into buffers, and copies only where a write cannot be in place.
-#[pass(on = Module, creates(Bufferization))]
+#[pass(
+    on = Module,
+    title = "OneShotBufferizePass",
+    creates(Bufferization),
+    unsupported = "analysis-fuzzer-seed=0 dump-alias-sets=false print-conflicts=false test-analysis-only=false"
+)]
 #[non_exhaustive]
 pub struct OneShotBufferize {
     /// Does nothing: loops may always yield new buffers.
@@ -14,6 +19,7 @@ pub struct OneShotBufferize {
     /// Leaves ops with no model on tensors.
     pub allow_unknown_ops: bool,
     /// Does nothing: there is one analysis.
+    #[option(default = "bottom-up".into())]
     pub analysis_heuristic: String,
     /// The alignment of new buffers in bytes, or 0 for none.
     #[option(default = 64)]
@@ -47,7 +53,7 @@ impl OneShotBufferize {
     /// The [linked options](Options::linked), changed as this pass says.
     pub fn options(&self) -> Result<Options> {
         let (mut options, alignment) = (Options::linked(), self.buffer_alignment);
-        let heuristics = ["", "bottom-up", "top-down", "bottom-up-from-terminators", "fuzzer"];
+        let heuristics = ["bottom-up", "top-down", "bottom-up-from-terminators", "fuzzer"];
         let heuristic = self.analysis_heuristic.as_str();
         ensure!(
             heuristics.contains(&heuristic),
