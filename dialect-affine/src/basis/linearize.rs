@@ -25,7 +25,7 @@ pub struct LinearizeIndex {
     #[attr]
     static_basis: Vec<i64>,
     /// Whether each digit is known to be at least 0 and less than its size.
-    #[attr(default = false)]
+    #[attr(default = false, native)]
     disjoint: Disjoint,
     #[result]
     linear_index: Index,

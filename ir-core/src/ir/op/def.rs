@@ -372,6 +372,8 @@ pub struct PropertyDef {
     pub is_optional: bool,
     /// The value that stands in when none is given. It is stored unless the field is optional.
     pub default: Option<fn() -> Attr>,
+    /// Whether MLIR stores it as plain data and not as an attribute, which shows only in bytecode.
+    pub is_native: bool,
     /// Whether an attribute is of the field's kind.
     pub accepts: fn(Attr) -> bool,
     /// [`AttrKind::describe`].
@@ -389,6 +391,7 @@ impl PropertyDef {
             name,
             is_optional: K::WHEN_ABSENT.is_some(),
             default: None,
+            is_native: false,
             accepts: |attr| attr.is::<K>() && K::WHEN_ABSENT.map(K::wrap) != Some(attr),
             describe: K::describe,
             parse: K::parse,
@@ -401,6 +404,11 @@ impl PropertyDef {
     /// Lets it be absent, as `Option<K>` and `Unit` fields may.
     pub const fn optional(self) -> Self {
         Self { is_optional: true, ..self }
+    }
+
+    /// Sets [`is_native`](Self::is_native).
+    pub const fn native(self) -> Self {
+        Self { is_native: true, ..self }
     }
 
     /// Sets [`default`](field@Self::default).

@@ -226,6 +226,7 @@ pub(super) struct FieldArgs {
     pub print_as: Option<Text>,
 
     pub default: Option<Code>,
+    pub native: Flag,
 
     pub single_block: Flag,
     pub terminator: Option<Path>,

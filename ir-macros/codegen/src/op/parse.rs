@@ -217,7 +217,7 @@ fn vocabulary(role: Role) -> Vec<&'static str> {
             "read write overwrite free elementwise shape_only",
         ],
         Role::Result => &[TYPES, "in_place_of view_of alloc print_as"],
-        Role::Attr => &["default"],
+        Role::Attr => &["default native"],
         Role::Region => &[
             "single_block terminator implicit_terminator no_terminator no_arguments graph print_as",
         ],

@@ -140,9 +140,10 @@ impl Generator<'_> {
         let (core, name, ty) = (self.core, &field.name, &field.ty);
         let is_optional = field.arity == Arity::Optional || field.is_unit();
         let optional = is_optional.then(|| quote!(.optional()));
+        let native = field.args.native.is_present().then(|| quote!(.native()));
         let default = field.args.default.iter();
         quote! {
-            __d::PropertyDef::of::<#ty>(#name) #optional
+            __d::PropertyDef::of::<#ty>(#name) #optional #native
                 #(.default(|| #core::Attr::of::<#ty>(#default)))*
         }
     }
