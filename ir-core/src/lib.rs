@@ -7,6 +7,8 @@ extern crate self as ir_core;
 
 pub mod analysis;
 pub mod bufferize;
+#[cfg(feature = "bytecode")]
+mod bytecode;
 mod conversion;
 mod data;
 pub mod eval;
@@ -27,6 +29,8 @@ pub use ir_macros::{
 };
 
 pub use self::bufferize::Bufferizable;
+#[cfg(feature = "bytecode")]
+pub use self::bytecode::{Bytecode, BytecodeOptions};
 pub use self::conversion::{
     Conversion, ConversionPattern, ConversionTarget, Converter, FieldValues, IntoConversionPattern,
     TypeConverter, structural,

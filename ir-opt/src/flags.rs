@@ -7,12 +7,13 @@ use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use ir_core::{Context, PrintOptions, Threading};
 
 use crate::actions::ActionFlags;
+use crate::bytecode::BytecodeFlags;
 use crate::interpret::Interpret;
 use crate::passes::Passes;
 
 const MARKER: &str = "// -----";
 
-/// Reads MLIR text, runs passes on it in the order of their flags, and prints the result.
+/// Reads MLIR text or bytecode, runs passes on it in the order of their flags, and prints the result.
 #[derive(Parser)]
 #[command(name = "ir-opt", version, args_override_self = true)]
 #[command(after_help = "A flag may start with one dash or two.")]
@@ -27,6 +28,8 @@ pub(crate) struct Flags {
     pub reading: Reading,
     #[command(flatten)]
     pub printing: Printing,
+    #[command(flatten)]
+    pub bytecode: BytecodeFlags,
     #[command(flatten)]
     pub testing: Testing,
     #[command(flatten)]
@@ -107,7 +110,7 @@ pub(crate) struct Testing {
     #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "all")]
     pub verify_diagnostics: Option<Strictness>,
-    /// Check that the input, printed in either form, parses back to the same IR
+    /// Check that the input, printed in either form or written as bytecode, is read back the same
     #[arg(long)]
     pub verify_roundtrip: bool,
 }

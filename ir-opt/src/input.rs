@@ -1,4 +1,4 @@
-//! Turns a file or standard input into text.
+//! Turns a file or standard input into text, or finds that it is bytecode.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -33,13 +33,14 @@ impl Input {
         }
     }
 
+    /// Takes the bytes if they are bytecode, which leaves an empty text.
+    pub fn take_bytecode(&mut self) -> Option<Vec<u8>> {
+        self.bytes.starts_with(BYTECODE_MAGIC).then(|| std::mem::take(&mut self.bytes))
+    }
+
     /// The text: UTF-8, which is not copied, or what a byte-order mark says.
     pub fn text(&self) -> Result<Cow<'_, str>> {
         let name = &self.name;
-        ensure!(
-            !self.bytes.starts_with(BYTECODE_MAGIC),
-            "`{name}` is MLIR bytecode, and only text can be read; convert it with `mlir-opt`"
-        );
         let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&self.bytes);
         if malformed {
             let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();

@@ -16,10 +16,16 @@ pub(crate) fn load(
     report: &mut Report<'_>,
 ) -> Result<Option<DialectRegistry>> {
     let Some(path) = &flags.reading.irdl_file else { return Ok(Some(registry)) };
-    let input = Input::open(directory, path)?;
+    let mut input = Input::open(directory, path)?;
+    let bytecode = input.take_bytecode();
     let (text, context) = (input.text()?, Context::with_registry(&registry)?);
     flags.configure(&context);
-    let ir = Ir::parse(&context, &text, &input.name, ParseOptions::default());
+    let ir = match bytecode {
+        Some(bytes) => {
+            crate::bytecode::decode(&context, bytes, &input.name, ParseOptions::default())
+        }
+        None => Ir::parse(&context, &text, &input.name, ParseOptions::default()),
+    };
     let Err(error) = ir.and_then(|ir| dialect_irdl::load(&ir, &mut registry)) else {
         return Ok(Some(registry));
     };

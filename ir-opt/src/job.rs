@@ -8,6 +8,7 @@ use ir_core::{Context, Diagnostic, DialectRegistry, Error, Ir, ParseOptions, Pri
 use ir_core::{Location, Result, Severity, Sources, Timing};
 
 use crate::actions::Actions;
+use crate::bytecode::{self, BytecodeFlags, Encoded};
 use crate::chunk::Chunk;
 use crate::expectation::Expectations;
 use crate::flags::Flags;
@@ -40,7 +41,8 @@ fn has_error(diagnostics: &[Diagnostic]) -> bool {
 
 /// A chunk that has yet to be printed.
 pub(crate) struct Processed {
-    ir: Option<Ir>,
+    /// The IR, and its bytecode if that was asked for.
+    result: Option<(Ir, Option<Encoded>)>,
     start: Instant,
     steps: Option<Vec<Timing>>,
 }
@@ -53,12 +55,16 @@ impl Processed {
         log: &mut dyn Write,
     ) -> io::Result<()> {
         let start = Instant::now();
-        if let Some(ir) = &self.ir {
-            ir.root().print(ir, &flags.printing.options(), out)?;
-            out.write_all(b"\n")?;
+        match &self.result {
+            Some((_, Some(write))) => write(out)?,
+            Some((ir, None)) => {
+                ir.root().print(ir, &flags.printing.options(), out)?;
+                out.write_all(b"\n")?;
+            }
+            None => {}
         }
         if let Some(mut steps) = self.steps.take() {
-            steps.extend(self.ir.is_some().then(|| Timing::new("(print)", start.elapsed())));
+            steps.extend(self.result.is_some().then(|| Timing::new("(print)", start.elapsed())));
             let mut total = Timing::new("total", self.start.elapsed());
             total.parts = steps;
             let _ = write!(log, "{total}");
@@ -78,21 +84,27 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Does all that needs the chunk's text.
-    pub fn run(&self, chunk: Chunk<'_>, out: &mut dyn Write, report: &mut Report<'_>) -> Processed {
+    /// Does all that needs the chunk's text. If there is `bytecode`, that is read in place of the text.
+    pub fn run(
+        &self,
+        chunk: Chunk<'_>,
+        bytecode: Option<Vec<u8>>,
+        out: &mut dyn Write,
+        report: &mut Report<'_>,
+    ) -> Processed {
         let (start, mut steps) = (Instant::now(), Vec::new());
-        let (ir, mut diagnostics) = match self.context() {
+        let (result, mut diagnostics) = match self.context() {
             Ok(context) => context.capture(|| {
-                let ir = self.transform(&context, chunk, report.stream, &mut steps);
-                let ir = ir.and_then(|ir| match &self.flags.running.interpret {
-                    Some(interpret) => interpret.run(&ir, out).map(|()| None),
-                    None => Ok(Some(ir)),
+                let result = self.transform(&context, chunk, bytecode, report.stream, &mut steps);
+                let result = result.and_then(|result| match &self.flags.running.interpret {
+                    Some(interpret) => interpret.run(&result.0, out).map(|()| None),
+                    None => Ok(Some(result)),
                 });
-                ir.map_err(|error| context.emit(error)).ok().flatten()
+                result.map_err(|error| context.emit(error)).ok().flatten()
             }),
             Err(error) => (None, vec![error.into()]),
         };
-        let ir = ir.filter(|_| !has_error(&diagnostics));
+        let result = result.filter(|_| !has_error(&diagnostics));
         if let Some(strictness) = self.flags.testing.verify_diagnostics {
             diagnostics = match Expectations::read(chunk) {
                 Ok(expectations) => expectations.check(&diagnostics, strictness),
@@ -100,7 +112,7 @@ impl Job<'_> {
             };
         }
         report.show(self.sources, &diagnostics);
-        Processed { ir, start, steps: self.passes.is_timed().then_some(steps) }
+        Processed { result, start, steps: self.passes.is_timed().then_some(steps) }
     }
 
     /// Each chunk has its own context, so that none sees another's resources or loaded dialects.
@@ -115,22 +127,32 @@ impl Job<'_> {
         &self,
         context: &Context,
         chunk: Chunk<'_>,
+        bytecode: Option<Vec<u8>>,
         log: &mut (dyn Write + Send),
         steps: &mut Vec<Timing>,
-    ) -> Result<Ir> {
+    ) -> Result<(Ir, Option<Encoded>)> {
         let start = Instant::now();
-        let mut ir = self.parse(context, chunk)?;
+        let mut ir = self.parse(context, chunk, bytecode)?;
         steps.push(Timing::new("(parse and verify)", start.elapsed()));
         if self.flags.testing.verify_roundtrip {
             self.verify_roundtrip(&ir)?;
         }
         steps.extend(self.passes.run(&mut ir, self.flags, self.directory, log)?);
-        Ok(ir)
+        if !self.flags.bytecode.emit_bytecode {
+            return Ok((ir, None));
+        }
+        let start = Instant::now();
+        let encoded = bytecode::encode(&ir, &self.flags.bytecode)?;
+        steps.push(Timing::new("(encode)", start.elapsed()));
+        Ok((ir, Some(encoded)))
     }
 
-    fn parse(&self, context: &Context, chunk: Chunk<'_>) -> Result<Ir> {
+    fn parse(&self, context: &Context, chunk: Chunk<'_>, bytecode: Option<Vec<u8>>) -> Result<Ir> {
         let mut options = ParseOptions::default();
         options.no_implicit_module = self.flags.reading.no_implicit_module;
+        if let Some(bytes) = bytecode {
+            return bytecode::decode(context, bytes, chunk.file, options);
+        }
         options.first_line = chunk.start.line;
         let mut ir = Ir::parse(context, chunk.text, chunk.file, options)?;
         // The implicit module of a later chunk is where that chunk starts, not where the file does.
@@ -142,15 +164,24 @@ impl Job<'_> {
 
     /// Two IRs are the same if their generic forms are. A custom form may leave out locations.
     fn verify_roundtrip(&self, ir: &Ir) -> Result {
-        for (form, generic) in [("generic", true), ("custom", false)] {
-            let (text, reference) = (&printed(ir, generic, true)?, printed(ir, true, generic)?);
+        let binary = cfg!(feature = "bytecode").then_some("bytecode");
+        for form in ["generic", "custom"].into_iter().chain(binary) {
+            let generic = form != "custom";
+            let (reference, mut text, mut bytes) =
+                (printed(ir, true, generic)?, String::new(), None);
+            match form {
+                "bytecode" => {
+                    bytecode::encode(ir, &BytecodeFlags::default())?(bytes.insert(Vec::new()))?
+                }
+                _ => text = printed(ir, generic, true)?,
+            }
             let failure = |what: &str| {
                 Error::new(format!("the IR does not round-trip: its {form} form {what}"))
                     .at(ir.root().location(ir))
             };
-            let again = self.parse(&self.context()?, Chunk::whole("<printed>", text));
+            let again = self.parse(&self.context()?, Chunk::whole("<printed>", &text), bytes);
             let again = again.map_err(|cause| {
-                let cause = Sources::new().with_file("<printed>", text).render(&cause);
+                let cause = Sources::new().with_file("<printed>", &text).render(&cause);
                 failure(&format!("does not parse\n{}", cause.trim_end()))
             })?;
             let again = printed(&again, true, generic)?;

@@ -12,6 +12,7 @@
 //! behind the default feature of that name, runs it on a folder of `.mlir` tests.
 
 mod actions;
+mod bytecode;
 mod chunk;
 mod expectation;
 #[cfg(feature = "filetest")]

@@ -1,4 +1,4 @@
-//! `ir-opt`: reads MLIR text, runs passes on it and prints it.
+//! `ir-opt`: reads MLIR text or bytecode, runs passes on it and prints it.
 
 #[cfg(feature = "mimalloc")]
 #[global_allocator]

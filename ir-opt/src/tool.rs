@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use ir_core::{Context, DialectRegistry, Error, Result};
+use ir_core::{Context, DialectRegistry, Error, Result, ensure};
 
 use crate::actions::Actions;
 use crate::chunk::Chunk;
@@ -33,8 +33,10 @@ pub struct Tool {
 pub struct Outcome {
     /// Whether the exit code would be 0.
     pub success: bool,
-    /// Standard output.
+    /// Standard output, with U+FFFD for bytes that are not UTF-8.
     pub stdout: String,
+    /// Standard output as it is, for bytecode.
+    pub stdout_bytes: Vec<u8>,
     /// Standard error.
     pub stderr: String,
 }
@@ -95,8 +97,8 @@ impl Tool {
         let report = Report { stream: &mut stderr, colored: false, failed: false };
         let run = Run { tool: self, stdin: &mut stdin.as_ref(), report, is_last: false };
         let success = run.finish("ir-opt", args.into_iter().map(Into::into).collect(), &mut stdout);
-        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Outcome { success, stdout: text(&stdout), stderr: text(&stderr) }
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Outcome { success, stdout: text(&stdout), stderr: text(&stderr), stdout_bytes: stdout }
     }
 }
 
@@ -148,18 +150,24 @@ impl Run<'_> {
         if let Some(listing) = listing(flags, passes, &registry, &mut self.report)? {
             return Ok(out.write_all(listing.as_bytes()).and_then(|()| out.flush()));
         }
-        let input = if flags.input == Path::new("-") {
+        let mut input = if flags.input == Path::new("-") {
             Input::standard(self.stdin)?
         } else {
             Input::open(&self.tool.directory, &flags.input)?
         };
-        let text = input.text()?;
+        let (bytecode, text) = (input.take_bytecode(), input.text()?);
+        let marker = flags.testing.split_input_file.as_deref().unwrap_or_default();
+        ensure!(
+            !(flags.bytecode.emit_bytecode && !marker.is_empty() && text.contains(marker)),
+            "a bytecode file holds one module, so the input cannot be split"
+        );
         let sources = self.report.sources().with_file(&input.name, &text);
         let actions = &Actions::new(&flags.actions);
         let directory = &self.tool.directory;
         let job = Job { flags, passes, actions, registry: &registry, sources: &sources, directory };
         let mut out = BufWriter::with_capacity(64 << 10, out);
-        let last = self.run_chunks(&job, Chunk::whole(&input.name, &text), &mut out);
+        let last =
+            self.run_chunks(&job, Chunk::whole(&input.name, &text), marker, bytecode, &mut out);
         written("the log of actions", actions.report(directory, self.report.stream))?;
         // The output takes about as much memory as the input, which no message needs any more.
         drop(text);
@@ -179,9 +187,10 @@ impl Run<'_> {
         &mut self,
         job: &Job<'_>,
         file: Chunk<'_>,
+        marker: &str,
+        mut bytecode: Option<Vec<u8>>,
         out: &mut dyn Write,
     ) -> io::Result<Option<Processed>> {
-        let marker = job.flags.testing.split_input_file.as_deref().unwrap_or_default();
         if !marker.is_empty() {
             self.report.show(job.sources, &file.near_misses(marker));
         }
@@ -191,7 +200,7 @@ impl Run<'_> {
                 earlier.print(job.flags, out, self.report.stream)?;
                 writeln!(out, "{}", job.flags.testing.output_split_marker)?;
             }
-            last = Some(job.run(chunk, out, &mut self.report));
+            last = Some(job.run(chunk, bytecode.take(), out, &mut self.report));
         }
         Ok(last)
     }

@@ -1,6 +1,8 @@
 //! Data that a file carries outside its ops, such as weights. It belongs to a context, and is freed
 //! with it.
 
+use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
@@ -8,26 +10,56 @@ use rustc_hash::FxHashMap;
 use crate::data::attrs::StringAttr;
 
 /// Bytes, with the alignment that they need when they are loaded. Cheap to clone.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Blob {
-    bytes: Arc<Vec<u8>>,
+    /// It may be a whole file, of which the blob is a part.
+    buffer: Arc<Vec<u8>>,
+    range: Range<usize>,
     alignment: u32,
 }
 
 impl Blob {
     /// A blob that owns `bytes`.
     pub fn new(bytes: Vec<u8>, alignment: u32) -> Self {
-        Self { bytes: Arc::new(bytes), alignment }
+        let range = 0..bytes.len();
+        Self::within(Arc::new(bytes), range, alignment)
+    }
+
+    pub(crate) fn within(buffer: Arc<Vec<u8>>, range: Range<usize>, alignment: u32) -> Self {
+        Self { buffer, range, alignment }
     }
 
     /// The data.
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.buffer[self.range.clone()]
     }
 
     /// The alignment in bytes.
     pub fn alignment(&self) -> u32 {
         self.alignment
+    }
+}
+
+impl AsRef<[u8]> for Blob {
+    fn as_ref(&self) -> &[u8] {
+        self.bytes()
+    }
+}
+
+impl PartialEq for Blob {
+    fn eq(&self, other: &Self) -> bool {
+        (self.alignment, self.bytes()) == (other.alignment, other.bytes())
+    }
+}
+
+impl Eq for Blob {}
+
+impl fmt::Debug for Blob {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Blob")
+            .field("bytes", &self.bytes())
+            .field("alignment", &self.alignment)
+            .finish()
     }
 }
 
@@ -66,7 +98,13 @@ struct State {
     /// The last suffix that was tried for each name that was taken.
     suffixes: FxHashMap<StringAttr, u64>,
     external: Vec<ExternalResource>,
+    /// The encoded versions that bytecode stated for dialects that the context does not know.
+    #[cfg(feature = "bytecode")]
+    dialect_versions: FxHashMap<String, Vec<u8>>,
 }
+
+/// The resources of one dialect or one external tool, by their keys.
+pub(crate) type Group = (StringAttr, Vec<(StringAttr, ResourceValue)>);
 
 impl Resources {
     fn state(&self) -> MutexGuard<'_, State> {
@@ -116,5 +154,40 @@ impl Resources {
     /// The external resources, in the order they were added.
     pub fn external(&self) -> Vec<ExternalResource> {
         self.state().external.clone()
+    }
+
+    /// The external resources, with those of one group together.
+    pub(crate) fn external_groups(&self) -> Vec<Group> {
+        let (mut groups, mut indices) = (Vec::<Group>::new(), FxHashMap::default());
+        for entry in self.external() {
+            let index = *indices.entry(entry.group).or_insert_with(|| {
+                groups.push((entry.group, Vec::new()));
+                groups.len() - 1
+            });
+            groups[index].1.push((entry.key, entry.value));
+        }
+        groups
+    }
+}
+
+/// The ops of an unknown dialect pass through unchanged, so its version must too.
+#[cfg(feature = "bytecode")]
+impl Resources {
+    pub(crate) fn keep_dialect_version(
+        &self,
+        name: &str,
+        version: &[u8],
+    ) -> crate::data::diagnostic::Result {
+        let mut state = self.state();
+        let kept = state.dialect_versions.entry(name.into()).or_insert_with(|| version.into());
+        crate::ensure!(
+            kept == version,
+            "the context has read another version of the unknown dialect `{name}`"
+        );
+        Ok(())
+    }
+
+    pub(crate) fn dialect_version(&self, name: &str) -> Option<Vec<u8>> {
+        self.state().dialect_versions.get(name).cloned()
     }
 }

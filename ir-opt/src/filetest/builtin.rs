@@ -25,7 +25,7 @@ pub(super) fn commands() -> Commands {
 
 pub(super) fn driver(tool: Tool, call: &mut Call<'_>) -> Result<(), Failure> {
     let outcome = tool.in_directory(call.directory).run(call.args, call.stdin);
-    call.stdout = outcome.stdout.into();
+    call.stdout = outcome.stdout_bytes;
     if outcome.success {
         call.stderr = outcome.stderr.into();
         return Ok(());

@@ -63,7 +63,7 @@ impl StringAttr {
     }
 
     /// The same bytes as a name, which has no type.
-    fn untyped(self) -> Self {
+    pub(crate) fn untyped(self) -> Self {
         if self.is_untyped() { self } else { Self::new(self) }
     }
 

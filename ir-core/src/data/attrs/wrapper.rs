@@ -103,6 +103,11 @@ impl DistinctAttr {
         Self(DISTINCT.unchecked(&[Param::Attr(referenced), Param::Int(identity)]))
     }
 
+    /// What tells it from all others.
+    pub(crate) fn identity(self) -> i64 {
+        self.params()[1].value::<i64>()
+    }
+
     /// What it refers to.
     pub fn referenced(self) -> Attr {
         self.params()[0].value::<Attr>()
@@ -122,7 +127,7 @@ impl ParamSyntax for DistinctAttr {
 
     fn print(self, p: &mut Printer) {
         p.text("distinct[");
-        p.distinct_number(self.params()[1].value::<i64>());
+        p.distinct_number(self.identity());
         p.text("]<");
         if !self.referenced().is::<UnitAttr>() {
             p.attr(self.referenced());

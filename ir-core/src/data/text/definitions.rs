@@ -16,8 +16,8 @@ use crate::ir::context::{Context, Kind};
 use crate::stack::MAX_DEPTH;
 
 /// Aliases may stand for this many bytes, and [`EXPANSION_FACTOR`] more for each byte of the source.
-const EXPANSION_ALLOWANCE: usize = 32 << 20;
-const EXPANSION_FACTOR: usize = 32;
+pub(crate) const EXPANSION_ALLOWANCE: usize = 32 << 20;
+pub(crate) const EXPANSION_FACTOR: usize = 32;
 /// An alias no longer than this is not counted: its uses can only grow a file by a constant factor.
 const SMALL_ALIAS: usize = 256;
 
@@ -25,6 +25,9 @@ const SMALL_ALIAS: usize = 256;
 /// byte of the source.
 const STORAGE_ALLOWANCE: usize = 16 << 20;
 const STORAGE_FACTOR: usize = 64;
+
+/// The first number of a distinct attribute that holds across the fragments of a bytecode file.
+pub(super) const FILE_WIDE: u64 = 1 << 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Alias<T> {
@@ -41,7 +44,8 @@ pub(super) struct Names<'s> {
     pub attrs: Aliases<'s, Attr>,
     /// The aliases that name an unknown dialect, by sigil and name.
     refused: FxHashMap<(&'static str, &'s str), Error>,
-    distinct: FxHashMap<u64, DistinctAttr>,
+    /// Those with numbers below [`FILE_WIDE`], and the others.
+    pub distinct: [FxHashMap<u64, DistinctAttr>; 2],
     resources: FxHashMap<StringAttr, StringAttr>,
 }
 
@@ -85,7 +89,7 @@ impl<'s> Definitions<'s> {
         (length.saturating_mul(EXPANSION_FACTOR), length.saturating_mul(STORAGE_FACTOR))
     }
 
-    fn names_mut(&mut self) -> Result<&mut Names<'s>> {
+    pub fn names_mut(&mut self) -> Result<&mut Names<'s>> {
         self.has_given_up |= self.is_fork;
         crate::ensure!(!self.is_fork, "a name is defined out of order");
         Ok(Arc::make_mut(&mut self.names))
@@ -295,13 +299,14 @@ impl<'s> Parser<'s> {
 
     /// The attribute that this file means by `distinct[id]<referenced>`.
     pub(crate) fn distinct(&mut self, id: u64, referenced: Attr) -> Result<DistinctAttr> {
-        let attr = match self.definitions.names.distinct.get(&id) {
+        let scope = usize::from(id >= FILE_WIDE);
+        let attr = match self.definitions.names.distinct[scope].get(&id) {
             _ if self.rehearsal.is_some() => {
                 DistinctAttr::with_identity(referenced, id.cast_signed())
             }
             Some(&known) => known,
             None => {
-                let distinct = &mut self.definitions.names_mut()?.distinct;
+                let distinct = &mut self.definitions.names_mut()?.distinct[scope];
                 *distinct.entry(id).or_insert(DistinctAttr::new(referenced))
             }
         };
@@ -313,7 +318,12 @@ impl<'s> Parser<'s> {
     /// Takes the name of a resource, and gives its name in the context. The two differ if another
     /// file took the name first.
     pub fn resource_name(&mut self) -> Result<StringAttr> {
-        let (written, resources) = (self.keyword_or_string()?, self.context.resources());
+        let written = self.keyword_or_string()?;
+        self.resource(written)
+    }
+
+    pub(super) fn resource(&mut self, written: StringAttr) -> Result<StringAttr> {
+        let resources = self.context.resources();
         if let Some(&known) = self.definitions.names.resources.get(&written) {
             return Ok(known);
         }

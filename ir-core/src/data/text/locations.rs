@@ -85,20 +85,28 @@ impl Parser<'_> {
                 self.expect(">")?;
             }
             let parts = self.list("[", "]", |p| p.nested(Self::bare_location))?;
-            // Fusing copies the lists of the parts that are fused themselves.
-            let copied = parts.iter().map(|part| match part.kind() {
-                LocationKind::Fused { locations, metadata: inner } if inner == metadata => {
-                    size_of_val(locations)
-                }
-                _ => 0,
-            });
-            self.charge(copied.sum()).map_err(|error| error.at(self.location_at(start)))?;
-            Ok(Location::fused(parts, metadata))
+            self.fuse(parts, metadata).map_err(|error| error.at(self.location_at(start)))
         } else if self.eat("unknown") {
             Ok(Location::UNKNOWN)
         } else {
             Err(self.expected("a location"))
         }
+    }
+
+    /// Fusing copies the lists of the parts that are fused themselves, which counts as memory.
+    pub(super) fn fuse(
+        &mut self,
+        parts: Vec<Location>,
+        metadata: Option<Attr>,
+    ) -> Result<Location> {
+        let copied = parts.iter().map(|part| match part.kind() {
+            LocationKind::Fused { locations, metadata: inner } if inner == metadata => {
+                size_of_val(locations)
+            }
+            _ => 0,
+        });
+        self.charge(copied.sum())?;
+        Ok(Location::fused(parts, metadata))
     }
 
     fn name_location(&mut self, name: StringAttr) -> Result<Location> {

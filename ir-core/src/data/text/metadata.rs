@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use rustc_hash::FxHashMap;
-
 use super::{CommaList, Parser, Printer};
 use crate::data::attrs::StringAttr;
 use crate::data::attrs::elements::hex;
@@ -85,9 +83,6 @@ impl Parser<'_> {
     }
 }
 
-/// The entries of one dialect or one external tool.
-type Group = (StringAttr, Vec<(StringAttr, ResourceValue)>);
-
 /// Writes the blobs in `used` and all external resources, or nothing if there are none.
 pub(super) fn write(
     out: &mut impl Write,
@@ -98,17 +93,9 @@ pub(super) fn write(
     let blobs =
         used.iter().filter_map(|&name| Some((name, ResourceValue::Blob(resources.blob(name)?))));
     let dialects = vec![(StringAttr::new("builtin"), blobs.collect())];
-    let (mut external, mut indices) = (Vec::<Group>::new(), FxHashMap::default());
-    for entry in resources.external() {
-        let index = *indices.entry(entry.group).or_insert_with(|| {
-            external.push((entry.group, Vec::new()));
-            external.len() - 1
-        });
-        external[index].1.push((entry.key, entry.value));
-    }
-
     let limit = settings.options().elide_resources_above.unwrap_or(u64::MAX);
-    let mut sections = vec![(DIALECT_SECTION, dialects), (EXTERNAL_SECTION, external)];
+    let mut sections =
+        vec![(DIALECT_SECTION, dialects), (EXTERNAL_SECTION, resources.external_groups())];
     sections.retain_mut(|(_, groups)| {
         groups.retain_mut(|(_, entries)| {
             entries.retain(|(_, value)| text_length(value) as u64 <= limit);

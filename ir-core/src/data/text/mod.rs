@@ -4,6 +4,8 @@ mod aliases;
 mod definitions;
 mod dialect_symbol;
 mod edges;
+#[cfg(feature = "bytecode")]
+mod fragments;
 mod generic_symbol;
 mod lexer;
 mod lists;
@@ -21,8 +23,12 @@ mod rehearsal;
 mod spacing;
 mod spelling;
 
+#[cfg(feature = "bytecode")]
+pub(crate) use self::definitions::{EXPANSION_ALLOWANCE, EXPANSION_FACTOR};
 pub use self::edges::Edges;
 pub(crate) use self::edges::Token;
+#[cfg(feature = "bytecode")]
+pub(crate) use self::fragments::Fragments;
 pub(crate) use self::lexer::is_keyword;
 pub use self::lists::{CommaList, PrintCommas};
 pub use self::literal::{Number, NumberKind};

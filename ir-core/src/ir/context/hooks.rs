@@ -59,6 +59,26 @@ pub trait RenamedOps {
     fn formerly(&self, name: &str) -> Option<&'static OpDef>;
 }
 
+/// Gives the dialect a version, which bytecode states, and upgrades the IR of older files.
+#[interface(dialect)]
+pub trait Versioned {
+    /// The present version, such as `&[1, 2]`. Versions are compared number by number, and a file
+    /// that states none has the version `&[]`.
+    fn version(&self) -> &'static [u64];
+
+    /// The op to read in place of the one with this full name, if that had other fields in
+    /// `version`. [`upgrade`](Self::upgrade) can then replace it.
+    fn former_op(&self, _name: &str, _version: &[u64]) -> Option<&'static OpDef> {
+        None
+    }
+
+    /// Brings IR from an older `version` up to date. Each op has the fields that it declares, but
+    /// hand-written verifiers run only afterwards.
+    fn upgrade(&self, _ir: &mut Ir, _version: &[u64]) -> Result {
+        Ok(())
+    }
+}
+
 /// Allows ops that the dialect does not define. They are unregistered ops, in generic form unless
 /// the dialect gives them a syntax here.
 #[interface(dialect)]

@@ -294,6 +294,15 @@ impl Layout {
     pub fn slot_of(&self, name: &[u8]) -> Option<usize> {
         self.properties.iter().position(|property| property.def.name.as_bytes() == name)
     }
+
+    /// The slot of the segment sizes that earlier versions of MLIR called `name`.
+    pub fn slot_of_former_name(&self, name: &[u8]) -> Option<usize> {
+        match name {
+            b"operand_segment_sizes" => self.slot_of(b"operandSegmentSizes"),
+            b"result_segment_sizes" => self.slot_of(b"resultSegmentSizes"),
+            _ => None,
+        }
+    }
 }
 
 impl Property {

@@ -99,6 +99,13 @@ impl OpState {
         }
     }
 
+    /// A state of the same kind with the same attributes, and nothing else.
+    #[cfg(feature = "bytecode")]
+    #[inline]
+    pub(crate) fn with_attrs_only(&self) -> Self {
+        Self { slots: Slots::from_slice(&self.slots), attrs: self.attrs, ..Self::new(self.def) }
+    }
+
     /// Replaces the operands.
     #[must_use]
     pub fn operands(self, operands: impl IntoIterator<Item = Value>) -> Self {
@@ -167,12 +174,7 @@ impl OpState {
     pub(crate) fn add_property_entries(&mut self, entries: &[NamedAttr]) {
         for entry in entries {
             let (layout, name) = (self.def.layout(), entry.name.as_bytes());
-            let renamed = || match name {
-                b"operand_segment_sizes" => layout.slot_of(b"operandSegmentSizes"),
-                b"result_segment_sizes" => layout.slot_of(b"resultSegmentSizes"),
-                _ => None,
-            };
-            if let Some(slot) = layout.slot_of(name).or_else(renamed) {
+            if let Some(slot) = layout.slot_of(name).or_else(|| layout.slot_of_former_name(name)) {
                 self.slots[slot] = Some(entry.value);
             }
         }

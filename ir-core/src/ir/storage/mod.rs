@@ -36,6 +36,8 @@ use self::arena::Arena;
 pub use self::block::BlockOps;
 pub use self::clone::Mapping;
 use self::id::ArenaKey;
+#[cfg(feature = "bytecode")]
+pub(crate) use self::id::MAX_ISOLATED_REGIONS;
 pub use self::id::{Block, Id, Op, Region, Value};
 pub use self::journal::Change;
 pub(crate) use self::op::Outline;

@@ -197,6 +197,17 @@ impl Ir {
         }
     }
 
+    /// Lists all the `uses` of one value in this order.
+    #[cfg(feature = "bytecode")]
+    pub(crate) fn order_uses(&mut self, uses: impl DoubleEndedIterator<Item = Use>) {
+        for Use { op, index } in uses.rev() {
+            let arena = self.arena_mut(op.arena);
+            let at = arena.op(op).operands.start + index as u32;
+            arena.unlist_use(at);
+            arena.list_use(at);
+        }
+    }
+
     /// A value that can be used in `block` until [`define`](Self::define) replaces it.
     pub(crate) fn create_undefined(&mut self, block: Block, ty: Type) -> Value {
         self.arena_mut(block.arena).push_value(ty, UNDEFINED)

@@ -85,22 +85,27 @@ impl Ir {
     pub fn parse(context: &Context, text: &str, file: &str, options: ParseOptions) -> Result<Self> {
         let text = Parser::new(context, text, file).starting_at_line(options.first_line as usize);
         let mut parser = OpParser::new(text, Ir::new(context));
-        let top = parser.block;
         context.owning(|| parser.file())?;
-        let (mut ir, start) = (parser.ir, Location::file(file, 0, 0));
-        let only = top.first_op(&ir).filter(|op| op.next(&ir).is_none());
-        match only {
-            Some(op) if options.no_implicit_module || op.is::<Module>(&ir) => ir.set_root(op),
+        let mut ir = parser.ir;
+        ir.choose_root(options, Location::file(file, 0, 0))?;
+        ir.root().verify(&ir)?;
+        Ok(ir)
+    }
+
+    /// Decides whether the module into which the file at `start` was read stays the root.
+    pub(crate) fn choose_root(&mut self, options: ParseOptions, start: Location) -> Result {
+        let top = Module::from_op(self.root()).body(self);
+        match top.first_op(self).filter(|op| op.next(self).is_none()) {
+            Some(op) if options.no_implicit_module || op.is::<Module>(self) => self.set_root(op),
             _ if options.no_implicit_module => {
-                let count = top.ops(&ir).count();
+                let count = top.ops(self).count();
                 let message =
                     format!("without an implicit module the file must hold one op, found {count}");
                 return Err(Error::new(message).at(start));
             }
-            _ => ir.root().set_location(&mut ir, start),
+            _ => self.root().set_location(self, start),
         }
-        ir.root().verify(&ir)?;
-        Ok(ir)
+        Ok(())
     }
 }
 

@@ -22,8 +22,13 @@ use crate::{ensure, stack};
 impl Op {
     /// Checks this op and all that is in it.
     pub fn verify(self, ir: &Ir) -> Result {
-        Visitor { ir, pass: &Declared, dominance: Dominance::new(), is_fork: false }.op(self)?;
+        self.verify_fields(ir)?;
         Visitor { ir, pass: &Semantic, dominance: Dominance::new(), is_fork: false }.op(self)
+    }
+
+    /// Checks only what the kinds of this op and those in it declare, which accessors rely on.
+    pub(crate) fn verify_fields(self, ir: &Ir) -> Result {
+        Visitor { ir, pass: &Declared, dominance: Dominance::new(), is_fork: false }.op(self)
     }
 
     /// An error about this op: its name and then `message`, at its location.

@@ -146,6 +146,11 @@ impl DenseArrayAttr {
             .collect()
     }
 
+    /// The bytes of one element.
+    pub(crate) fn element_size(self) -> usize {
+        self.encoding().size()
+    }
+
     fn encoding(self) -> Encoding {
         encoding_of(self.element_type()).expect("the element type was checked")
     }
@@ -174,7 +179,7 @@ impl DenseArrayAttr {
         p.text("array<");
         p.ty(self.element_type());
         p.text(if bytes.is_empty() { "" } else { ": " });
-        p.commas(bytes.chunks(encoding.size()), |p, element| encoding.print(p, element));
+        p.commas(bytes.chunks(self.element_size()), |p, element| encoding.print(p, element));
         p.text(">");
     }
 }

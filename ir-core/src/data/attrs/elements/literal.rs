@@ -4,8 +4,7 @@
 //! which keeps no tokens in memory.
 
 use super::dense::{Layout, Storage, element_count};
-use super::scalar::Encoding;
-use super::{DenseBytes, DenseElementsAttr, hex};
+use super::{DenseElementsAttr, hex};
 use crate::data::diagnostic::Result;
 use crate::data::text::{Parser, Printer};
 use crate::data::types::Type;
@@ -88,7 +87,12 @@ impl<'s> Literal<'s> {
             return DenseElementsAttr::from_strings(ty, strings);
         };
         if let Some(text) = self.string {
-            return DenseElementsAttr::from_bytes(ty, decode_hex(text, layout, expected)?);
+            let Some(bytes) = text.strip_prefix("0x").and_then(hex::decode) else {
+                bail!(
+                    "expected numbers, or a string of `0x` and two hexadecimal digits for each byte"
+                );
+            };
+            return DenseElementsAttr::from_packed(ty, bytes);
         }
         let size = self.count.saturating_mul(layout.encoding.size());
         p.charge(size)?;
@@ -136,26 +140,6 @@ fn scan_nested<'s>(
     Ok(shape)
 }
 
-/// In hexadecimal, and only there, one-bit integers are packed eight to a byte.
-fn is_packed(layout: Layout) -> bool {
-    matches!(layout.encoding, Encoding::Int { width: 1, .. }) && !layout.is_complex
-}
-
-fn decode_hex(text: &str, layout: Layout, count: usize) -> Result<Vec<u8>> {
-    let Some(bytes) = text.strip_prefix("0x").and_then(hex::decode) else {
-        bail!("expected numbers, or a string of `0x` and two hexadecimal digits for each byte");
-    };
-    if !is_packed(layout) || matches!(*bytes, [0 | u8::MAX]) {
-        return Ok(bytes);
-    }
-    let (expected, found) = (count.div_ceil(8), bytes.len());
-    ensure!(
-        expected == found,
-        "{count} elements of one bit take {expected} bytes, but there are {found}"
-    );
-    Ok((0..count).map(|bit| bytes[bit / 8] >> (bit % 8)).collect())
-}
-
 /// Reads `: type`, unless the type is already known.
 pub(super) fn parse_type(p: &mut Parser<'_>, known: Option<Type>) -> Result<Type> {
     known.map_or_else(|| p.expect(":").and_then(|()| p.ty()), Ok)
@@ -200,7 +184,9 @@ impl DenseElementsAttr {
         let layout = self.layout();
         let most_listed = p.options().hex_elements_above.unwrap_or(MOST_LISTED);
         if allow_hex && !self.is_splat() && self.len() as u64 > most_listed {
-            return print_hex(p, layout, bytes);
+            p.text("\"0x");
+            p.hex(self.packed().unwrap_or(bytes));
+            return p.text("\"");
         }
         self.print_nested(p, |p, position| {
             let element = &bytes[position * layout.size()..][..layout.size()];
@@ -237,15 +223,4 @@ impl DenseElementsAttr {
             boundaries(position + 1).for_each(|_| p.text("]"));
         }
     }
-}
-
-fn print_hex(p: &mut Printer, layout: Layout, bytes: DenseBytes) {
-    p.text("\"0x");
-    if is_packed(layout) {
-        let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit);
-        p.text(&const_hex::encode_upper(bytes.chunks(8).map(pack).collect::<Vec<u8>>()));
-    } else {
-        p.hex(bytes);
-    }
-    p.text("\"");
 }

@@ -5,6 +5,7 @@ mod dense;
 mod elementwise;
 pub(crate) mod hex;
 mod literal;
+mod packed;
 pub(crate) mod payload;
 mod resource;
 mod scalar;

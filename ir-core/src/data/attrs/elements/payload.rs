@@ -37,6 +37,12 @@ enum Source {
     Shared(Shared),
 }
 
+impl DenseBytes {
+    pub(super) fn owned(bytes: Vec<u8>) -> Self {
+        Self(Source::Shared(Arc::new(bytes)))
+    }
+}
+
 impl From<&'static [u8]> for DenseBytes {
     fn from(bytes: &'static [u8]) -> Self {
         Self(Source::Static(bytes))

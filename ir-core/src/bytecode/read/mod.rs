@@ -1,0 +1,127 @@
+//! Reads a file: first its tables, and then the ops, which decode entries as they need them.
+//!
+//! Nothing in a file is trusted. No count is used to reserve memory unless the file is long enough
+//! to hold that many items, and the ops go through the verifier before anything else sees them.
+
+mod builtin;
+mod cursor;
+mod dialects;
+mod entries;
+mod ops;
+mod properties;
+mod resources;
+
+use std::sync::Arc;
+
+use self::cursor::{Cursor, item};
+use self::dialects::Dialects;
+use self::entries::Entries;
+use super::format::{LATEST, MAGIC, section};
+use crate::data::diagnostic::{Error, Result};
+use crate::data::location::Location;
+use crate::ensure;
+use crate::ir::context::Context;
+use crate::ir::storage::Ir;
+use crate::ir::syntax::ParseOptions;
+
+impl Ir {
+    /// Reads and verifies MLIR bytecode. Errors will name `file`. Unless the bytes hold one module,
+    /// a module is put around their ops. It needs the feature `bytecode`.
+    ///
+    /// Resource blobs that make up most of a `Vec` are not copied out of it.
+    pub fn from_bytecode(
+        context: &Context,
+        bytes: impl Into<Vec<u8>>,
+        file: &str,
+        options: ParseOptions,
+    ) -> Result<Self> {
+        let (bytes, start) = (Arc::new(bytes.into()), Location::file(file, 0, 0));
+        context.owning(|| {
+            let (mut ir, upgrades) = read(context, &bytes, start)?;
+            drop(bytes);
+            ir.choose_root(options, start)?;
+            dialects::upgrade(&mut ir, &upgrades)
+                .and_then(|()| ir.root().verify(&ir))
+                .map_err(|error| error.or_at(start))?;
+            Ok(ir)
+        })
+    }
+}
+
+fn read(
+    context: &Context,
+    bytes: &Arc<Vec<u8>>,
+    start: Location,
+) -> Result<(Ir, Vec<dialects::Upgrade>)> {
+    let file = Cursor::new(bytes, start).whole(File::read)?;
+    let section = |id: u8| {
+        file.sections[usize::from(id)].ok_or_else(|| {
+            Error::new(format!("the bytecode ends without its section {id}")).at(start)
+        })
+    };
+    let strings = section(section::STRINGS)?.whole(Strings::read)?;
+    let dialects = section(section::DIALECTS)?
+        .whole(|it| Dialects::read(it, context, &strings, file.version))?;
+    let data = section(section::ENTRIES)?;
+    let mut entries = section(section::ENTRY_SIZES)?
+        .whole(|sizes| Entries::read(sizes, data, context, &strings, &dialects, bytes.len()))?;
+    if let Ok(sizes) = section(section::RESOURCE_SIZES) {
+        let data = section(section::RESOURCES)?;
+        sizes.whole(|sizes| resources::read(sizes, data, bytes, &mut entries))?;
+    }
+    let properties = match section(section::PROPERTIES) {
+        Ok(table) if !table.is_empty() => table.whole(properties::read_table)?,
+        _ => Vec::new(),
+    };
+    let ir = section(section::IR)?.whole(|ops| ops::read(ops, &file, entries, &properties))?;
+    Ok((ir, dialects.upgrades))
+}
+
+/// The header, and where the sections are.
+struct File<'a> {
+    version: u64,
+    producer: &'a [u8],
+    sections: [Option<Cursor<'a>>; section::COUNT],
+}
+
+impl<'a> File<'a> {
+    fn read(cursor: &mut Cursor<'a>) -> Result<Self> {
+        ensure!(cursor.rest().starts_with(MAGIC), "this does not start as MLIR bytecode does");
+        cursor.take(MAGIC.len() as u64)?;
+        let version = cursor.number()?;
+        ensure!(
+            version <= LATEST,
+            "version {version} is newer than {LATEST}, the last that can be read; write the file \
+             with `--emit-bytecode-version={LATEST}`"
+        );
+        let length = memchr::memchr(0, cursor.rest()).unwrap_or(cursor.rest().len());
+        let producer = &cursor.take(length as u64 + 1)?[..length];
+        let mut sections = [None; section::COUNT];
+        while !cursor.is_empty() {
+            let (id, contents) = cursor.any_section()?;
+            let Some(free @ None) = sections.get_mut(usize::from(id)) else {
+                crate::bail!("section {id} is unknown, or stands twice");
+            };
+            *free = Some(contents);
+        }
+        Ok(Self { version, producer, sections })
+    }
+}
+
+struct Strings<'a>(Vec<&'a [u8]>);
+
+impl<'a> Strings<'a> {
+    /// The lengths are listed last to first, and each includes a closing null.
+    fn read(cursor: &mut Cursor<'a>) -> Result<Self> {
+        let lengths = cursor.list(Cursor::number)?;
+        let string = |&length| match cursor.take(length)? {
+            [text @ .., 0] => Ok(text),
+            _ => Err(Error::new("a string does not end with a null")),
+        };
+        lengths.iter().rev().map(string).collect::<Result<_>>().map(Self)
+    }
+
+    fn get(&self, index: u64) -> Result<&'a [u8]> {
+        item(&self.0, index, "string").copied()
+    }
+}
