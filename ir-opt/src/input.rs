@@ -1,10 +1,11 @@
 //! Turns a file or standard input into text, or finds that it is bytecode.
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use ir_core::{Error, Location, Result, bail, ensure};
+use ir_core::{Context, DialectRegistry, Error, Location, Result, bail, ensure};
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
 
@@ -16,10 +17,10 @@ pub(crate) struct Input {
 
 impl Input {
     /// Reads `path`, which is relative to `directory`.
-    pub fn open(directory: &Path, path: &Path) -> Result<Self> {
+    pub fn open(directory: &Path, path: &Path, uses_threads: bool) -> Result<Self> {
         let (name, path) = (path.display().to_string(), directory.join(path));
         ensure!(!path.is_dir(), "cannot read `{name}`: it is a folder");
-        match std::fs::read(path) {
+        match read_file(&path, uses_threads) {
             Ok(bytes) => Ok(Self { name, bytes }),
             Err(cause) => bail!("cannot read `{name}`: {cause}"),
         }
@@ -49,6 +50,25 @@ impl Input {
         }
         Ok(text)
     }
+}
+
+/// Most of the time for a file of weights goes into mapping memory, which threads can share.
+fn read_file(path: &Path, uses_threads: bool) -> io::Result<Vec<u8>> {
+    const SHARE: usize = 1 << 20;
+    let length = usize::try_from(std::fs::metadata(path)?.len()).unwrap_or(0);
+    // Where there is no memory for a huge file, `vec!` would abort, and `read` gives an error.
+    if !uses_threads || !(4 * SHARE..2048 * SHARE).contains(&length) {
+        return std::fs::read(path);
+    }
+    let mut bytes = vec![0; length];
+    let threads = Context::with_registry(&DialectRegistry::default()).map_err(io::Error::other)?;
+    let results =
+        threads.parallel_map(bytes.chunks_mut(SHARE).enumerate().collect(), |(index, part)| {
+            let mut file = File::open(path)?;
+            file.seek(SeekFrom::Start((index * SHARE) as u64))?;
+            file.read_exact(part)
+        });
+    results.into_iter().collect::<io::Result<()>>().map(|()| bytes)
 }
 
 /// A line and a column in bytes, both counted from 1.

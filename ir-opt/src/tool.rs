@@ -153,7 +153,7 @@ impl Run<'_> {
         let mut input = if flags.input == Path::new("-") {
             Input::standard(self.stdin)?
         } else {
-            Input::open(&self.tool.directory, &flags.input)?
+            Input::open(&self.tool.directory, &flags.input, !flags.running.mlir_disable_threading)?
         };
         let (bytecode, text) = (input.take_bytecode(), input.text()?);
         let marker = flags.testing.split_input_file.as_deref().unwrap_or_default();

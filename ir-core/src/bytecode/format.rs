@@ -1,5 +1,7 @@
 //! The constants of the format, and the limits that the reader holds a file to.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use crate::data::text::{EXPANSION_ALLOWANCE, EXPANSION_FACTOR};
 use crate::data::types::Signedness;
 use crate::number::FloatFormat;
@@ -121,28 +123,30 @@ pub(super) const MAX_DEPTH: usize = stack::MAX_DEPTH + 4;
 ///
 /// The *size* of an entry is its bytes plus the sizes of all that it refers to, without the numbers
 /// of dense elements. Each reference from an op or a location to something large adds its size to
-/// a sum. Locations themselves are not added, since they are printed as aliases.
+/// a sum, and so does each use of a long string or name in an entry. Locations themselves are not
+/// added, since they are printed as aliases.
 #[derive(Default)]
-pub(super) struct Expansion(usize);
+pub(super) struct Expansion(AtomicUsize);
 
 impl Expansion {
     /// References to no more than this can grow a file only by a constant factor.
     const SMALL: usize = 1 << 10;
 
+    /// Adds a reference to something of this size, and tells whether that counts.
     #[inline]
-    pub fn add(&mut self, size: usize) {
-        if size > Self::SMALL {
-            self.0 = self.0.saturating_add(size);
+    pub fn add(&self, size: usize) -> bool {
+        let counts = size > Self::SMALL;
+        if counts {
+            self.0.update(Relaxed, Relaxed, |sum| sum.saturating_add(size));
         }
+        counts
     }
 
     /// How long a file must be to stand for all that was added.
-    #[inline]
     pub fn least_length(&self) -> usize {
-        Self::least_length_for(self.0)
+        Self::least_length_for(self.0.load(Relaxed))
     }
 
-    #[inline]
     pub fn least_length_for(size: usize) -> usize {
         size.saturating_sub(EXPANSION_ALLOWANCE).div_ceil(EXPANSION_FACTOR)
     }

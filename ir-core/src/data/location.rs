@@ -149,6 +149,7 @@ impl Location {
     }
 
     /// What this location says.
+    #[inline]
     pub fn kind(self) -> LocationKind<'static> {
         if self.0 & PACKED == 0 {
             return self.stored().map_or(LocationKind::Unknown, |stored| stored.kind);
@@ -157,6 +158,15 @@ impl Location {
         let file = FILES[field(LINE_BITS + COLUMN_BITS, FILE_BITS) as usize];
         let (line, column) = (field(COLUMN_BITS, LINE_BITS), field(0, COLUMN_BITS));
         LocationKind::File(FileRange { file, line, column, end_line: line, end_column: column })
+    }
+
+    /// The file, line and column, if this is a single place in a file.
+    #[cfg(feature = "bytecode")]
+    #[inline]
+    pub(crate) fn as_place(self) -> Option<(StringAttr, u32, u32)> {
+        let LocationKind::File(it) = self.kind() else { return None };
+        ((it.line, it.column) == (it.end_line, it.end_column))
+            .then_some((it.file, it.line, it.column))
     }
 
     /// Whether this is [`Location::UNKNOWN`].

@@ -1,7 +1,8 @@
 //! Decodes the builtin attributes, locations and types. Each goes through its checked constructor.
 
 use super::cursor::{Cursor, item};
-use super::entries::{Entries, Sized, coordinate};
+use super::decoder::Decoder;
+use super::entries::{Measured, coordinate};
 use crate::bytecode::format::{FLOATS, SIGNEDNESS, attr, ty};
 use crate::data::attrs::{
     ArrayAttr, Attr, AttrKind, DenseArrayAttr, DenseElementsAttr, DenseResourceAttr,
@@ -18,26 +19,26 @@ use crate::data::types::{
 use crate::number::{Float, Int};
 use crate::{bail, ensure};
 
-impl<'a> Entries<'a> {
-    pub fn builtin_type(&mut self, cursor: &mut Cursor<'a>) -> Result<Sized<SubElement>> {
+impl<'a> Decoder<'a> {
+    pub fn builtin_type(&mut self, cursor: &mut Cursor<'a>) -> Result<Measured<SubElement>> {
         let mut entry =
-            Entry { size: cursor.rest().len(), is_location: false, cursor, table: self };
+            Entry { size: cursor.rest().len(), is_location: false, cursor, decoder: self };
         let code = entry.cursor.number()?;
         Ok((entry.type_body(code)?.into(), entry.size))
     }
 
-    /// Decodes the attribute or location with the index `slot`.
+    /// Decodes the attribute or location with the index `number`.
     pub fn builtin_attr(
         &mut self,
         cursor: &mut Cursor<'a>,
-        slot: usize,
-    ) -> Result<Sized<SubElement>> {
+        number: u32,
+    ) -> Result<Measured<SubElement>> {
         let (size, code) = (cursor.rest().len(), cursor.number()?);
         let is_location = matches!(code, attr::CALL_SITE..=attr::UNKNOWN | attr::FILE_RANGE);
-        let mut entry = Entry { size, is_location, cursor, table: self };
+        let mut entry = Entry { size, is_location, cursor, decoder: self };
         let element = match is_location {
             true => entry.location_body(code)?.into(),
-            false => entry.attr_body(code, slot)?.into(),
+            false => entry.attr_body(code, number)?.into(),
         };
         Ok((element, entry.size))
     }
@@ -46,36 +47,41 @@ impl<'a> Entries<'a> {
 /// An entry that is being decoded.
 struct Entry<'e, 'a> {
     cursor: &'e mut Cursor<'a>,
-    table: &'e mut Entries<'a>,
+    decoder: &'e mut Decoder<'a>,
     size: usize,
     is_location: bool,
 }
 
 impl<'a> Entry<'_, 'a> {
     /// Adds the size of something that the entry refers to.
-    fn part<T>(&mut self, (value, size): Sized<T>) -> Result<T> {
+    fn part<T>(&mut self, (value, size): Measured<T>) -> Result<T> {
         self.size = self.size.saturating_add(size);
         if self.is_location {
-            return self.table.counted((value, size));
+            return self.decoder.entries.counted((value, size));
         }
-        self.table.check_size(self.size).map(|()| value)
+        self.decoder.entries.check_size(self.size).map(|()| value)
     }
 
-    fn refer<T>(&mut self, get: fn(&mut Entries<'a>, u64) -> Result<Sized<T>>) -> Result<T> {
-        let part = get(self.table, self.cursor.number()?)?;
-        self.part(part)
+    /// Like [`part`](Self::part), for text that takes time in each entry that has it.
+    fn text<T>(&mut self, (value, size): Measured<T>) -> Result<T> {
+        self.size = self.size.saturating_add(size);
+        self.decoder.entries.counted((value, size))
     }
 
     fn ty(&mut self) -> Result<Type> {
-        self.refer(Entries::ty)
+        let index = self.cursor.number()?;
+        let ty = self.decoder.with_type(index)?.ty(index)?;
+        self.part(ty)
     }
 
     fn attr(&mut self) -> Result<Attr> {
-        self.refer(Entries::attr)
+        let index = self.cursor.number()?;
+        let attr = self.decoder.with_attr(index)?.attr(index)?;
+        self.part(attr)
     }
 
     fn attr_of<K: AttrKind>(&mut self) -> Result<K::Value<'static>> {
-        self.refer(Entries::attr_of::<K>)
+        self.attr()?.cast::<K>().ok_or_else(|| Error::new(format!("expected {}", K::describe())))
     }
 
     fn attr_if(&mut self, is_there: bool) -> Result<Option<Attr>> {
@@ -83,18 +89,21 @@ impl<'a> Entry<'_, 'a> {
     }
 
     fn name(&mut self) -> Result<StringAttr> {
-        self.refer(Entries::name)
+        let index = self.cursor.number()?;
+        let name = self.decoder.with_attr(index)?.name(index)?;
+        self.text(name)
     }
 
     fn location(&mut self) -> Result<Location> {
-        let (location, size) = self.table.location(self.cursor.number()?)?;
+        let index = self.cursor.number()?;
+        let (location, size) = self.decoder.with_attr(index)?.location(index, &mut None)?;
         self.size = self.size.saturating_add(size);
         Ok(location)
     }
 
     fn string(&mut self) -> Result<StringAttr> {
-        let bytes = self.table.strings.get(self.cursor.number()?)?;
-        self.part((bytes, bytes.len())).map(StringAttr::new)
+        let bytes = self.decoder.strings.get(self.cursor.number()?)?;
+        self.text((bytes, bytes.len())).map(StringAttr::new)
     }
 
     fn list<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
@@ -155,7 +164,7 @@ impl<'a> Entry<'_, 'a> {
         })
     }
 
-    fn attr_body(&mut self, code: u64, slot: usize) -> Result<Attr> {
+    fn attr_body(&mut self, code: u64, number: u32) -> Result<Attr> {
         Ok(match code {
             attr::ARRAY => ArrayAttr::new(&self.list(Self::attr)?).into(),
             attr::DICTIONARY => self.dictionary()?.into(),
@@ -183,8 +192,8 @@ impl<'a> Entry<'_, 'a> {
             }
             attr::DENSE_RESOURCE => {
                 let (ty, index) = (self.ty()?, self.cursor.number()?);
-                let name = *item(&self.table.resources, index, "resource")?;
-                DenseResourceAttr::try_new(ty, self.part((name, name.as_bytes().len()))?)?.into()
+                let name = *item(&self.decoder.resources, index, "resource")?;
+                DenseResourceAttr::try_new(ty, self.text((name, name.as_bytes().len()))?)?.into()
             }
             attr::DENSE_ARRAY => {
                 let (element, count, bytes) =
@@ -212,7 +221,7 @@ impl<'a> Entry<'_, 'a> {
             }
             attr::DISTINCT => {
                 let referenced = self.attr()?;
-                self.table.fragments.distinct(slot as u32, referenced)?.into()
+                self.decoder.fragments.distinct(number, referenced)?.into()
             }
             _ => bail!("no builtin attribute has the code {code}"),
         })
@@ -222,7 +231,7 @@ impl<'a> Entry<'_, 'a> {
         let entries = self.list(|it| Ok(NamedAttr { name: it.name()?, value: it.attr()? }))?;
         for entry in &entries {
             ensure!(!entry.name.as_bytes().is_empty(), "an attribute's name cannot be empty");
-            self.table.fragments.load_dialect_of(entry.name)?;
+            self.decoder.fragments.load_dialect_of(entry.name)?;
         }
         let dictionary = DictionaryAttr::new(&entries);
         ensure!(dictionary.len() == entries.len(), "a name stands twice in this dictionary");
@@ -233,11 +242,6 @@ impl<'a> Entry<'_, 'a> {
         Ok(match code {
             attr::CALL_SITE => Location::call_site(self.location()?, self.location()?),
             attr::NAME => Location::name(self.name()?, self.location()?),
-            attr::FILE_PLACE => {
-                let (location, size) = self.table.file_place(self.cursor)?;
-                self.size += size;
-                location
-            }
             attr::FILE_RANGE => {
                 let file = self.name()?;
                 let [line, column, end_line, end_column] = match self.cursor.list(coordinate)?[..] {
@@ -253,7 +257,7 @@ impl<'a> Entry<'_, 'a> {
             attr::FUSED | attr::FUSED_WITH_METADATA => {
                 let parts = self.list(Self::location)?;
                 let metadata = self.attr_if(code == attr::FUSED_WITH_METADATA)?;
-                self.table.fragments.fuse(parts, metadata)?
+                self.decoder.fragments.fuse(parts, metadata)?
             }
             _ => Location::UNKNOWN,
         })

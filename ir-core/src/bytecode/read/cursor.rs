@@ -25,10 +25,10 @@ impl<'a> Cursor<'a> {
         self.position
     }
 
-    /// Another part of the file, which ends no later than this one.
+    /// The same part, from another offset on.
     #[inline]
-    pub fn between(&self, start: usize, end: usize) -> Self {
-        Self { bytes: &self.bytes[..end], position: start, file: self.file }
+    pub fn at(&self, position: usize) -> Self {
+        Self { position, ..*self }
     }
 
     #[inline]
@@ -77,31 +77,33 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next `length` bytes, as a part of their own.
+    #[inline]
     pub fn part(&mut self, length: u64) -> Result<Self> {
         let start = self.position;
         self.take(length)?;
-        Ok(self.between(start, self.position))
+        Ok(Self { bytes: &self.bytes[..self.position], ..self.at(start) })
     }
 
     /// An unsigned number. The zeros at the low end of its first byte count the bytes that follow.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self) -> Result<u64> {
-        if let Some(&word) = self.rest().first_chunk::<8>()
-            && word[0] != 0
-        {
-            let length = word[0].trailing_zeros() + 1;
-            self.position += length as usize;
-            return Ok(u64::from_le_bytes(word) << (64 - 8 * length) >> (64 - 7 * length));
-        }
-        self.number_by_bytes()
+        let first = self.byte()?;
+        if first & 1 == 1 { Ok(u64::from(first >> 1)) } else { self.long_number(first) }
     }
 
-    fn number_by_bytes(&mut self) -> Result<u64> {
-        let first = self.byte()?;
+    fn long_number(&mut self, first: u8) -> Result<u64> {
+        if first & 2 == 2 {
+            return Ok(u64::from(u16::from_le_bytes([first, self.byte()?]) >> 2));
+        }
         let more = first.trailing_zeros();
         let high =
             self.take(more.into())?.iter().rev().fold(0, |high, &it| high << 8 | u64::from(it));
         Ok(if first == 0 { high } else { (high << 8 | u64::from(first)) >> (more + 1) })
+    }
+
+    #[inline]
+    pub fn number_if(&mut self, is_there: bool) -> Result<Option<u64>> {
+        if is_there { self.number().map(Some) } else { Ok(None) }
     }
 
     pub fn signed(&mut self) -> Result<i64> {

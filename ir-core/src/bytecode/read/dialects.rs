@@ -15,12 +15,13 @@ use crate::{bail, ensure};
 pub(super) struct Dialects<'a> {
     names: Vec<&'a [u8]>,
     pub ops: Vec<OpName<'a>>,
-    pub upgrades: Vec<Upgrade>,
 }
 
 pub(super) struct OpName<'a> {
     dialect: &'a [u8],
     name: &'a [u8],
+    /// What an older version of the dialect meant by this name, if that was another op.
+    former: Option<&'static OpDef>,
     /// Whether the writer knew the op, and so stored its properties without their names.
     pub was_registered: bool,
 }
@@ -38,7 +39,7 @@ impl<'a> Dialects<'a> {
         context: &Context,
         strings: &Strings<'a>,
         version: u64,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Vec<Upgrade>)> {
         let (mut upgrades, mut seen) = (Vec::new(), FxHashSet::default());
         let names = cursor.list(|cursor| {
             let (name, has_version) =
@@ -53,39 +54,44 @@ impl<'a> Dialects<'a> {
         if version >= since::OPTIONAL_LOCATIONS {
             cursor.number()?;
         }
-        let mut ops = Vec::new();
+        let (mut ops, mut upgraded) = (Vec::new(), FxHashSet::default());
         while !cursor.is_empty() {
             let dialect = *item(&names, cursor.number()?, "dialect")?;
+            let upgrade = upgrades.iter().find(|it: &&Upgrade| it.namespace.as_bytes() == dialect);
             ops.extend(cursor.list(|cursor| {
                 let (name, was_registered) =
                     cursor.flagged_if(version >= since::PROPERTIES, false)?;
-                Ok(OpName { dialect, name: strings.get(name)?, was_registered })
+                let mut op =
+                    OpName { dialect, name: strings.get(name)?, former: None, was_registered };
+                if let Some(Upgrade { namespace, hook, version }) = upgrade {
+                    ensure!(upgraded.insert((*namespace, name)), "an op's name is listed twice");
+                    op.former = hook.former_op(&op.full_name()?, version);
+                }
+                Ok(op)
             })?);
         }
-        Ok(Self { names, ops, upgrades })
+        Ok((Self { names, ops }, upgrades))
     }
 
     pub fn name(&self, index: u64) -> Result<&'a [u8]> {
         item(&self.names, index, "dialect").copied()
     }
+}
 
-    /// The kind of op that a name stands for.
-    pub fn def(&self, context: &Context, op: &OpName<'_>) -> Result<&'static OpDef> {
-        let name = if op.name.is_empty() {
-            op.dialect.to_vec()
-        } else {
-            [op.dialect, b".", op.name].concat()
-        };
-        let name = String::from_utf8(name).unwrap_or_default();
+impl OpName<'_> {
+    pub fn def(&self, context: &Context) -> Result<&'static OpDef> {
+        self.former.map_or_else(|| context.op_def(&self.full_name()?), Ok)
+    }
+
+    fn full_name(&self) -> Result<String> {
+        let dot = if self.name.is_empty() { "" } else { "." };
+        let name = String::from_utf8([self.dialect, dot.as_bytes(), self.name].concat())
+            .unwrap_or_default();
         ensure!(
             !name.is_empty() && !name.contains('\0'),
             "an op's name must be text, not empty and without a null"
         );
-        let upgrade = self.upgrades.iter().find(|it| it.namespace.as_bytes() == op.dialect);
-        match upgrade.and_then(|it| it.hook.former_op(&name, &it.version)) {
-            Some(former) => Ok(former),
-            None => context.op_def(&name),
-        }
+        Ok(name)
     }
 }
 

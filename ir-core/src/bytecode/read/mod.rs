@@ -1,20 +1,23 @@
-//! Reads a file: first its tables, and then the ops, which decode entries as they need them.
+//! Reads a file: first its tables, and then the ops.
 //!
 //! Nothing in a file is trusted. No count is used to reserve memory unless the file is long enough
 //! to hold that many items, and the ops go through the verifier before anything else sees them.
 
+mod attributes;
 mod builtin;
 mod cursor;
+mod decoder;
 mod dialects;
 mod entries;
 mod ops;
-mod properties;
 mod resources;
+mod use_order;
 
 use std::sync::Arc;
 
 use self::cursor::{Cursor, item};
-use self::dialects::Dialects;
+use self::decoder::Decoder;
+use self::dialects::{Dialects, Upgrade};
 use self::entries::Entries;
 use super::format::{LATEST, MAGIC, section};
 use crate::data::diagnostic::{Error, Result};
@@ -48,43 +51,53 @@ impl Ir {
     }
 }
 
-fn read(
-    context: &Context,
-    bytes: &Arc<Vec<u8>>,
-    start: Location,
-) -> Result<(Ir, Vec<dialects::Upgrade>)> {
-    let file = Cursor::new(bytes, start).whole(File::read)?;
+fn read(context: &Context, bytes: &Arc<Vec<u8>>, start: Location) -> Result<(Ir, Vec<Upgrade>)> {
+    let Header { version, producer, sections } = Cursor::new(bytes, start).whole(Header::read)?;
     let section = |id: u8| {
-        file.sections[usize::from(id)].ok_or_else(|| {
-            Error::new(format!("the bytecode ends without its section {id}")).at(start)
-        })
+        let missing =
+            || format!("at byte {} of the bytecode: it ends without section {id}", bytes.len());
+        sections[usize::from(id)].ok_or_else(|| Error::new(missing()).at(start))
     };
-    let strings = section(section::STRINGS)?.whole(Strings::read)?;
-    let dialects = section(section::DIALECTS)?
-        .whole(|it| Dialects::read(it, context, &strings, file.version))?;
+    let strings = &section(section::STRINGS)?.whole(Strings::read)?;
+    let (dialects, upgrades) =
+        section(section::DIALECTS)?.whole(|it| Dialects::read(it, context, strings, version))?;
     let data = section(section::ENTRIES)?;
-    let mut entries = section(section::ENTRY_SIZES)?
-        .whole(|sizes| Entries::read(sizes, data, context, &strings, &dialects, bytes.len()))?;
+    let mut decoder = section(section::ENTRY_SIZES)?
+        .whole(|sizes| Decoder::new(sizes, data, context, strings, &dialects, bytes.len()))?;
     if let Ok(sizes) = section(section::RESOURCE_SIZES) {
         let data = section(section::RESOURCES)?;
-        sizes.whole(|sizes| resources::read(sizes, data, bytes, &mut entries))?;
+        sizes
+            .whole(|sizes| resources::read(sizes, data, bytes, context, &dialects, &mut decoder))?;
     }
     let properties = match section(section::PROPERTIES) {
-        Ok(table) if !table.is_empty() => table.whole(properties::read_table)?,
+        Ok(table) if !table.is_empty() => table.whole(attributes::read_properties)?,
         _ => Vec::new(),
     };
-    let ir = section(section::IR)?.whole(|ops| ops::read(ops, &file, entries, &properties))?;
-    Ok((ir, dialects.upgrades))
+    let entries = decoder.decode_all()?;
+    let file = File { context, version, producer, strings, dialects, entries, properties };
+    let ir = section(section::IR)?.whole(|ops| ops::read(ops, &file))?;
+    Ok((ir, upgrades))
+}
+
+/// The tables that the ops refer to.
+struct File<'a> {
+    context: &'a Context,
+    version: u64,
+    producer: &'a [u8],
+    strings: &'a Strings<'a>,
+    dialects: Dialects<'a>,
+    entries: Entries<'a>,
+    properties: Vec<Cursor<'a>>,
 }
 
 /// The header, and where the sections are.
-struct File<'a> {
+struct Header<'a> {
     version: u64,
     producer: &'a [u8],
     sections: [Option<Cursor<'a>>; section::COUNT],
 }
 
-impl<'a> File<'a> {
+impl<'a> Header<'a> {
     fn read(cursor: &mut Cursor<'a>) -> Result<Self> {
         ensure!(cursor.rest().starts_with(MAGIC), "this does not start as MLIR bytecode does");
         cursor.take(MAGIC.len() as u64)?;

@@ -3,65 +3,84 @@
 //! A value has a number, which counts from the nearest op that the file marks as isolated. A region
 //! takes the next run of numbers for its own values, and gives them back when it ends. So the values
 //! in reach are a stack.
+//!
+//! The regions of an isolated op are a section with a length. So a large function is skipped at
+//! first, and the context's threads read those afterwards.
 
-use std::cmp::Reverse;
+use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::File;
+use super::attributes::Key;
 use super::cursor::{Cursor, item, no_such};
-use super::entries::{Entries, Sized};
-use super::properties::Fields;
+use super::entries::{LastFile, Measured};
+use super::use_order::{Order, use_orders};
 use crate::bytecode::format::{has, section, since};
-use crate::data::diagnostic::{Error, Result};
+use crate::data::diagnostic::Result;
 use crate::data::location::Location;
 use crate::data::types::Type;
+use crate::intern::lock;
 use crate::ir::builtin::Module;
 use crate::ir::op::def::Arity;
 use crate::ir::op::{OpHandle, OpState};
-use crate::ir::storage::{Block, Ir, MAX_ISOLATED_REGIONS, Op, Region, Value};
+use crate::ir::storage::{Block, Ir, Op, Region, Value};
 use crate::{bail, ensure, stack};
 
+/// The shortest section that is worth handing to a thread.
+const LEAST_SHARE: usize = 1 << 10;
+
+/// A little less than an op usually takes.
+const BYTES_OF_AN_OP: usize = 10;
+
+/// Ops that have only their attributes.
+type Templates = FxHashMap<Key, Measured<OpState>>;
+
 /// Reads the ops into the body of a new module.
-pub(super) fn read<'a>(
-    cursor: &mut Cursor<'a>,
-    file: &File<'a>,
-    entries: Entries<'a>,
-    properties: &[Cursor<'a>],
-) -> Result<Ir> {
-    let mut reader = Reader {
-        ir: Ir::new(entries.context),
-        file,
-        entries,
-        properties,
-        templates: FxHashMap::default(),
-        values: Vec::new(),
-        scope: Scope::default(),
-        depth: 0,
-        room: cursor.rest().len() as u64,
-        isolated_regions: 0,
-    };
-    let body = Module::from_op(reader.ir.root()).body(&reader.ir);
+pub(super) fn read<'a>(cursor: &mut Cursor<'a>, file: &File<'a>) -> Result<Ir> {
+    let (mut ir, mut templates) = (Ir::new(file.context), Templates::default());
+    let body = Module::from_op(ir.root()).body(&ir);
+    let mut reader = Reader::new(&mut ir, file, &mut templates, cursor, 0);
+    reader.skipped = Some(Vec::new());
     let (count, has_arguments) = cursor.flagged()?;
     ensure!(!has_arguments, "the outermost block cannot have arguments");
     (0..count).try_for_each(|_| reader.op(cursor, body, &mut Frame::default()))?;
-    Ok(reader.ir)
+
+    let skipped = reader.skipped.unwrap_or_default();
+    let ops: Vec<Op> = skipped.iter().map(|it| it.0).collect();
+    let sections: FxHashMap<Op, _> = skipped.into_iter().collect();
+    let spare = Mutex::new(vec![templates]);
+    let results = ir.for_each_isolated(&ops, |op, ir| {
+        let ((section, depth), mut templates) =
+            (sections[&op], lock(&spare).pop().unwrap_or_default());
+        if let [body] = *op.regions(ir) {
+            ir.reserve(body, section.rest().len() / BYTES_OF_AN_OP);
+        }
+        let mut reader = Reader::new(ir, file, &mut templates, &section, depth);
+        let result = section.whole(|cursor| reader.regions(cursor, op));
+        lock(&spare).push(templates);
+        result
+    });
+    results.into_iter().collect::<Result>().map(|()| ir)
 }
 
 struct Reader<'r, 'a> {
-    ir: Ir,
+    ir: &'r mut Ir,
     file: &'r File<'a>,
-    entries: Entries<'a>,
-    properties: &'r [Cursor<'a>],
-    /// An op with only its attributes, by the indices of its name, dictionary and properties.
-    templates: FxHashMap<(u64, Option<u64>, Option<u64>), Sized<OpState>>,
+    templates: &'r mut Templates,
+    /// The op that is being read.
+    state: OpState,
     /// A value that is used before its definition has a stand-in here.
     values: Vec<Option<Value>>,
     scope: Scope,
+    last_file: LastFile,
     depth: usize,
     /// How many more regions, blocks and values the section has bytes for.
     room: u64,
-    isolated_regions: u64,
+    /// The ops whose regions are left for later, with their sections and depths. Only the first
+    /// reader leaves any.
+    skipped: Option<Vec<(Op, (Cursor<'a>, usize))>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -76,22 +95,36 @@ struct Scope {
 /// The region that is being read.
 #[derive(Default)]
 struct Frame {
-    blocks: Vec<Block>,
+    blocks: SmallVec<[Block; 2]>,
     /// The place in `values` of the next value that it defines.
     next_value: usize,
-    /// The values whose uses are to be put in order, once all are read. For each use in the usual
-    /// order, the list says where it goes; an empty one leaves all in place.
+    /// The values whose uses are to be put in order, once all are read.
     orders: Vec<(Value, Order)>,
 }
 
-#[derive(Default)]
-struct Order {
-    numbers: Vec<u64>,
-    /// Whether only the uses that move are listed, each as its new and its usual place.
-    has_pairs: bool,
-}
+impl<'r, 'a> Reader<'r, 'a> {
+    fn new(
+        ir: &'r mut Ir,
+        file: &'r File<'a>,
+        templates: &'r mut Templates,
+        section: &Cursor<'a>,
+        depth: usize,
+    ) -> Self {
+        let (state, room) = (OpState::new(Module::DEF), section.rest().len() as u64);
+        Self {
+            ir,
+            file,
+            templates,
+            state,
+            values: Vec::new(),
+            scope: Scope::default(),
+            last_file: None,
+            depth,
+            room,
+            skipped: None,
+        }
+    }
 
-impl<'a> Reader<'_, 'a> {
     /// Checks that the section can hold `count` more things, before memory is taken for them.
     fn reserve(&mut self, count: u64, noun: &str) -> Result<usize> {
         ensure!(count <= self.room, "the file is too short for {count} more {noun}");
@@ -100,91 +133,46 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn op(&mut self, cursor: &mut Cursor<'a>, block: Block, frame: &mut Frame) -> Result {
-        let (name, mask) = (cursor.number()?, cursor.byte()?);
-        let location = self.entries.location(cursor.number()?)?.0;
-        let mut number_if = |bit: u8| (mask & bit != 0).then(|| cursor.number()).transpose();
-        let key = (name, number_if(has::ATTRS)?, number_if(has::PROPERTIES)?);
-        let template = match self.templates.get(&key) {
-            Some((state, size)) => (state.with_attrs_only(), *size),
-            None => {
-                let template = self.template(key)?;
-                self.templates.entry(key).or_insert(template).clone()
-            }
+        let (entries, name, mask) = (&self.file.entries, cursor.number()?, cursor.byte()?);
+        let location = entries.location(cursor.number()?, &mut self.last_file)?.0;
+        let key = (
+            name,
+            cursor.number_if(mask & has::ATTRS != 0)?,
+            cursor.number_if(mask & has::PROPERTIES != 0)?,
+        );
+        let (template, size) = match self.templates.get(&key) {
+            Some(known) => known,
+            None => self.templates.entry(key).or_insert(self.file.template(key)?),
         };
-        let mut state = self.entries.counted(template)?;
-        let count = |cursor: &mut Cursor<'a>, bit: u8| {
-            if mask & bit == 0 { Ok(0) } else { cursor.number() }
-        };
-        for _ in 0..count(cursor, has::RESULTS)? {
-            state.results.push(self.ty(cursor.number()?)?);
+        self.state.reset_to(entries.counted((template, *size))?);
+        for _ in 0..cursor.number_if(mask & has::RESULTS != 0)?.unwrap_or(0) {
+            self.state.results.push(entries.counted(entries.ty(cursor.number()?)?)?);
         }
-        for _ in 0..count(cursor, has::OPERANDS)? {
-            state.operands.push(self.operand(cursor.number()?, block)?);
+        for _ in 0..cursor.number_if(mask & has::OPERANDS != 0)?.unwrap_or(0) {
+            let operand = self.operand(cursor.number()?, block)?;
+            self.state.operands.push(operand);
         }
-        for _ in 0..count(cursor, has::SUCCESSORS)? {
-            state.successors.push(*item(&frame.blocks, cursor.number()?, "block")?);
+        for _ in 0..cursor.number_if(mask & has::SUCCESSORS != 0)?.unwrap_or(0) {
+            self.state.successors.push(*item(&frame.blocks, cursor.number()?, "block")?);
         }
-        let orders = match mask & has::USE_ORDERS {
-            0 => Vec::new(),
-            _ => use_orders(cursor, state.results.len())?,
-        };
-        let regions = count(cursor, has::REGIONS)?;
+        let count = self.state.results.len();
+        let orders =
+            if mask & has::USE_ORDERS == 0 { Vec::new() } else { use_orders(cursor, count)? };
+        let regions = cursor.number_if(mask & has::REGIONS != 0)?.unwrap_or(0);
         if regions != 0 {
-            state.new_regions = self.reserve_regions(regions >> 1, &state)?;
+            self.state.new_regions = self.reserve_regions(regions >> 1)?;
         }
 
-        let op = self.ir.insert_op(&state, location, block, None);
+        let op = self.ir.insert_op(&self.state, location, block, None);
         // The results of an outermost op have no numbers.
-        if self.depth > 0 {
-            for index in 0..state.results.len() {
-                self.define(op.results(&self.ir)[index], frame)?;
-            }
-            frame.orders.extend(orders.into_iter().map(|(at, it)| (op.results(&self.ir)[at], it)));
-        }
-        if regions != 0 { self.regions(cursor, op, regions & 1 == 1) } else { Ok(()) }
-    }
-
-    #[cold]
-    fn template(
-        &mut self,
-        (name, attrs, properties): (u64, Option<u64>, Option<u64>),
-    ) -> Result<Sized<OpState>> {
-        let (context, dialects) = (self.entries.context, self.entries.dialects);
-        let name = item(&dialects.ops, name, "op name")?;
-        let def = dialects.def(context, name)?;
-        let mut fields =
-            Fields { state: OpState::new(def), size: def.name().len(), entries: &mut self.entries };
-        if let Some(index) = properties {
-            let bytes = *item(self.properties, index, "set of properties")?;
-            let producer = self.file.producer.trim_ascii().escape_ascii().to_string();
-            if !name.was_registered {
-                bytes.whole(|bytes| fields.named_properties(bytes))?;
-            } else if def.decl.is_open {
-                bail!(
-                    "cannot decode the properties of `{def:?}`, since that takes its declaration; \
-                     link its dialect, or have `{producer:.60}` write text or use \
-                     `--emit-bytecode-version=4`"
-                );
-            } else {
-                let read =
-                    bytes.whole(|bytes| fields.declared_properties(bytes, self.file.version));
-                read.map_err(|error| {
-                    let hint = format!(
-                        "these are the properties of `{def:?}`; if `{producer:.60}` declares that op \
-                         otherwise, have it write text or use `--emit-bytecode-version=4`"
-                    );
-                    error.note(Location::UNKNOWN, hint)
-                })?;
+        if self.depth > 0 && count > 0 {
+            let first = op.results(self.ir)[0];
+            (0..count as u32).try_for_each(|index| self.define(first.sibling(index), frame))?;
+            for (index, order) in orders {
+                frame.orders.push((first.sibling(index as u32), order));
             }
         }
-        attrs.map_or(Ok(()), |index| fields.dictionary(index))?;
-        Ok((fields.state, fields.size))
-    }
-
-    #[inline]
-    fn ty(&mut self, index: u64) -> Result<Type> {
-        let ty = self.entries.ty(index)?;
-        self.entries.counted(ty)
+        if regions == 0 { Ok(()) } else { self.enter(cursor, op, regions & 1 == 1) }
     }
 
     #[inline]
@@ -212,39 +200,48 @@ impl<'a> Reader<'_, 'a> {
         Ok(())
     }
 
-    fn reserve_regions(&mut self, count: u64, OpState { def, .. }: &OpState) -> Result<usize> {
-        let fields = def.decl.regions;
+    fn reserve_regions(&mut self, count: u64) -> Result<usize> {
+        let (def, fields) = (self.state.def, self.state.def.decl.regions);
         let takes_any = def.decl.is_open || fields.iter().any(|it| it.arity == Arity::Variadic);
         ensure!(takes_any || count <= fields.len() as u64, "`{def:?}` cannot have {count} regions");
-        if def.layout().is_isolated {
-            self.isolated_regions = self.isolated_regions.saturating_add(count);
-            ensure!(
-                self.isolated_regions < MAX_ISOLATED_REGIONS,
-                "a file may have at most {MAX_ISOLATED_REGIONS} isolated regions"
-            );
-        }
+        ensure!(
+            !def.layout().is_isolated || self.ir.has_room_for_isolated(count),
+            "there are too many regions of isolated ops"
+        );
         self.reserve(count, "regions")
     }
 
-    fn regions(&mut self, cursor: &mut Cursor<'a>, op: Op, is_marked_isolated: bool) -> Result {
-        let outer = self.scope;
+    /// Reads the regions of `op` in their scope, or leaves them for later.
+    fn enter(&mut self, cursor: &mut Cursor<'a>, op: Op, is_marked_isolated: bool) -> Result {
+        let (outer, is_isolated) = (self.scope, op.def(self.ir).layout().is_isolated);
         if is_marked_isolated {
             self.scope.base = self.values.len();
         }
-        if is_marked_isolated || op.def(&self.ir).layout().is_isolated {
+        if is_marked_isolated || is_isolated {
             self.scope.floor = self.values.len();
         }
-        self.depth += 1;
-        let has_section = is_marked_isolated && self.file.version >= since::NESTED_SECTIONS;
-        let mut all = |cursor: &mut Cursor<'a>| {
-            let count = op.regions(&self.ir).len();
-            (0..count).try_for_each(|index| self.region(cursor, op.regions(&self.ir)[index]))
-        };
-        stack::grow(|| {
-            if has_section { cursor.section(section::IR)?.whole(all) } else { all(cursor) }
-        })?;
-        self.depth -= 1;
+        if is_marked_isolated && self.file.version >= since::NESTED_SECTIONS {
+            let section = cursor.section(section::IR)?;
+            // The work is in the functions of a module.
+            let is_share =
+                is_isolated && section.rest().len() >= LEAST_SHARE && !op.is::<Module>(self.ir);
+            match &mut self.skipped {
+                Some(skipped) if is_share => skipped.push((op, (section, self.depth))),
+                _ => section.whole(|cursor| self.regions(cursor, op))?,
+            }
+        } else {
+            self.regions(cursor, op)?;
+        }
         self.scope = outer;
+        Ok(())
+    }
+
+    fn regions(&mut self, cursor: &mut Cursor<'a>, op: Op) -> Result {
+        self.depth += 1;
+        for index in 0..op.regions(self.ir).len() {
+            stack::grow(|| self.region(cursor, op.regions(self.ir)[index]))?;
+        }
+        self.depth -= 1;
         Ok(())
     }
 
@@ -272,72 +269,26 @@ impl<'a> Reader<'_, 'a> {
         }
         ensure!(frame.next_value == first + count, "the region has fewer values than it announced");
         self.values.truncate(first);
-        frame.orders.into_iter().try_for_each(|(value, order)| order.apply(value, &mut self.ir))
+        frame.orders.into_iter().try_for_each(|(value, order)| order.apply(value, self.ir))
     }
 
     fn arguments(&mut self, cursor: &mut Cursor<'a>, block: Block, frame: &mut Frame) -> Result {
-        let version = self.file.version;
+        let (entries, version) = (&self.file.entries, self.file.version);
         for _ in 0..cursor.number()? {
             let (ty, has_location) =
                 cursor.flagged_if(version >= since::OPTIONAL_LOCATIONS, true)?;
-            let (ty, mut location) = (self.ty(ty)?, Location::UNKNOWN);
+            let (ty, mut location) = (entries.counted(entries.ty(ty)?)?, Location::UNKNOWN);
             if has_location {
-                location = self.entries.location(cursor.number()?)?.0;
+                location = entries.location(cursor.number()?, &mut self.last_file)?.0;
             }
-            let argument = block.add_argument(&mut self.ir, ty, location);
+            let argument = block.add_argument(self.ir, ty, location);
             self.define(argument, frame)?;
         }
         if version >= since::USE_ORDERS && cursor.bool()? {
-            let arguments = block.arguments(&self.ir);
+            let arguments = block.arguments(self.ir);
             let orders = use_orders(cursor, arguments.len())?;
             frame.orders.extend(orders.into_iter().map(|(at, order)| (arguments[at], order)));
         }
-        Ok(())
-    }
-}
-
-/// Takes the orders for some of `count` values, each with its index among them.
-fn use_orders(cursor: &mut Cursor<'_>, count: usize) -> Result<Vec<(usize, Order)>> {
-    let listed = if count > 1 { cursor.number()? } else { 1 };
-    let mut orders = Vec::new();
-    for _ in 0..listed {
-        let index = if count > 1 { cursor.number()? } else { 0 };
-        ensure!(index < count as u64, "there is no value number {index} to order the uses of");
-        let (length, has_pairs) = cursor.flagged()?;
-        let numbers = (0..length).map(|_| cursor.number()).collect::<Result<_>>()?;
-        orders.push((index as usize, Order { numbers, has_pairs }));
-    }
-    orders.sort_by_key(|order| order.0);
-    ensure!(orders.is_sorted_by(|a, b| a.0 < b.0), "the uses of a value are ordered twice");
-    Ok(orders)
-}
-
-impl Order {
-    fn apply(self, value: Value, ir: &mut Ir) -> Result {
-        // The usual order is from the last use to the first, and ops were created in the file's order.
-        let mut uses: Vec<_> = value.uses(ir).collect();
-        uses.sort_unstable_by_key(|&it| Reverse(it));
-        let wrong = || {
-            Error::new(format!("an order of uses does not fit the {} that there are", uses.len()))
-        };
-        let mut places: Vec<u64> = (0..uses.len() as u64).collect();
-        if self.has_pairs {
-            let (pairs, []) = self.numbers.as_chunks() else { return Err(wrong()) };
-            for &[new, usual] in pairs {
-                *usize::try_from(usual)
-                    .ok()
-                    .and_then(|it| places.get_mut(it))
-                    .ok_or_else(wrong)? = new;
-            }
-        } else if !self.numbers.is_empty() {
-            places = self.numbers;
-        }
-        let mut placed: Vec<_> = places.iter().copied().zip(uses.iter().copied()).collect();
-        placed.sort_unstable();
-        if places.len() != uses.len() || !placed.iter().map(|it| it.0).eq(0..uses.len() as u64) {
-            return Err(wrong());
-        }
-        ir.order_uses(placed.into_iter().map(|it| it.1));
         Ok(())
     }
 }

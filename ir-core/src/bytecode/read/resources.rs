@@ -3,23 +3,27 @@
 use std::sync::Arc;
 
 use super::cursor::Cursor;
-use super::entries::Entries;
+use super::decoder::Decoder;
+use super::dialects::Dialects;
 use crate::bytecode::format::resource;
 use crate::data::attrs::StringAttr;
 use crate::data::diagnostic::{Error, Result};
 use crate::data::resources::{Blob, ResourceValue};
 use crate::data::text::is_keyword;
+use crate::ir::context::Context;
 use crate::{bail, ensure};
 
 pub(super) fn read<'a>(
     sizes: &mut Cursor<'a>,
     data: Cursor<'a>,
     file: &Arc<Vec<u8>>,
-    entries: &mut Entries<'a>,
+    context: &Context,
+    dialects: &Dialects<'a>,
+    decoder: &mut Decoder<'a>,
 ) -> Result {
     // A blob that shares the file keeps all of it in memory.
     let shared = (data.rest().len() >= file.len() / 2).then_some(file);
-    let (resources, mut reader) = (entries.context.resources(), Reader { data, shared, entries });
+    let (resources, mut reader) = (context.resources(), Reader { data, shared, decoder });
     for _ in 0..sizes.number()? {
         let group = StringAttr::new(reader.string(sizes)?);
         ensure!(is_keyword(group.as_str()), "a group of resources cannot be called {group}");
@@ -30,16 +34,16 @@ pub(super) fn read<'a>(
         }
     }
     while !sizes.is_empty() {
-        let dialect = reader.entries.dialects.name(sizes.number()?)?;
+        let dialect = dialects.name(sizes.number()?)?;
         for _ in 0..sizes.number()? {
-            let dialect = dialect.escape_ascii();
             ensure!(
-                dialect.clone().eq(*b"builtin"),
-                "the dialect `{dialect}` has resources, but only those of `builtin` can be read"
+                dialect == b"builtin",
+                "the dialect `{}` has resources, but only those of `builtin` can be read",
+                dialect.escape_ascii()
             );
             let (key, value) = reader.resource(sizes)?;
-            let name = reader.entries.fragments.resource(key)?;
-            reader.entries.resources.push(name);
+            let name = reader.decoder.fragments.resource(key)?;
+            reader.decoder.resources.push(name);
             match value {
                 None => {}
                 Some(ResourceValue::Blob(blob)) => resources.set(name, blob),
@@ -54,13 +58,13 @@ struct Reader<'r, 'a> {
     data: Cursor<'a>,
     /// The file, if blobs are to point into it.
     shared: Option<&'r Arc<Vec<u8>>>,
-    entries: &'r mut Entries<'a>,
+    decoder: &'r mut Decoder<'a>,
 }
 
 impl<'a> Reader<'_, 'a> {
     fn string(&mut self, cursor: &mut Cursor<'a>) -> Result<&'a [u8]> {
-        let bytes = self.entries.strings.get(cursor.number()?)?;
-        self.entries.counted((bytes, bytes.len()))
+        let bytes = self.decoder.strings.get(cursor.number()?)?;
+        self.decoder.entries.counted((bytes, bytes.len()))
     }
 
     /// A key and its value. A blob may be declared and have none.

@@ -9,16 +9,19 @@ pub(super) trait Put {
     /// An unsigned number. The zeros at the low end of its first byte count the bytes that follow.
     fn number(&mut self, value: u64);
 
+    #[inline]
     fn count(&mut self, value: usize) {
         self.number(value as u64);
     }
 
     /// A number with a flag in its lowest bit.
+    #[inline]
     fn flagged(&mut self, value: u64, flag: bool) {
         self.number(value << 1 | u64::from(flag));
     }
 
     /// Like [`flagged`](Self::flagged), in a version that `has_flag`.
+    #[inline]
     fn flagged_if(&mut self, has_flag: bool, value: u64, flag: bool) {
         if has_flag { self.flagged(value, flag) } else { self.number(value) }
     }
@@ -29,21 +32,29 @@ pub(super) trait Put {
 }
 
 impl Put for Vec<u8> {
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, value: u64) {
-        if value < 0x80 {
-            return self.push((value as u8) << 1 | 1);
+        match value {
+            ..0x80 => self.push((value as u8) << 1 | 1),
+            0x80..0x4000 => self.extend_from_slice(&((value as u16) << 2 | 2).to_le_bytes()),
+            _ => long_number(self, value),
         }
-        let length = (u64::BITS - value.leading_zeros()).div_ceil(7) as usize;
-        if length > 8 {
-            self.push(0);
-            return self.extend(value.to_le_bytes());
-        }
-        let end = self.len() + length;
-        self.extend(((value << 1 | 1) << (length - 1)).to_le_bytes());
-        self.truncate(end);
     }
 }
+
+fn long_number(out: &mut Vec<u8>, value: u64) {
+    let more = value.ilog2() as usize / 7;
+    if more > 7 {
+        out.push(0);
+        return out.extend_from_slice(&value.to_le_bytes());
+    }
+    let end = out.len() + 1 + more;
+    out.extend_from_slice(&((value << 1 | 1) << more).to_le_bytes());
+    out.truncate(end);
+}
+
+/// How many open bytes [`Buffer::make_room`] allows.
+const PIECE: usize = 64 << 10;
 
 enum Piece {
     Data(Box<dyn AsRef<[u8]> + Send + Sync>),
@@ -80,6 +91,15 @@ impl Buffer {
         }
     }
 
+    /// Closes the open bytes if they are many, so that they need not be moved to grow.
+    #[inline]
+    pub fn make_room(&mut self) {
+        if self.bytes.len() >= PIECE - PIECE / 16 {
+            self.add(0, []);
+            self.bytes.reserve(PIECE);
+        }
+    }
+
     pub fn repeat(&mut self, byte: u8, count: usize) {
         if count > 0 {
             self.add(count, [Piece::Run(byte, count)]);
@@ -92,7 +112,9 @@ impl Buffer {
     }
 
     pub fn append(&mut self, other: Self) {
-        self.add(other.closed, other.pieces);
+        if !other.pieces.is_empty() {
+            self.add(other.closed, other.pieces);
+        }
         self.share(other.bytes);
     }
 

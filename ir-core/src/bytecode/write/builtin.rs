@@ -17,7 +17,6 @@ use crate::number::Int;
 
 impl Entry<'_, '_> {
     /// Writes `element` if it has a code, and tells whether it has.
-    #[inline]
     pub fn builtin(&mut self, element: SubElement) -> bool {
         match element {
             SubElement::Type(ty) => self.type_body(ty),
@@ -40,7 +39,6 @@ impl Entry<'_, '_> {
         }
     }
 
-    #[inline]
     fn put(&mut self, Reference { index, size }: Reference) -> &mut Self {
         self.size = self.size.saturating_add(size);
         self.code(index)
@@ -56,12 +54,15 @@ impl Entry<'_, '_> {
         self.put(reference)
     }
 
-    /// Writes an attribute that is part of a location.
-    #[inline]
+    /// Writes an attribute that the reader counts towards its limit.
     fn counted(&mut self, attr: impl Into<Attr>) -> &mut Self {
         let reference = self.table.refer(attr.into().into());
         self.table.expansion.add(reference.size);
         self.put(reference)
+    }
+
+    fn name(&mut self, name: StringAttr) -> &mut Self {
+        self.counted(name.untyped())
     }
 
     fn location(&mut self, location: Location) -> &mut Self {
@@ -71,7 +72,13 @@ impl Entry<'_, '_> {
 
     fn string(&mut self, string: StringAttr) -> &mut Self {
         let index = self.table.names.strings.index(string.as_bytes());
-        self.put(Reference { index, size: string.as_bytes().len() })
+        self.text_at(index, string)
+    }
+
+    /// Writes the index of a string or of a resource.
+    fn text_at(&mut self, index: u64, text: StringAttr) -> &mut Self {
+        self.table.expansion.add(text.as_bytes().len());
+        self.put(Reference { index, size: text.as_bytes().len() })
     }
 
     fn list<T>(
@@ -166,14 +173,13 @@ impl Entry<'_, '_> {
         } else if let Some(it) = it.cast::<ArrayAttr>() {
             self.code(attr::ARRAY).list(it.iter(), Self::attr);
         } else if let Some(it) = it.cast::<DictionaryAttr>() {
-            self.code(attr::DICTIONARY)
-                .list(it.iter(), |out, it| out.attr(it.name.untyped()).attr(it.value));
+            self.code(attr::DICTIONARY).list(it.iter(), |out, it| out.name(it.name).attr(it.value));
         } else if let Some(it) = it.cast::<SymbolRefAttr>() {
             match it.as_flat() {
-                Some(name) => self.code(attr::FLAT_SYMBOL).attr(name),
+                Some(name) => self.code(attr::FLAT_SYMBOL).name(name),
                 None => {
                     let inner = it.path().skip(1).map(SymbolRefAttr::new);
-                    self.code(attr::SYMBOL).attr(it.root()).list(inner, Self::attr)
+                    self.code(attr::SYMBOL).name(it.root()).list(inner, Self::attr)
                 }
             };
         } else if let Some(ty) = it.cast::<Type>() {
@@ -214,30 +220,18 @@ impl Entry<'_, '_> {
         } else if let Some(it) = it.cast::<DenseResourceAttr>() {
             let index = self.table.resources.index(it.name());
             self.code(attr::DENSE_RESOURCE).ty(it.ty());
-            self.put(Reference { index, size: it.name().as_bytes().len() });
+            self.text_at(index, it.name());
         }
     }
 
-    #[inline]
     fn location_body(&mut self, location: Location) {
         match location.kind() {
             LocationKind::Unknown => self.code(attr::UNKNOWN),
             LocationKind::File(FileRange { file, line, column, end_line, end_column }) => {
                 let numbers = [line, column, end_line, end_column].map(u64::from);
-                if (line, column) == (end_line, end_column) {
-                    self.code(attr::FILE_PLACE)
-                        .counted(file.untyped())
-                        .code(numbers[0])
-                        .code(numbers[1])
-                } else {
-                    self.code(attr::FILE_RANGE)
-                        .counted(file.untyped())
-                        .list(numbers.into_iter(), Self::code)
-                }
+                self.code(attr::FILE_RANGE).name(file).list(numbers.into_iter(), Self::code)
             }
-            LocationKind::Name { name, child } => {
-                self.code(attr::NAME).counted(name.untyped()).location(child)
-            }
+            LocationKind::Name { name, child } => self.code(attr::NAME).name(name).location(child),
             LocationKind::CallSite { callee, caller } => {
                 self.code(attr::CALL_SITE).location(callee).location(caller)
             }

@@ -5,10 +5,10 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::buffer::{Buffer, Put};
-use super::names::{Names, Table};
-use crate::bytecode::format::{Expansion, MAX_DEPTH};
+use super::names::{BUILTIN, Names, Table};
+use crate::bytecode::format::{Expansion, MAX_DEPTH, attr};
 use crate::data::attrs::{Attr, DenseBytes, DistinctAttr, OpaqueAttr, StringAttr};
-use crate::data::location::{Location, LocationKind};
+use crate::data::location::Location;
 use crate::data::param::SubElement;
 use crate::data::text::Printer;
 use crate::data::types::OpaqueType;
@@ -27,9 +27,8 @@ pub(super) struct Entries<'a> {
     types: List,
     known: FxHashMap<SubElement, Reference>,
     /// Places in files, by their hash. Most belong to one op, and it does no harm to write one twice.
-    recent_places: Vec<Option<(Location, Reference)>>,
-    /// Buffers that no entry is being written to.
-    spare: Vec<Vec<u8>>,
+    recent_places: Vec<(Location, u64)>,
+    last_file: Option<(StringAttr, Reference)>,
 }
 
 /// The index of an entry, and its size as [`Expansion`] counts it.
@@ -45,7 +44,23 @@ struct List {
     data: Buffer,
     count: u64,
     /// For each run of entries of one dialect: its index, their number and their lengths.
-    groups: Vec<(&'static str, u64, usize, Vec<u8>)>,
+    groups: Vec<(u64, usize, Vec<u8>)>,
+}
+
+impl List {
+    /// Makes an entry of the data from `start` on, and returns its index.
+    #[inline]
+    fn close(&mut self, start: usize, dialect: u64, is_binary: bool) -> u64 {
+        let (_, count, lengths) = match self.groups.last_mut() {
+            Some(group) if group.0 == dialect => group,
+            _ => self.groups.push_mut((dialect, 0, Vec::new())),
+        };
+        *count += 1;
+        lengths.flagged((self.data.len() - start) as u64, is_binary);
+        self.data.make_room();
+        self.count += 1;
+        self.count - 1
+    }
 }
 
 /// An entry that is being written.
@@ -64,15 +79,15 @@ impl<'a> Entries<'a> {
     pub fn new(context: &'a Context) -> Self {
         Self {
             context,
-            names: Names::default(),
+            names: Names::new(),
             resources: Table::default(),
             expansion: Expansion::default(),
             is_too_deep: false,
             attrs: List::default(),
             types: List::default(),
             known: FxHashMap::default(),
-            recent_places: vec![None; RECENT_PLACES],
-            spare: Vec::new(),
+            recent_places: vec![(Location::UNKNOWN, 0); RECENT_PLACES],
+            last_file: None,
         }
     }
 
@@ -84,10 +99,17 @@ impl<'a> Entries<'a> {
         index
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn refer(&mut self, element: SubElement) -> Reference {
-        if let Some(&known) = self.known.get(&element) {
-            return known;
+        self.known.get(&element).copied().unwrap_or_else(|| self.remember(element))
+    }
+
+    #[inline(never)]
+    fn remember(&mut self, element: SubElement) -> Reference {
+        if let SubElement::Location(place) = element
+            && place.as_place().is_some()
+        {
+            return self.location(place);
         }
         let reference = stack::grow(|| self.add(element));
         self.known.insert(element, reference);
@@ -96,21 +118,32 @@ impl<'a> Entries<'a> {
 
     #[inline]
     pub fn location(&mut self, location: Location) -> Reference {
-        if !matches!(location.kind(), LocationKind::File(_)) {
+        let Some((file, line, column)) = location.as_place() else {
             return self.refer(location.into());
+        };
+        let (file, slot) =
+            (self.file(file), FxBuildHasher.hash_one(location) as usize % RECENT_PLACES);
+        if self.recent_places[slot].0 != location {
+            let start = self.attrs.data.len();
+            [attr::FILE_PLACE, file, line.into(), column.into()]
+                .into_iter()
+                .for_each(|it| self.attrs.data.bytes.number(it));
+            self.recent_places[slot] = (location, self.attrs.close(start, BUILTIN, true));
         }
-        let slot = FxBuildHasher.hash_one(location) as usize % RECENT_PLACES;
-        match self.recent_places[slot] {
-            Some((recent, reference)) if recent == location => {
-                // The reader decodes a place at each use.
-                self.expansion.add(reference.size);
-                reference
-            }
+        Reference { index: self.recent_places[slot].1, size: 1 }
+    }
+
+    #[inline]
+    fn file(&mut self, name: StringAttr) -> u64 {
+        let Reference { index, size } = match self.last_file {
+            Some((last, reference)) if last == name => reference,
             _ => {
-                let reference = self.add(location.into());
-                self.recent_places[slot].insert((location, reference)).1
+                let reference = self.refer(Attr::from(name.untyped()).into());
+                self.last_file.insert((name, reference)).1
             }
-        }
+        };
+        self.expansion.add(size);
+        index
     }
 
     fn add(&mut self, element: SubElement) -> Reference {
@@ -118,30 +151,20 @@ impl<'a> Entries<'a> {
             self.is_too_deep = true;
             return Reference::default();
         }
-        let bytes = self.spare.pop().unwrap_or_default();
-        let mut entry = Entry { table: self, bytes, numbers: None, size: 0 };
+        let mut entry = Entry { table: self, bytes: Vec::new(), numbers: None, size: 0 };
         let is_binary = entry.builtin(element);
         if !is_binary {
             entry.text(element);
         }
-        let Entry { mut bytes, numbers, size, .. } = entry;
-
+        let Entry { bytes, numbers, size, .. } = entry;
+        let dialect =
+            if is_binary { BUILTIN } else { self.names.dialects.index(dialect_of(element)) };
         let list =
             if let SubElement::Type(_) = element { &mut self.types } else { &mut self.attrs };
-        let (start, dialect) =
-            (list.data.len(), if is_binary { "builtin" } else { dialect_of(element) });
-        let reference = Reference { index: list.count, size: size.saturating_add(bytes.len()) };
-        list.data.bytes.append(&mut bytes);
+        let (start, size) = (list.data.len(), size.saturating_add(bytes.len()));
+        list.data.share(bytes);
         numbers.into_iter().for_each(|numbers| list.data.share(numbers));
-        list.count += 1;
-        let (.., count, lengths) = match list.groups.last_mut() {
-            Some(group) if group.0 == dialect => group,
-            _ => list.groups.push_mut((dialect, self.names.dialects.index(dialect), 0, Vec::new())),
-        };
-        *count += 1;
-        lengths.flagged((list.data.len() - start) as u64, is_binary);
-        self.spare.push(bytes);
-        reference
+        Reference { index: list.close(start, dialect, is_binary), size }
     }
 
     /// The section of the lengths, and that of the entries.
@@ -150,7 +173,7 @@ impl<'a> Entries<'a> {
         sizes.number(self.attrs.count);
         sizes.number(self.types.count);
         for list in [self.attrs, self.types] {
-            for (_, dialect, count, lengths) in list.groups {
+            for (dialect, count, lengths) in list.groups {
                 sizes.number(dialect);
                 sizes.count(count);
                 sizes.extend(lengths);
@@ -164,9 +187,9 @@ impl<'a> Entries<'a> {
 impl Entry<'_, '_> {
     fn text(&mut self, element: SubElement) {
         let table = &mut *self.table;
-        // A file states the version of each dialect that it lists.
         let mut distinct = FxHashMap::default();
         for part in element.walk() {
+            // A file states the version of each dialect that it lists.
             table.names.dialects.index(dialect_of(part));
             if let SubElement::Attr(attr) = part
                 && let Some(attr) = attr.cast::<DistinctAttr>()

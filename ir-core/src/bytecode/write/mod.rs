@@ -5,6 +5,7 @@ mod buffer;
 mod builtin;
 mod entries;
 mod names;
+mod numbering;
 mod ops;
 mod properties;
 mod resources;
@@ -82,7 +83,7 @@ impl Ir {
             (section::DIALECTS, dialects),
             (section::ENTRY_SIZES, entry_sizes.into()),
             (section::ENTRIES, entries),
-            (section::IR, ops.into()),
+            (section::IR, ops),
             (section::STRINGS, strings.into()),
             (section::RESOURCE_SIZES, resource_sizes.into()),
         ];

@@ -33,7 +33,9 @@ impl<T: Clone + Eq + Hash> Table<T> {
     }
 }
 
-#[derive(Default)]
+/// The index of the builtin dialect.
+pub(super) const BUILTIN: u64 = 0;
+
 pub(super) struct Names {
     pub strings: Table<&'static [u8]>,
     pub dialects: Table<&'static str>,
@@ -46,6 +48,12 @@ fn split(def: &'static OpDef) -> (&'static str, &'static str) {
 }
 
 impl Names {
+    pub fn new() -> Self {
+        let (strings, mut dialects, ops) = (Table::default(), Table::default(), Table::default());
+        dialects.index("builtin");
+        Self { strings, dialects, ops }
+    }
+
     pub fn dialect_section(&mut self, context: &Context, version: u64) -> Result<Buffer> {
         let mut ops = Vec::new();
         if version >= since::OPTIONAL_LOCATIONS {

@@ -1,53 +1,46 @@
 //! Writes the IR section.
 
-use std::cmp::Reverse;
-use std::hash::BuildHasher;
+use rustc_hash::FxHashMap;
 
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
-
-use super::buffer::Put;
+use super::buffer::{Buffer, Put};
 use super::entries::Entries;
+use super::numbering::Numbering;
 use super::properties::{Properties, Template};
 use crate::bytecode::format::{has, section, since};
+use crate::data::attrs::{Attr, DictionaryAttr};
 use crate::data::diagnostic::Result;
-use crate::ir::storage::{Block, Ir, Op, Region, SideTable, Value};
+use crate::ir::op::OpDef;
+use crate::ir::op::field::Parts;
+use crate::ir::storage::{Block, Ir, Op, Outline, Region, Value};
 use crate::{bail, ensure, stack};
 
 pub(super) struct Writer<'a> {
     ir: &'a Ir,
     version: u64,
-    pub out: Vec<u8>,
+    pub out: Buffer,
     pub entries: Entries<'a>,
     pub properties: Properties,
-    /// Each with its hash, and the first op that had it.
-    templates: HashTable<(u64, Op, Template)>,
-    scope: Scope,
+    templates: FxHashMap<Key<'a>, Template>,
+    /// That of the nearest isolated region.
+    numbering: Numbering,
+    /// Those of regions that are yet to be written.
+    prepared: FxHashMap<Region, Numbering>,
     depth: usize,
 }
 
-/// The numbers within one isolated region.
-#[derive(Default)]
-struct Scope {
-    values: SideTable<Value, Option<u32>>,
-    blocks: SideTable<Block, u32>,
-    /// The order in which the ops are written.
-    ops: SideTable<Op, u32>,
-    next_value: u32,
-}
-
-/// The bytes that are set aside for the length of a nested section, which is known only at its end.
-const LENGTH_BYTES: usize = 5;
+/// The kind of an op, its properties and its other attributes.
+type Key<'a> = (&'static OpDef, &'a [Option<Attr>], Option<DictionaryAttr>);
 
 impl<'a> Writer<'a> {
     pub fn new(ir: &'a Ir, entries: Entries<'a>, version: u64) -> Self {
-        let (out, properties, templates, scope) = Default::default();
-        Self { ir, version, out, entries, properties, templates, scope, depth: 0 }
+        let (out, properties, templates, numbering) = Default::default();
+        let prepared = Numbering::of_functions(ir.root(), ir);
+        Self { ir, version, out, entries, properties, templates, numbering, prepared, depth: 0 }
     }
 
     pub fn root(&mut self) -> Result {
         let root = self.ir.root();
-        self.out.flagged(1, false);
+        self.out.bytes.flagged(1, false);
         self.op(root)?;
         if self.entries.is_too_deep {
             bail!("attributes and types may nest at most {} levels", stack::MAX_DEPTH);
@@ -57,14 +50,19 @@ impl<'a> Writer<'a> {
 
     fn op(&mut self, op: Op) -> Result {
         let ir = self.ir;
-        let Template { name, dictionary, properties, size } = self.template(op)?;
+        let Parts { def, operands, results, slots, .. } = op.parts(ir);
+        let Outline { successors, regions, .. } = op.outline(ir);
+        let key = (def, slots, op.discardable(ir));
+        let Template { name, dictionary, properties, size } = match self.templates.get(&key) {
+            Some(&known) => known,
+            None => self.template(op, key)?,
+        };
         self.entries.expansion.add(size);
-        let (results, operands) = (op.results(ir), op.operands(ir));
-        let (successors, regions) = (op.successors(ir), op.regions(ir));
         let has_orders = self.has_use_orders(results);
         let bit = |bit: u8, is_set: bool| if is_set { bit } else { 0 };
-        self.out.number(name);
-        self.out.push(
+        self.out.make_room();
+        self.out.bytes.number(name);
+        self.out.bytes.push(
             bit(has::ATTRS, dictionary.is_some())
                 | bit(has::PROPERTIES, properties.is_some())
                 | bit(has::RESULTS, !results.is_empty())
@@ -73,24 +71,26 @@ impl<'a> Writer<'a> {
                 | bit(has::USE_ORDERS, has_orders)
                 | bit(has::REGIONS, !regions.is_empty()),
         );
-        self.out.number(self.entries.location(op.location(ir)).index);
-        dictionary.into_iter().chain(properties).for_each(|index| self.out.number(index));
+        self.out.bytes.number(self.entries.location(op.location(ir)).index);
+        dictionary.into_iter().chain(properties).for_each(|index| self.out.bytes.number(index));
         if !results.is_empty() {
-            self.out.count(results.len());
-            op.result_types(ir).for_each(|ty| self.out.number(self.entries.counted(ty)));
+            self.out.bytes.count(results.len());
+            op.result_types(ir).for_each(|ty| self.out.bytes.number(self.entries.counted(ty)));
         }
         if !operands.is_empty() {
-            self.out.count(operands.len());
+            self.out.bytes.count(operands.len());
             for &operand in operands {
-                let Some(number) = self.scope.values[operand] else {
+                let Some(number) = self.numbering.values[operand] else {
                     return Err(op.error(ir, "uses a value that is out of its reach"));
                 };
-                self.out.number(number.into());
+                self.out.bytes.number(number.into());
             }
         }
         if !successors.is_empty() {
-            self.out.count(successors.len());
-            successors.iter().for_each(|&block| self.out.number(self.scope.blocks[block].into()));
+            self.out.bytes.count(successors.len());
+            successors
+                .iter()
+                .for_each(|&block| self.out.bytes.number(self.numbering.blocks[block].0.into()));
         }
         if has_orders {
             self.use_orders(results);
@@ -98,76 +98,42 @@ impl<'a> Writer<'a> {
         if regions.is_empty() { Ok(()) } else { stack::grow(|| self.regions(op, regions)) }
     }
 
-    #[inline]
-    fn template(&mut self, op: Op) -> Result<Template> {
-        let ir = self.ir;
-        let key = |op: Op| (op.def(ir), op.slots(ir), op.discardable(ir));
-        let own = key(op);
-        let hash = FxBuildHasher.hash_one(own);
-        if let Some(known) = self.templates.find(hash, |it| it.0 == hash && key(it.1) == own) {
-            return Ok(known.2);
-        }
-        let template = self.properties.template(op, ir, &mut self.entries, self.version);
-        let template = template.map_err(|error| op.blame(ir, error))?;
-        self.templates.insert_unique(hash, (hash, op, template), |it| it.0);
-        Ok(template)
+    #[inline(never)]
+    fn template(&mut self, op: Op, key: Key<'a>) -> Result<Template> {
+        let template = self.properties.template(op, self.ir, &mut self.entries, self.version);
+        let template = template.map_err(|error| op.blame(self.ir, error))?;
+        Ok(*self.templates.entry(key).or_insert(template))
     }
 
     fn regions(&mut self, op: Op, regions: &[Region]) -> Result {
         let is_isolated = self.depth == 0 || op.def(self.ir).layout().is_isolated;
-        self.out.flagged(regions.len() as u64, is_isolated);
+        self.out.bytes.flagged(regions.len() as u64, is_isolated);
         if !is_isolated {
             return regions.iter().try_for_each(|&region| self.region(region));
         }
-        let has_section = self.version >= since::NESTED_SECTIONS;
-        if has_section {
-            self.out.push(section::IR);
-            self.out.extend([0; LENGTH_BYTES]);
-        }
-        let (start, outer) = (self.out.len(), std::mem::take(&mut self.scope));
+        let outer = (std::mem::take(&mut self.out), std::mem::take(&mut self.numbering));
         for &region in regions {
-            self.number_ops(region);
+            let prepared = self.prepared.remove(&region);
+            self.numbering = prepared.unwrap_or_else(|| Numbering::of(region, self.ir));
             self.region(region)?;
         }
-        self.scope = outer;
-        if has_section {
-            let length = (self.out.len() - start) as u64;
-            ensure!(length >> (7 * LENGTH_BYTES) == 0, "the ops take too many bytes");
-            let encoded = ((length << 1 | 1) << (LENGTH_BYTES - 1)).to_le_bytes();
-            self.out[start - LENGTH_BYTES..start].copy_from_slice(&encoded[..LENGTH_BYTES]);
+        let inner = std::mem::replace(&mut self.out, outer.0);
+        self.numbering = outer.1;
+        if self.version >= since::NESTED_SECTIONS {
+            self.out.section(section::IR, inner, 1);
+        } else {
+            self.out.append(inner);
         }
         Ok(())
     }
 
-    fn number_ops(&mut self, region: Region) {
-        let (mut walk, mut next) = (region.walk(self.ir), 0);
-        while let Some(op) = walk.next() {
-            self.scope.ops[op] = next;
-            next += 1;
-            if op.def(self.ir).layout().is_isolated {
-                walk.skip_regions();
-            }
-        }
-    }
-
     fn region(&mut self, region: Region) -> Result {
-        let (ir, scope) = (self.ir, &mut self.scope);
-        let (first, mut blocks) = (scope.next_value, 0);
-        for block in region.blocks(ir) {
-            scope.blocks[block] = blocks;
-            blocks += 1;
-            let mut number = |&value: &Value| {
-                scope.values[value] = Some(scope.next_value);
-                scope.next_value += 1;
-            };
-            block.arguments(ir).iter().for_each(&mut number);
-            block.ops(ir).for_each(|op| op.results(ir).iter().for_each(&mut number));
-        }
-        self.out.number(blocks.into());
+        let (ir, (blocks, values)) = (self.ir, self.numbering.regions[region]);
+        self.out.bytes.number(blocks.into());
         if blocks == 0 {
             return Ok(());
         }
-        self.out.number((scope.next_value - first).into());
+        self.out.bytes.number(values.into());
         ensure!(
             self.depth <= stack::MAX_DEPTH,
             "regions may nest at most {} levels",
@@ -176,13 +142,12 @@ impl<'a> Writer<'a> {
         self.depth += 1;
         region.blocks(ir).try_for_each(|block| self.block(block))?;
         self.depth -= 1;
-        self.scope.next_value = first;
         Ok(())
     }
 
     fn block(&mut self, block: Block) -> Result {
         let (ir, arguments) = (self.ir, block.arguments(self.ir));
-        self.out.flagged(block.ops(ir).count() as u64, !arguments.is_empty());
+        self.out.bytes.flagged(self.numbering.blocks[block].1.into(), !arguments.is_empty());
         if !arguments.is_empty() {
             self.arguments(arguments);
         }
@@ -191,48 +156,42 @@ impl<'a> Writer<'a> {
 
     fn arguments(&mut self, arguments: &[Value]) {
         let (ir, may_omit) = (self.ir, self.version >= since::OPTIONAL_LOCATIONS);
-        self.out.count(arguments.len());
+        self.out.bytes.count(arguments.len());
         for argument in arguments {
             let (ty, location) = (self.entries.counted(argument.ty(ir)), argument.location(ir));
-            self.out.flagged_if(may_omit, ty, !location.is_unknown());
+            self.out.bytes.flagged_if(may_omit, ty, !location.is_unknown());
             if !(may_omit && location.is_unknown()) {
-                self.out.number(self.entries.location(location).index);
+                self.out.bytes.number(self.entries.location(location).index);
             }
         }
         if self.has_use_orders(arguments) {
-            self.out.push(has::USE_ORDERS);
+            self.out.bytes.push(has::USE_ORDERS);
             self.use_orders(arguments);
         } else if self.version >= since::USE_ORDERS {
-            self.out.push(0);
+            self.out.bytes.push(0);
         }
-    }
-
-    /// Keys for the uses of `value`, which rise if they are in the usual order: last to first.
-    #[inline]
-    fn use_keys(&self, value: Value) -> impl Iterator<Item = Reverse<(u32, usize)>> {
-        value.uses(self.ir).map(|it| Reverse((self.scope.ops[it.op], it.index)))
     }
 
     #[inline]
     fn has_use_orders(&self, values: &[Value]) -> bool {
-        self.version >= since::USE_ORDERS && values.iter().any(|&it| !self.use_keys(it).is_sorted())
+        let orders = &self.numbering.orders;
+        !orders.is_empty()
+            && self.version >= since::USE_ORDERS
+            && values.iter().any(|it| orders.contains_key(it))
     }
 
-    /// For each of `values` whose uses are not in the usual order, writes where each use stands.
     fn use_orders(&mut self, values: &[Value]) {
-        let shuffled: Vec<_> =
-            (0..values.len()).filter(|&at| self.has_use_orders(&values[at..=at])).collect();
+        let order = |(index, value)| Some((index, self.numbering.orders.get(value)?));
+        let orders = values.iter().enumerate().filter_map(order);
         if values.len() > 1 {
-            self.out.count(shuffled.len());
+            self.out.bytes.count(orders.clone().count());
         }
-        for index in shuffled {
+        for (index, places) in orders {
             if values.len() > 1 {
-                self.out.count(index);
+                self.out.bytes.count(index);
             }
-            let mut places: Vec<_> = self.use_keys(values[index]).zip(0..).collect();
-            places.sort_unstable();
-            self.out.flagged(places.len() as u64, false);
-            places.into_iter().for_each(|(_, place)| self.out.number(place));
+            self.out.bytes.flagged(places.len() as u64, false);
+            places.iter().for_each(|&place| self.out.bytes.number(place.into()));
         }
     }
 }

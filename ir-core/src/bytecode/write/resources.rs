@@ -2,6 +2,7 @@
 
 use super::buffer::{Buffer, Put};
 use super::entries::Entries;
+use super::names::BUILTIN;
 use crate::bytecode::format::resource;
 use crate::data::attrs::StringAttr;
 use crate::data::resources::ResourceValue;
@@ -20,7 +21,7 @@ pub(super) fn write(entries: &mut Entries<'_>, elide_blobs: bool) -> (Vec<u8>, B
         members.into_iter().for_each(|(key, value)| out.resource(key, Some(value)));
     }
     if !used.is_empty() {
-        out.sizes.number(out.entries.names.dialects.index("builtin"));
+        out.sizes.number(BUILTIN);
         out.sizes.count(used.len());
     }
     for name in used {

@@ -99,11 +99,17 @@ impl OpState {
         }
     }
 
-    /// A state of the same kind with the same attributes, and nothing else.
+    /// Takes the kind and the attributes of `other`, and drops all else.
     #[cfg(feature = "bytecode")]
     #[inline]
-    pub(crate) fn with_attrs_only(&self) -> Self {
-        Self { slots: Slots::from_slice(&self.slots), attrs: self.attrs, ..Self::new(self.def) }
+    pub(crate) fn reset_to(&mut self, other: &Self) {
+        (self.def, self.attrs, self.new_regions) = (other.def, other.attrs, 0);
+        self.operands.clear();
+        self.results.clear();
+        self.regions.clear();
+        self.successors.clear();
+        self.slots.clear();
+        other.slots.iter().for_each(|&slot| self.slots.push(slot));
     }
 
     /// Replaces the operands.

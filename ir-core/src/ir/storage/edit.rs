@@ -94,6 +94,23 @@ impl Ir {
         Region::new(key, next_index(regions) - 1)
     }
 
+    /// Sets memory aside for about this many ordinary ops in the isolated `region`, so that its arena
+    /// need not be moved as it grows. What is never used costs only address space.
+    #[cfg(feature = "bytecode")]
+    pub(crate) fn reserve(&mut self, region: Region, ops: usize) {
+        let arena = self.arena_mut(region.arena);
+        arena.ops.reserve(ops);
+        arena.slots.reserve(2 * ops);
+        arena.operands.reserve(2 * ops);
+        arena.links.reserve(2 * ops);
+        arena.values.reserve(2 * ops);
+        arena.value_ids.reserve(2 * ops);
+        arena.arguments.reserve(ops);
+        arena.extras.reserve(ops / 4);
+        arena.blocks.reserve(ops / 4);
+        arena.regions.reserve(ops / 4);
+    }
+
     /// Creates an empty block in `region`, before `next` or else at the end.
     pub(crate) fn create_block(&mut self, region: Region, next: Option<Block>) -> Block {
         let blocks = &mut self.arena_mut(region.arena).blocks;

@@ -5,11 +5,7 @@ use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 const INDEX_BITS: u32 = 24;
-const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
-
-/// An `Ir` has a key for this many isolated regions, besides that of its first module.
-#[cfg(feature = "bytecode")]
-pub(crate) const MAX_ISOLATED_REGIONS: u64 = INDEX_MASK as u64;
+pub(super) const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
 
 /// An arena's index in its `Ir`, under a tag that tells `Ir`s apart unless 255 lie between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -36,8 +36,6 @@ use self::arena::Arena;
 pub use self::block::BlockOps;
 pub use self::clone::Mapping;
 use self::id::ArenaKey;
-#[cfg(feature = "bytecode")]
-pub(crate) use self::id::MAX_ISOLATED_REGIONS;
 pub use self::id::{Block, Id, Op, Region, Value};
 pub use self::journal::Change;
 pub(crate) use self::op::Outline;
@@ -134,6 +132,13 @@ impl Ir {
             Some(arena) => arena,
             None => out_of_reach(),
         }
+    }
+
+    /// Whether this many more isolated regions can be created, with room to spare for other threads.
+    #[cfg(feature = "bytecode")]
+    pub(crate) fn has_room_for_isolated(&self, count: u64) -> bool {
+        let created = u64::from(self.last_key.load(Relaxed) & id::INDEX_MASK);
+        created.saturating_add(count) < u64::from(id::INDEX_MASK / 2)
     }
 
     fn create_arena(&mut self) -> ArenaKey {

@@ -25,7 +25,10 @@ impl Ir {
         let data = arena.op_mut(op);
         (data.block, data.prev, data.next) = (Link(block.index), prev, next);
         arena.number(op.index);
-        self.list_symbol(op);
+        let region = arena.regions.get(arena.block(block).region.0 as usize);
+        if region.is_some_and(|region| region.symbols.get().is_some()) {
+            self.list_symbol(op);
+        }
         self.journal.record(Change::Inserted(op));
     }
 

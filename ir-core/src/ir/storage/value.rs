@@ -156,6 +156,15 @@ impl Value {
         self.data(ir).first_use.get().is_some()
     }
 
+    /// Whether it has more than one use.
+    #[cfg(feature = "bytecode")]
+    #[inline]
+    pub(crate) fn has_several_uses(self, ir: &Ir) -> bool {
+        let arena = ir.arena(self.arena);
+        let first = arena.value(self).first_use.get();
+        first.is_some_and(|at| arena.links[at as usize].next.get().is_some())
+    }
+
     /// Its use, if it has exactly one.
     #[inline]
     pub fn single_use(self, ir: &Ir) -> Option<Use> {

@@ -1,37 +1,76 @@
 //! Fills an op's fields from its attribute dictionary and its properties.
 
-use super::cursor::Cursor;
-use super::entries::Entries;
+use super::File;
+use super::cursor::{Cursor, item};
+use super::entries::Measured;
 use crate::bytecode::properties::{Encoding, Native, encodings};
 use crate::data::attrs::{Attr, DenseArrayAttr, DictionaryAttr, IntegerAttr, StringAttr, UnitAttr};
 use crate::data::diagnostic::{Error, Result};
+use crate::data::location::Location;
 use crate::data::types::Type;
 use crate::ir::op::OpState;
 use crate::ir::op::layout::Property;
 use crate::{bail, ensure};
 
 /// The bytes of each set of properties.
-pub(super) fn read_table<'a>(cursor: &mut Cursor<'a>) -> Result<Vec<Cursor<'a>>> {
+pub(super) fn read_properties<'a>(cursor: &mut Cursor<'a>) -> Result<Vec<Cursor<'a>>> {
     cursor.list(|cursor| cursor.number().and_then(|length| cursor.part(length)))
 }
 
+/// The indices of an op's name, of its dictionary and of its properties.
+pub(super) type Key = (u64, Option<u64>, Option<u64>);
+
+impl File<'_> {
+    /// An op that has only its attributes.
+    pub fn template(&self, (name, dictionary, properties): Key) -> Result<Measured<OpState>> {
+        let name = item(&self.dialects.ops, name, "op name")?;
+        let def = name.def(self.context)?;
+        let mut fields = Fields { state: OpState::new(def), size: def.name().len(), file: self };
+        if let Some(index) = properties {
+            let bytes = *item(&self.properties, index, "set of properties")?;
+            let advice = || {
+                let producer =
+                    self.producer[..self.producer.len().min(60)].trim_ascii().escape_ascii();
+                format!(
+                    "have `{producer}` write text, or bytecode with `--emit-bytecode-version=4`"
+                )
+            };
+            if !name.was_registered {
+                bytes.whole(|bytes| fields.named_properties(bytes))?;
+            } else if def.decl.is_open {
+                bail!(
+                    "cannot decode the properties of `{def:?}` without its declaration; link its dialect, or {}",
+                    advice()
+                );
+            } else {
+                bytes.whole(|bytes| fields.declared_properties(bytes)).map_err(|error| {
+                    let note = format!("these are the properties of `{def:?}`; if the writer declares that op otherwise, {}", advice());
+                    error.note(Location::UNKNOWN, note)
+                })?;
+            }
+        }
+        dictionary.map_or(Ok(()), |index| fields.dictionary(index))?;
+        Ok((fields.state, fields.size))
+    }
+}
+
 /// An op's attributes, while they are read.
-pub(super) struct Fields<'f, 'a> {
-    pub state: OpState,
-    /// The sum of the sizes of the attributes.
-    pub size: usize,
-    pub entries: &'f mut Entries<'a>,
+struct Fields<'f, 'a> {
+    state: OpState,
+    /// The sum of the sizes of the name and the attributes.
+    size: usize,
+    file: &'f File<'a>,
 }
 
 impl<'a> Fields<'_, 'a> {
     fn attr(&mut self, index: u64) -> Result<Attr> {
-        let (attr, size) = self.entries.attr(index)?;
+        let (attr, size) = self.file.entries.attr(index)?;
         self.size = self.size.saturating_add(size);
-        self.entries.check_size(self.size).map(|()| attr)
+        self.file.entries.check_size(self.size).map(|()| attr)
     }
 
     /// Takes the dictionary at `index`.
-    pub fn dictionary(&mut self, index: u64) -> Result {
+    fn dictionary(&mut self, index: u64) -> Result {
         let dictionary = self.attr(index)?.cast::<DictionaryAttr>();
         self.add(dictionary.ok_or_else(|| Error::new("an op's attributes must be a dictionary"))?);
         Ok(())
@@ -50,7 +89,7 @@ impl<'a> Fields<'_, 'a> {
     }
 
     /// Takes the properties of an op that the writer did not know, which are one attribute.
-    pub fn named_properties(&mut self, cursor: &mut Cursor<'a>) -> Result {
+    fn named_properties(&mut self, cursor: &mut Cursor<'a>) -> Result {
         let properties = self.attr(cursor.number()?)?;
         match properties.cast::<DictionaryAttr>() {
             Some(dictionary) if !self.state.def.decl.is_open => self.add(dictionary),
@@ -60,9 +99,9 @@ impl<'a> Fields<'_, 'a> {
     }
 
     /// Takes the properties of an op that the writer knew, in the order of its declaration.
-    pub fn declared_properties(&mut self, cursor: &mut Cursor<'a>, version: u64) -> Result {
+    fn declared_properties(&mut self, cursor: &mut Cursor<'a>) -> Result {
         let def = self.state.def;
-        for (slot, encoding) in encodings(def, version) {
+        for (slot, encoding) in encodings(def, self.file.version) {
             let property = &def.layout().properties[slot];
             let value = match encoding {
                 Encoding::Attr => Some(self.attr(cursor.number()?)?),
@@ -101,7 +140,7 @@ impl<'a> Fields<'_, 'a> {
                 attr
             }
             Native::String => {
-                let bytes = self.entries.strings.get(cursor.number()?)?;
+                let bytes = self.file.strings.get(cursor.number()?)?;
                 self.size = self.size.saturating_add(bytes.len());
                 StringAttr::new(bytes).into()
             }
