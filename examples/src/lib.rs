@@ -17,6 +17,7 @@ mod manual {
 
     pages! {
         bufferization: "docs/bufferization.md",
+        bytecode: "docs/bytecode.md",
         control_flow: "docs/control-flow.md",
         file_tests: "docs/file-tests.md",
         formats: "docs/formats.md",

@@ -12,7 +12,8 @@ pub use self::mutate::mutate;
 /// Making a context for each input would take most of the time.
 static SHARED: LazyLock<Context> = LazyLock::new(new_context);
 
-fn new_context() -> Context {
+/// A context on one thread that lets unknown dialects through.
+pub fn new_context() -> Context {
     let context = Context::new().expect("the standard dialects do not clash");
     context.set_allow_unregistered_dialects(true);
     context.set_threading(Threading::Off);

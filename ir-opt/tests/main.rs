@@ -2,6 +2,8 @@
 
 #[cfg(feature = "standard-dialects")]
 mod bufferization;
+#[cfg(all(feature = "bytecode", feature = "standard-dialects"))]
+mod bytecode;
 #[cfg(feature = "standard-dialects")]
 mod command_line;
 #[cfg(feature = "filetest")]

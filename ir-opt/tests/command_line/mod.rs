@@ -46,7 +46,6 @@ fn what_cannot_be_read_gets_its_cause() {
         &run(&[], b"module {}\n// \xE9t\xE9"),
         "<stdin>:2:4: error: this is not valid UTF-8",
     );
-    assert_refused(&run(&[], b"ML\xEFR\x0d"), "is MLIR bytecode");
     assert_refused(&run(&["tests"], ""), "it is a folder");
     assert_refused(&run(&["absent.mlir"], ""), "cannot read `absent.mlir`");
 }
