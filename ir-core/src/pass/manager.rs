@@ -248,7 +248,9 @@ impl PassManager {
                 return ir.for_each_isolated(&ops, run);
             }
             // A worker cannot look into the ops beside its own.
-            ops.iter().filter_map(|&op| (!op.is_erased(ir)).then(|| run(op, ir))).collect()
+            ops.iter()
+                .filter_map(|&op| if op.is_erased(ir) { None } else { Some(run(op, ir)) })
+                .collect()
         });
         for (inner, result) in runs {
             record.log.extend(inner.log);

@@ -148,6 +148,8 @@ fn what_cannot_be_written_is_refused() {
     assert_refused(&run("--emit-bytecode --emit-bytecode-version=7", ""), "versions 0 to 6");
     assert_refused(&run("--emit-bytecode-version=3", ""), "--emit-bytecode");
     assert_refused(&run("--emit-bytecode --split-input-file", "// -----"), "cannot be split");
+    let blob = r#"{-# external_resources: {tool: {data: "0x00000080"}} #-}"#;
+    assert_refused(&run("--emit-bytecode", blob), "alignment above 16 MiB");
 }
 
 #[test]

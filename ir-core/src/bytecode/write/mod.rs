@@ -74,7 +74,7 @@ impl Ir {
         let Writer { out: ops, mut entries, properties, .. } = writer;
 
         let (resource_sizes, resources, alignment) =
-            resources::write(&mut entries, options.elide_resources);
+            resources::write(&mut entries, options.elide_resources)?;
         let dialects = entries.names.dialect_section(self.context(), version)?;
         let (least_length, strings) =
             (entries.expansion.least_length(), entries.names.string_section());
