@@ -1,213 +1,166 @@
-//! Ops that give an `index` for two. Dividing by zero is undefined, and so is a quotient that
-//! overflows; a shift by the width or more gives poison.
+//! Ops that give an `index` for two.
 
-use dialect_arith::CmpIPredicate::{self, Sgt, Slt, Ugt, Ult};
+use dialect_arith::{divide, signed_remainder};
+use ir_core::eval::{evaluate_constants, fold_only_if};
 use ir_core::prelude::*;
 
-use crate::{Constant, IndexDialect, constant, low_half};
+use crate::{IndexDialect, low_half};
 
-/// An op of this family.
-trait Binary: OpHandle {
-    /// Its result in either width, where that is defined.
-    const COMPUTE: fn(&Int, &Int) -> Option<Int>;
-
-    /// Its result, if that is the same on both kinds of target.
-    fn portable_result(lhs: &Int, rhs: &Int) -> Option<Int> {
-        let narrow = Self::COMPUTE(&low_half(lhs), &low_half(rhs))?;
-        Self::COMPUTE(lhs, rhs).filter(|wide| low_half(wide) == narrow)
-    }
-
-    fn sides(self, ir: &Ir) -> [Value; 2];
+/// An op that gives an `index` for two.
+#[family(dialect = IndexDialect, format = "$lhs `,` $rhs attr-dict")]
+pub struct Binary {
+    #[operand]
+    lhs: Index,
+    #[operand]
+    rhs: Index,
+    #[result]
+    result: Index,
 }
 
-/// Declares ops of this family, each with what it computes.
-macro_rules! binary_ops {
-    ($($(#[doc = $doc:literal])* #[op($($args:tt)*)] pub struct $name:ident = $compute:expr;)*) => {$(
-        $(#[doc = $doc])*
-        #[op(dialect = IndexDialect, format = "$lhs `,` $rhs attr-dict", $($args)*)]
-        pub struct $name {
-            #[operand]
-            lhs: Index,
-            #[operand]
-            rhs: Index,
-            #[result]
-            result: Index,
-        }
-
-        impl Binary for $name {
-            const COMPUTE: fn(&Int, &Int) -> Option<Int> = $compute;
-
-            fn sides(self, ir: &Ir) -> [Value; 2] {
-                [self.lhs(ir), self.rhs(ir)]
-            }
-        }
-    )*};
+/// Whether `compute` gives a 32-bit target the low half of what it gives a 64-bit one.
+fn is_portable(lhs: &Int, rhs: &Int, compute: impl Fn(&Int, &Int) -> Option<Int>) -> bool {
+    compute(&low_half(lhs), &low_half(rhs)) == compute(lhs, rhs).as_ref().map(low_half)
 }
 
-binary_ops! {
-    /// The sum, which wraps.
-    #[op(
-        name = "add",
-        traits(Pure, Commutative),
-        canonicalize(merge_constants::<Add>),
-        fold = fold_sum,
-    )]
-    pub struct Add = |a, b| Some(a + b);
+/// The sum, which wraps.
+#[op(family = Binary, traits(Pure, Commutative), evaluate = |lhs: Int, rhs: Int| lhs + rhs)]
+pub struct Add;
 
-    /// The difference, which wraps.
-    #[op(name = "sub", traits(Pure), fold = fold_sum)]
-    pub struct Sub = |a, b| Some(a - b);
+/// The difference, which wraps.
+#[op(family = Binary, traits(Pure), evaluate = |lhs: Int, rhs: Int| lhs - rhs)]
+pub struct Sub;
 
-    /// The product, which wraps.
-    #[op(
-        name = "mul",
-        traits(Pure, Commutative),
-        canonicalize(merge_constants::<Mul>),
-        fold = Mul::folded,
-    )]
-    pub struct Mul = |a, b| Some(a * b);
+/// The product, which wraps.
+#[op(family = Binary, traits(Pure, Commutative), evaluate = |lhs: Int, rhs: Int| lhs * rhs)]
+pub struct Mul;
 
-    /// The signed quotient, rounded towards zero.
-    #[op(name = "divs", traits(NoMemoryEffect), fold = fold_constants)]
-    pub struct DivS = Int::div_signed;
+/// The bits that are set in both values.
+#[op(family = Binary, traits(Pure, Commutative, Idempotent), evaluate = |lhs: Int, rhs: Int| lhs & rhs)]
+pub struct And;
 
-    /// The unsigned quotient, rounded down.
-    #[op(name = "divu", traits(NoMemoryEffect), fold = fold_constants)]
-    pub struct DivU = Int::div_unsigned;
+/// The bits that are set in either value.
+#[op(family = Binary, traits(Pure, Commutative, Idempotent), evaluate = |lhs: Int, rhs: Int| lhs | rhs)]
+pub struct Or;
 
-    /// The signed quotient, rounded up.
-    #[op(name = "ceildivs", traits(NoMemoryEffect), fold = fold_constants)]
-    pub struct CeilDivS = Int::ceil_div_signed;
+/// The bits in which two values differ.
+#[op(family = Binary, name = "xor", traits(Pure, Commutative), evaluate = |lhs: Int, rhs: Int| lhs ^ rhs)]
+pub struct XOr;
 
-    /// The unsigned quotient, rounded up.
-    #[op(name = "ceildivu", traits(NoMemoryEffect), fold = fold_constants)]
-    pub struct CeilDivU = Int::ceil_div_unsigned;
+rules! {
+    canonicalize = IndexDialect;
 
-    /// The signed quotient, rounded down.
-    #[op(name = "floordivs", traits(NoMemoryEffect), fold = fold_constants)]
-    pub struct FloorDivS = Int::floor_div_signed;
+    add_zero: Add(x, 0) => x;
+    subtract_zero: Sub(x, 0) => x;
+    multiply_by_zero: Mul(_, zero @ 0) => zero;
+    multiply_by_one: Mul(x, 1) => x;
 
-    /// The signed remainder, which has the sign of `lhs`.
-    #[op(name = "rems", traits(NoMemoryEffect), fold = fold_constants)]
-    pub struct RemS = Int::rem_signed;
-
-    /// The unsigned remainder.
-    #[op(name = "remu", traits(NoMemoryEffect), fold = fold_constants)]
-    pub struct RemU = Int::rem_unsigned;
-
-    /// The greater of two signed values.
-    #[op(
-        name = "maxs",
-        traits(Pure, Commutative, Idempotent),
-        canonicalize(merge_constants::<MaxS>),
-        fold = fold_constants,
-    )]
-    pub struct MaxS = |a, b| pick(a, Sgt, b);
-
-    /// The greater of two unsigned values.
-    #[op(
-        name = "maxu",
-        traits(Pure, Commutative, Idempotent),
-        canonicalize(merge_constants::<MaxU>),
-        fold = fold_constants,
-    )]
-    pub struct MaxU = |a, b| pick(a, Ugt, b);
-
-    /// The lesser of two signed values.
-    #[op(
-        name = "mins",
-        traits(Pure, Commutative, Idempotent),
-        canonicalize(merge_constants::<MinS>),
-        fold = fold_constants,
-    )]
-    pub struct MinS = |a, b| pick(a, Slt, b);
-
-    /// The lesser of two unsigned values.
-    #[op(
-        name = "minu",
-        traits(Pure, Commutative, Idempotent),
-        canonicalize(merge_constants::<MinU>),
-        fold = fold_constants,
-    )]
-    pub struct MinU = |a, b| pick(a, Ult, b);
-
-    /// Shifts towards the highest bit.
-    #[op(name = "shl", traits(Pure), fold = fold_constants)]
-    pub struct Shl = |a, b| Some(a.shift_left(amount(b)?));
-
-    /// Shifts towards the lowest bit, filling with the sign.
-    #[op(name = "shrs", traits(Pure), fold = fold_constants)]
-    pub struct ShrS = |a, b| Some(a.shift_right_signed(amount(b)?));
-
-    /// Shifts towards the lowest bit, filling with zeros.
-    #[op(name = "shru", traits(Pure), fold = fold_constants)]
-    pub struct ShrU = |a, b| Some(a.shift_right_unsigned(amount(b)?));
-
-    /// The bits that are set in both values.
-    #[op(
-        name = "and",
-        traits(Pure, Commutative, Idempotent),
-        canonicalize(merge_constants::<And>),
-        fold = fold_constants,
-    )]
-    pub struct And = |a, b| Some(a & b);
-
-    /// The bits that are set in either value.
-    #[op(
-        name = "or",
-        traits(Pure, Commutative, Idempotent),
-        canonicalize(merge_constants::<Or>),
-        fold = fold_constants,
-    )]
-    pub struct Or = |a, b| Some(a | b);
-
-    /// The bits in which two values differ.
-    #[op(
-        name = "xor",
-        traits(Pure, Commutative),
-        canonicalize(merge_constants::<XOr>),
-        fold = fold_constants,
-    )]
-    pub struct XOr = |a, b| Some(a ^ b);
+    merge_add: Add(Add(x, const(a: Int)), const(b: Int)) => Add(x, const(a + b));
+    merge_mul: Mul(Mul(x, const(a: Int)), const(b: Int)) => Mul(x, const(a * b));
+    merge_and: And(And(x, const(a: Int)), const(b: Int)) => And(x, const(a & b));
+    merge_or: Or(Or(x, const(a: Int)), const(b: Int)) => Or(x, const(a | b));
+    merge_xor: XOr(XOr(x, const(a: Int)), const(b: Int)) => XOr(x, const(a ^ b));
 }
 
-fn pick(a: &Int, predicate: CmpIPredicate, b: &Int) -> Option<Int> {
-    Some(if predicate.holds(a, b) { a } else { b }.clone())
-}
+/// An op that is undefined if it divides by zero, or if the quotient overflows.
+#[family(family = Binary, traits(NoMemoryEffect))]
+pub struct Division;
 
-fn amount(shift: &Int) -> Option<u32> {
-    u32::try_from(shift.to_u64()?).ok().filter(|&amount| amount < shift.width())
-}
-
-fn fold_constants<T: Binary>(op: T, ir: &mut Ir) -> Option<Mixed> {
-    let [lhs, rhs] = op.sides(ir);
-    Some(Mixed::index(T::portable_result(&constant(ir, lhs)?, &constant(ir, rhs)?)?.to_i64()?))
-}
-
-fn fold_sum(op: impl Binary, ir: &mut Ir) -> Option<Mixed> {
-    let [lhs, rhs] = op.sides(ir);
-    fold_constants(op, ir).or_else(|| (rhs.constant_int(ir)? == 0).then(|| lhs.into()))
-}
-
-impl Mul {
-    fn folded(self, ir: &mut Ir) -> Option<Mixed> {
-        match self.rhs(ir).constant_int(ir)? {
-            0 => Some(self.rhs(ir).into()),
-            1 => Some(self.lhs(ir).into()),
-            _ => fold_constants(self, ir),
-        }
+#[model]
+impl Speculation for Division {
+    fn is_speculatable(&self, ir: &Ir) -> bool {
+        self.rhs(ir).constant_int(ir).is_some_and(|divisor| !matches!(divisor as i32, 0 | -1))
     }
 }
 
-/// `(x + 1) + 2` is `x + 3`, and likewise for any op that is associative.
+fn division(lhs: Int, rhs: Int, compute: fn(&Int, &Int) -> Option<Int>) -> Result<Int> {
+    fold_only_if(is_portable(&lhs, &rhs, compute))?;
+    divide(&lhs, &rhs, compute)
+}
+
+/// The signed quotient, rounded towards zero.
+#[op(family = Division, name = "divs", evaluate = |lhs: Int, rhs: Int| division(lhs, rhs, Int::div_signed))]
+pub struct DivS;
+
+/// The unsigned quotient, rounded down.
+#[op(family = Division, name = "divu", evaluate = |lhs: Int, rhs: Int| division(lhs, rhs, Int::div_unsigned))]
+pub struct DivU;
+
+/// The signed quotient, rounded up.
+#[op(family = Division, name = "ceildivs", evaluate = |lhs: Int, rhs: Int| division(lhs, rhs, Int::ceil_div_signed))]
+pub struct CeilDivS;
+
+/// The unsigned quotient, rounded up.
+#[op(family = Division, name = "ceildivu", evaluate = |lhs: Int, rhs: Int| division(lhs, rhs, Int::ceil_div_unsigned))]
+pub struct CeilDivU;
+
+/// The signed quotient, rounded down.
+#[op(family = Division, name = "floordivs", evaluate = |lhs: Int, rhs: Int| division(lhs, rhs, Int::floor_div_signed))]
+pub struct FloorDivS;
+
+/// The signed remainder, which has the sign of `lhs`.
+#[op(family = Division, name = "rems", evaluate = |lhs: Int, rhs: Int| division(lhs, rhs, signed_remainder))]
+pub struct RemS;
+
+/// The unsigned remainder.
+#[op(family = Division, name = "remu", evaluate = |lhs: Int, rhs: Int| division(lhs, rhs, Int::rem_unsigned))]
+pub struct RemU;
+
+/// A shift, which gives poison unless the amount is less than the width.
+#[family(family = Binary, traits(Pure))]
+pub struct Shift;
+
+fn shift(lhs: Int, rhs: Int, by: fn(&Int, u32) -> Int) -> Result<Option<Int>> {
+    let compute = |bits: &Int, amount: &Int| Some(by(bits, amount.to_shift_amount()?));
+    fold_only_if(is_portable(&lhs, &rhs, compute)).map(|()| compute(&lhs, &rhs))
+}
+
+/// Shifts towards the highest bit.
+#[op(family = Shift, evaluate = |lhs: Int, rhs: Int| shift(lhs, rhs, Int::shift_left))]
+pub struct Shl;
+
+/// Shifts towards the lowest bit, filling with the sign.
+#[op(family = Shift, name = "shrs", evaluate = |lhs: Int, rhs: Int| shift(lhs, rhs, Int::shift_right_signed))]
+pub struct ShrS;
+
+/// Shifts towards the lowest bit, filling with zeros.
+#[op(family = Shift, name = "shru", evaluate = |lhs: Int, rhs: Int| shift(lhs, rhs, Int::shift_right_unsigned))]
+pub struct ShrU;
+
+/// An op that gives one of two values.
+#[family(family = Binary, traits(Pure, Commutative, Idempotent), canonicalize(merge_bounds))]
+pub struct Extremum;
+
+fn extremum(lhs: Int, rhs: Int, pick: fn(Int, Int) -> Int) -> Result<Int> {
+    fold_only_if(is_portable(&lhs, &rhs, |a, b| Some(pick(a.clone(), b.clone()))))?;
+    Ok(pick(lhs, rhs))
+}
+
+/// The greater of two signed values.
+#[op(family = Extremum, name = "maxs", evaluate = |lhs: Int, rhs: Int| extremum(lhs, rhs, Int::max_signed))]
+pub struct MaxS;
+
+/// The greater of two unsigned values.
+#[op(family = Extremum, name = "maxu", evaluate = |lhs: Int, rhs: Int| extremum(lhs, rhs, Int::max_unsigned))]
+pub struct MaxU;
+
+/// The lesser of two signed values.
+#[op(family = Extremum, name = "mins", evaluate = |lhs: Int, rhs: Int| extremum(lhs, rhs, Int::min_signed))]
+pub struct MinS;
+
+/// The lesser of two unsigned values.
+#[op(family = Extremum, name = "minu", evaluate = |lhs: Int, rhs: Int| extremum(lhs, rhs, Int::min_unsigned))]
+pub struct MinU;
+
+/// `max(max(x, 1), 2)` is `max(x, 2)`, where the two constants fold.
 #[pattern]
-fn merge_constants<T: Binary>(op: T, rw: &mut Rewriter) -> Option<()> {
-    let [inner, second] = op.sides(rw);
+fn merge_bounds(op: Extremum, rw: &mut Rewriter) -> Option<()> {
+    let inner = op.lhs(rw).defined_by::<Extremum>(rw).filter(|it| it.def(rw) == op.def(rw))?;
     // In a graph region an op can be its own operand.
-    let [x, first] = Some(inner.defined_by::<T>(rw)?.sides(rw)).filter(|&[x, _]| x != inner)?;
-    let merged = T::portable_result(&constant(rw, first)?, &constant(rw, second)?)?;
-    let merged = rw.value(Constant::build(merged.to_i64()?));
-    op.op().set_operand(rw, 0, x);
-    op.op().set_operand(rw, 1, merged);
+    let x = Some(inner.lhs(rw)).filter(|&x| x != inner.result(rw))?;
+    let bounds = [inner.rhs(rw).constant_datum(rw)?, op.rhs(rw).constant_datum(rw)?];
+    if evaluate_constants(*op, rw, &bounds)?[0] == bounds[0] {
+        op.set_rhs(rw, inner.rhs(rw));
+    }
+    op.set_lhs(rw, x);
     Some(())
 }

@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 
 use dialect_arith::CmpIPredicate;
+use ir_core::eval::fold_only_if;
 use ir_core::prelude::*;
 
-use crate::{IndexDialect, MaxS, MaxU, MinS, MinU, Sub, constant};
+use crate::{Extremum, IndexDialect, MaxS, MaxU, MinS, Sub, low_half};
 
 /// What a [`Cmp`] asks.
 #[attribute(dialect = IndexDialect, name = "cmp_predicate", format = "$value")]
@@ -54,8 +55,11 @@ impl From<IndexCmpPredicate> for CmpIPredicate {
     dialect = IndexDialect,
     format = "`` $pred `(` $lhs `,` $rhs `)` attr-dict",
     traits(Pure),
-    fold = |op, ir| op.answer(ir).map(Attr::of::<bool>),
-    canonicalize(compare_without_subtracting),
+    evaluate = |pred, lhs: Int, rhs: Int| {
+        let holds = |a: &Int, b: &Int| CmpIPredicate::from(pred).holds(a, b);
+        let answer = holds(&lhs, &rhs);
+        fold_only_if(holds(&low_half(&lhs), &low_half(&rhs)) == answer).map(|()| answer)
+    },
 )]
 pub struct Cmp {
     #[attr]
@@ -68,52 +72,35 @@ pub struct Cmp {
     result: I1,
 }
 
-impl Cmp {
-    fn answer(self, ir: &Ir) -> Option<bool> {
-        let (predicate, lhs, rhs) =
-            (CmpIPredicate::from(self.pred(ir)), self.lhs(ir), self.rhs(ir));
-        if lhs == rhs {
-            return Some(predicate.accepts(Ordering::Equal));
-        }
-        let answer_in = |width| {
-            let bound = constant(ir, rhs)?.resize_signed(width);
-            match constant(ir, lhs) {
-                Some(value) => Some(predicate.holds(&value.resize_signed(width), &bound)),
-                None => answer_for_extremum(ir, lhs.defining_op(ir)?, predicate, &bound),
-            }
-        };
-        answer_in(32).filter(|&narrow| answer_in(64) == Some(narrow))
-    }
+rules! {
+    canonicalize = IndexDialect;
+
+    compare_itself: Cmp(x, x) { pred } => const(CmpIPredicate::from(pred).accepts(Ordering::Equal));
+    compare_extremum: Cmp(x, const(bound: Int)) { pred }
+        if let Some(answer) = answer_for_extremum(ir, x, pred.into(), &bound) => const(answer);
+
+    // The same for `<` would be wrong where the difference wraps.
+    difference_is_zero: Cmp(Sub(x, y), 0) { pred }
+        if CmpIPredicate::from(pred).is_equality() => Cmp(pred, x, y);
+    zero_is_difference: Cmp(0, Sub(x, y)) { pred }
+        if CmpIPredicate::from(pred).is_equality() => Cmp(pred, x, y);
 }
 
 /// The answer for a maximum or minimum with a constant, if all that it can be give the same one.
-fn answer_for_extremum(ir: &Ir, op: Op, predicate: CmpIPredicate, bound: &Int) -> Option<bool> {
-    let (is_signed, beyond) = match op {
-        _ if op.is::<MaxS>(ir) => (true, Ordering::Greater),
-        _ if op.is::<MaxU>(ir) => (false, Ordering::Greater),
-        _ if op.is::<MinS>(ir) => (true, Ordering::Less),
-        _ if op.is::<MinU>(ir) => (false, Ordering::Less),
-        _ => return None,
-    };
+fn answer_for_extremum(ir: &Ir, x: Value, predicate: CmpIPredicate, bound: &Int) -> Option<bool> {
+    let op = x.defined_by::<Extremum>(ir)?;
+    let (limit, is_signed) = (op.rhs(ir).constant_as(ir)?, op.is::<MaxS>(ir) || op.is::<MinS>(ir));
+    let is_max = op.is::<MaxS>(ir) || op.is::<MaxU>(ir);
+    let beyond = if is_max { Ordering::Greater } else { Ordering::Less };
     if !predicate.is_equality() && predicate.is_signed() != is_signed {
         return None;
     }
-    let limit = constant(ir, op.operands(ir)[1])?.resize_signed(bound.width());
-    let at_limit = if is_signed { limit.cmp_signed(bound) } else { limit.cmp_unsigned(bound) };
-    let answer = predicate.accepts(at_limit);
-    let between = if at_limit == beyond { beyond } else { Ordering::Equal };
-    [between, beyond].into_iter().all(|order| predicate.accepts(order) == answer).then_some(answer)
-}
-
-/// `a - b == 0` is `a == b`. The same for `<` would be wrong where the difference wraps.
-#[pattern]
-fn compare_without_subtracting(op: Cmp, rw: &mut Rewriter) -> Option<()> {
-    let (predicate, lhs, rhs) = (op.pred(rw), op.lhs(rw), op.rhs(rw));
-    let (difference, zero) = if lhs.constant(rw).is_some() { (rhs, lhs) } else { (lhs, rhs) };
-    let sub = difference.defined_by::<Sub>(rw)?;
-    if zero.constant_int(rw)? != 0 || !CmpIPredicate::from(predicate).is_equality() {
-        return None;
-    }
-    rw.replace_with(op, Cmp::build(predicate, sub.lhs(rw), sub.rhs(rw)));
-    Some(())
+    let answer_for = |limit: &Int, bound: &Int| {
+        let at_limit = if is_signed { limit.cmp_signed(bound) } else { limit.cmp_unsigned(bound) };
+        let between = if at_limit == beyond { beyond } else { Ordering::Equal };
+        let answer = predicate.accepts(at_limit);
+        [between, beyond].iter().all(|&it| predicate.accepts(it) == answer).then_some(answer)
+    };
+    answer_for(&limit, bound)
+        .filter(|&it| answer_for(&low_half(&limit), &low_half(bound)) == Some(it))
 }

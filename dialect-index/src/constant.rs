@@ -1,5 +1,6 @@
 //! Ops without operands.
 
+use ir_core::eval::fold_only_if;
 use ir_core::prelude::*;
 
 use crate::IndexDialect;
@@ -34,7 +35,9 @@ pub struct BoolConstant {
 }
 
 /// The number of bits that an `index` has on the target.
-#[op(dialect = IndexDialect, name = "sizeof", format = "attr-dict", traits(Pure))]
+#[op(dialect = IndexDialect, name = "sizeof", format = "attr-dict", traits(Pure), evaluate = || {
+    fold_only_if(false).map(|()| 64)
+})]
 pub struct SizeOf {
     #[result]
     result: Index,

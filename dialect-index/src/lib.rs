@@ -1,7 +1,7 @@
 //! The `index` dialect: arithmetic on integers whose width, 32 or 64 bits, the target decides.
 //!
 //! A constant has 64 bits, of which a 32-bit target keeps the low half. An op folds only where the
-//! result is right for both.
+//! result is right for both, and the interpreter computes with 64 bits.
 
 mod binary;
 mod cast;
@@ -19,11 +19,6 @@ pub use self::constant::*;
 /// The `index` dialect.
 #[dialect(name = "index")]
 pub struct IndexDialect;
-
-/// The constant that `value` is.
-fn constant(ir: &Ir, value: Value) -> Option<Int> {
-    value.constant_of::<IntegerAttr>(ir).map(IntegerAttr::value)
-}
 
 /// What a 32-bit target has for `value`.
 fn low_half(value: &Int) -> Int {
