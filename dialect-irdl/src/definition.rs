@@ -4,52 +4,61 @@ use ir_core::prelude::*;
 
 use crate::{Attributes, Irdl, Operands, Parameters, Regions, Results};
 
-macro_rules! definitions {
-    ($($(#[$doc:meta])* $op:ident = $name:literal, $($trait:ty),+;)*) => {$(
-        $(#[$doc])*
-        #[op(
-            dialect = Irdl,
-            name = $name,
-            format = "$sym_name attr-dict-with-keyword custom<OptionalBody>($body)",
-            traits(Symbol, $($trait),+),
-            verify_regions = |op, ir| verify_definition(*op, ir, op.sym_name(ir)),
-        )]
-        pub struct $op {
-            #[attr]
-            sym_name: SymbolName,
-            #[region(single_block, no_terminator, no_arguments)]
-            body: Region,
-        }
-    )*};
+/// An op that gives a name to what its body describes.
+#[family(
+    dialect = Irdl,
+    format = "$sym_name attr-dict-with-keyword custom<OptionalBody>($body)",
+    traits(Symbol),
+)]
+pub struct NamedDefinition {
+    #[attr]
+    sym_name: SymbolName,
+    #[region(single_block, no_terminator, no_arguments)]
+    body: Region,
 }
 
-definitions! {
-    /// Defines a dialect.
-    DialectDefinition = "dialect", IsolatedFromAbove, SymbolTable;
-    /// Defines a type of the dialect around it.
-    TypeDefinition = "type", HasParent<DialectDefinition>;
-    /// Defines an attribute of the dialect around it.
-    AttributeDefinition = "attribute", HasParent<DialectDefinition>;
-    /// Defines an op of the dialect around it.
-    OperationDefinition = "operation", HasParent<DialectDefinition>;
-}
+/// Defines a dialect.
+#[op(
+    family = NamedDefinition,
+    name = "dialect",
+    traits(IsolatedFromAbove, SymbolTable),
+    verify_regions = |op, ir| {
+        let name = op.sym_name(ir);
+        ensure!(is_name(name.as_str(), "_$"), "{name} cannot be the name of a dialect");
+        Ok(())
+    },
+)]
+pub struct DialectDefinition;
 
-fn verify_definition(op: Op, ir: &Ir, name: StringAttr) -> Result {
+/// The definition of something in a dialect.
+#[family(family = NamedDefinition, traits(HasParent<DialectDefinition>), verify_regions = verify_member)]
+pub struct MemberDefinition;
+
+/// Defines a type of the dialect around it.
+#[op(family = MemberDefinition, name = "type")]
+pub struct TypeDefinition;
+
+/// Defines an attribute of the dialect around it.
+#[op(family = MemberDefinition, name = "attribute")]
+pub struct AttributeDefinition;
+
+/// Defines an op of the dialect around it.
+#[op(family = MemberDefinition, name = "operation")]
+pub struct OperationDefinition;
+
+fn verify_member(op: MemberDefinition, ir: &Ir) -> Result {
+    let name = op.sym_name(ir);
     let text = name.as_str();
-    if op.is::<DialectDefinition>(ir) {
-        ensure!(is_name(text, "_$"), "{name} cannot be the name of a dialect");
-        return Ok(());
-    }
     let bare = text.strip_prefix(['!', '#']).filter(|_| !op.is::<OperationDefinition>(ir));
     let is_valid = is_name(bare.unwrap_or(text), "_$.");
     ensure!(is_valid, "{name} cannot be the name of an op, a type or an attribute");
 
     let lists = [Parameters::DEF, Operands::DEF, Results::DEF, Attributes::DEF, Regions::DEF];
     for def in lists {
-        let count = op.regions(ir)[0].ops(ir).filter(|child| child.def(ir) == def).count();
+        let count = op.body(ir).ops(ir).filter(|child| child.def(ir) == def).count();
         ensure!(count <= 1, "may hold one `{}`, found {count}", def.name());
     }
-    let fields = op.regions(ir)[0].ops(ir).filter_map(|child| child.attr(ir, "names"));
+    let fields = op.body(ir).ops(ir).filter_map(|child| child.attr(ir, "names"));
     crate::fields::check_names(
         fields.filter_map(Attr::cast::<Array<StringAttr>>).flat_map(List::iter),
     )

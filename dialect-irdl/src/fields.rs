@@ -40,64 +40,53 @@ impl ParamSyntax for VariadicityArray {
 
 type NameList = AttrField<Array<StringAttr>>;
 
-macro_rules! named_lists {
-    ($($(#[$doc:meta])* $op:ident: $constraint:ty, $parent:ty;)*) => {$(
-        $(#[$doc])*
-        #[op(
-            dialect = Irdl,
-            format = "`` custom<NamedList>($args, $names) attr-dict",
-            traits(HasParent<$parent>),
-            verify = |op, ir| check_lengths(*op, ir, &[op.names(ir).len()]),
-        )]
-        pub struct $op {
-            #[operand(exact)]
-            args: Vec<$constraint>,
-            #[attr]
-            names: Array<StringAttr>,
-        }
-    )*};
+/// An op that lists constraints, each with a name.
+#[family(
+    dialect = Irdl,
+    format = "`` custom<NamedList>($args, $names) attr-dict",
+    verify = |op, ir| check_length(*op, ir, op.names(ir).len()),
+)]
+pub struct FieldList<Constraint> {
+    #[operand(exact)]
+    args: Vec<Constraint>,
+    #[attr]
+    names: Array<StringAttr>,
 }
 
-named_lists! {
-    /// Lists the parameters of a type or an attribute.
-    Parameters: AttributeType, (TypeDefinition, AttributeDefinition);
-    /// Lists the regions of an op.
-    Regions: RegionType, OperationDefinition;
+/// Lists the parameters of a type or an attribute.
+#[op(family = FieldList<AttributeType>, traits(HasParent<(TypeDefinition, AttributeDefinition)>))]
+pub struct Parameters;
+
+/// Lists the regions of an op.
+#[op(family = FieldList<RegionType>, traits(HasParent<OperationDefinition>))]
+pub struct Regions;
+
+/// A list of fields that each hold some number of values.
+#[family(
+    family = FieldList<AttributeType>,
+    format = "`` custom<ValueList>($args, $names, $variadicity) attr-dict",
+    traits(HasParent<OperationDefinition>),
+    verify = |op, ir| check_length(*op, ir, op.variadicity(ir).items().len()),
+)]
+pub struct ValueFields {
+    #[attr]
+    variadicity: VariadicityArray,
 }
 
-macro_rules! value_lists {
-    ($($(#[$doc:meta])* $op:ident;)*) => {$(
-        $(#[$doc])*
-        #[op(
-            dialect = Irdl,
-            format = "`` custom<ValueList>($args, $names, $variadicity) attr-dict",
-            traits(HasParent<OperationDefinition>),
-            verify = |op, ir| check_lengths(*op, ir, &[op.names(ir).len(), op.variadicity(ir).items().len()]),
-        )]
-        pub struct $op {
-            #[operand(exact)]
-            args: Vec<AttributeType>,
-            #[attr]
-            names: Array<StringAttr>,
-            #[attr]
-            variadicity: VariadicityArray,
-        }
-    )*};
-}
+/// Lists the operands of an op.
+#[op(family = ValueFields)]
+pub struct Operands;
 
-value_lists! {
-    /// Lists the operands of an op.
-    Operands;
-    /// Lists the results of an op.
-    Results;
-}
+/// Lists the results of an op.
+#[op(family = ValueFields)]
+pub struct Results;
 
 /// Lists the attributes that an op must have.
 #[op(
     dialect = Irdl,
     format = "custom<AttributeList>($args, $keys) attr-dict",
     traits(HasParent<OperationDefinition>),
-    verify = |op, ir| check_lengths(*op, ir, &[op.keys(ir).len()]),
+    verify = |op, ir| check_length(*op, ir, op.keys(ir).len()),
 )]
 pub struct Attributes {
     #[operand(exact)]
@@ -106,12 +95,9 @@ pub struct Attributes {
     keys: Array<StringAttr>,
 }
 
-fn check_lengths(op: Op, ir: &Ir, lengths: &[usize]) -> Result {
+fn check_length(op: Op, ir: &Ir, length: usize) -> Result {
     let count = op.operands(ir).len();
-    ensure!(
-        lengths.iter().all(|&it| it == count),
-        "has {count} constraints, but lists of {lengths:?}"
-    );
+    ensure!(length == count, "has {count} constraints, but a list of {length}");
     Ok(())
 }
 
