@@ -4,6 +4,7 @@
 //! the op where its operands are constants, and runs it in the [`Interpreter`]. An op with regions,
 //! successors or other effects implements [`Execute`], and drives the [`Machine`] itself.
 
+mod builtin;
 mod data;
 mod datum;
 mod elements;
