@@ -139,3 +139,20 @@ struct Impostor;
 fn a_family_is_no_trait_to_list() {
     rejects("t.impostor", "write `family = Pair`");
 }
+
+#[family(dialect = T, traits(NoMemoryEffect), speculatable = |op, ir| op.divisor(ir) != 0)]
+struct Division {
+    #[attr]
+    divisor: i64,
+}
+
+#[op(family = Division)]
+struct Halve;
+
+#[test]
+fn a_family_names_the_cases_that_may_run_early() {
+    for (divisor, is_safe) in [(2, true), (0, false)] {
+        let ir = parse(&format!("t.halve {{divisor = {divisor}}}"));
+        assert_eq!(find::<Halve>(&ir).op().is_speculatable(&ir), is_safe);
+    }
+}

@@ -208,7 +208,7 @@ fn relations_resolve(op: &Op, field: &Field) -> Result<()> {
             );
             return Err(error_on(ident, message));
         }
-        if word.ends_with("s_of") && field.arity != Arity::Variadic {
+        if word.ends_with("s_of") && !matches!(field.arity, Arity::Variadic | Arity::Optional) {
             return Err(error_on(
                 ident,
                 format!("`{word}` is for a list; make `{}` a `Vec`", field.ident),

@@ -68,6 +68,7 @@ pub(super) struct OpArgs {
     pub verify: Option<Code>,
     pub verify_regions: Option<Code>,
     pub evaluate: Option<Code>,
+    pub speculatable: Option<Code>,
     pub fold: Option<Code>,
     pub on_build: Option<Code>,
     pub names: Option<Code>,

@@ -217,6 +217,29 @@ impl Generator<'_> {
         })
     }
 
+    /// The model of `Speculation` that `speculatable = ..` stands for.
+    pub(super) fn speculation(&self) -> Option<TokenStream> {
+        let (core, op, test) = (self.core, &self.op.ident, self.op.args.speculatable.as_ref()?);
+        let (register, reminder) =
+            (core.register_in("IR_CORE_MODELS"), crate::interface::reminder());
+        let (ir, function) = (super::local("ir"), super::local("function"));
+        Some(quote! {
+            const _: () = {
+                impl #core::Speculation for #op {
+                    fn is_speculatable(&self, #ir: &#core::Ir) -> ::core::primitive::bool {
+                        let #function: fn(#op, &#core::Ir) -> ::core::primitive::bool = #test;
+                        #function(*self, #ir)
+                    }
+
+                    #reminder {}
+                }
+
+                #register
+                static MODEL: #core::Model = #core::Model::of::<dyn #core::Speculation, #op>();
+            };
+        })
+    }
+
     /// The entry that registers the op's `canonicalize`.
     pub(super) fn canonicalizer(&self) -> Option<TokenStream> {
         let (core, op, patterns) = (self.core, &self.op.ident, &self.op.args.canonicalize.0);

@@ -30,15 +30,15 @@ pub(super) fn op(op: &Op, format: Option<&OpFormat>) -> TokenStream {
     let generator = Generator { op, format, core: &op.args.core };
     let (handle, promises) = (generator.handle(), generator.promises());
     let (declaration, canonicalizer) = (generator.declaration(), generator.canonicalizer());
-    let evaluator = generator.evaluator();
+    let (evaluator, speculation) = (generator.evaluator(), generator.speculation());
     if op.sort == Sort::Family {
         let (family, export) = (generator.family(&declaration), super::family::export(op, false));
-        return quote!(#handle #family #export #evaluator #canonicalizer #promises);
+        return quote!(#handle #family #export #evaluator #speculation #canonicalizer #promises);
     }
     let (kind, assertions) = (generator.kind(&declaration), generator.assert_exact());
     let claim = op.args.dialect.as_ref().map(|dialect| generator.claim_name(dialect));
     let hook = op.args.dialect.as_ref().map(|dialect| generator.call_hook(dialect));
-    quote!(#handle #kind #evaluator #canonicalizer #promises #assertions #claim #hook)
+    quote!(#handle #kind #evaluator #speculation #canonicalizer #promises #assertions #claim #hook)
 }
 
 /// Enough of a wrong op that the code which uses it compiles.
