@@ -1,6 +1,5 @@
 //! Reading and writing the elements of a buffer.
 
-use ir_core::check_indices;
 use ir_core::prelude::*;
 
 use crate::{Alignment, GetGlobal};
@@ -9,13 +8,12 @@ use crate::{Alignment, GetGlobal};
 #[op(
     dialect = crate::MemRefDialect,
     format = "$memref `[` $indices `]` attr-dict `:` type($memref)",
-    verify = |op, ir| check_indices(op.memref(ir).ty(ir), op.indices(ir)),
     fold = |op, ir| op.constant_element(ir).map(Folded::from).or_else(|| op.bypass_casts(ir, Load::MEMREF)),
 )]
 pub struct Load {
     #[operand(read)]
     memref: MemRef,
-    #[operand]
+    #[operand(indices_of = memref)]
     indices: Vec<Index>,
     /// Whether the element is not expected to be used again soon.
     #[attr(default = false)]
@@ -37,7 +35,6 @@ impl Load {
 #[op(
     dialect = crate::MemRefDialect,
     format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
-    verify = |op, ir| check_indices(op.memref(ir).ty(ir), op.indices(ir)),
     fold = |op, ir| op.bypass_casts(ir, Store::MEMREF),
 )]
 pub struct Store {
@@ -45,7 +42,7 @@ pub struct Store {
     value: AnyType,
     #[operand(write)]
     memref: MemRef,
-    #[operand]
+    #[operand(indices_of = memref)]
     indices: Vec<Index>,
     /// Whether the element is not expected to be used again soon.
     #[attr(default = false)]
@@ -92,15 +89,21 @@ impl Copy {
 /// Asks for an element to be brought into a cache.
 #[op(
     dialect = crate::MemRefDialect,
-    custom_syntax,
-    verify = Prefetch::verify_access,
+    format = r#"$memref `[` $indices `]` `,` custom<Choice>($is_write, "ACCESSES") `,`
+                `locality` `<` $locality_hint `>` `,` custom<Choice>($is_data_cache, "CACHES")
+                attr-dict `:` type($memref)"#,
+    verify = |op, ir| {
+        let hint = op.locality_hint(ir);
+        ensure!(hint <= 3, "`localityHint` must be at most 3, found {hint}");
+        Ok(())
+    },
     fold = |op, ir| op.bypass_casts(ir, Prefetch::MEMREF),
 )]
 pub struct Prefetch {
     // It counts as a write, so that it stays where it is.
     #[operand(write)]
     memref: MemRef,
-    #[operand]
+    #[operand(indices_of = memref)]
     indices: Vec<Index>,
     /// Whether the element is about to be written, and not read.
     #[attr(name = "isWrite")]
@@ -113,59 +116,24 @@ pub struct Prefetch {
     is_data_cache: bool,
 }
 
-impl Prefetch {
-    fn verify_access(self, ir: &Ir) -> Result {
-        let hint = self.locality_hint(ir);
-        ensure!(hint <= 3, "`localityHint` must be at most 3, found {hint}");
-        check_indices(self.memref(ir).ty(ir), self.indices(ir))
-    }
-}
+const ACCESSES: [&str; 2] = ["read", "write"];
+const CACHES: [&str; 2] = ["instr", "data"];
 
-impl OpSyntax for Prefetch {
-    fn parse(p: &mut OpParser) -> Result {
-        p.operands(Self::MEMREF)?;
-        p.expect("[")?;
-        p.operands(Self::INDICES)?;
-        p.expect("]")?;
-        parse_choice(p, Self::IS_WRITE, "write", "read")?;
-        p.expect(",")?;
-        let hint = p.angled("locality", Parser::attr_of::<i32>)?;
-        p.set_attr(Self::LOCALITY_HINT, hint);
-        parse_choice(p, Self::IS_DATA_CACHE, "data", "instr")?;
-        p.attr_dict()?;
-        let ty = p.colon_type()?;
-        p.set_type(Self::MEMREF, ty);
+/// One keyword for false, and another for true.
+struct Choice;
+
+impl Choice {
+    fn parse(p: &mut OpParser, field: AttrField<bool>, [no, yes]: [&str; 2]) -> Result {
+        let value = p.eat(yes);
+        if !value && !p.eat(no) {
+            return Err(p.expected(format_args!("`{yes}` or `{no}`")));
+        }
+        p.set_attr(field, value);
         Ok(())
     }
 
-    fn print(self, p: &mut OpPrinter) {
-        let ir = p.ir();
-        p.text(" ");
-        print_element(p, self.memref(ir), self.indices(ir));
-        let access = if self.is_write(ir) { "write" } else { "read" };
-        let cache = if self.is_data_cache(ir) { "data" } else { "instr" };
-        write!(p, ", {access}, locality<{}>, {cache}", self.locality_hint(ir));
-        p.attr_dict(&["isWrite", "localityHint", "isDataCache"]);
-        p.text(" : ");
-        p.ty(self.memref(ir).ty(ir));
+    fn print(p: &mut OpPrinter, field: AttrField<bool>, words: [&str; 2]) {
+        let value = field.value(p.op(), p.ir());
+        p.text(words[usize::from(value)]);
     }
-}
-
-/// Reads a comma and one of two keywords.
-fn parse_choice(p: &mut OpParser, field: AttrField<bool>, yes: &str, no: &str) -> Result {
-    p.expect(",")?;
-    let value = p.eat(yes);
-    if !value && !p.eat(no) {
-        return Err(p.expected(format_args!("`{yes}` or `{no}`")));
-    }
-    p.set_attr(field, value);
-    Ok(())
-}
-
-/// Writes `%memref[%i, %j]`.
-pub(crate) fn print_element(p: &mut OpPrinter, memref: Value, indices: &[Value]) {
-    p.value(memref);
-    p.text("[");
-    p.values(indices);
-    p.text("]");
 }

@@ -1,93 +1,78 @@
 //! Allocating and freeing buffers.
 
-use ir_core::check_dynamic_sizes;
 use ir_core::prelude::*;
 use ir_core::traits::AllocatesOnStack;
 
 use crate::constraints::check_same_space;
 use crate::{Alignment, Cast, RowMajor, Store};
 
-macro_rules! allocations {
-    ($($(#[$doc:meta])* $name:ident, $result:literal, $verify:expr $(, $marker:ident)?;)*) => {$(
-        $(#[$doc])*
-        #[op(
-            dialect = crate::MemRefDialect,
-            format = "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($memref)",
-            traits($($marker)?),
-            verify = $verify,
-            canonicalize($name::inline_sizes, $name::erase_unread),
-        )]
-        pub struct $name {
-            /// One for each dynamic dimension.
-            #[operand(name = "dynamicSizes")]
-            dynamic_sizes: Vec<Index>,
-            /// One for each symbol of the layout.
-            #[operand(name = "symbolOperands")]
-            symbol_operands: Vec<Index>,
-            #[attr]
-            alignment: Option<Alignment>,
-            #[result(alloc, print_as = $result)]
-            memref: MemRef,
-        }
-
-        impl $name {
-            fn verify_operands(self, ir: &Ir) -> Result {
-                let ty = self.memref_type(ir);
-                check_dynamic_sizes(*ty, self.dynamic_sizes(ir))?;
-                let wanted = if ty.has_identity_layout() { 0 } else { ty.layout_map().symbol_count() };
-                let found = self.symbol_operands(ir).len();
-                ensure!(wanted == found, "needs one operand for each symbol in the layout of {ty}, found {found}");
-                Ok(())
-            }
-
-            fn inline_sizes(self, rw: &mut Rewriter<'_>) -> Option<()> {
-                rw.inline_constant_sizes(self, Self::DYNAMIC_SIZES, Cast::create)
-            }
-
-            fn erase_unread(self, rw: &mut Rewriter<'_>) -> Option<()> {
-                erase_writers(self.memref(rw), rw).map(|()| rw.erase(self))
-            }
-        }
-
-        #[model]
-        impl ResultSizes for $name {
-            fn result_size(&self, ir: &Ir, result: Value, dim: usize) -> Option<Mixed> {
-                result.ty(ir).sizes_with(self.dynamic_sizes(ir)).get(dim).copied()
-            }
-        }
-    )*};
+/// Gives a new buffer, none of whose elements is set.
+#[family(
+    dialect = crate::MemRefDialect,
+    format = "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($memref)",
+    verify = Allocation::verify_symbols,
+    canonicalize(Allocation::inline_sizes, Allocation::erase_unread),
+)]
+pub struct Allocation {
+    #[operand(name = "dynamicSizes", dynamic_sizes_of = memref)]
+    dynamic_sizes: Vec<Index>,
+    /// One for each symbol of the layout.
+    #[operand(name = "symbolOperands")]
+    symbol_operands: Vec<Index>,
+    #[attr]
+    alignment: Option<crate::Alignment>,
+    #[result(alloc)]
+    memref: MemRef,
 }
 
-allocations! {
-    /// Allocates a buffer on the heap, where it stays until a [`Dealloc`].
-    Alloc, "alloc", Alloc::verify_operands;
-    /// Allocates a buffer on the stack, until the nearest [`AutomaticAllocationScope`] ends.
-    Alloca, "alloca", Alloca::verify_scope, AllocatesOnStack;
-}
-
-impl Alloca {
-    fn verify_scope(self, ir: &Ir) -> Result {
-        let is_scope =
-            |op: Op| op.has_trait::<AutomaticAllocationScope>(ir) || !op.def(ir).is_registered();
+impl Allocation {
+    fn verify_symbols(self, ir: &Ir) -> Result {
+        let (ty, found) = (self.memref_type(ir), self.symbol_operands(ir).len());
+        let wanted = if ty.has_identity_layout() { 0 } else { ty.layout_map().symbol_count() };
         ensure!(
-            self.ancestors(ir).any(is_scope),
-            "must be in a function or another allocation scope"
+            wanted == found,
+            "needs one operand for each symbol in the layout of {ty}, found {found}"
         );
-        self.verify_operands(ir)
+        Ok(())
+    }
+
+    fn inline_sizes(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        rw.inline_constant_sizes(self, self.key(rw, Self::DYNAMIC_SIZES), Cast::create)
+    }
+
+    fn erase_unread(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        erase_writers(self.memref(rw), rw).map(|()| rw.erase(self))
     }
 }
+
+/// Allocates a buffer on the heap, where it stays until a [`Dealloc`].
+#[op(family = Allocation, names = |op, ir, names| names.set(op.memref(ir), "alloc"))]
+pub struct Alloc;
+
+/// Allocates a buffer on the stack, until the nearest [`AutomaticAllocationScope`] ends.
+#[op(
+    family = Allocation,
+    traits(AllocatesOnStack),
+    verify = |op, ir| {
+        let is_scope = |op: Op| op.has_trait::<AutomaticAllocationScope>(ir) || !op.def(ir).is_registered();
+        ensure!(op.ancestors(ir).any(is_scope), "must be in a function or another allocation scope");
+        Ok(())
+    },
+    names = |op, ir, names| names.set(op.memref(ir), "alloca"),
+)]
+pub struct Alloca;
 
 /// Moves the elements of `source` that fit into a buffer of another length, and frees `source`.
 #[op(
     dialect = crate::MemRefDialect,
     format = "$source (`(` $dynamic_result_size^ `)`)? attr-dict `:` type($source) `to` type($result)",
-    verify = Realloc::verify_types,
+    verify = |op, ir| check_same_space(*op.source_type(ir), *op.result_type(ir)),
     canonicalize(Realloc::free_unread),
 )]
 pub struct Realloc {
     #[operand(read, free)]
     source: RowMajor<Rank<MemRef, 1>>,
-    #[operand(name = "dynamicResultSize")]
+    #[operand(name = "dynamicResultSize", dynamic_sizes_of = result)]
     dynamic_result_size: Option<Index>,
     #[attr]
     alignment: Option<Alignment>,
@@ -96,16 +81,9 @@ pub struct Realloc {
 }
 
 impl Realloc {
-    fn verify_types(self, ir: &Ir) -> Result {
-        let result = self.result(ir).ty(ir);
-        check_same_space(self.source(ir).ty(ir), result)?;
-        check_dynamic_sizes(result, self.dynamic_result_size(ir).as_slice())
-    }
-
     fn free_unread(self, rw: &mut Rewriter<'_>) -> Option<()> {
         erase_writers(self.result(rw), rw)?;
-        let source = self.source(rw);
-        rw.create(Dealloc::build(source));
+        Dealloc::build(self.source(rw)).create(rw);
         rw.erase(self);
         Some(())
     }

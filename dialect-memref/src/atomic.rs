@@ -1,8 +1,8 @@
 //! Updates of one element that no other thread can come between.
 
 use dialect_arith::AtomicRmwKind;
+use ir_core::check_types;
 use ir_core::prelude::*;
-use ir_core::{check_indices, check_types};
 
 /// Combines an element with `value`, and gives what the element was.
 #[op(
@@ -19,7 +19,7 @@ pub struct AtomicRmw {
     value: Or<SignlessInteger, AnyFloat>,
     #[operand(read, write)]
     memref: MemRef<Or<SignlessInteger, AnyFloat>>,
-    #[operand]
+    #[operand(indices_of = memref)]
     indices: Vec<Index>,
     #[result(same_type = value)]
     result: Or<SignlessInteger, AnyFloat>,
@@ -31,7 +31,7 @@ impl AtomicRmw {
         use AtomicRmwKind::*;
         let is_for_floats = matches!(kind, Addf | Mulf | Maximumf | Minimumf | Maxnumf | Minnumf);
         ensure!(kind == Assign || is_for_floats == ty.is_float(), "cannot apply `{kind}` to {ty}");
-        check_indices(self.memref(ir).ty(ir), self.indices(ir))
+        Ok(())
     }
 }
 
@@ -50,14 +50,13 @@ pub struct GenericAtomicRmw {
     result: Or<SignlessInteger, AnyFloat>,
     #[region(single_block, terminator = AtomicYield)]
     atomic_body: Region,
+    #[argument(element_of = memref)]
+    current: AnyType,
 }
 
 impl GenericAtomicRmw {
     fn verify_body(self, ir: &Ir) -> Result {
-        let body = self.atomic_body(ir);
-        let arguments = body.arguments(ir).iter().map(|argument| argument.ty(ir));
-        check_types("the arguments of its body", arguments, self.result_types(ir))?;
-        match body.ops(ir).find(|op| !op.is_effect_free(ir)) {
+        match self.atomic_body(ir).ops(ir).find(|op| !op.is_effect_free(ir)) {
             Some(op) => {
                 Err(op.error(ir, "may have an effect, so cannot be part of an atomic update"))
             }

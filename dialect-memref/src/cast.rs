@@ -1,38 +1,25 @@
 //! Ops that give a buffer another type, or say more about it, and leave its elements where they are.
 
+use ir_core::ShapeCasting;
 use ir_core::prelude::*;
-use ir_core::traits::ShapeCast;
 
 /// Adds or forgets static facts about a rank, sizes, strides or an offset. The new facts must hold.
 #[op(
     dialect = crate::MemRefDialect,
-    format = "$source attr-dict `:` type($source) `to` type($dest)",
-    traits(ShapeCast),
-    verify = Cast::verify_types,
-    fold = |op, ir| op.fold_shape_cast(ir),
+    family = ShapeCasting<AnyMemRef>,
+    verify = |op, ir| {
+        let (from, to) = (op.source_type(ir), op.dest_type(ir));
+        ensure!(from.has_rank() || to.has_rank(), "needs a rank on one side, found {from} and {to}");
+        Ok(())
+    },
 )]
-pub struct Cast {
-    #[operand]
-    source: AnyMemRef,
-    #[result(view_of = source, print_as = "cast")]
-    dest: AnyMemRef,
-}
+pub struct Cast;
 
 impl Cast {
     /// `value` with the type `ty`: itself, or a new cast of it.
     pub fn create(rw: &mut Rewriter<'_>, value: Value, ty: impl Into<Type>) -> Value {
         let ty = ty.into();
         if value.ty(rw) == ty { value } else { rw.value(Self::build(value, ty)) }
-    }
-
-    fn verify_types(self, ir: &Ir) -> Result {
-        let (source, dest) = (self.source_type(ir), self.dest_type(ir));
-        ensure!(
-            source.has_rank() || dest.has_rank(),
-            "needs a rank on one side, found {source} and {dest}"
-        );
-        ensure!(source.can_cast_to(dest), "cannot cast {source} to {dest}");
-        Ok(())
     }
 }
 
@@ -41,8 +28,12 @@ impl Cast {
     dialect = crate::MemRefDialect,
     format = "$source attr-dict `:` type($source) `to` type($dest)",
     traits(Pure),
-    verify = MemorySpaceCast::verify_types,
-    fold = MemorySpaceCast::fold_chain,
+    verify = |op, ir| {
+        let (from, to) = (op.source_type(ir), op.dest_type(ir));
+        let form = |ty: ShapedType| ty.cast::<MemRefType>().map(|it| (it.shape(), it.layout()));
+        ensure!(form(from) == form(to), "can change only the memory space, found {from} and {to}");
+        Ok(())
+    },
 )]
 pub struct MemorySpaceCast {
     #[operand]
@@ -51,34 +42,11 @@ pub struct MemorySpaceCast {
     dest: AnyMemRef,
 }
 
-impl MemorySpaceCast {
-    fn verify_types(self, ir: &Ir) -> Result {
-        let (source, dest) = (self.source_type(ir), self.dest_type(ir));
-        let form = |ty: ShapedType| ty.cast::<MemRefType>().map(|it| (it.shape(), it.layout()));
-        ensure!(
-            form(source) == form(dest),
-            "can change only the memory space, found {source} and {dest}"
-        );
-        Ok(())
-    }
-
-    fn fold_chain(self, ir: &mut Ir) -> Option<Folded> {
-        let source = self.source(ir);
-        if source.ty(ir) == self.dest(ir).ty(ir) {
-            return Some(source.into());
-        }
-        let earlier = source.defined_by::<Self>(ir).filter(|&it| it != self)?.source(ir);
-        self.set_source(ir, earlier);
-        Some(Folded::InPlace)
-    }
-}
-
 /// Gives `memref` back, with the promise that its address is a multiple of `alignment`.
 #[op(
     dialect = crate::MemRefDialect,
     format = "$memref `,` $alignment attr-dict `:` type($memref)",
     traits(Pure),
-    fold = AssumeAlignment::fold_known,
 )]
 pub struct AssumeAlignment {
     #[operand]
@@ -87,13 +55,6 @@ pub struct AssumeAlignment {
     alignment: PowerOfTwo<i32>,
     #[result(view_of = memref, same_type = memref, print_as = "assume_align")]
     result: MemRef,
-}
-
-impl AssumeAlignment {
-    fn fold_known(self, ir: &mut Ir) -> Option<Value> {
-        let earlier = self.memref(ir).defined_by::<Self>(ir)?;
-        (earlier.alignment(ir) >= self.alignment(ir)).then(|| self.memref(ir))
-    }
 }
 
 /// Gives its operands back, with the promise that no two of them overlap.
@@ -111,4 +72,13 @@ pub struct DistinctObjects {
     memrefs: Vec<MemRef>,
     #[result(name = "results", view_of = memrefs, same_type = memrefs)]
     distinct: Vec<MemRef>,
+}
+
+rules! {
+    canonicalize = crate::MemRefDialect;
+
+    same_space: MemorySpaceCast(x) { dest_type } if x.ty(ir) == *dest_type => x;
+    merge_space_casts: MemorySpaceCast(MemorySpaceCast(x)) => MemorySpaceCast(x, _);
+    already_aligned: AssumeAlignment(x @ AssumeAlignment { alignment: known }) { alignment }
+        if known >= alignment => x;
 }

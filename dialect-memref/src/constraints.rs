@@ -24,17 +24,12 @@ impl<C: TypeConstraint> TypeConstraint for RowMajor<C> {
     type Handle = C::Handle;
 
     fn check(ty: Type) -> Option<C::Handle> {
-        C::check(ty).filter(|_| ty.cast::<MemRefType>().is_none_or(is_row_major))
+        C::check(ty).filter(|_| ty.cast::<MemRefType>().is_none_or(MemRefType::is_row_major))
     }
 
     fn describe() -> String {
         format!("{}, with the identity layout", C::describe())
     }
-}
-
-/// Whether the layout is the identity as a map, which `strided<[1]>` is too.
-pub(crate) fn is_row_major(ty: MemRefType) -> bool {
-    ty.has_identity_layout() || ty.strides_and_offset() == Some((&[1], 0))
 }
 
 /// A number of bytes that an address is a multiple of.

@@ -1,9 +1,7 @@
 //! Transfers between buffers that run while the program goes on.
 
+use ir_core::ValueName;
 use ir_core::prelude::*;
-use ir_core::{ValueName, check_indices};
-
-use crate::access::print_element;
 
 /// Starts to copy elements from one buffer to another. A [`DmaWait`] on its tag waits for the end.
 #[op(
@@ -77,6 +75,13 @@ fn parse_element(p: &mut OpParser, names: &mut Vec<ValueName>) -> Result<usize> 
     Ok(position)
 }
 
+fn print_element(p: &mut OpPrinter, (memref, indices): (Value, &[Value])) {
+    p.value(memref);
+    p.text("[");
+    p.values(indices);
+    p.text("]");
+}
+
 impl OpSyntax for DmaStart {
     fn parse(p: &mut OpParser) -> Result {
         let mut names = Vec::new();
@@ -107,11 +112,11 @@ impl OpSyntax for DmaStart {
             return;
         };
         p.text(" ");
-        p.commas([source, target], |p, (memref, indices)| print_element(p, memref, indices));
+        p.commas([source, target], print_element);
         p.text(", ");
         p.value(num_elements);
         p.text(", ");
-        print_element(p, tag.0, tag.1);
+        print_element(p, tag);
         for &value in stride {
             p.text(", ");
             p.value(value);
@@ -126,13 +131,12 @@ impl OpSyntax for DmaStart {
 #[op(
     dialect = crate::MemRefDialect,
     format = "$tag_mem_ref `[` $tag_indices `]` `,` $num_elements attr-dict `:` type($tag_mem_ref)",
-    verify = |op, ir| check_indices(op.tag_mem_ref(ir).ty(ir), op.tag_indices(ir)),
     fold = |op, ir| op.bypass_casts(ir, DmaWait::TAG_MEM_REF),
 )]
 pub struct DmaWait {
     #[operand(name = "tagMemRef")]
     tag_mem_ref: MemRef,
-    #[operand(name = "tagIndices")]
+    #[operand(name = "tagIndices", indices_of = tag_mem_ref)]
     tag_indices: Vec<Index>,
     #[operand(name = "numElements")]
     num_elements: Index,

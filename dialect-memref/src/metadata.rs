@@ -2,26 +2,17 @@
 
 use dialect_arith::{Constant, IndexCast};
 use ir_core::prelude::*;
-use ir_core::{DimLike, Dominance, Extent, Measure, NonZeroRank};
+use ir_core::{Dimension, Dominance, Extent, NonZeroRank};
 
 use crate::{Load, Reshape, StridedMemRef};
 
 /// Gives the size of one dimension, which must exist.
 #[op(
     dialect = crate::MemRefDialect,
-    format = "attr-dict $source `,` $index `:` type($source)",
-    traits(NoMemoryEffect),
-    fold = |op, ir| op.fold_size(ir),
+    family = Dimension<NonZeroRank<AnyMemRef>>,
     canonicalize(Dim::load_from_shape),
 )]
-pub struct Dim {
-    #[operand(shape_only)]
-    source: NonZeroRank<AnyMemRef>,
-    #[operand]
-    index: Index,
-    #[result(exact, print_as = "dim")]
-    result: Index,
-}
+pub struct Dim;
 
 impl Dim {
     /// The size is read where the `reshape` read it, as its `shape` may be written later.
@@ -42,13 +33,9 @@ impl Dim {
     }
 }
 
-#[model]
-impl DimLike for Dim {}
-
 impl Measure for Dim {
     fn measure(rw: &mut Rewriter<'_>, source: Value, dim: usize) -> Value {
-        let index = rw.value(Constant::index(dim as i64));
-        rw.value(Self::build(source, index))
+        Self::build(source, Constant::index(dim as i64).value(rw)).value(rw)
     }
 }
 
@@ -85,7 +72,6 @@ pub struct ExtractAlignedPointerAsIndex {
     format = "$source `:` type($source) `->` type(results) attr-dict",
     traits(Pure),
     equal_segments,
-    verify = ExtractStridedMetadata::verify_rank,
     fold = ExtractStridedMetadata::fold_cast,
     canonicalize(ExtractStridedMetadata::use_constants),
 )]
@@ -118,12 +104,6 @@ impl ExtractStridedMetadata {
             sizes: join(ty.shape(), self.sizes(ir)),
             strides: join(strides, self.strides(ir)),
         }
-    }
-
-    fn verify_rank(self, ir: &Ir) -> Result {
-        let (rank, found) = (self.source_type(ir).rank(), self.sizes(ir).len());
-        ensure!(rank == found, "must give {rank} sizes and strides, found {found}");
-        Ok(())
     }
 
     fn fold_cast(self, ir: &mut Ir) -> Option<Folded> {

@@ -1,52 +1,20 @@
 //! Views that split or merge dimensions.
 
 use ir_core::prelude::*;
-use ir_core::{Extent, MixedField, Reassociation, Regrouping, Regroups, StridedLayoutAttr};
+use ir_core::{Expansion, Extent, Reassociation, Regroup, StridedLayoutAttr};
 
-use crate::constraints::is_row_major;
 use crate::{Cast, StridedMemRef};
 
 /// Gives a view in which each dimension of `src` is split into a group of dimensions.
 #[op(
     dialect = crate::MemRefDialect,
-    format = "$src $reassociation `output_shape` \
-              custom<DynamicIndexList>($output_shape, $static_output_shape) \
-              attr-dict `:` type($src) `into` type($result)",
-    traits(Pure),
+    family = Expansion<StridedMemRef>,
     verify = ExpandShape::verify_result,
-    canonicalize(shorten::<ExpandShape>, ExpandShape::make_static),
+    names = |op, ir, names| names.set(op.result(ir), "expand_shape"),
 )]
-pub struct ExpandShape {
-    #[operand]
-    src: StridedMemRef,
-    #[attr]
-    reassociation: Reassociation,
-    #[operand]
-    output_shape: Vec<Index>,
-    #[attr]
-    static_output_shape: Vec<i64>,
-    #[result(view_of = src, print_as = "expand_shape")]
-    result: StridedMemRef,
-}
-
-#[model]
-impl Regroups for ExpandShape {
-    fn regrouping(&self, ir: &Ir) -> Regrouping {
-        let (shape, sizes) = (self.result_type(ir).shape(), Some(self.output_sizes(ir)));
-        Regrouping { source: self.src(ir), shape, groups: self.reassociation(ir), sizes }
-    }
-}
-
-#[model]
-impl ResultSizes for ExpandShape {
-    fn result_size(&self, ir: &Ir, _: Value, dim: usize) -> Option<Mixed> {
-        self.output_sizes(ir).get(dim).copied()
-    }
-}
+pub struct ExpandShape;
 
 impl ExpandShape {
-    const SIZES: MixedField = MixedField::new(Self::OUTPUT_SHAPE, Self::STATIC_OUTPUT_SHAPE);
-
     /// Describes a view of the type `ty`, which [`infer_type`](Self::infer_type) gives, and of these sizes.
     pub fn with_sizes(
         src: Value,
@@ -57,14 +25,8 @@ impl ExpandShape {
         // Here a size that the type gives must be written as a constant.
         let pin =
             |(&size, &known): (&Mixed, &i64)| Extent(known).known().map_or(size, Mixed::index);
-        let (statics, values) =
-            Mixed::split(&sizes.iter().zip(ty.shape()).map(pin).collect::<Vec<_>>());
-        Self::build(src, groups, &values, &statics, ty)
-    }
-
-    /// The sizes of the result.
-    pub fn output_sizes(self, ir: &Ir) -> Vec<Mixed> {
-        Self::SIZES.get(*self, ir)
+        let sizes: Vec<_> = sizes.iter().zip(ty.shape()).map(pin).collect();
+        Self::build(src, groups, ty, &sizes)
     }
 
     /// The type of the view that has this shape, if `src` is strided and the ranks fit.
@@ -86,53 +48,24 @@ impl ExpandShape {
     }
 
     fn verify_result(self, ir: &Ir) -> Result {
-        let (src, groups, result) =
-            (self.src_type(ir), self.reassociation(ir), self.result_type(ir));
-        check_groups(groups, result, src)?;
-        check_result(Self::infer_type(src, groups, result.shape()), result)?;
-        Self::SIZES.verify(*self, ir, result.rank())?;
-        ir_core::check_output_shape(self.static_output_shape(ir), result.shape(), Extent::refines)
-    }
-
-    /// Takes up what a cast of the source forgets, with the constants among the sizes.
-    fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let (src, groups) = (self.src(rw).more_static(rw)?, self.reassociation(rw));
-        let (from, mut sizes) = (src.ty(rw).cast::<MemRefType>()?, self.output_sizes(rw));
-        let shape =
-            groups.refine_sizes(rw, from.shape(), self.result_type(rw).shape(), &mut sizes)?;
-        let ty = Self::infer_type(from, groups, &shape)
-            .filter(|ty| ty.can_cast_to(self.result_type(rw)))?;
-        self.set_src(rw, src);
-        Self::SIZES.set(*self, rw, &sizes);
-        rw.retype(self.result(rw), ty, Cast::create);
-        Some(())
+        let (src, result) = (self.src_type(ir), self.result_type(ir));
+        check_result(src, Self::infer_type(src, self.reassociation(ir), result.shape()), result)?;
+        Expansion::member(*self, ir)?.check_sizes(ir, Extent::refines)
     }
 }
 
 /// Gives a view in which each group of dimensions of `src` is one. A group must have no gaps.
 #[op(
     dialect = crate::MemRefDialect,
-    format = "$src $reassociation attr-dict `:` type($src) `into` type($result)",
-    traits(Pure),
-    verify = CollapseShape::verify_result,
-    canonicalize(shorten::<CollapseShape>, CollapseShape::make_static),
+    family = Regroup<StridedMemRef>,
+    verify = |op, ir| {
+        let src = op.src_type(ir);
+        check_result(src, CollapseShape::infer_type(src, op.reassociation(ir)), op.result_type(ir))
+    },
+    speculatable = |op, ir| CollapseShape::is_always_possible(op.src_type(ir), op.reassociation(ir)),
+    names = |op, ir, names| names.set(op.result(ir), "collapse_shape"),
 )]
-pub struct CollapseShape {
-    #[operand]
-    src: StridedMemRef,
-    #[attr]
-    reassociation: Reassociation,
-    #[result(view_of = src, print_as = "collapse_shape")]
-    result: StridedMemRef,
-}
-
-#[model]
-impl Regroups for CollapseShape {
-    fn regrouping(&self, ir: &Ir) -> Regrouping {
-        let (shape, sizes) = (self.result_type(ir).shape(), None);
-        Regrouping { source: self.src(ir), shape, groups: self.reassociation(ir), sizes }
-    }
-}
+pub struct CollapseShape;
 
 impl CollapseShape {
     /// The type of the view, unless the ranks do not fit or a group is known to have gaps.
@@ -152,43 +85,25 @@ impl CollapseShape {
         else {
             return false;
         };
-        is_row_major(src)
+        src.is_row_major()
             || groups.groups().all(|group| {
                 merged_stride(&src.shape()[group.clone()], &strides[group], true).is_some()
             })
     }
-
-    fn verify_result(self, ir: &Ir) -> Result {
-        let (src, groups, result) =
-            (self.src_type(ir), self.reassociation(ir), self.result_type(ir));
-        check_groups(groups, src, result)?;
-        check_result(Self::infer_type(src, groups), result)
-    }
-
-    /// Takes up what a cast of the source forgets.
-    fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let src = self.src(rw).more_static(rw)?;
-        let ty = Self::infer_type(src.ty(rw).cast::<MemRefType>()?, self.reassociation(rw))?;
-        ty.can_cast_to(self.result_type(rw)).then(|| self.set_src(rw, src))?;
-        rw.retype(self.result(rw), ty, Cast::create);
-        Some(())
-    }
 }
 
-/// Takes the op's [shortcut](Regroups::shortcut). With other layouts, the strides might not allow it.
-#[pattern]
-fn shorten<T: OpHandle + Regroups>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (step, old) = (op.shortcut(rw)?, op.op().result_types(rw).next()?);
-    let src = step.source.ty(rw).cast::<MemRefType>()?;
-    let ty = match step.sizes {
-        _ if step.is_idle(rw) => src,
-        _ if !is_row_major(src) => return None,
-        Some(_) => ExpandShape::infer_type(src, step.groups, step.shape)?,
-        None => CollapseShape::infer_type(src, step.groups)?,
-    };
-    ty.can_cast_to(old).then_some(())?;
+#[pattern(canonicalize = crate::MemRefDialect)]
+fn simplify_regrouped_memref(op: Regroup, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (step, ty) = op.simpler(rw, |step| {
+        let src = step.source.ty(rw).cast::<MemRefType>()?;
+        Some(*match step.sizes {
+            Some(_) => ExpandShape::infer_type(src, step.groups, &step.shape)?,
+            None => CollapseShape::infer_type(src, step.groups)?,
+        })
+    })?;
+    let ty = ty.cast::<MemRefType>()?;
     let value = match &step.sizes {
-        _ if ty == src => step.source,
+        _ if step.is_idle(rw) => step.source,
         Some(sizes) => rw.value(ExpandShape::with_sizes(step.source, step.groups, sizes, ty)),
         None => rw.value(CollapseShape::build(step.source, step.groups, ty)),
     };
@@ -223,7 +138,7 @@ fn reshaped(
     shape: &[i64],
     regroup: impl FnOnce(&[i64]) -> Option<Vec<i64>>,
 ) -> Option<MemRefType> {
-    let layout = match is_row_major(src) {
+    let layout = match src.is_row_major() {
         true => None,
         false => {
             let (strides, offset) = src.strides_and_offset()?;
@@ -233,14 +148,11 @@ fn reshaped(
     MemRefType::from_parts(shape, src.element(), layout, src.memory_space()).ok()
 }
 
-fn check_groups(groups: Reassociation, expanded: MemRefType, collapsed: MemRefType) -> Result {
-    groups.verify(expanded.shape(), collapsed.shape())?;
-    let is_single = collapsed.rank() > 0 || expanded.element_count() == Some(1);
-    ensure!(is_single, "needs sizes of one to match {collapsed}, found {expanded}");
-    Ok(())
-}
-
-fn check_result(wanted: Option<MemRefType>, found: MemRefType) -> Result {
+fn check_result(src: MemRefType, wanted: Option<MemRefType>, found: MemRefType) -> Result {
+    for (collapsed, expanded) in [(src, found), (found, src)] {
+        let is_single = collapsed.rank() > 0 || expanded.element_count() == Some(1);
+        ensure!(is_single, "needs sizes of one to match {collapsed}, found {expanded}");
+    }
     let Some(wanted) = wanted else { bail!("cannot merge dimensions that have gaps between them") };
     ensure!(wanted == found, "`result` must be {wanted}, found {found}");
     Ok(())

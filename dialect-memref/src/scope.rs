@@ -1,11 +1,12 @@
 //! A scope for buffers on the stack.
 
+use ir_core::directives::ParenTypes;
 use ir_core::prelude::*;
 
 /// Runs its body once, and then frees what that allocated on the stack.
 #[op(
     dialect = crate::MemRefDialect,
-    custom_syntax,
+    format = "` ` ` ` (`->` custom<ParenTypes>(type($outputs))^ ` `)? `` $body_region attr-dict",
     traits(AutomaticAllocationScope, RecursiveMemoryEffects),
     canonicalize(AllocaScope::inline),
 )]
@@ -19,18 +20,10 @@ pub struct AllocaScope {
 impl AllocaScope {
     /// The scope is not needed if it frees nothing, or if the scope around it ends right after it.
     fn inline(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let body = self.body_region(rw).entry(rw)?;
         let ends_with_parent = self.parent_op(rw)?.restores_stack(rw)
             && self.next(rw).is_some_and(|next| next.has_trait::<ReturnLike>(rw));
-        if !ends_with_parent && self.body_grows_stack(rw) {
-            return None;
-        }
-        let end = body.terminator(rw)?;
-        rw.inline_block(body, InsertPoint::Before(*self), &[]);
-        let values = end.operands(rw).to_vec();
-        rw.erase(end);
-        rw.replace(self, values);
-        Some(())
+        let is_needed = !ends_with_parent && self.body_grows_stack(rw);
+        (!is_needed).then(|| rw.replace_with_region(self, self.body_region(rw), &[]))
     }
 }
 
@@ -42,27 +35,6 @@ impl RegionBranch for AllocaScope {
         } else {
             RegionEdge::exit()
         }]
-    }
-}
-
-impl OpSyntax for AllocaScope {
-    fn parse(p: &mut OpParser) -> Result {
-        let types = p.optional_arrow_types()?;
-        p.set_types(Self::OUTPUTS, &types);
-        p.region(Self::BODY_REGION)?;
-        p.attr_dict()
-    }
-
-    fn print(self, p: &mut OpPrinter) {
-        let ir = p.ir();
-        p.text("  ");
-        if !self.outputs(ir).is_empty() {
-            p.text("-> (");
-            p.types_of(self.outputs(ir));
-            p.text(") ");
-        }
-        p.region(self.body_region(ir));
-        p.attr_dict(&[]);
     }
 }
 

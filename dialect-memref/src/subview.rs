@@ -1,8 +1,7 @@
 //! A view of a part of a buffer.
 
-use ir_core::dropped_dims;
 use ir_core::prelude::*;
-use ir_core::{Extent, SliceFields, StridedLayoutAttr, without_dropped};
+use ir_core::{Extent, Sliced, StridedLayoutAttr, dropped_dims, without_dropped};
 
 use crate::constraints::check_same_space;
 use crate::{Cast, StridedMemRef};
@@ -11,52 +10,35 @@ use crate::{Cast, StridedMemRef};
 #[op(
     dialect = crate::MemRefDialect,
     name = "subview",
-    format = "$source `` custom<DynamicIndexList>($offsets, $static_offsets) \
-              custom<DynamicIndexList>($sizes, $static_sizes) \
-              custom<DynamicIndexList>($strides, $static_strides) \
-              attr-dict `:` type($source) `to` type($result)",
-    traits(Pure),
+    format = "$source `` $part attr-dict `:` type($source) `to` type($result)",
+    traits(NoMemoryEffect),
     verify = SubView::verify_result,
-    canonicalize(SubView::bypass_whole, SubView::make_static),
+    speculatable = |op, ir| op.slice(ir).is_within(op.source_type(ir).shape()),
+    canonicalize(SubView::make_static),
 )]
 pub struct SubView {
     #[operand]
     source: StridedMemRef,
-    #[operand]
-    offsets: Vec<Index>,
-    #[operand]
-    sizes: Vec<Index>,
-    #[operand]
-    strides: Vec<Index>,
-    #[attr]
-    static_offsets: Vec<i64>,
-    #[attr]
-    static_sizes: Vec<i64>,
-    #[attr]
-    static_strides: Vec<i64>,
+    #[family]
+    part: Sliced,
     #[result(view_of = source, same_element = source, print_as = "subview")]
     result: StridedMemRef,
 }
 
 #[model]
-impl SliceLike for SubView {
-    fn slice_fields(&self) -> SliceFields {
-        SliceFields::starting_at(Self::OFFSETS, Self::STATIC_OFFSETS)
-    }
-}
+impl SliceLike for SubView {}
 
 #[model]
 impl ResultSizes for SubView {
     fn result_size(&self, ir: &Ir, result: Value, dim: usize) -> Option<Mixed> {
-        result.ty(ir).sizes_with(self.sizes(ir)).get(dim).copied()
+        result.ty(ir).sizes_with(self.dynamic_sizes(ir)).get(dim).copied()
     }
 }
 
 impl SubView {
     /// Describes a view of the type `ty`, which [`infer_type`](Self::infer_type) gives.
     pub fn of_slice(source: Value, slice: &Slice, ty: MemRefType) -> SubViewBuilder {
-        let [offsets, sizes, strides] = slice.split();
-        Self::build(source, &offsets.1, &sizes.1, &strides.1, &offsets.0, &sizes.0, &strides.0, ty)
+        Self::build(source, &slice.offsets, &slice.sizes, &slice.strides, ty)
     }
 
     /// Creates a view whose type is inferred. `None`, where [`infer_type`](Self::infer_type) gives that.
@@ -118,26 +100,25 @@ impl SubView {
         }
     }
 
-    /// A view of all of a buffer is that buffer.
-    fn bypass_whole(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let (source, ty) = (self.source(rw), self.result_type(rw));
-        (source.ty(rw).can_cast_to(ty) && self.slice(rw).covers(rw, source)).then_some(())?;
-        rw.replace_casting(self, source, Cast::create)
-    }
-
     /// Takes up constant operands, and what a cast of the source forgets.
     fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let (mut slice, earlier) = (self.slice(rw), self.source(rw).more_static(rw));
-        (slice.inline_constants(rw) || earlier.is_some()).then_some(())?;
-        let source = earlier.unwrap_or(self.source(rw));
+        let source = earlier.or(slice.inline_constants(rw).then(|| self.source(rw)))?;
         let whole = source.ty(rw).cast::<MemRefType>().filter(|whole| slice.fits(whole.shape()))?;
         let ty = Self::type_without(whole, &slice, &self.dropped_dims(rw)?)?;
-        ty.can_cast_to(self.result_type(rw)).then_some(())?;
-        self.set_source(rw, source);
-        self.set_slice(rw, &slice);
-        rw.retype(self.result(rw), ty, Cast::create);
-        Some(())
+        ty.can_cast_to(self.result_type(rw)).then(|| {
+            self.set_source(rw, source);
+            self.set_slice(rw, &slice);
+            rw.retype(self.result(rw), ty, Cast::create);
+        })
     }
+}
+
+rules! {
+    canonicalize = crate::MemRefDialect;
+
+    whole_subview: SubView(x, ..) { slice, result_type }
+        if x.ty(ir).can_cast_to(result_type) && slice.covers(ir, x) => Cast::create(rw, x, result_type);
 }
 
 /// The strides and the offset of a slice of `source`.

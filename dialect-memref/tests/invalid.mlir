@@ -1,7 +1,7 @@
 // RUN: --split-input-file --verify-diagnostics
 
 func.func @f() {
-  // expected-error @below {{`memref.alloc` needs one size for each dynamic dimension of memref<?xf32>, found 0}}
+  // expected-error @below {{`memref.alloc` `dynamicSizes` needs one entry for each dynamic dimension of memref<?xf32>, found 0}}
   %0 = memref.alloc() : memref<?xf32>
   return
 }
@@ -30,7 +30,7 @@ func.func @f() {
 // -----
 
 func.func @f(%m: memref<4xf32>) {
-  // expected-error @below {{`memref.realloc` needs one size for each dynamic dimension of memref<?xf32>, found 0}}
+  // expected-error @below {{`memref.realloc` `dynamicResultSize` needs one entry for each dynamic dimension of memref<?xf32>, found 0}}
   %0 = memref.realloc %m : memref<4xf32> to memref<?xf32>
   return
 }
@@ -54,7 +54,7 @@ func.func @f(%m: memref<4xf32, strided<[2]>>) {
 // -----
 
 func.func @f(%m: memref<4xf32>) {
-  // expected-error @below {{`memref.load` needs one index for each dimension of memref<4xf32>, found 0}}
+  // expected-error @below {{`memref.load` `indices` needs one entry for each dimension of memref<4xf32>, found 0}}
   %0 = memref.load %m[] : memref<4xf32>
   return
 }
@@ -62,7 +62,7 @@ func.func @f(%m: memref<4xf32>) {
 // -----
 
 func.func @f(%m: memref<4xf32>, %v: f32, %i: index) {
-  // expected-error @below {{`memref.store` needs one index for each dimension of memref<4xf32>, found 2}}
+  // expected-error @below {{`memref.store` `indices` needs one entry for each dimension of memref<4xf32>, found 2}}
   memref.store %v, %m[%i, %i] : memref<4xf32>
   return
 }
@@ -86,7 +86,7 @@ func.func @f(%m: memref<4xf32>, %i: index) {
 // -----
 
 func.func @f(%m: memref<4xf32>, %i: index) {
-  // expected-error @below {{`memref.prefetch` attribute `localityHint` must be an i32 integer that is not negative, found -1 : i32}}
+  // expected-error @below {{`localityHint` must be an i32 integer that is not negative, found -1 : i32}}
   memref.prefetch %m[%i], read, locality<-1>, data : memref<4xf32>
   return
 }
@@ -110,7 +110,7 @@ func.func @f(%m: memref<4xf32>, %v: f32, %i: index) {
 // -----
 
 func.func @f(%m: memref<4xf32>, %i: index) {
-  // expected-error @below {{`memref.generic_atomic_rmw` must have 1 values as the arguments of its body, found 2}}
+  // expected-error @below {{`memref.generic_atomic_rmw` `atomic_body` must have 1 arguments, found 2}}
   %0 = memref.generic_atomic_rmw %m[%i] : memref<4xf32> { ^bb0(%x: f32, %y: f32): memref.atomic_yield %x : f32 }
   return
 }
@@ -206,7 +206,7 @@ func.func @f(%i: index) {
 // -----
 
 func.func @f(%m: memref<4xf32>, %i: index) {
-  // expected-error @below {{`memref.dma_wait` needs one index for each dimension of memref<4xf32>, found 0}}
+  // expected-error @below {{`memref.dma_wait` `tagIndices` needs one entry for each dimension of memref<4xf32>, found 0}}
   memref.dma_wait %m[], %i : memref<4xf32>
   return
 }
@@ -378,7 +378,7 @@ func.func @f(%m: memref<2x3xf32>) {
 // -----
 
 func.func @f(%m: memref<16xi8>, %i: index) {
-  // expected-error @below {{`memref.view` needs one size for each dynamic dimension of memref<?xf32>, found 0}}
+  // expected-error @below {{`memref.view` `sizes` needs one entry for each dynamic dimension of memref<?xf32>, found 0}}
   %0 = memref.view %m[%i][] : memref<16xi8> to memref<?xf32>
   return
 }

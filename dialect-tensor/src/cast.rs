@@ -1,25 +1,13 @@
 //! Ops that give the same bits another type.
 
-use ir_core::Extent;
 use ir_core::prelude::*;
-use ir_core::traits::ShapeCast;
+use ir_core::{Extent, ShapeCasting};
 
-use crate::{Empty, ExtractSlice, Pad};
+use crate::{Empty, ExtractSlice, Pad, TensorDialect};
 
 /// Adds or forgets static facts about a rank or sizes. The new facts must hold.
-#[op(
-    dialect = crate::TensorDialect,
-    format = "$source attr-dict `:` type($source) `to` type($dest)",
-    traits(ShapeCast),
-    fold = |op, ir| op.fold_shape_cast(ir),
-    canonicalize(Cast::refine_producer),
-)]
-pub struct Cast {
-    #[operand]
-    source: Tensor,
-    #[result(view_of = source, same_shape = source, same_element = source, print_as = "cast")]
-    dest: Tensor,
-}
+#[op(dialect = TensorDialect, family = ShapeCasting<Tensor>, canonicalize(Cast::refine_producer))]
+pub struct Cast;
 
 impl Cast {
     /// `value` with the type `ty`: itself, or a new cast of it.
@@ -36,10 +24,11 @@ impl Cast {
             empty.refined(rw, ty)
         } else if let Some(slice) = producer.cast::<ExtractSlice>(rw) {
             slice.refined(rw, ty)?
-        } else {
-            (producer.is::<Pad>(rw) && source.single_use(rw).is_some())
-                .then(|| source.set_type(rw, ty))?;
+        } else if producer.is::<Pad>(rw) && source.single_use(rw).is_some() {
+            source.set_type(rw, ty);
             source
+        } else {
+            return None;
         };
         rw.replace(self, [refined]);
         Some(())
@@ -59,9 +48,13 @@ pub(crate) fn merge_shape(ty: RankedTensorType, shape: &[i64]) -> Option<RankedT
 #[op(
     dialect = crate::TensorDialect,
     format = "$source attr-dict `:` type($source) `to` type($dest)",
-    traits(Pure),
-    verify = Bitcast::verify_widths,
-    fold = Bitcast::fold_chain,
+    traits(NoMemoryEffect),
+    verify = |op, ir| {
+        let (from, to) = (op.source_type(ir).element(), op.dest_type(ir).element());
+        ensure!(from.bit_width() == to.bit_width(), "needs elements of one width, found {from} and {to}");
+        Ok(())
+    },
+    speculatable = |op, ir| op.source_type(ir).shape() == op.dest_type(ir).shape(),
 )]
 pub struct Bitcast {
     #[operand(read)]
@@ -70,23 +63,10 @@ pub struct Bitcast {
     dest: Tensor<Or<AnyInteger, AnyFloat>>,
 }
 
-impl Bitcast {
-    fn verify_widths(self, ir: &Ir) -> Result {
-        let (source, dest) = (self.source_type(ir).element(), self.dest_type(ir).element());
-        ensure!(
-            source.bit_width() == dest.bit_width(),
-            "needs elements of one width, found {source} and {dest}"
-        );
-        Ok(())
-    }
+rules! {
+    canonicalize = TensorDialect;
 
-    fn fold_chain(self, ir: &mut Ir) -> Option<Folded> {
-        let ty = self.dest_type(ir);
-        if self.source_type(ir) == ty {
-            return Some(self.source(ir).into());
-        }
-        let earlier = self.source(ir).defined_by::<Self>(ir).filter(|&it| it != self)?.source(ir);
-        earlier.ty(ir).has_compatible_shape(ty).then(|| self.set_source(ir, earlier))?;
-        Some(Folded::InPlace)
-    }
+    idle_bitcast: Bitcast(x) { dest_type } if x.ty(ir) == *dest_type => x;
+    merge_bitcasts: Bitcast(Bitcast(x)) { dest_type } if x.ty(ir).has_compatible_shape(dest_type)
+        => Bitcast(x, _);
 }

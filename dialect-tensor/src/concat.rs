@@ -10,9 +10,10 @@ use crate::cast::merge_shape;
 #[op(
     dialect = crate::TensorDialect,
     format = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)",
-    traits(Pure),
+    traits(NoMemoryEffect),
     verify = Concat::verify_result,
-    canonicalize(Concat::bypass_single, Concat::make_static),
+    speculatable = |op, ir| op.operand_types(ir).all(Type::has_static_shape),
+    canonicalize(Concat::make_static),
 )]
 pub struct Concat {
     #[attr]
@@ -59,11 +60,6 @@ impl Concat {
         Ok(())
     }
 
-    fn bypass_single(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let &[input] = self.inputs(rw) else { return None };
-        rw.replace_casting(self, input, Cast::create)
-    }
-
     /// Takes up what casts of the inputs forget, and gives the result the sizes that follow.
     fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let inputs: Vec<_> =
@@ -76,4 +72,10 @@ impl Concat {
         rw.retype(self.result(rw), ty, Cast::create);
         Some(())
     }
+}
+
+rules! {
+    canonicalize = crate::TensorDialect;
+
+    concat_of_one: Concat([x]) { result_type } => Cast::create(rw, x, result_type);
 }

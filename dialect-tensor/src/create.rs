@@ -1,21 +1,20 @@
 //! Ops that make a tensor from sizes and scalars.
 
+use ir_core::check_types;
 use ir_core::prelude::*;
-use ir_core::{check_dynamic_sizes, check_types};
 
-use crate::{Cast, ExtractSlice};
+use crate::Cast;
 
 /// Gives a tensor of which only the shape counts. Its elements are unspecified.
 #[op(
     dialect = crate::TensorDialect,
     format = "`(` $dynamic_sizes `)` attr-dict `:` type($result)",
-    traits(Pure),
-    verify = |op, ir| check_dynamic_sizes(op.result(ir).ty(ir), op.dynamic_sizes(ir)),
+    traits(NoMemoryEffect),
+    speculatable = |op, ir| op.dynamic_sizes(ir).iter().all(|size| size.is_valid_size(ir)),
     canonicalize(Empty::inline_sizes),
 )]
 pub struct Empty {
-    /// One for each dynamic dimension.
-    #[operand(name = "dynamicSizes")]
+    #[operand(name = "dynamicSizes", dynamic_sizes_of = result)]
     dynamic_sizes: Vec<Index>,
     #[result(alloc)]
     result: RankedTensor,
@@ -48,7 +47,11 @@ impl Empty {
     dialect = crate::TensorDialect,
     format = "$elements attr-dict `:` type($result)",
     traits(Pure),
-    verify = FromElements::verify_count,
+    verify = |op, ir| {
+        let (ty, found) = (op.result_type(ir), op.elements(ir).len() as i64);
+        ensure!(ty.element_count() == Some(found), "needs each element of {ty}, found {found}");
+        Ok(())
+    },
     fold = |op, ir| constant_of(op.result(ir).ty(ir), op.elements(ir), ir),
 )]
 pub struct FromElements {
@@ -58,30 +61,18 @@ pub struct FromElements {
     result: StaticShape<RankedTensor>,
 }
 
-impl FromElements {
-    fn verify_count(self, ir: &Ir) -> Result {
-        let (ty, found) = (self.result_type(ir), self.elements(ir).len());
-        ensure!(
-            ty.element_count() == Some(found as i64),
-            "needs each element of {ty}, found {found}"
-        );
-        Ok(())
-    }
-}
-
 /// Gives a tensor whose elements all are `input`.
 #[op(
     dialect = crate::TensorDialect,
     format = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)",
-    traits(Pure),
-    verify = |op, ir| check_dynamic_sizes(op.aggregate(ir).ty(ir), op.dynamic_sizes(ir)),
+    traits(NoMemoryEffect),
+    speculatable = |op, ir| op.dynamic_sizes(ir).iter().all(|size| size.is_valid_size(ir)),
     fold = |op, ir| constant_of(op.aggregate(ir).ty(ir), &[op.input(ir)], ir),
 )]
 pub struct Splat {
     #[operand(element_of = aggregate)]
     input: AnyType,
-    /// One for each dynamic dimension.
-    #[operand(name = "dynamicSizes")]
+    #[operand(name = "dynamicSizes", dynamic_sizes_of = aggregate)]
     dynamic_sizes: Vec<Index>,
     #[result(alloc, print_as = "splat")]
     aggregate: RankedTensor,
@@ -106,13 +97,12 @@ pub(crate) fn resized_splat(source: Value, ty: Type, ir: &Ir) -> Option<DenseEle
     dialect = crate::TensorDialect,
     format = "$dynamic_extents $body attr-dict `:` type($result)",
     traits(RecursiveMemoryEffects),
-    verify = |op, ir| check_dynamic_sizes(op.result(ir).ty(ir), op.dynamic_extents(ir)),
+    speculatable = |op, ir| op.dynamic_extents(ir).iter().all(|size| size.is_valid_size(ir)),
     verify_regions = |op, ir| check_element_body(op.body(ir), op.result_type(ir), ir),
     canonicalize(Generate::inline_sizes),
 )]
 pub struct Generate {
-    /// One for each dynamic dimension.
-    #[operand(name = "dynamicExtents")]
+    #[operand(name = "dynamicExtents", dynamic_sizes_of = result)]
     dynamic_extents: Vec<Index>,
     #[result(alloc, print_as = "generated")]
     result: RankedTensor,
@@ -125,19 +115,6 @@ impl Generate {
         rw.inline_constant_sizes(self, Self::DYNAMIC_EXTENTS, Cast::create)
     }
 }
-
-macro_rules! sized_by {
-    ($($name:ident.$sizes:ident),*) => {$(
-        #[model]
-        impl ResultSizes for $name {
-            fn result_size(&self, ir: &Ir, result: Value, dim: usize) -> Option<Mixed> {
-                result.ty(ir).sizes_with(self.$sizes(ir)).get(dim).copied()
-            }
-        }
-    )*};
-}
-
-sized_by!(Empty.dynamic_sizes, Splat.dynamic_sizes, Generate.dynamic_extents, ExtractSlice.sizes);
 
 /// Gives one element of a [`Generate`] or a [`Pad`](crate::Pad).
 #[op(

@@ -1,7 +1,7 @@
 //! Taking a part of a tensor.
 
 use ir_core::prelude::*;
-use ir_core::{SliceFields, dropped_dims, without_dropped};
+use ir_core::{Sliced, dropped_dims, without_dropped};
 
 use crate::create::resized_splat;
 use crate::{Cast, InsertSlice};
@@ -9,46 +9,36 @@ use crate::{Cast, InsertSlice};
 /// Gives a [`Slice`] of `source`. Its type may leave out dimensions of size one.
 #[op(
     dialect = crate::TensorDialect,
-    format = "$source `` custom<DynamicIndexList>($offsets, $static_offsets) \
-              custom<DynamicIndexList>($sizes, $static_sizes) \
-              custom<DynamicIndexList>($strides, $static_strides) \
-              attr-dict `:` type($source) `to` type($result)",
-    traits(Pure),
-    verify = |op, ir| check_slice(&op, ir, op.source_type(ir), op.result_type(ir)),
+    format = "$source `` $part attr-dict `:` type($source) `to` type($result)",
+    traits(NoMemoryEffect),
+    verify = |op, ir| check_slice(op.part(), ir, op.source_type(ir), op.result_type(ir)),
+    speculatable = |op, ir| op.slice(ir).is_within(op.source_type(ir).shape()),
     fold = ExtractSlice::fold_known,
     canonicalize(ExtractSlice::make_static),
 )]
 pub struct ExtractSlice {
     #[operand]
     source: RankedTensor,
-    #[operand]
-    offsets: Vec<Index>,
-    #[operand]
-    sizes: Vec<Index>,
-    #[operand]
-    strides: Vec<Index>,
-    #[attr]
-    static_offsets: Vec<i64>,
-    #[attr]
-    static_sizes: Vec<i64>,
-    #[attr]
-    static_strides: Vec<i64>,
+    #[family]
+    part: Sliced,
     #[result(view_of = source, same_element = source, print_as = "extracted_slice")]
     result: RankedTensor,
 }
 
 #[model]
-impl SliceLike for ExtractSlice {
-    fn slice_fields(&self) -> SliceFields {
-        SliceFields::starting_at(Self::OFFSETS, Self::STATIC_OFFSETS)
+impl SliceLike for ExtractSlice {}
+
+#[model]
+impl ResultSizes for ExtractSlice {
+    fn result_size(&self, ir: &Ir, result: Value, dim: usize) -> Option<Mixed> {
+        result.ty(ir).sizes_with(self.dynamic_sizes(ir)).get(dim).copied()
     }
 }
 
 impl ExtractSlice {
     /// Describes a slice of the type `ty`, whose shape is [`Slice::shape`], or that less some sizes of one.
     pub fn of_slice(source: Value, slice: &Slice, ty: RankedTensorType) -> ExtractSliceBuilder {
-        let [offsets, sizes, strides] = slice.split();
-        Self::build(source, &offsets.1, &sizes.1, &strides.1, &offsets.0, &sizes.0, &strides.0, ty)
+        Self::build(source, &slice.offsets, &slice.sizes, &slice.strides, ty)
     }
 
     /// Creates the same op for `ty`, which refines its type, unless that is out of bounds.
@@ -75,7 +65,8 @@ impl ExtractSlice {
 
     /// Takes up constant operands, and what a cast of the source forgets.
     fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let (slice, source, ty) = more_static(&self, rw, self.source(rw), self.result_type(rw))?;
+        let (slice, source, ty) =
+            more_static(self.part(), rw, self.source(rw), self.result_type(rw))?;
         self.set_source(rw, source);
         self.set_slice(rw, &slice);
         rw.retype(self.result(rw), ty, Cast::create);
@@ -85,13 +76,13 @@ impl ExtractSlice {
 
 /// Checks that the slice of `op` lies in `whole`, and has the shape of `part`.
 pub(crate) fn check_slice(
-    op: &impl SliceLike,
+    op: Sliced,
     ir: &Ir,
     whole: RankedTensorType,
     part: RankedTensorType,
 ) -> Result {
     op.verify_within(ir, whole.shape())?;
-    let [_, sizes, _] = op.static_slice(ir);
+    let sizes = op.static_sizes(ir);
     ensure!(
         sizes == part.shape() || dropped_dims(sizes, part.shape()).is_some(),
         "needs the slice to be {}, or that less sizes of one, found {part}",
@@ -103,16 +94,17 @@ pub(crate) fn check_slice(
 /// The slice of `op`, the tensor `whole` that it is a slice of, and the type of the `part`, if a
 /// constant operand or a cast of `whole` makes them more static. Nothing is taken out of bounds.
 pub(crate) fn more_static(
-    op: &impl SliceLike,
+    op: Sliced,
     ir: &Ir,
     whole: Value,
     part: RankedTensorType,
 ) -> Option<(Slice, Value, RankedTensorType)> {
     let (mut slice, earlier) = (op.slice(ir), whole.more_static(ir));
-    (slice.inline_constants(ir) || earlier.is_some()).then_some(())?;
     let whole = earlier.unwrap_or(whole);
-    slice.fits(whole.ty(ir).shape()?).then_some(())?;
-    let dropped = dropped_dims(op.static_slice(ir)[1], part.shape())?;
+    if !(slice.inline_constants(ir) || earlier.is_some()) || !slice.fits(whole.ty(ir).shape()?) {
+        return None;
+    }
+    let dropped = dropped_dims(op.static_sizes(ir), part.shape())?;
     let part = part.with_shape(&without_dropped(&slice.shape(), &dropped));
     Some((slice, whole, part))
 }

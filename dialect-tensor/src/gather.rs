@@ -9,7 +9,7 @@ use crate::create::resized_splat;
     dialect = crate::TensorDialect,
     format = "$source `[` $indices `]` `gather_dims` `(` $gather_dims `)` (`unique` $unique^)? \
               attr-dict `:` functional-type(operands, results)",
-    traits(Pure),
+    traits(NoMemoryEffect),
     verify = |op, ir| check_slices(op.source_type(ir), op.indices_type(ir), op.gather_dims(ir), op.result_type(ir)),
     fold = |op, ir| resized_splat(op.source(ir), op.result(ir).ty(ir), ir),
 )]
@@ -32,7 +32,7 @@ pub struct Gather {
     dialect = crate::TensorDialect,
     format = "$source `into` $dest `[` $indices `]` `scatter_dims` `(` $scatter_dims `)` (`unique` $unique^)? \
               attr-dict `:` functional-type(operands, results)",
-    traits(Pure),
+    traits(NoMemoryEffect),
     verify = |op, ir| {
         ensure!(op.unique(ir), "needs `unique`: no row of `indices` may come twice");
         check_slices(op.dest_type(ir), op.indices_type(ir), op.scatter_dims(ir), op.source_type(ir))

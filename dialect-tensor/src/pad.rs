@@ -1,7 +1,7 @@
 //! Adding elements around a tensor.
 
+use ir_core::Extent;
 use ir_core::prelude::*;
-use ir_core::{Extent, MixedField};
 
 use crate::cast::merge_shape;
 use crate::create::{check_element_body, yielded};
@@ -11,43 +11,36 @@ use crate::{Cast, Yield};
 /// each of them from its indices in the result.
 #[op(
     dialect = crate::TensorDialect,
-    format = "$source (`nofold` $nofold^)? `low` `` custom<DynamicIndexList>($low, $static_low) \
-              `high` `` custom<DynamicIndexList>($high, $static_high) \
+    format = "$source (`nofold` $nofold^)? `low` `[` $low `]` `high` `[` $high `]` \
               $region attr-dict `:` type($source) `to` type($result)",
-    traits(Pure),
+    traits(NoMemoryEffect),
     verify = Pad::verify_result,
     verify_regions = |op, ir| check_element_body(op.region(ir), op.result_type(ir), ir),
+    speculatable = |op, ir| {
+        op.source_type(ir).has_static_shape() && op.padding(ir).concat().iter().all(|it| it.to_static() >= 0)
+    },
     canonicalize(Pad::bypass_idle, Pad::make_static, Pad::merge),
 )]
 pub struct Pad {
     #[operand(read)]
     source: RankedTensor,
-    #[operand]
-    low: Vec<Index>,
-    #[operand]
-    high: Vec<Index>,
-    #[attr]
-    static_low: Vec<i64>,
-    #[attr]
-    static_high: Vec<i64>,
+    #[operand(indices_of = source)]
+    low: Vec<Mixed>,
+    #[operand(indices_of = source)]
+    high: Vec<Mixed>,
     /// Whether it stays even if it adds nothing.
     #[attr]
     nofold: Unit,
-    #[result(alloc, print_as = "padded")]
+    #[result(alloc, same_rank = source, print_as = "padded")]
     result: RankedTensor,
     #[region(single_block, terminator = Yield)]
     region: Region,
 }
 
 impl Pad {
-    const PADDING: [MixedField; 2] = [
-        MixedField::new(Self::LOW, Self::STATIC_LOW),
-        MixedField::new(Self::HIGH, Self::STATIC_HIGH),
-    ];
-
     /// How many elements come before `source` in each dimension, and how many after.
     pub fn padding(self, ir: &Ir) -> [Vec<Mixed>; 2] {
-        Self::PADDING.map(|field| field.get(*self, ir))
+        [self.low(ir), self.high(ir)]
     }
 
     /// The one value that it adds, if that is a constant or comes from outside. A constant may be
@@ -65,19 +58,16 @@ impl Pad {
     }
 
     fn verify_result(self, ir: &Ir) -> Result {
-        let (source, result) = (self.source_type(ir), self.result_type(ir));
-        Self::PADDING.iter().try_for_each(|field| field.verify(*self, ir, source.rank()))?;
-        ensure!(
-            source.rank() == result.rank(),
-            "`result` must have the rank of {source}, found {result}"
-        );
-        let shape = Self::infer_shape(source.shape(), self.static_low(ir), self.static_high(ir));
-        let amounts = source.shape().iter().zip(self.static_low(ir)).zip(self.static_high(ir));
-        for (((&size, &low), &high), &sum) in amounts.zip(&shape) {
-            let is_known = ![size, low, high].contains(&DYNAMIC);
-            ensure!(!is_known || sum != DYNAMIC, "pads a dimension to a size that is out of range");
-        }
-        for (dim, (wanted, &found)) in shape.into_iter().zip(result.shape()).enumerate() {
+        let (source, low, high) =
+            (self.source_type(ir).shape(), self.static_low(ir), self.static_high(ir));
+        let dims =
+            Self::infer_shape(source, low, high).into_iter().zip(self.result_type(ir).shape());
+        for (dim, (wanted, &found)) in dims.enumerate() {
+            let is_known = ![source[dim], low[dim], high[dim]].contains(&DYNAMIC);
+            ensure!(
+                !is_known || wanted != DYNAMIC,
+                "pads a dimension to a size that is out of range"
+            );
             let (wanted, found) = (Extent(wanted), Extent(found));
             ensure!(
                 found.refines(wanted),
@@ -101,8 +91,8 @@ impl Pad {
         let ([mut low, mut high], earlier) = (self.padding(rw), self.source(rw).more_static(rw));
         let has_constants =
             Mixed::inline_constants(rw, &mut low, 0) | Mixed::inline_constants(rw, &mut high, 0);
-        (has_constants || earlier.is_some()).then_some(())?;
-        self.update(rw, earlier.unwrap_or(self.source(rw)), [low, high])
+        let source = earlier.or(has_constants.then(|| self.source(rw)))?;
+        self.update(rw, source, [low, high])
     }
 
     /// Two pads with one value are one, where their amounts add up without another op.
@@ -111,7 +101,9 @@ impl Pad {
         let [inner, outer] =
             [earlier, self].map(|pad| pad.padding_value(rw).filter(|_| !pad.nofold(rw)));
         let (inner, outer) = (inner?, outer?);
-        (inner == outer || inner.constant(rw)? == outer.constant(rw)?).then_some(())?;
+        if inner != outer && inner.constant(rw)? != outer.constant(rw)? {
+            return None;
+        }
         let sum = |(&a, &b): (&Mixed, &Mixed)| match (a.to_static(), b.to_static()) {
             (0, _) => Some(b),
             (_, 0) => Some(a),
@@ -126,12 +118,12 @@ impl Pad {
 
     /// Sets the operands, and makes the result as static as they allow, unless they contradict it.
     fn update(self, rw: &mut Rewriter<'_>, source: Value, padding: [Vec<Mixed>; 2]) -> Option<()> {
-        let (old, [low, high]) =
-            (self.result_type(rw), padding.each_ref().map(|it| Mixed::split(it).0));
-        let inferred = Self::infer_shape(source.ty(rw).shape()?, &low, &high);
-        let ty = merge_shape(old, &inferred)?;
+        let [low, high] = padding.each_ref().map(|it| Mixed::split(it).0);
+        let shape = Self::infer_shape(source.ty(rw).shape()?, &low, &high);
+        let ty = merge_shape(self.result_type(rw), &shape)?;
         self.set_source(rw, source);
-        Self::PADDING.iter().zip(&padding).for_each(|(field, list)| field.set(*self, rw, list));
+        self.set_low(rw, &padding[0]);
+        self.set_high(rw, &padding[1]);
         rw.retype(self.result(rw), ty, Cast::create);
         Some(())
     }

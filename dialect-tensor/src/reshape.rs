@@ -1,147 +1,57 @@
 //! Ops that give the same elements, in the same order, another shape.
 
-use ir_core::Extent;
 use ir_core::prelude::*;
-use ir_core::{MixedField, Reassociation, Regrouping, Regroups, check_shape_operand};
+use ir_core::{Expansion, Extent, Regroup, check_shape_operand};
 
-use crate::{Cast, FromElements, Splat};
+use crate::{Cast, FromElements, Splat, TensorDialect};
 
 /// Splits each dimension of `src` into a group of dimensions.
 #[op(
-    dialect = crate::TensorDialect,
-    format = "$src $reassociation `output_shape` \
-              custom<DynamicIndexList>($output_shape, $static_output_shape) \
-              attr-dict `:` type($src) `into` type($result)",
-    traits(Pure),
-    verify = ExpandShape::verify_result,
-    fold = |op, ir| reshaped_constant(*op, ir),
-    canonicalize(shorten::<ExpandShape>, reshape_scalars::<ExpandShape>, ExpandShape::make_static),
+    dialect = TensorDialect,
+    family = Expansion<RankedTensor>,
+    // Files exist in which only a dynamic shape is contradicted. They open, but cannot be run.
+    verify = |op, ir| if op.dynamic_output_shape(ir).is_empty() { op.check_sizes(ir) } else { Ok(()) },
+    fold = |op, ir| reshaped_constant(op.src(ir), op.result(ir), ir),
+    names = |op, ir, names| names.set(op.result(ir), "expanded"),
 )]
-pub struct ExpandShape {
-    #[operand]
-    src: RankedTensor,
-    #[attr]
-    reassociation: Reassociation,
-    #[operand]
-    output_shape: Vec<Index>,
-    #[attr]
-    static_output_shape: Vec<i64>,
-    #[result(view_of = src, same_element = src, print_as = "expanded")]
-    result: RankedTensor,
-}
-
-#[model]
-impl Regroups for ExpandShape {
-    fn regrouping(&self, ir: &Ir) -> Regrouping {
-        let (shape, sizes) = (self.result_type(ir).shape(), Some(self.output_sizes(ir)));
-        Regrouping { source: self.src(ir), shape, groups: self.reassociation(ir), sizes }
-    }
-}
-
-#[model]
-impl ResultSizes for ExpandShape {
-    fn result_size(&self, ir: &Ir, _: Value, dim: usize) -> Option<Mixed> {
-        self.output_sizes(ir).get(dim).copied()
-    }
-}
+pub struct ExpandShape;
 
 impl ExpandShape {
-    const SIZES: MixedField = MixedField::new(Self::OUTPUT_SHAPE, Self::STATIC_OUTPUT_SHAPE);
-
-    /// Describes the op whose result has the type `ty` and these sizes.
-    pub fn with_sizes(
-        src: Value,
-        groups: Reassociation,
-        sizes: &[Mixed],
-        ty: RankedTensorType,
-    ) -> ExpandShapeBuilder {
-        let (statics, values) = Mixed::split(sizes);
-        Self::build(src, groups, &values, &statics, ty)
-    }
-
-    /// The sizes of the result.
-    pub fn output_sizes(self, ir: &Ir) -> Vec<Mixed> {
-        Self::SIZES.get(*self, ir)
-    }
-
-    fn verify_result(self, ir: &Ir) -> Result {
-        let shape = self.result_type(ir).shape();
-        Self::SIZES.verify(*self, ir, shape.len())?;
-        self.reassociation(ir).verify(shape, self.src_type(ir).shape())?;
-        // Files exist in which only a dynamic shape is contradicted. They open, but cannot be run.
-        if self.output_shape(ir).is_empty() { self.check_sizes(ir) } else { Ok(()) }
-    }
-
     /// Checks that `output_shape` does not contradict the type of the result.
     pub fn check_sizes(self, ir: &Ir) -> Result {
-        ir_core::check_output_shape(
-            self.static_output_shape(ir),
-            self.result_type(ir).shape(),
-            Extent::may_equal,
-        )
-    }
-
-    /// Takes up what a cast of the source forgets, with the constants among the sizes.
-    fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let (src, old, mut sizes) =
-            (self.src(rw).more_static(rw)?, self.result_type(rw), self.output_sizes(rw));
-        let shape = self.reassociation(rw).refine_sizes(
-            rw,
-            src.ty(rw).shape()?,
-            old.shape(),
-            &mut sizes,
-        )?;
-        self.set_src(rw, src);
-        Self::SIZES.set(*self, rw, &sizes);
-        rw.retype(self.result(rw), old.with_shape(&shape), Cast::create);
-        Some(())
+        Expansion::member(*self, ir)?.check_sizes(ir, Extent::may_equal)
     }
 }
 
 /// Merges each group of dimensions of `src` into one.
 #[op(
-    dialect = crate::TensorDialect,
-    format = "$src $reassociation attr-dict `:` type($src) `into` type($result)",
-    traits(Pure),
-    verify = |op, ir| op.reassociation(ir).verify(op.src_type(ir).shape(), op.result_type(ir).shape()),
-    fold = |op, ir| reshaped_constant(*op, ir),
-    canonicalize(shorten::<CollapseShape>, reshape_scalars::<CollapseShape>, CollapseShape::make_static),
+    dialect = TensorDialect,
+    family = Regroup<RankedTensor>,
+    speculatable = |op, ir| op.result_type(ir).rank() > 0 || op.src_type(ir).element_count() == Some(1),
+    fold = |op, ir| reshaped_constant(op.src(ir), op.result(ir), ir),
+    names = |op, ir, names| names.set(op.result(ir), "collapsed"),
 )]
-pub struct CollapseShape {
-    #[operand]
-    src: RankedTensor,
-    #[attr]
-    reassociation: Reassociation,
-    #[result(view_of = src, same_element = src, print_as = "collapsed")]
-    result: RankedTensor,
-}
+pub struct CollapseShape;
 
-impl CollapseShape {
-    /// Takes up what a cast of the source forgets.
-    fn make_static(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let src = self.src(rw).more_static(rw)?;
-        let shape = self.reassociation(rw).collapse(src.ty(rw).shape()?)?;
-        self.set_src(rw, src);
-        rw.retype(self.result(rw), self.result_type(rw).with_shape(&shape), Cast::create);
-        Some(())
-    }
-}
-
-#[model]
-impl Regroups for CollapseShape {
-    fn regrouping(&self, ir: &Ir) -> Regrouping {
-        let (shape, sizes) = (self.result_type(ir).shape(), None);
-        Regrouping { source: self.src(ir), shape, groups: self.reassociation(ir), sizes }
-    }
+#[pattern(canonicalize = TensorDialect)]
+fn simplify_regrouped_tensor(op: Regroup, rw: &mut Rewriter<'_>) -> Option<()> {
+    let old = op.result_type(rw).cast::<RankedTensorType>()?;
+    let (step, ty) = op.simpler(rw, |step| Some(*old.with_shape(&step.shape)))?;
+    let value = match &step.sizes {
+        _ if step.is_idle(rw) => step.source,
+        Some(sizes) => rw.value(ExpandShape::build(step.source, step.groups, ty, sizes)),
+        None => rw.value(CollapseShape::build(step.source, step.groups, ty)),
+    };
+    rw.replace_casting(op, value, Cast::create)
 }
 
 /// Gives `source` the sizes that are the elements of `shape`.
 #[op(
-    dialect = crate::TensorDialect,
+    dialect = TensorDialect,
     format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
-    traits(Pure),
+    traits(NoMemoryEffect),
     verify = Reshape::verify_result,
-    fold = Reshape::fold_source,
+    fold = |op, ir| reshaped_constant(op.source(ir), op.result(ir), ir),
 )]
 pub struct Reshape {
     #[operand]
@@ -155,26 +65,8 @@ pub struct Reshape {
 impl Reshape {
     fn verify_result(self, ir: &Ir) -> Result {
         let (source, result) = (self.source_type(ir), self.result_type(ir));
-        let counts = source.element_count().zip(result.element_count());
-        ensure!(
-            counts.is_none_or(|(a, b)| a == b),
-            "needs as many elements in {result} as in {source}"
-        );
+        ensure!(may_match(*source, *result), "needs as many elements in {result} as in {source}");
         check_shape_operand(self.shape(ir).ty(ir), *result)
-    }
-
-    fn fold_source(self, ir: &mut Ir) -> Option<Folded> {
-        let source = self.source(ir);
-        if let Some(constant) = reshaped_constant(*self, ir) {
-            return Some(constant.into());
-        }
-        if self.keeps_shape(ir) {
-            return Some(source.into());
-        }
-        let earlier = source.defined_by::<Self>(ir).filter(|&it| it != self)?.source(ir);
-        let counts = earlier.ty(ir).element_count().zip(self.result_type(ir).element_count());
-        counts.is_none_or(|(a, b)| a == b).then(|| self.set_source(ir, earlier))?;
-        Some(Folded::InPlace)
     }
 
     fn keeps_shape(self, ir: &Ir) -> bool {
@@ -190,41 +82,23 @@ impl Reshape {
     }
 }
 
-/// The constant that `op` gives by reshaping its first operand.
-fn reshaped_constant(op: Op, ir: &Ir) -> Option<DenseElementsAttr> {
-    op.operands(ir)
-        .first()?
-        .constant_of::<DenseElementsAttr>(ir)?
-        .reshape(op.result_types(ir).next()?)
+rules! {
+    canonicalize = TensorDialect;
+
+    idle_reshape: op @ Reshape(x, _) if op.keeps_shape(ir) => x;
+    merge_reshapes: Reshape(Reshape(x, _), shape) { result_type } if may_match(x.ty(ir), *result_type)
+        => Reshape(x, shape, _);
+    regroup_splat: Regroup(Splat(x, [])) { result_type } if result_type.has_static_shape() => Splat(x, [], _);
+    regroup_elements: Regroup(FromElements(all)) { result_type }
+        if result_type.element_count() == Some(all.len() as i64) => FromElements(&all, _);
 }
 
-/// Takes the op's [shortcut](Regroups::shortcut).
-#[pattern]
-fn shorten<T: OpHandle + Regroups>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (step, old) =
-        (op.shortcut(rw)?, op.op().result_types(rw).next()?.cast::<RankedTensorType>()?);
-    let value = match &step.sizes {
-        _ if step.is_idle(rw) => {
-            Some(step.source).filter(|source| source.ty(rw).can_cast_to(old))?
-        }
-        Some(sizes) => rw.value(ExpandShape::with_sizes(step.source, step.groups, sizes, old)),
-        None => {
-            let ty = old.with_shape(&step.groups.collapse(step.source.ty(rw).shape()?)?);
-            ty.can_cast_to(old)
-                .then(|| rw.value(CollapseShape::build(step.source, step.groups, ty)))?
-        }
-    };
-    rw.replace_casting(op, value, Cast::create)
+/// Whether tensors of the two types could have the same number of elements.
+fn may_match(a: Type, b: Type) -> bool {
+    a.element_count().zip(b.element_count()).is_none_or(|(a, b)| a == b)
 }
 
-/// A tensor that is made from scalars can be made in its new shape at once.
-#[pattern]
-fn reshape_scalars<T: OpHandle>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (source, ty) = (*op.op().operands(rw).first()?, op.op().result_types(rw).next()?);
-    let producer =
-        source.defining_op(rw).filter(|it| it.is::<Splat>(rw) || it.is::<FromElements>(rw))?;
-    (ty.element_count()? == source.ty(rw).element_count()?).then_some(())?;
-    let scalars = producer.operands(rw).to_vec();
-    rw.replace_with(op, OpState::new(producer.def(rw)).operands(scalars).results([ty]));
-    Some(())
+/// The constant `source` in the shape of `result`. Both share their bytes, so it may have any size.
+fn reshaped_constant(source: Value, result: Value, ir: &Ir) -> Option<DenseElementsAttr> {
+    source.constant_of::<DenseElementsAttr>(ir)?.reshape(result.ty(ir))
 }

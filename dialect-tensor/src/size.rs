@@ -2,46 +2,26 @@
 
 use dialect_arith::{Constant, IndexCast};
 use ir_core::prelude::*;
-use ir_core::{DimLike, Measure, NonZeroRank};
+use ir_core::{Dimension, NonZeroRank};
 
 use crate::{Extract, Reshape};
 
 /// Gives the size of one dimension, which must exist.
-#[op(
-    dialect = crate::TensorDialect,
-    format = "attr-dict $source `,` $index `:` type($source)",
-    traits(NoMemoryEffect),
-    fold = |op, ir| op.fold_size(ir),
-    canonicalize(Dim::extract_from_shape),
-)]
-pub struct Dim {
-    #[operand(shape_only)]
-    source: NonZeroRank<Tensor>,
-    #[operand]
-    index: Index,
-    #[result(exact, print_as = "dim")]
-    result: Index,
-}
+#[op(dialect = crate::TensorDialect, family = Dimension<NonZeroRank<Tensor>>)]
+pub struct Dim;
 
-impl Dim {
-    fn extract_from_shape(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let (shape, index) = (self.source(rw).defined_by::<Reshape>(rw)?.shape(rw), self.index(rw));
-        let mut size = rw.value(Extract::build(shape, &[index]));
-        if !size.ty(rw).is_index() {
-            size = rw.value(IndexCast::build(size, Type::index()));
-        }
-        rw.replace(self, [size]);
-        Some(())
-    }
-}
+rules! {
+    canonicalize = crate::TensorDialect;
 
-#[model]
-impl DimLike for Dim {}
+    dim_of_reshape: Dim(Reshape(_, shape), dim) if shape.ty(ir).element_or_self().is_index()
+        => Extract(shape, [dim]);
+    dim_of_reshape_to_integers: Dim(Reshape(_, shape), dim) if !shape.ty(ir).element_or_self().is_index()
+        => IndexCast(Extract(shape, [dim]), _);
+}
 
 impl Measure for Dim {
     fn measure(rw: &mut Rewriter<'_>, source: Value, dim: usize) -> Value {
-        let index = rw.value(Constant::index(dim as i64));
-        rw.value(Self::build(source, index))
+        Self::build(source, Constant::index(dim as i64).value(rw)).value(rw)
     }
 }
 

@@ -1,7 +1,7 @@
 // RUN: --split-input-file --verify-diagnostics
 
 func.func @f(%t: tensor<4xf32>) {
-  // expected-error @below {{`tensor.cast` `dest` must have the shape of `source` (tensor<4xf32>), found tensor<5xf32>}}
+  // expected-error @below {{`tensor.cast` cannot cast tensor<4xf32> to tensor<5xf32>}}
   %0 = tensor.cast %t : tensor<4xf32> to tensor<5xf32>
   return
 }
@@ -9,7 +9,7 @@ func.func @f(%t: tensor<4xf32>) {
 // -----
 
 func.func @f(%t: tensor<4xf32>) {
-  // expected-error @below {{`tensor.cast` `dest` must have the same element type as `source` (tensor<4xf32>), found tensor<4xi32>}}
+  // expected-error @below {{`tensor.cast` cannot cast tensor<4xf32> to tensor<4xi32>}}
   %0 = tensor.cast %t : tensor<4xf32> to tensor<4xi32>
   return
 }
@@ -89,7 +89,7 @@ func.func @f(%t: tensor<f32>, %i: index) {
 // -----
 
 func.func @f(%i: index) {
-  // expected-error @below {{`tensor.empty` needs one size for each dynamic dimension of tensor<4xf32>, found 1}}
+  // expected-error @below {{`tensor.empty` `dynamicSizes` needs one entry for each dynamic dimension of tensor<4xf32>, found 1}}
   %0 = tensor.empty(%i) : tensor<4xf32>
   return
 }
@@ -97,7 +97,7 @@ func.func @f(%i: index) {
 // -----
 
 func.func @f(%v: f32) {
-  // expected-error @below {{`tensor.splat` needs one size for each dynamic dimension of tensor<?xf32>, found 0}}
+  // expected-error @below {{`tensor.splat` `dynamicSizes` needs one entry for each dynamic dimension of tensor<?xf32>, found 0}}
   %0 = tensor.splat %v : tensor<?xf32>
   return
 }
@@ -121,7 +121,7 @@ func.func @f(%v: f32) {
 // -----
 
 func.func @f(%v: f32) {
-  // expected-error @below {{`tensor.generate` needs one size for each dynamic dimension of tensor<?xf32>, found 0}}
+  // expected-error @below {{`tensor.generate` `dynamicExtents` needs one entry for each dynamic dimension of tensor<?xf32>, found 0}}
   %0 = tensor.generate { ^bb0(%a: index): tensor.yield %v : f32 } : tensor<?xf32>
   return
 }
@@ -145,7 +145,7 @@ func.func @f() {
 // -----
 
 func.func @f(%t: tensor<4xf32>) {
-  // expected-error @below {{`tensor.extract` needs one index for each dimension of tensor<4xf32>, found 0}}
+  // expected-error @below {{`tensor.extract` `indices` needs one entry for each dimension of tensor<4xf32>, found 0}}
   %0 = tensor.extract %t[] : tensor<4xf32>
   return
 }
@@ -153,7 +153,7 @@ func.func @f(%t: tensor<4xf32>) {
 // -----
 
 func.func @f(%t: tensor<4xf32>, %v: f32, %i: index) {
-  // expected-error @below {{`tensor.insert` needs one index for each dimension of tensor<4xf32>, found 2}}
+  // expected-error @below {{`tensor.insert` `indices` needs one entry for each dimension of tensor<4xf32>, found 2}}
   %0 = tensor.insert %v into %t[%i, %i] : tensor<4xf32>
   return
 }
@@ -265,7 +265,7 @@ func.func @f(%t: tensor<4xf32>, %v: f32) {
 // -----
 
 func.func @f(%t: tensor<4xf32>, %v: f32) {
-  // expected-error @below {{`tensor.pad` `low` must have length 1, found 2}}
+  // expected-error @below {{`tensor.pad` `low` needs one entry for each dimension of tensor<4xf32>, found 2}}
   %0 = tensor.pad %t low[1, 0] high[0] { ^bb0(%a: index): tensor.yield %v : f32 } : tensor<4xf32> to tensor<5xf32>
   return
 }
@@ -313,7 +313,7 @@ func.func @f(%t: tensor<2x?xf32>) {
 // -----
 
 func.func @f(%t: tensor<6xf32>) {
-  // expected-error @below {{`tensor.expand_shape` `output_shape` must have length 2, found 1}}
+  // expected-error @below {{`tensor.expand_shape` `output_shape` needs one entry for each dimension of tensor<2x3xf32>, found 1}}
   %0 = tensor.expand_shape %t [[0, 1]] output_shape [6] : tensor<6xf32> into tensor<2x3xf32>
   return
 }

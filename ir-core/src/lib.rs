@@ -104,9 +104,9 @@ pub use self::pass::{
 };
 pub use self::rewrite::{BuildFolded, Greedy, IntoPattern, Pattern, PatternDef, PatternSet};
 pub use self::shape::{
-    CreateCast, DimLike, Extent, Measure, NonZeroRank, Reassociation, Regrouping, Regroups,
-    ResultSizes, Slice, SliceFields, SliceLike, check_dynamic_sizes, check_indices,
-    check_output_shape, check_shape_operand, dropped_dims, without_dropped,
+    CreateCast, DimLike, Dimension, Expansion, Extent, Measure, NonZeroRank, Reassociation,
+    Regroup, Regrouping, ResultSizes, ShapeCasting, Slice, SliceFields, SliceLike, Sliced,
+    check_indices, check_shape_operand, dropped_dims, without_dropped,
 };
 pub use self::transforms::{
     ApplyPatterns, Canonicalize, Cse, Inline, Inlining, ReconcileUnrealizedCasts,

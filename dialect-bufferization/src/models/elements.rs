@@ -4,6 +4,7 @@ use dialect_arith::Constant;
 use dialect_memref as memref;
 use dialect_tensor::{Dim, Empty, Extract, FromElements, Insert, Rank};
 use ir_core::bufferize::{BufferRewriter, Options, Origin};
+use ir_core::eval::indices;
 use ir_core::prelude::*;
 
 #[model]
@@ -28,21 +29,13 @@ struct FromElementsModel(FromElements);
 impl Bufferizable for FromElementsModel {
     fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
         let ty = self.result_type(rw);
-        let longest = if self.elements(rw).is_empty() {
-            0
-        } else {
-            ty.shape().iter().copied().max().unwrap_or(0)
-        };
+        let longest = ty.shape().iter().copied().max().filter(|_| !ty.has_no_elements());
         let mut tensor = rw.value(Empty::build(&[], ty));
         let constants: Vec<Value> =
-            (0..longest).map(|index| rw.value(Constant::index(index))).collect();
-        for (mut position, element) in self.elements(rw).to_vec().into_iter().enumerate() {
-            let mut indices = vec![element; ty.rank()];
-            for (index, &size) in indices.iter_mut().zip(ty.shape()).rev() {
-                *index = constants[position % size as usize];
-                position /= size as usize;
-            }
-            tensor = rw.value(Insert::build(element, tensor, &indices));
+            (0..longest.unwrap_or(0)).map(|it| rw.value(Constant::index(it))).collect();
+        for (index, element) in indices(ty.shape()).zip(self.elements(rw).to_vec()) {
+            let index: Vec<Value> = index.iter().map(|&it| constants[it as usize]).collect();
+            tensor = rw.value(Insert::build(element, tensor, &index));
         }
         rw.replace(self.op(), [tensor]);
         Ok(())
@@ -55,8 +48,7 @@ struct ExtractModel(Extract);
 #[model]
 impl Bufferizable for ExtractModel {
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-        let load = memref::Load::build(self.tensor(rw), self.indices(rw));
-        Ok(vec![rw.value(load)])
+        Ok(vec![memref::Load::build(self.tensor(rw), self.indices(rw)).value(rw)])
     }
 }
 
@@ -66,8 +58,7 @@ struct InsertModel(Insert);
 #[model]
 impl Bufferizable for InsertModel {
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-        let store = memref::Store::build(self.scalar(rw), self.dest(rw), self.indices(rw));
-        rw.create(store);
+        memref::Store::build(self.scalar(rw), self.dest(rw), self.indices(rw)).create(rw);
         Ok(vec![self.dest(rw)])
     }
 }
@@ -91,7 +82,6 @@ struct RankModel(Rank);
 #[model]
 impl Bufferizable for RankModel {
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-        let buffer = self.tensor(rw);
-        Ok(vec![rw.value(memref::Rank::build(buffer))])
+        Ok(vec![memref::Rank::build(self.tensor(rw)).value(rw)])
     }
 }

@@ -2,7 +2,7 @@
 
 use dialect_arith::{AddI, Constant};
 use dialect_memref::SubView;
-use dialect_tensor::{Concat, Empty, ExtractSlice, InsertSlice, ParallelInsertSlice};
+use dialect_tensor::{Concat, Empty, ExtractSlice, InsertSlice, SliceInsertion};
 use ir_core::bufferize::{BufferRewriter, Insertion, Options, Origin, View};
 use ir_core::prelude::*;
 
@@ -23,7 +23,7 @@ impl Bufferizable for ExtractSliceModel {
         if let Some(whole) =
             self.source(rw).defined_by::<Empty>(rw).filter(|_| options.short_lifetimes)
         {
-            let sizes = self.sizes(rw).to_vec();
+            let sizes = self.dynamic_sizes(rw).to_vec();
             if sizes.len() == ty.dynamic_dim_count() {
                 rw.replace_with(self.op(), Empty::build(&sizes, ty));
             }
@@ -64,40 +64,30 @@ impl Bufferizable for ExtractSliceModel {
     }
 }
 
-macro_rules! insertions {
-    ($($model:ident($op:ident);)*) => {$(
-        #[model]
-        struct $model($op);
+#[model]
+struct InsertionModel(SliceInsertion);
 
-        #[model]
-        impl Bufferizable for $model {
-            fn insertion(&self, ir: &Ir) -> Option<Insertion> {
-                Some(Insertion::new(0, 1, Some(self.slice(ir))))
-            }
+#[model]
+impl Bufferizable for InsertionModel {
+    fn insertion(&self, ir: &Ir) -> Option<Insertion> {
+        Some(Insertion::new(0, 1, Some(self.part().slice(ir))))
+    }
 
-            fn accepts(&self, _: &Ir, operand: usize, buffer: Type) -> bool {
-                operand == 0 || is_strided(buffer)
-            }
+    fn accepts(&self, _: &Ir, operand: usize, buffer: Type) -> bool {
+        operand == 0 || is_strided(buffer)
+    }
 
-            fn extract_target(&self, rw: &mut Rewriter<'_>, dest: Value) -> Option<Value> {
-                let extract = ExtractSlice::of_slice(dest, &self.slice(rw), self.source_type(rw));
-                Some(rw.value(extract))
-            }
+    fn extract_target(&self, rw: &mut Rewriter<'_>, dest: Value) -> Option<Value> {
+        Some(ExtractSlice::of_slice(dest, &self.part().slice(rw), self.source_type(rw)).value(rw))
+    }
 
-            fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-                let (source, dest, slice) = (self.source(rw), self.dest(rw), self.slice(rw));
-                let shape = source.ty(rw).shape().unwrap_or_default();
-                let target = SubView::create(rw, dest, &slice, shape).ok_or_else(|| no_subview(dest.ty(rw)))?;
-                rw.copy(source, target)?;
-                Ok(vec![dest; self.op().results(rw).len()])
-            }
-        }
-    )*};
-}
-
-insertions! {
-    InsertSliceModel(InsertSlice);
-    ParallelInsertSliceModel(ParallelInsertSlice);
+    fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
+        let (source, dest, slice) = (self.source(rw), self.dest(rw), self.part().slice(rw));
+        let shape = source.ty(rw).shape().unwrap_or_default();
+        let target = SubView::create(rw, dest, &slice, shape);
+        rw.copy(source, target.ok_or_else(|| no_subview(dest.ty(rw)))?)?;
+        Ok(vec![dest; self.op().results(rw).len()])
+    }
 }
 
 #[model]

@@ -59,12 +59,11 @@ impl Bufferizable for ExpandShapeModel {
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-        let (source, groups, sizes) = (self.src(rw), self.reassociation(rw), self.output_sizes(rw));
+        let (source, groups, sizes) = (self.src(rw), self.reassociation(rw), self.output_shape(rw));
         let Some(ty) = rw.buffer_type(self.result(rw)).cast::<MemRefType>() else {
             bail!("its buffer has no rank")
         };
-        let expand = memref::ExpandShape::with_sizes(source, groups, &sizes, ty);
-        Ok(vec![rw.value(expand)])
+        Ok(vec![memref::ExpandShape::with_sizes(source, groups, &sizes, ty).value(rw)])
     }
 }
 
@@ -90,12 +89,8 @@ impl Bufferizable for CollapseShapeModel {
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-        let collapse = memref::CollapseShape::build(
-            self.src(rw),
-            self.reassociation(rw),
-            rw.buffer_type(self.result(rw)),
-        );
-        Ok(vec![rw.value(collapse)])
+        let ty = rw.buffer_type(self.result(rw));
+        Ok(vec![memref::CollapseShape::build(self.src(rw), self.reassociation(rw), ty).value(rw)])
     }
 }
 
@@ -118,11 +113,7 @@ impl Bufferizable for ReshapeModel {
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {
-        let reshape = memref::Reshape::build(
-            self.source(rw),
-            self.shape(rw),
-            rw.buffer_type(self.result(rw)),
-        );
-        Ok(vec![rw.value(reshape)])
+        let ty = rw.buffer_type(self.result(rw));
+        Ok(vec![memref::Reshape::build(self.source(rw), self.shape(rw), ty).value(rw)])
     }
 }

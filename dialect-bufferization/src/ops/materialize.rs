@@ -29,13 +29,10 @@ pub struct MaterializeInDestination {
 impl MaterializeInDestination {
     fn verify_destination(self, ir: &Ir) -> Result {
         let (source, dest) = (self.source(ir).ty(ir), self.dest(ir).ty(ir));
-        let result = self.result(ir).map(|result| result.ty(ir));
         if dest.is_tensor() {
-            ensure!(result == Some(dest), "needs a result of its destination's type {dest}");
             let has_flag = self.restrict(ir) || self.writable(ir);
             ensure!(!has_flag, "can be `restrict` or `writable` only where it writes to a memref");
         } else {
-            ensure!(result.is_none(), "writes to a memref, so has no result");
             ensure!(self.writable(ir), "writes to a memref, so must be `writable`");
         }
         ensure!(

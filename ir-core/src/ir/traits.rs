@@ -72,7 +72,7 @@ markers! {
     /// The ops in it put one iteration's results into the shared outputs of a parallel loop.
     CombinesInParallel;
     /// Its result is its one operand, a tensor or memref, with a type that says more or less about it.
-    ShapeCast: Pure;
+    ShapeCast: NoMemoryEffect;
 }
 
 /// It has no operands, and its one result is its first attribute.

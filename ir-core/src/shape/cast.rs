@@ -1,11 +1,41 @@
 //! Which tensors and memrefs can be cast to which, and how static facts get past casts.
 
+use ir_macros::family;
+
 use crate::data::attrs::Attr;
 use crate::data::types::{MemRefType, RankedTensorType, ShapedType, Type};
+use crate::ensure;
 use crate::ir::op::{AsOp, Folded, Mixed, OperandField};
 use crate::ir::storage::{InsertPoint, Ir, Op, Rewriter, Value};
 use crate::ir::traits::ShapeCast;
 use crate::shape::Extent;
+
+/// Gives a tensor or memref, which meets `T`, a type that says more or less about it. The new facts
+/// must hold.
+#[family(
+    format = "$source attr-dict `:` type($source) `to` type($dest)",
+    traits(ShapeCast),
+    verify = |op, ir| {
+        let (source, dest) = (op.source_type(ir), op.dest_type(ir));
+        ensure!(source.can_cast_to(dest), "cannot cast {source} to {dest}");
+        Ok(())
+    },
+    speculatable = |op, ir| op.source_type(ir).refines(op.dest_type(ir)),
+    fold = |op, ir| op.fold_shape_cast(ir),
+)]
+pub struct ShapeCasting<T> {
+    #[operand]
+    source: T,
+    #[result(view_of = source, print_as = "cast")]
+    dest: T,
+}
+
+impl MemRefType {
+    /// Whether the layout is the identity as a map, which `strided<[1]>` is too.
+    pub fn is_row_major(self) -> bool {
+        self.has_identity_layout() || self.strides_and_offset() == Some((&[1], 0))
+    }
+}
 
 impl Type {
     /// Whether a tensor or memref of this type could, at run time, have the type `other` too. Where

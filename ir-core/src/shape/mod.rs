@@ -7,12 +7,11 @@ mod regrouping;
 mod sizes;
 mod slice;
 
-pub use self::cast::CreateCast;
+pub use self::cast::{CreateCast, ShapeCasting};
 pub use self::extent::Extent;
 pub use self::reassociation::Reassociation;
-pub use self::regrouping::{Regrouping, Regroups};
+pub use self::regrouping::{Expansion, Regroup, Regrouping};
 pub use self::sizes::{
-    DimLike, Measure, NonZeroRank, ResultSizes, check_dynamic_sizes, check_indices,
-    check_output_shape, check_shape_operand,
+    DimLike, Dimension, Measure, NonZeroRank, ResultSizes, check_indices, check_shape_operand,
 };
-pub use self::slice::{Slice, SliceFields, SliceLike, dropped_dims, without_dropped};
+pub use self::slice::{Slice, SliceFields, SliceLike, Sliced, dropped_dims, without_dropped};

@@ -1,20 +1,21 @@
 //! The sizes that tensors and memrefs have at run time.
 
-use ir_macros::interface;
+use ir_macros::{family, interface, model};
 
-use crate::data::constraint::TypeConstraint;
+use crate::data::constraint::{Index, TypeConstraint};
 use crate::data::diagnostic::Result;
 use crate::data::types::{DYNAMIC, Type};
-use crate::ir::op::def::Storage;
+use crate::ir::op::def::{Relation, Storage};
 use crate::ir::op::{Folded, Mixed, ResultField};
 use crate::ir::storage::{Definition, Ir, Rewriter, Value};
-use crate::shape::Extent;
+use crate::ir::traits::NoMemoryEffect;
 use crate::{bail, ensure};
 
 /// How many ops one fold looks back through.
 const LONGEST_CHAIN: usize = 1 << 12;
 
-/// An op that is given the sizes of its tensor or memref results.
+/// An op that is given the sizes of its tensor or memref results. One whose field is declared
+/// `dynamic_sizes_of` the result needs no model.
 #[interface]
 pub trait ResultSizes {
     /// The size of the dynamic dimension `dim` of `result`, if that needs no new op.
@@ -54,6 +55,25 @@ pub trait DimLike {
     }
 }
 
+/// Gives the size of one dimension of a tensor or memref that meets `T`. The dimension must exist.
+#[family(
+    format = "attr-dict $source `,` $index `:` type($source)",
+    traits(NoMemoryEffect),
+    speculatable = |op, ir| op.measured(ir).is_some_and(|(it, dim)| Some(dim) < it.ty(ir).rank()),
+    fold = |op, ir| op.fold_size(ir),
+)]
+pub struct Dimension<T> {
+    #[operand(shape_only)]
+    source: T,
+    #[operand]
+    index: Index,
+    #[result(exact, print_as = "dim")]
+    result: Index,
+}
+
+#[model]
+impl DimLike for Dimension {}
+
 /// A kind of op that gives sizes: `Dim::sizes(rw, value)`.
 pub trait Measure {
     /// Creates the op for dimension `dim` of `source`.
@@ -83,12 +103,25 @@ pub trait Measure {
 impl Value {
     /// The size of dimension `dim`, if the type or the defining op gives it.
     pub fn known_size(self, ir: &Ir, dim: usize) -> Option<Mixed> {
-        match *self.ty(ir).shape()?.get(dim)? {
-            DYNAMIC => {
-                self.defining_op(ir)?.interface::<dyn ResultSizes>(ir)?.result_size(ir, self, dim)
-            }
-            size => Some(Mixed::index(size)),
+        let size = *self.ty(ir).shape()?.get(dim)?;
+        if size != DYNAMIC {
+            return Some(Mixed::index(size));
         }
+        let op = self.defining_op(ir)?;
+        let declared = op.def(ir).decl.relations.iter().find_map(|relation| match *relation {
+            Relation::DynamicSizesOf(sizes, of) if of.values(op, ir) == [self] => Some(sizes),
+            _ => None,
+        });
+        match declared {
+            Some(sizes) => self.ty(ir).sizes_with(sizes.values(op, ir)).get(dim).copied(),
+            None => op.interface::<dyn ResultSizes>(ir)?.result_size(ir, self, dim),
+        }
+    }
+
+    /// Whether this index is known not to be negative: it is such a constant, or the size of something.
+    pub fn is_valid_size(self, ir: &Ir) -> bool {
+        self.constant_int(ir) >= Some(0)
+            || self.defining_op(ir).is_some_and(|op| op.implements::<dyn DimLike>(ir))
     }
 
     /// Whether dimension `dim` is known to have this size.
@@ -127,13 +160,6 @@ impl<C: TypeConstraint + ?Sized> TypeConstraint for NonZeroRank<C> {
     }
 }
 
-/// Checks that there is one of `sizes` for each dynamic dimension of `ty`.
-pub fn check_dynamic_sizes(ty: Type, sizes: &[Value]) -> Result {
-    let (wanted, found) = (ty.dynamic_dim_count(), sizes.len());
-    ensure!(wanted == found, "needs one size for each dynamic dimension of {ty}, found {found}");
-    Ok(())
-}
-
 /// Checks that there is one of `indices` for each dimension of `ty`.
 pub fn check_indices(ty: Type, indices: &[Value]) -> Result {
     let (wanted, found) = (ty.rank().unwrap_or(0), indices.len());
@@ -157,18 +183,4 @@ impl Type {
     pub fn sizes_with(self, dynamic: &[Value]) -> Vec<Mixed> {
         Mixed::join(self.shape().unwrap_or_default(), dynamic)
     }
-}
-
-/// Checks that each size in an `output_shape` is not negative, and `fits` that of the result's `shape`.
-pub fn check_output_shape(
-    sizes: &[i64],
-    shape: &[i64],
-    fits: fn(Extent, Extent) -> bool,
-) -> Result {
-    for (dim, (&given, &size)) in sizes.iter().zip(shape).enumerate() {
-        let (given, size) = (Extent(given), Extent(size));
-        ensure!(given.known().is_none_or(|it| it >= 0), "cannot have {given} in `output_shape`");
-        ensure!(fits(given, size), "must have {size} as #{dim} of `output_shape`, found {given}");
-    }
-    Ok(())
 }

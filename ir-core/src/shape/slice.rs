@@ -1,12 +1,12 @@
 //! Offsets, sizes and strides, which pick a part of a tensor or memref.
 
-use ir_macros::interface;
+use ir_macros::{family, interface, model};
 
 use crate::data::diagnostic::Result;
 use crate::data::types::DYNAMIC;
 use crate::ensure;
-use crate::ir::op::{AttrField, Mixed, MixedField, OperandField};
-use crate::ir::storage::{Ir, Value};
+use crate::ir::op::{AttrField, Family, Mixed, MixedField, OperandField};
+use crate::ir::storage::{Ir, Op, Value};
 use crate::shape::Extent;
 
 /// A part of a tensor or memref: in each dimension, `size` elements from `offset` on, `stride` apart.
@@ -74,6 +74,12 @@ impl Slice {
         check_bounds([&offsets, &sizes, &strides], shape).is_ok()
     }
 
+    /// Whether it is known to lie within `shape`.
+    pub fn is_within(&self, shape: &[i64]) -> bool {
+        let is_natural = |list: &&[Mixed]| list.iter().all(|it| it.to_static() >= 0);
+        !shape.contains(&DYNAMIC) && self.lists().iter().all(is_natural) && self.fits(shape)
+    }
+
     /// Puts the integer in the place of each value that is a valid constant, and tells whether
     /// there was one.
     pub fn inline_constants(&mut self, ir: &Ir) -> bool {
@@ -100,41 +106,64 @@ pub fn without_dropped<T: Copy>(list: &[T], dropped: &[bool]) -> Vec<T> {
     list.iter().zip(dropped).filter(|it| !it.1).map(|it| *it.0).collect()
 }
 
-/// The six fields in which an op keeps a [`Slice`].
-#[derive(Clone, Copy)]
-pub struct SliceFields([MixedField; 3]);
+/// The fields of a [`Slice`], written `[0, %i] [4, 4] [1, 1]`. An op with this group is [`SliceLike`].
+#[family(format = "`[` $offsets `]` ` ` `[` $sizes `]` ` ` `[` $strides `]`")]
+pub struct Sliced {
+    /// The index of the first element.
+    #[operand]
+    offsets: Vec<Mixed>,
+    /// The number of elements in each dimension.
+    #[operand]
+    sizes: Vec<Mixed>,
+    /// The step in each dimension.
+    #[operand]
+    strides: Vec<Mixed>,
+}
+
+#[model]
+impl SliceLike for Sliced {}
+
+/// Where an op keeps a [`Slice`]: by default in its [`Sliced`] group.
+#[derive(Clone, Copy, Default)]
+pub struct SliceFields(Option<MixedField>);
 
 impl SliceFields {
-    /// The operands `offsets` and the attribute `static_offsets`, each of which is followed by its
-    /// like for the sizes and for the strides.
+    /// For an op that declares the fields itself, as one from ODS does: the operands `offsets` and the
+    /// attribute `static_offsets`, each of which is followed by its like for the sizes and the strides.
     pub fn starting_at(offsets: OperandField, static_offsets: AttrField<Vec<i64>>) -> Self {
-        let (values, statics) = (offsets.0, static_offsets.index() as u8);
-        Self([0, 1, 2].map(|step| {
-            MixedField::new(OperandField(values + step), AttrField::new(statics + step))
-        }))
+        Self(Some(MixedField::new(offsets, static_offsets)))
+    }
+
+    fn of(self, op: Op, ir: &Ir) -> [MixedField; 3] {
+        let first = self.0.unwrap_or_else(|| Sliced(op).key(ir, Sliced::OFFSETS));
+        let (values, statics) = (first.values.0, first.statics.index() as u8);
+        [0, 1, 2].map(|at| MixedField::new(OperandField(values + at), AttrField::new(statics + at)))
     }
 }
 
 /// An op with offsets, sizes and strides.
 #[interface]
 pub trait SliceLike {
-    /// Where it keeps them.
-    fn slice_fields(&self) -> SliceFields;
+    /// Where it keeps them. An op without a [`Sliced`] group must override this.
+    fn slice_fields(&self) -> SliceFields {
+        SliceFields::default()
+    }
 
     /// The offsets, sizes and strides.
     fn slice(&self, ir: &Ir) -> Slice {
-        let [offsets, sizes, strides] = self.slice_fields().0.map(|field| field.get(self.op(), ir));
+        let op = self.op();
+        let [offsets, sizes, strides] = self.slice_fields().of(op, ir).map(|it| it.get(op, ir));
         Slice { offsets, sizes, strides }
     }
 
     /// The offsets, sizes and strides, with [`DYNAMIC`] in the place of each value.
     fn static_slice(&self, ir: &Ir) -> [&'static [i64]; 3] {
-        self.slice_fields().0.map(|field| field.statics(self.op(), ir))
+        self.slice_fields().of(self.op(), ir).map(|field| field.statics(self.op(), ir))
     }
 
     /// Replaces the offsets, sizes and strides. No type changes.
     fn set_slice(&self, ir: &mut Ir, slice: &Slice) {
-        for (field, list) in self.slice_fields().0.into_iter().zip(slice.lists()) {
+        for (field, list) in self.slice_fields().of(self.op(), ir).into_iter().zip(slice.lists()) {
             field.set(self.op(), ir, list);
         }
     }
@@ -142,7 +171,7 @@ pub trait SliceLike {
     /// Checks that there are this many offsets, sizes and strides, and that no offset or size is
     /// negative.
     fn verify_lists(&self, ir: &Ir, lengths: [usize; 3]) -> Result {
-        for (field, length) in self.slice_fields().0.into_iter().zip(lengths) {
+        for (field, length) in self.slice_fields().of(self.op(), ir).into_iter().zip(lengths) {
             field.verify(self.op(), ir, length)?;
         }
         for (list, noun) in self.static_slice(ir).into_iter().zip(["offset", "size"]) {

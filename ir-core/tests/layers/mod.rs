@@ -3,24 +3,27 @@
 use std::path::{Path, PathBuf};
 
 /// The layers, from the one that knows nothing of the others down.
-const LAYERS: [&[&str]; 7] = [
+const LAYERS: [&[&str]; 8] = [
     &["intern", "number", "output_file", "stack"],
     &["data"],
     &["ir"],
-    &["analysis", "bytecode", "eval", "shape"],
+    &["analysis", "bytecode", "eval"],
+    &["shape"],
     &["rewrite"],
     &["bufferize", "pass"],
     &["conversion", "transforms"],
 ];
 
 /// What a module may import although it is not above it.
-const EXCEPTIONS: [(&str, &str); 4] = [
+const EXCEPTIONS: [(&str, &str); 5] = [
     // The text of a type or attribute names a dialect, which the context must look up.
     ("data", "ir::context"),
     // Types and attributes have interfaces too, and dialects name their aliases through one.
     ("data", "ir::interface"),
     // Builtin types and attributes name their dialect.
     ("data", "ir::builtin::Builtin"),
+    // The fields of a family are copied into other crates, which see only the root.
+    ("shape", "Reassociation"),
     // Both are passes, and the conversion driver removes its casts as the pass does.
     ("conversion", "transforms::reconcile_casts"),
 ];

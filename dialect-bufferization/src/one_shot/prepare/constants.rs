@@ -45,7 +45,7 @@ pub(super) fn view(
     for (dim, source_dim) in to.dynamic_dims().zip(from.dynamic_dims()) {
         sizes[dim] = (options.builders.size)(rw, source, source_dim)?.into();
     }
-    rw.replace_with(op, ExpandShape::with_sizes(source, groups, &sizes, to));
+    rw.replace_with(op, ExpandShape::build(source, groups, to, &sizes));
     erase_unused(rw, operands);
     Ok(())
 }
