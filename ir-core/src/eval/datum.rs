@@ -96,13 +96,14 @@ impl Datum {
         }
     }
 
+    pub(super) fn of_number(attr: Attr) -> Option<Self> {
+        Int::from_attr(attr).map(Self::Int).or_else(|| Float::from_attr(attr).map(Self::Float))
+    }
+
     /// What the constant `attr` is at run time. Large elements are not copied.
     pub fn of_constant(attr: Attr, context: &Context) -> Result<Self> {
-        let number = || {
-            Int::from_attr(attr).map(Self::Int).or_else(|| Float::from_attr(attr).map(Self::Float))
-        };
         let Some((ty, sizes)) = attr.ty().and_then(|ty| Some((ty, ty.shape()?))) else {
-            return Ok(number().unwrap_or_else(|| Self::Object(Rc::new(attr))));
+            return Ok(Self::of_number(attr).unwrap_or_else(|| Self::Object(Rc::new(attr))));
         };
         let element = ty.element_or_self();
         let shared = |bytes| Elements::of_constant(element, sizes, bytes);
@@ -157,6 +158,7 @@ fn dense(view: &Elements, ty: Type) -> Option<DenseElementsAttr> {
     }
 
     match view.element() {
+        _ if let Some(bytes) = view.packed_bytes() => DenseElementsAttr::from_bytes(ty, bytes),
         element if element.int_width().is_some() => {
             DenseElementsAttr::from_scalars(ty, all::<Int>(view)?)
         }

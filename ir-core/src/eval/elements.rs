@@ -436,6 +436,16 @@ impl Elements {
         self.indices().take(if self.is_splat() { 1 } else { usize::MAX })
     }
 
+    /// Its numbers as dense elements store them, if an op has made and set them in just that way.
+    pub(super) fn packed_bytes(&self) -> Option<Vec<u8>> {
+        let Layout { memory, element, base, offset, .. } = &*self.layout;
+        let bits = element.ty.int_width().or(element.ty.bit_width())?;
+        let is_whole = (*base, *offset) == (0, 0)
+            && count(self.sizes())?.checked_mul(element.size) == Some(memory.len());
+        let is_packed = bits.div_ceil(8) as usize == element.size;
+        if is_whole && is_packed && self.is_contiguous() { memory.own_numbers() } else { None }
+    }
+
     pub(super) fn poison_origin(&self) -> Option<Location> {
         self.distinct_indices().find_map(|index| self.load(&index).ok()?.poison_origin())
     }

@@ -40,11 +40,14 @@ fn stored_bytes(datum: &Datum) -> usize {
     if let Datum::Shaped(view) = datum { view.layout.memory.len() } else { 0 }
 }
 
-/// Runs `work` with what `op` may spend on these operands.
-fn within_budget<R>(op: Op, ir: &Ir, operands: &[Datum], work: impl FnOnce() -> R) -> R {
+/// The bytes that `op` may spend on these operands.
+fn budget(op: Op, ir: &Ir, operands: &[Datum]) -> usize {
+    let stored: usize = operands.iter().map(stored_bytes).sum();
     // Only an elementwise op takes the place of its operands; any other might copy them many times.
-    let growth = if op.has_trait::<Elementwise>(ir) { GROWTH } else { 0 };
-    let budget = ALLOWANCE + growth * operands.iter().map(stored_bytes).sum::<usize>();
+    ALLOWANCE + if stored > 0 && op.has_trait::<Elementwise>(ir) { GROWTH * stored } else { 0 }
+}
+
+fn within<R>(budget: usize, work: impl FnOnce() -> R) -> R {
     metered(budget as u64 * 4, budget, Purpose::Folding, work)
 }
 
@@ -52,13 +55,18 @@ fn within_budget<R>(op: Op, ir: &Ir, operands: &[Datum], work: impl FnOnce() -> 
 /// no `evaluate`, is undefined for them, or would take too much work.
 pub fn evaluate_constants(op: Op, ir: &Ir, operands: &[Datum]) -> Option<Vec<Datum>> {
     let model = op.interface::<dyn Evaluate>(ir)?;
+    evaluate(Evaluator { op, ir, model: &*model }, &mut Operands::from(operands))
+}
+
+type Operands = SmallVec<[Datum; 3]>;
+
+fn evaluate(evaluator: Evaluator<'_>, operands: &mut [Datum]) -> Option<Vec<Datum>> {
+    let (Evaluator { op, ir, .. }, mut results) = (evaluator, Vec::new());
     if !op.operand_types(ir).chain(op.result_types(ir)).all(is_foldable) || !op.is_effect_free(ir) {
         return None;
     }
-    let (evaluator, mut results) = (Evaluator { op, ir, model: &*model }, Vec::new());
-    let mut copies: SmallVec<[Datum; 3]> = operands.into();
-    within_budget(op, ir, operands, || {
-        evaluator.run(&mut copies, &mut results, &mut Heap::default())
+    within(budget(op, ir, operands), || {
+        evaluator.run(operands, &mut results, &mut Heap::default())
     })
     .ok()?;
     Some(results)
@@ -68,26 +76,31 @@ pub fn evaluate_constants(op: Op, ir: &Ir, operands: &[Datum]) -> Option<Vec<Dat
 #[inline]
 pub(crate) fn fold_constants(op: Op, ir: &Ir) -> Option<Folded> {
     let values = op.operands(ir);
-    if values.is_empty() || !values.iter().all(|value| value.constant(ir).is_some()) {
-        return None;
-    }
-    op.implements::<dyn Evaluate>(ir).then(|| fold(op, ir)).flatten()
+    let has_constants = !values.is_empty() && values.iter().all(|it| it.constant(ir).is_some());
+    if has_constants { fold(op, ir) } else { None }
 }
 
 fn fold(op: Op, ir: &Ir) -> Option<Folded> {
-    let operands: SmallVec<[Datum; 3]> =
-        op.operands(ir).iter().map(|value| value.constant_datum(ir)).collect::<Option<_>>()?;
-    let results = evaluate_constants(op, ir, &operands)?;
+    let (model, values) = (op.interface::<dyn Evaluate>(ir)?, op.operands(ir));
+    let mut operands = Operands::new();
+    for value in values {
+        operands.push(value.constant_datum(ir)?);
+    }
     // No builtin attribute stands for poison, but that of an operand may.
-    let poison = || {
-        let mut constants = op.operands(ir).iter().zip(&operands);
-        constants.find(|(_, datum)| is_all_poison(datum)).and_then(|(value, _)| value.constant(ir))
-    };
-    let constant = |(datum, ty): (&Datum, Type)| -> Option<Attr> {
-        if is_all_poison(datum) { poison() } else { datum.to_attr(ty) }
-    };
-    let constants = results.iter().zip(op.result_types(ir)).map(|it| constant(it).map(Mixed::Attr));
-    within_budget(op, ir, &operands, || constants.collect::<Option<_>>()).map(Folded::Results)
+    let poison = operands.iter().position(is_all_poison).and_then(|at| values[at].constant(ir));
+    let bytes = budget(op, ir, &operands);
+    let results = evaluate(Evaluator { op, ir, model: &*model }, &mut operands)?;
+    within(bytes, || {
+        let mut constants = SmallVec::new();
+        for (datum, ty) in results.iter().zip(op.result_types(ir)) {
+            constants.push(Mixed::Attr(if is_all_poison(datum) {
+                poison
+            } else {
+                datum.to_attr(ty)
+            }?));
+        }
+        Some(Folded::Results(constants))
+    })
 }
 
 /// The constant of type `ty` that is `datum`, unless that would be too large.
@@ -114,7 +127,8 @@ impl Value {
         if op.implements::<dyn Evaluate>(ir) {
             return evaluate_constants(op, ir, &[])?.pop();
         }
-        within_budget(op, ir, &[], || Datum::of_constant(attr, ir.context()).ok())
+        Datum::of_number(attr)
+            .or_else(|| within(ALLOWANCE, || Datum::of_constant(attr, ir.context()).ok()))
     }
 
     /// The constant as a `T`, or else the element of a constant whose elements are all the same.

@@ -180,6 +180,12 @@ impl Memory {
         }
     }
 
+    /// All its bytes, if they are not those of a constant and all are parts of numbers.
+    pub fn own_numbers(&self) -> Option<Vec<u8>> {
+        let Bytes::Own(bytes, contents) = &*self.bytes.borrow() else { return None };
+        contents.iter().all(|&it| it == Content::Number).then(|| bytes.clone())
+    }
+
     pub fn object(&self, range: Range<usize>) -> Datum {
         let is_whole = matches!(&*self.bytes.borrow(),
             Bytes::Own(_, contents) if contents[range.clone()].iter().all(|&it| it == Content::Object));

@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 use crate::data::diagnostic::Error;
 use crate::data::types::Type;
 use crate::eval::{Data, Datum, Elements};
-use crate::ir::op::def::Arity;
 use crate::ir::op::{
     AsOp, AttrField, BuildOp, Class, Mixed, MixedField, OpClass, OpHandle, OperandField,
 };
@@ -32,9 +31,27 @@ impl<H: OpHandle> Matchable for H {
 }
 
 /// What an operand field holds.
-pub trait Field {
+pub trait Field: Sized {
     /// That of `field`.
     fn read(op: Op, ir: &Ir, field: OperandField) -> Self;
+
+    /// `value`, if the field always holds just one.
+    #[inline]
+    fn single(_value: Value) -> Option<Self> {
+        None
+    }
+}
+
+impl Field for Value {
+    #[inline]
+    fn read(op: Op, ir: &Ir, field: OperandField) -> Self {
+        field.single(op, ir)
+    }
+
+    #[inline]
+    fn single(value: Value) -> Option<Self> {
+        Some(value)
+    }
 }
 
 macro_rules! fields {
@@ -49,7 +66,6 @@ macro_rules! fields {
 }
 
 fields! {
-    Value: |op, ir, field| field.single(op, ir);
     Option<Value>: |op, ir, field| field.optional(op, ir);
     Vec<Value>: |op, ir, field| field.values(op, ir).to_vec();
     Vec<Vec<Value>>: |op, ir, field| field.groups(op, ir).into_iter().map(Vec::from).collect();
@@ -63,23 +79,31 @@ fields! {
 #[diagnostic::on_unimplemented(
     message = "this op has too many operands to list; name them in braces"
 )]
-pub trait Fields {
+pub trait Fields: Sized {
     /// How many they are.
     const COUNT: u8;
 
-    /// Those of the fields that `at` gives for each position.
-    fn read(op: Op, ir: &Ir, at: impl Fn(u8) -> OperandField) -> Self;
+    /// Those of the fields from `first` on.
+    fn read(op: Op, ir: &Ir, first: u8) -> Self;
+
+    /// The first of `values`, if each field always holds just one.
+    fn singles(values: &[Value]) -> Option<Self>;
 }
 
 macro_rules! tuples {
     ($($count:literal: $($name:ident $index:literal)*;)*) => {$(
+        #[allow(unused_variables, clippy::unused_unit)]
         impl<$($name: Field),*> Fields for ($($name,)*) {
             const COUNT: u8 = $count;
 
             #[inline]
-            #[allow(unused_variables, clippy::unused_unit)]
-            fn read(op: Op, ir: &Ir, at: impl Fn(u8) -> OperandField) -> Self {
-                ($($name::read(op, ir, at($index)),)*)
+            fn read(op: Op, ir: &Ir, first: u8) -> Self {
+                ($($name::read(op, ir, OperandField(first + $index)),)*)
+            }
+
+            #[inline]
+            fn singles(values: &[Value]) -> Option<Self> {
+                Some(($($name::single(*values.get($index)?)?,)*))
             }
         }
     )*};
@@ -108,11 +132,14 @@ pub fn operands<T: Matchable<Operands: Fields>>(
         Class::Family(family) => family.position_in(def.decl.families).map_or(0, |it| it[0]),
         _ => 0,
     };
-    let is_pair =
-        matches!(def.decl.operands, [a, b] if a.arity == Arity::Single && b.arity == a.arity);
-    let commutes = T::Operands::COUNT == 2 && is_pair && def.has_trait::<Commutative>();
-    let swapped = commutes.then(|| T::Operands::read(op, ir, |index| OperandField(1 - index)));
-    std::iter::once(T::Operands::read(op, ir, |index| OperandField(first + index))).chain(swapped)
+    let values = op.operands(ir);
+    let is_pair = T::Operands::COUNT == 2 && def.decl.operands.len() == 2;
+    let swapped = match *values {
+        [a, b] if is_pair && def.has_trait::<Commutative>() => T::Operands::singles(&[b, a]),
+        _ => None,
+    };
+    let leading = if first == 0 { T::Operands::singles(values) } else { None };
+    std::iter::once(leading.unwrap_or_else(|| T::Operands::read(op, ir, first))).chain(swapped)
 }
 
 /// The results of an op that has one result field.
