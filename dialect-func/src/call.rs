@@ -40,41 +40,24 @@ impl CallLike for Call {
 }
 
 /// Calls a function that is a value.
-#[op(
-    dialect = Func,
-    format = "$callee `(` $arguments `)` attr-dict `:` type($callee)",
-    canonicalize(CallIndirect::call_directly),
-)]
+#[op(dialect = Func, format = "$callee `(` $arguments `)` attr-dict `:` type($callee)")]
 pub struct CallIndirect {
     #[operand]
     callee: FunctionType,
-    #[operand(ty = inputs_of(callee))]
+    #[operand(ty = callee.inputs().to_vec())]
     arguments: Vec<AnyType>,
     #[attr]
     arg_attrs: Option<Array<DictionaryAttr>>,
     #[attr]
     res_attrs: Option<Array<DictionaryAttr>>,
-    #[result(ty = results_of(callee))]
+    #[result(ty = callee.results().to_vec())]
     outputs: Vec<AnyType>,
 }
 
-fn inputs_of(callee: FunctionType) -> Vec<Type> {
-    callee.inputs().to_vec()
-}
-
-fn results_of(callee: FunctionType) -> Vec<Type> {
-    callee.results().to_vec()
-}
-
-impl CallIndirect {
-    fn call_directly(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let name = self.callee(rw).defined_by::<Constant>(rw)?.value(rw);
-        rw.replace_with(
-            self,
-            Call::build(name, self.arguments(rw), self.callee_type(rw).results()),
-        );
-        Some(())
-    }
+rules! {
+    canonicalize = Func;
+    call_directly: CallIndirect(Constant { value }, arguments) { callee_type }
+        => Call(value, &arguments, callee_type.results());
 }
 
 #[model]

@@ -31,7 +31,7 @@ impl ExecuteRegion {
         body: impl FnOnce(&mut Rewriter) -> Vec<Value>,
     ) -> Self {
         let op = rw.create(Self::build(types));
-        Yield::fill(rw, op.region(rw), &[], |rw, _| body(rw));
+        Yield::fill(rw, op.region(rw), |rw, _| body(rw));
         op
     }
 }
@@ -44,5 +44,13 @@ impl RegionBranch for ExecuteRegion {
             false if from.has_trait::<ReturnLike>(ir) => vec![RegionEdge::exit()],
             false => Vec::new(),
         }
+    }
+}
+
+#[model]
+impl Speculation for ExecuteRegion {
+    /// Branches may form a loop.
+    fn is_speculatable(&self, ir: &Ir) -> bool {
+        self.region(ir).single_block(ir).is_some()
     }
 }

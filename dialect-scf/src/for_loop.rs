@@ -1,21 +1,22 @@
 //! `scf.for`.
 
 use ir_core::prelude::*;
-use ir_core::{LoopBounds, check_types};
+use ir_core::{LoopBounds, directives::ParenTypes};
 
 use crate::canonicalize::for_loop;
-use crate::range::trip_count;
-use crate::{Scf, Yield, block_of, terminator_of, types_of};
+use crate::range::{always_ends, trip_count};
+use crate::{Scf, Yield, block_of, terminator_of};
 
 /// Runs its body for each value from `lower_bound` up to, but not including, `upper_bound`.
 ///
-/// The body's arguments are that value and the carried values, which start as `init_args`, are
-/// replaced by what each iteration yields, and end up as the results.
+/// The carried values start as `init_args`, are replaced by what each iteration yields, and end up as
+/// the results.
 #[op(
     dialect = Scf,
-    custom_syntax,
+    format = "(`unsigned` $unsigned_cmp^)? $induction_var `=` $lower_bound `to` $upper_bound `step` $step
+              (`iter_args` `(` assign($iter_args, $init_args)^ `)` `->` custom<ParenTypes>(type($results)))?
+              `` custom<UnlessIndex>(type($lower_bound)) $region attr-dict",
     traits(RecursiveMemoryEffects, AutomaticAllocationScope),
-    verify = For::verify_variable,
     canonicalize(for_loop::remove_if_trivial, for_loop::drop_idle_values, for_loop::absorb_casts),
 )]
 pub struct For {
@@ -30,10 +31,14 @@ pub struct For {
     /// Whether the bounds are compared as unsigned numbers.
     #[attr(name = "unsignedCmp")]
     unsigned_cmp: Unit,
-    #[result]
+    #[result(same_type = init_args)]
     results: Vec<AnyType>,
     #[region(single_block, implicit_terminator = Yield)]
     region: Region,
+    #[argument(same_type = lower_bound)]
+    induction_var: Or<SignlessInteger, Index>,
+    #[argument(same_type = init_args)]
+    iter_args: Vec<AnyType>,
 }
 
 impl For {
@@ -48,26 +53,14 @@ impl For {
         inits: &[Value],
         body: impl FnOnce(&mut Rewriter, Value, &[Value]) -> Vec<Value>,
     ) -> Self {
-        let mut types = types_of(inits, rw);
-        let op = rw.create(Self::build(lower, upper, step, inits, &types));
-        types.insert(0, lower.ty(rw));
-        Yield::fill(rw, op.region(rw), &types, |rw, all| body(rw, all[0], &all[1..]));
+        let op = Self::build(lower, upper, step, inits).create(rw);
+        Yield::fill(rw, op.region(rw), |rw, all| body(rw, all[0], &all[1..]));
         op
     }
 
     /// The block that it repeats.
     pub fn body(self, ir: &Ir) -> Block {
         block_of(self.region(ir), ir)
-    }
-
-    /// The body's first argument.
-    pub fn induction_var(self, ir: &Ir) -> Value {
-        self.body(ir).arguments(ir)[0]
-    }
-
-    /// The arguments of the body that stand for the carried values.
-    pub fn iter_args(self, ir: &Ir) -> &[Value] {
-        self.region(ir).arguments(ir).get(1..).unwrap_or_default()
     }
 
     /// The op that ends the body.
@@ -85,54 +78,24 @@ impl For {
         let range = [self.lower_bound(ir), self.upper_bound(ir), self.step(ir)];
         trip_count(ir, range.map(Mixed::from), self.unsigned_cmp(ir))
     }
-
-    fn verify_variable(self, ir: &Ir) -> Result {
-        let found = self.body(ir).argument_types(ir).take(1);
-        check_types("the induction variable", found, [self.lower_bound_type(ir)].into_iter())
-    }
 }
 
-impl OpSyntax for For {
-    fn parse(p: &mut OpParser) -> Result {
-        if p.eat("unsigned") {
-            p.set_attr(Self::UNSIGNED_CMP, true);
-        }
-        let mut variable = p.argument_name(Type::index())?;
-        for (before, field) in
-            [("=", Self::LOWER_BOUND), ("to", Self::UPPER_BOUND), ("step", Self::STEP)]
-        {
-            p.expect(before)?;
-            p.operands(field)?;
-        }
-        let mut arguments = p.carried_values("iter_args", Self::INIT_ARGS, Self::RESULTS)?;
-        if p.eat(":") {
-            variable.ty = p.ty()?;
-        }
-        p.set_type(Self::LOWER_BOUND, variable.ty);
-        arguments.insert(0, variable);
-        p.set_entry_arguments(arguments);
-        p.region(Self::REGION)?;
-        p.attr_dict()
+/// `: i32`, or nothing for `index`.
+struct UnlessIndex;
+
+impl UnlessIndex {
+    fn parse(p: &mut OpParser, field: TypeField) -> Result {
+        let ty = if p.eat(":") { p.ty()? } else { Type::index() };
+        p.set_type(field, ty);
+        Ok(())
     }
 
-    fn print(self, p: &mut OpPrinter) {
-        let ir = p.ir();
-        p.text(if self.unsigned_cmp(ir) { " unsigned " } else { " " });
-        p.value(self.induction_var(ir));
-        for (before, &value) in [" = ", " to ", " step "].into_iter().zip(self.operands(ir)) {
-            p.text(before);
-            p.value(value);
-        }
-        p.carried_values("iter_args", self.iter_args(ir), self.init_args(ir));
-        let ty = self.lower_bound_type(ir);
-        if !ty.is_index() {
+    fn print(p: &mut OpPrinter, field: TypeField) {
+        let values = field.values(p.op(), p.ir());
+        if !values[0].ty(p.ir()).is_index() {
             p.text("  : ");
-            p.ty(ty);
+            p.types_of(values);
         }
-        p.text(" ");
-        p.omit_entry_arguments();
-        p.region(self.region(ir));
-        p.attr_dict(&["unsignedCmp"]);
     }
 }
 
@@ -154,5 +117,12 @@ impl LoopLike for For {
             upper: self.upper_bound(ir).into(),
             step: self.step(ir).into(),
         }]
+    }
+}
+
+#[model]
+impl Speculation for For {
+    fn is_speculatable(&self, ir: &Ir) -> bool {
+        always_ends(ir, &self.bounds(ir)[0], self.unsigned_cmp(ir))
     }
 }

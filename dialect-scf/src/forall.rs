@@ -2,24 +2,22 @@
 
 use dialect_tensor::ParallelInsertSlice;
 use ir_core::prelude::*;
-use ir_core::{
-    LoopBounds, MixedField, RegionStyle, check_types, directives::ParenIndexList,
-    traits::CombinesInParallel,
-};
+use ir_core::{LoopBounds, directives::ParenTypes, traits::CombinesInParallel};
 
 use crate::canonicalize::forall;
-use crate::parallel::edges_without_values;
+use crate::parallel::Body;
 use crate::range::grid;
-use crate::{Scf, block_of, terminator_of, types_of};
+use crate::{ParallelLoop, Scf, block_of, terminator_of};
 
 /// Runs its body for each point of a grid, in any order or at once.
 ///
-/// The body's arguments are the induction variables and the shared tensors, which start as `outputs`
-/// and end up as the results. Iterations change them only in `scf.forall.in_parallel`.
+/// The shared tensors start as `outputs` and end up as the results. Iterations change them only in
+/// `scf.forall.in_parallel`.
 #[op(
-    dialect = Scf,
-    custom_syntax,
-    traits(RecursiveMemoryEffects, AutomaticAllocationScope),
+    family = ParallelLoop,
+    format = "` ` `(` $induction_vars `)` custom<Range>(ref($induction_vars), $lower_bound, $upper_bound, $step)
+              (`shared_outs` `(` assign($shared_outs, $outputs)^ `)` `->` custom<ParenTypes>(type($results)))?
+              custom<Body>($region, ref($outputs)) attr-dict",
     verify = Forall::verify_loop,
     canonicalize(
         forall::inline_constant_range,
@@ -29,27 +27,25 @@ use crate::{Scf, block_of, terminator_of, types_of};
     ),
 )]
 pub struct Forall {
-    #[operand(name = "dynamicLowerBound")]
-    dynamic_lower_bound: Vec<Index>,
-    #[operand(name = "dynamicUpperBound")]
-    dynamic_upper_bound: Vec<Index>,
-    #[operand(name = "dynamicStep")]
-    dynamic_step: Vec<Index>,
-    #[attr(name = "staticLowerBound")]
-    static_lower_bound: Vec<i64>,
-    #[attr(name = "staticUpperBound")]
-    static_upper_bound: Vec<i64>,
-    #[attr(name = "staticStep")]
-    static_step: Vec<i64>,
+    #[operand(name = "dynamicLowerBound", statics = "staticLowerBound")]
+    lower_bound: Vec<Mixed>,
+    #[operand(name = "dynamicUpperBound", statics = "staticUpperBound")]
+    upper_bound: Vec<Mixed>,
+    #[operand(name = "dynamicStep", statics = "staticStep")]
+    step: Vec<Mixed>,
     #[operand]
     outputs: Vec<RankedTensor>,
     /// For each induction variable, the part of a device that it is spread over.
     #[attr]
     mapping: Option<ArrayAttr>,
-    #[result]
+    #[result(same_type = outputs)]
     results: Vec<AnyType>,
     #[region(single_block, implicit_terminator = InParallel)]
     region: Region,
+    #[argument]
+    induction_vars: Vec<Index>,
+    #[argument(same_type = outputs)]
+    shared_outs: Vec<RankedTensor>,
 }
 
 /// Ends the body of an `scf.forall`, and holds the ops that put its work into the shared tensors.
@@ -82,31 +78,19 @@ impl ParallelCombining for Insertion {
     }
 }
 
-/// The keyword before each list of the range, and the two fields that hold it.
-const RANGE: [(&str, OperandField, AttrField<Vec<i64>>); 3] = [
-    ("=", Forall::DYNAMIC_LOWER_BOUND, Forall::STATIC_LOWER_BOUND),
-    ("to", Forall::DYNAMIC_UPPER_BOUND, Forall::STATIC_UPPER_BOUND),
-    ("step", Forall::DYNAMIC_STEP, Forall::STATIC_STEP),
-];
+const RANGE: [MixedField; 3] = [Forall::LOWER_BOUND, Forall::UPPER_BOUND, Forall::STEP];
 
 impl Forall {
-    /// Describes a loop over `[lower, upper, step]`, with an empty region.
-    pub fn build_mixed(ir: &Ir, range: [&[Mixed]; 3], outputs: &[Value]) -> ForallBuilder {
-        let [lower, upper, step] = range.map(Mixed::split);
-        let types = types_of(outputs, ir);
-        Self::build(&lower.1, &upper.1, &step.1, &lower.0, &upper.0, &step.0, outputs, &types)
-    }
-
     /// Creates a loop over `[lower, upper, step]`. `body` gets the induction variables, the shared
     /// tensors, and the place for the ops that update them.
     pub fn create(
         rw: &mut Rewriter,
-        range: [&[Mixed]; 3],
+        [lower, upper, step]: [&[Mixed]; 3],
         outputs: &[Value],
         body: impl FnOnce(&mut Rewriter, &[Value], &[Value], InsertPoint),
     ) -> Self {
-        let (op, rank) = (rw.create(Self::build_mixed(rw, range, outputs)), range[0].len());
-        let types = [vec![Type::index(); rank], types_of(outputs, rw)].concat();
+        let (op, rank) = (Self::build(lower, upper, step, outputs).create(rw), step.len());
+        let types = [vec![Type::index(); rank], op.result_types(rw).collect()].concat();
         rw.build_block(op.region(rw), &types, |rw, arguments| {
             let end = rw.create(InParallel::build());
             let updates = rw.add_block(end.region(rw), &[]);
@@ -118,43 +102,29 @@ impl Forall {
 
     /// The number of induction variables.
     pub fn rank(self, ir: &Ir) -> usize {
-        self.static_lower_bound(ir).len()
+        self.induction_vars(ir).len()
     }
 
     /// The lower bounds, the upper bounds and the steps.
     pub fn range(self, ir: &Ir) -> [Vec<Mixed>; 3] {
-        let op = self.op();
-        RANGE.map(|(_, values, statics)| Mixed::join(statics.value(op, ir), values.values(op, ir)))
+        RANGE.map(|field| field.get(self.op(), ir))
     }
 
     /// Replaces the [`range`](Self::range), and leaves the body's arguments as they are.
     pub fn set_range(self, ir: &mut Ir, range: &[Vec<Mixed>; 3]) {
-        for ((_, values, statics), list) in RANGE.into_iter().zip(range) {
-            MixedField::new(values, statics).set(self.op(), ir, list);
-        }
+        RANGE.iter().zip(range).for_each(|(field, list)| field.set(self.op(), ir, list));
     }
 
     /// Whether all variables start at 0 and go up by 1.
     pub fn is_normalized(self, ir: &Ir) -> bool {
         let all_are =
             |list: &[Mixed], value| list.iter().all(|it| it.constant_int(ir) == Some(value));
-        let [lower, _, step] = self.range(ir);
-        all_are(&lower, 0) && all_are(&step, 1)
+        all_are(&self.lower_bound(ir), 0) && all_are(&self.step(ir), 1)
     }
 
     /// The block that it repeats.
     pub fn body(self, ir: &Ir) -> Block {
         block_of(self.region(ir), ir)
-    }
-
-    /// The body's first arguments.
-    pub fn induction_vars(self, ir: &Ir) -> &[Value] {
-        self.region(ir).arguments(ir).get(..self.rank(ir)).unwrap_or_default()
-    }
-
-    /// The arguments of the body that stand for the shared tensors.
-    pub fn shared_outs(self, ir: &Ir) -> &[Value] {
-        self.region(ir).arguments(ir).get(self.rank(ir)..).unwrap_or_default()
     }
 
     /// The position of `value` among the [`shared_outs`](Self::shared_outs), outputs and results.
@@ -173,18 +143,8 @@ impl Forall {
     }
 
     fn verify_loop(self, ir: &Ir) -> Result {
-        let (op, rank) = (self.op(), self.rank(ir));
-        for (_, values, statics) in RANGE {
-            MixedField::new(values, statics).verify(op, ir, rank)?;
-        }
-        let outputs = types_of(self.outputs(ir), ir);
-        check_types("its results", self.result_types(ir), outputs.iter().copied())?;
-        let arguments = [vec![Type::index(); rank], outputs].concat();
-        check_types(
-            "the body's arguments",
-            self.body(ir).argument_types(ir),
-            arguments.into_iter(),
-        )?;
+        let rank = self.rank(ir);
+        RANGE.iter().try_for_each(|field| field.verify(self.op(), ir, rank))?;
         self.mapping(ir).filter(|it| !it.is_empty()).map_or(Ok(()), |it| verify_mapping(it, rank))
     }
 }
@@ -226,51 +186,46 @@ impl InParallel {
     }
 }
 
-impl OpSyntax for Forall {
-    fn parse(p: &mut OpParser) -> Result {
-        let mut arguments = p.induction_variables()?;
-        if p.eat("in") {
-            ParenIndexList::parse(p, Self::DYNAMIC_UPPER_BOUND, Self::STATIC_UPPER_BOUND)?;
-            p.set_attr(Self::STATIC_LOWER_BOUND, &vec![0; arguments.len()]);
-            p.set_attr(Self::STATIC_STEP, &vec![1; arguments.len()]);
-        } else {
-            for (before, values, statics) in RANGE {
-                p.expect(before)?;
-                ParenIndexList::parse(p, values, statics)?;
-            }
+/// `= (1) to (%n) step (2)`, or `in (%n)` for a loop that is [normalized](Forall::is_normalized).
+struct Range;
+
+impl Range {
+    fn parse(
+        p: &mut OpParser,
+        variables: ArgumentField,
+        lower: MixedField,
+        upper: MixedField,
+        step: MixedField,
+    ) -> Result {
+        let list = |p: &mut OpParser, before, field| {
+            [before, "("].into_iter().try_for_each(|token| p.expect(token))?;
+            p.mixed_list(field).and_then(|()| p.expect(")"))
+        };
+        if p.peek("=") {
+            return [("=", lower), ("to", upper), ("step", step)]
+                .iter()
+                .try_for_each(|it| list(p, it.0, it.1));
         }
-        arguments.extend(p.carried_values("shared_outs", Self::OUTPUTS, Self::RESULTS)?);
-        p.set_entry_arguments(arguments);
-        p.region(Self::REGION)?;
-        p.attr_dict()
+        let rank = p.arguments_of(variables).len();
+        p.set_attr(lower.statics, &vec![0; rank]);
+        p.set_attr(step.statics, &vec![1; rank]);
+        list(p, "in", upper)
     }
 
-    fn print(self, p: &mut OpPrinter) {
-        let ir = p.ir();
-        p.text(" ");
-        p.paren_values(self.induction_vars(ir));
-        if self.is_normalized(ir) {
-            p.text(" in ");
-            ParenIndexList::print(p, Self::DYNAMIC_UPPER_BOUND, Self::STATIC_UPPER_BOUND);
-        } else {
-            for (before, values, statics) in RANGE {
-                write!(p, " {before} ");
-                ParenIndexList::print(p, values, statics);
-            }
+    fn print(
+        p: &mut OpPrinter,
+        _: ArgumentField,
+        lower: MixedField,
+        upper: MixedField,
+        step: MixedField,
+    ) {
+        let is_short = p.op().cast::<Forall>(p.ir()).is_some_and(|op| op.is_normalized(p.ir()));
+        let (short, long) = ([("in", upper)], [("=", lower), (" to", upper), (" step", step)]);
+        for &(before, field) in if is_short { &short[..] } else { &long } {
+            write!(p, "{before} (");
+            p.mixed_list(field);
+            p.text(")");
         }
-        p.carried_values("shared_outs", self.shared_outs(ir), self.outputs(ir));
-        p.text(" ");
-        let style =
-            RegionStyle::FULL.entry_arguments(false).terminator(!self.outputs(ir).is_empty());
-        p.region_with(self.region(ir), style);
-        p.attr_dict(&["staticLowerBound", "staticUpperBound", "staticStep"]);
-    }
-}
-
-#[model]
-impl RegionBranch for Forall {
-    fn edges(&self, ir: &Ir, from: Op) -> Vec<RegionEdge> {
-        edges_without_values(self.op(), ir, from)
     }
 }
 

@@ -3,15 +3,14 @@
 use ir_core::directives::ParenTypes;
 use ir_core::prelude::*;
 
-use crate::canonicalize::{choice, if_else};
-use crate::{Scf, Yield, block_of, terminator_of};
+use crate::canonicalize::if_else;
+use crate::{Choice, Scf, Yield, block_of, terminator_of};
 
 /// Runs one of two regions, and gives what that one yields.
 #[op(
     dialect = Scf,
     format = "$condition (`->` custom<ParenTypes>(type($results))^)? $then_region \
               (`else` $else_region^)? attr-dict",
-    traits(RecursiveMemoryEffects),
     verify = |op, ir| {
         let is_complete = op.results(ir).is_empty() || op.else_block(ir).is_some();
         ensure!(is_complete, "has results, so needs an `else` region");
@@ -20,7 +19,6 @@ use crate::{Scf, Yield, block_of, terminator_of};
     canonicalize(
         if_else::inline_if_constant,
         if_else::swap_if_negated,
-        choice::drop_unused_results::<If>,
         if_else::drop_empty_else,
         if_else::select_outside_values,
         if_else::propagate_condition,
@@ -31,8 +29,8 @@ use crate::{Scf, Yield, block_of, terminator_of};
 pub struct If {
     #[operand]
     condition: I1,
-    #[result]
-    results: Vec<AnyType>,
+    #[family]
+    choice: Choice,
     #[region(name = "thenRegion", single_block, no_arguments, implicit_terminator = Yield)]
     then_region: Region,
     /// It may be empty if there are no results.
@@ -50,8 +48,8 @@ impl If {
         otherwise: impl FnOnce(&mut Rewriter) -> Vec<Value>,
     ) -> Self {
         let op = rw.create(Self::build(condition, types));
-        Yield::fill(rw, op.then_region(rw), &[], |rw, _| then(rw));
-        Yield::fill(rw, op.else_region(rw), &[], |rw, _| otherwise(rw));
+        Yield::fill(rw, op.then_region(rw), |rw, _| then(rw));
+        Yield::fill(rw, op.else_region(rw), |rw, _| otherwise(rw));
         op
     }
 
@@ -62,7 +60,7 @@ impl If {
         then: impl FnOnce(&mut Rewriter),
     ) -> Self {
         let op = rw.create(Self::build(condition, &[]));
-        Yield::fill(rw, op.then_region(rw), &[], |rw, _| {
+        Yield::fill(rw, op.then_region(rw), |rw, _| {
             then(rw);
             Vec::new()
         });
@@ -87,12 +85,5 @@ impl If {
     /// The op that ends the `else` block.
     pub fn else_yield(self, ir: &Ir) -> Option<Yield> {
         self.else_region(ir).terminator(ir)?.cast(ir)
-    }
-}
-
-#[model]
-impl RegionBranch for If {
-    fn edges(&self, ir: &Ir, from: Op) -> Vec<RegionEdge> {
-        RegionEdge::of_choice(self.op(), ir, from)
     }
 }

@@ -5,24 +5,23 @@ use std::collections::HashSet;
 use ir_core::prelude::*;
 
 use crate::canonicalize::choice;
-use crate::{Scf, Yield};
+use crate::{Choice, Scf, Yield};
 
 /// Runs the region of the case that equals `arg`, or else the default one, and gives what it yields.
 #[op(
     dialect = Scf,
     format = "$arg attr-dict (`->` type($results)^)? custom<Cases>($cases, $case_regions) `\\n` \
               `` `default` $default_region",
-    traits(RecursiveMemoryEffects),
     verify = IndexSwitch::verify_cases,
-    canonicalize(choice::inline_constant_case, choice::drop_unused_results::<IndexSwitch>),
+    canonicalize(choice::inline_constant_case),
 )]
 pub struct IndexSwitch {
     #[operand]
     arg: Index,
     #[attr]
     cases: Vec<i64>,
-    #[result]
-    results: Vec<AnyType>,
+    #[family]
+    choice: Choice,
     #[region(name = "defaultRegion", single_block, no_arguments, implicit_terminator = Yield)]
     default_region: Region,
     #[region(name = "caseRegions", single_block, no_arguments, terminator = Yield)]
@@ -42,7 +41,7 @@ impl IndexSwitch {
         let op = rw.create(Self::build(arg, cases, types, cases.len()));
         let cases = std::iter::once(None).chain(cases.iter().copied().map(Some));
         for (case, region) in cases.zip(op.regions(rw).to_vec()) {
-            Yield::fill(rw, region, &[], |rw, _| body(rw, case));
+            Yield::fill(rw, region, |rw, _| body(rw, case));
         }
         op
     }
@@ -87,12 +86,5 @@ impl Cases {
             write!(p, "case {case} ");
             p.region(region);
         }
-    }
-}
-
-#[model]
-impl RegionBranch for IndexSwitch {
-    fn edges(&self, ir: &Ir, from: Op) -> Vec<RegionEdge> {
-        RegionEdge::of_choice(self.op(), ir, from)
     }
 }

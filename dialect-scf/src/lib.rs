@@ -3,6 +3,7 @@
 //! Beside its `build`, which leaves the regions empty, an op has a `create` that fills them.
 
 mod canonicalize;
+mod choice;
 mod execute_region;
 mod for_loop;
 mod forall;
@@ -14,6 +15,7 @@ mod while_loop;
 
 use ir_core::prelude::*;
 
+pub use self::choice::*;
 pub use self::execute_region::*;
 pub use self::for_loop::*;
 pub use self::forall::*;
@@ -43,17 +45,13 @@ pub struct Yield {
 }
 
 impl Yield {
-    /// Adds a block to `region` that yields what `fill` returns.
+    /// Gives `region` a block that yields what `fill` returns.
     fn fill(
         rw: &mut Rewriter,
         region: Region,
-        types: &[Type],
         fill: impl FnOnce(&mut Rewriter, &[Value]) -> Vec<Value>,
     ) {
-        rw.build_block(region, types, |rw, arguments| {
-            let values = fill(rw, arguments);
-            rw.create(Self::build(&values));
-        });
+        rw.build_body(region, |rw, arguments| Self::build(&fill(rw, arguments)).create(rw));
     }
 }
 
@@ -65,10 +63,6 @@ fn block_of(region: Region, ir: &Ir) -> Block {
 /// The op that a region is declared to end in.
 fn terminator_of<T: OpHandle>(region: Region, ir: &Ir) -> T {
     region.terminator(ir).and_then(|op| op.cast(ir)).expect("the region ends as it is declared to")
-}
-
-fn types_of(values: &[Value], ir: &Ir) -> Vec<Type> {
-    values.iter().map(|value| value.ty(ir)).collect()
 }
 
 #[model]

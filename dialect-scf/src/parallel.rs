@@ -1,35 +1,42 @@
 //! `scf.parallel` and its reductions.
 
 use ir_core::prelude::*;
-use ir_core::{LoopBounds, RegionStyle, check_types};
+use ir_core::{LoopBounds, RegionStyle, check_types, directives::ResultTypes};
 
 use crate::canonicalize::parallel;
-use crate::range::grid;
-use crate::{Scf, block_of, terminator_of, types_of};
+use crate::range::{always_ends, grid};
+use crate::{Scf, block_of, terminator_of};
+
+/// A loop that runs its body for each point of a grid, in any order or at once.
+#[family(dialect = Scf, traits(RecursiveMemoryEffects, AutomaticAllocationScope))]
+pub struct ParallelLoop;
 
 /// Runs its body for each point of a grid, in any order or at once.
 ///
 /// Each result is one of `init_vals`, combined with what all iterations hand to `scf.reduce`.
 #[op(
-    dialect = Scf,
-    custom_syntax,
-    traits(RecursiveMemoryEffects, AutomaticAllocationScope),
+    family = ParallelLoop,
+    format = "` ` `(` $induction_vars `)` `=` `(` $lower_bound `)` `to` ` ` `(` $upper_bound `)`
+              `step` ` ` `(` $step `)` (`init` ` ` `(` $init_vals^ `)`)?
+              (`->` custom<ResultTypes>(type($results))^)? custom<Body>($region, ref($step)) attr-dict",
     verify = Parallel::verify_loop,
     canonicalize(parallel::drop_trivial_dims, parallel::merge_nested),
 )]
 pub struct Parallel {
-    #[operand(name = "lowerBound")]
+    #[operand(name = "lowerBound", same_type = step)]
     lower_bound: Vec<Index>,
-    #[operand(name = "upperBound")]
+    #[operand(name = "upperBound", same_type = step)]
     upper_bound: Vec<Index>,
     #[operand]
     step: Vec<Index>,
     #[operand(name = "initVals")]
     init_vals: Vec<AnyType>,
-    #[result]
+    #[result(same_type = init_vals)]
     results: Vec<AnyType>,
     #[region(single_block, implicit_terminator = Reduce)]
     region: Region,
+    #[argument(same_type = step)]
+    induction_vars: Vec<Index>,
 }
 
 /// Ends the body of an `scf.parallel`. Each operand has a region that combines two such values.
@@ -69,15 +76,12 @@ impl Parallel {
         body: impl FnOnce(&mut Rewriter, &[Value]) -> Vec<Value>,
         mut combine: impl FnMut(&mut Rewriter, usize, Value, Value) -> Value,
     ) -> Self {
-        let types = types_of(inits, rw);
-        let op = rw.create(Self::build(lower, upper, step, inits, &types));
-        rw.build_block(op.region(rw), &vec![Type::index(); step.len()], |rw, variables| {
-            let values = body(rw, variables);
-            let reduce = rw.create(Reduce::build(&values, types.len()));
-            for (index, &ty) in types.iter().enumerate() {
-                rw.build_block(reduce.reductions(rw)[index], &[ty, ty], |rw, pair| {
-                    let combined = combine(rw, index, pair[0], pair[1]);
-                    rw.create(ReduceReturn::build(combined));
+        let op = Self::build(lower, upper, step, inits).create(rw);
+        rw.build_body(op.region(rw), |rw, variables| {
+            let reduce = Reduce::build(&body(rw, variables), inits.len()).create(rw);
+            for (index, init) in inits.iter().enumerate() {
+                rw.build_block(reduce.reductions(rw)[index], &[init.ty(rw); 2], |rw, pair| {
+                    ReduceReturn::build(combine(rw, index, pair[0], pair[1])).create(rw)
                 });
             }
         });
@@ -89,37 +93,19 @@ impl Parallel {
         block_of(self.region(ir), ir)
     }
 
-    /// The body's arguments.
-    pub fn induction_vars(self, ir: &Ir) -> &[Value] {
-        self.region(ir).arguments(ir)
-    }
-
     /// The op that ends the body.
     pub fn terminator(self, ir: &Ir) -> Reduce {
         terminator_of(self.region(ir), ir)
     }
 
     fn verify_loop(self, ir: &Ir) -> Result {
-        let rank = self.step(ir).len();
-        ensure!(rank > 0, "needs at least one induction variable");
-        let (lower, upper) = (self.lower_bound(ir).len(), self.upper_bound(ir).len());
-        ensure!(
-            lower == rank && upper == rank,
-            "has {rank} steps, but {lower} lower and {upper} upper bounds"
-        );
+        ensure!(!self.step(ir).is_empty(), "needs at least one induction variable");
         let mut steps = self.step(ir).iter().filter_map(|step| step.constant_int(ir));
         if let Some(step) = steps.find(|&step| step <= 0) {
             bail!("needs positive steps, found {step}");
         }
-        let indices = std::iter::repeat_n(Type::index(), rank);
-        check_types("the body's arguments", self.body(ir).argument_types(ir), indices)?;
-        let inits = self.init_vals(ir).iter().map(|init| init.ty(ir));
-        check_types("`initVals`", inits, self.result_types(ir))?;
-        check_types(
-            "the reduced values",
-            self.terminator(ir).operand_types(ir),
-            self.result_types(ir),
-        )
+        let reduced = self.terminator(ir).operand_types(ir);
+        check_types("the reduced values", reduced, self.result_types(ir))
     }
 }
 
@@ -128,12 +114,8 @@ impl Reduce {
         let (count, regions) = (self.operands(ir).len(), self.reductions(ir));
         ensure!(count == regions.len(), "has {count} operands, but {} regions", regions.len());
         for (index, (ty, &region)) in self.operand_types(ir).zip(regions).enumerate() {
-            let arguments = block_of(region, ir).argument_types(ir);
-            check_types(
-                format_args!("the arguments of region {index}"),
-                arguments,
-                [ty; 2].into_iter(),
-            )?;
+            let what = format_args!("the arguments of region {index}");
+            check_types(what, block_of(region, ir).argument_types(ir), [ty; 2].into_iter())?;
             let end = terminator_of::<ReduceReturn>(region, ir);
             let found = end.result_type(ir);
             if found != ty {
@@ -161,67 +143,50 @@ impl Reductions {
     }
 }
 
-impl OpSyntax for Parallel {
-    fn parse(p: &mut OpParser) -> Result {
-        let variables = p.induction_variables()?;
-        for (before, field) in
-            [("=", Self::LOWER_BOUND), ("to", Self::UPPER_BOUND), ("step", Self::STEP)]
-        {
-            p.expect(before)?;
-            parse_paren_operands(p, field)?;
-        }
-        if p.eat("init") {
-            parse_paren_operands(p, Self::INIT_VALS)?;
-        }
-        let types = p.optional_arrow_types()?;
-        p.set_types(Self::INIT_VALS, &types);
-        p.set_types(Self::RESULTS, &types);
-        p.set_entry_arguments(variables);
-        p.region(Self::REGION)?;
-        p.attr_dict()
+/// A loop's region, whose implicit terminator is written out if a list of operands is not empty.
+pub(crate) struct Body;
+
+impl Body {
+    pub fn parse(p: &mut OpParser, region: RegionField, _: OperandField) -> Result {
+        p.region(region)
     }
 
-    fn print(self, p: &mut OpPrinter) {
-        let ir = p.ir();
-        let lists =
-            [self.induction_vars(ir), self.lower_bound(ir), self.upper_bound(ir), self.step(ir)];
-        for (before, values) in [" ", " = ", " to ", " step "].into_iter().zip(lists) {
-            p.text(before);
-            p.paren_values(values);
+    pub fn print(p: &mut OpPrinter, region: RegionField, list: OperandField) {
+        let region = region.single(p.op(), p.ir());
+        match list.values(p.op(), p.ir()) {
+            [] => p.region(region),
+            _ => p.region_with(region, RegionStyle::FULL.entry_arguments(false)),
         }
-        if !self.init_vals(ir).is_empty() {
-            p.text(" init ");
-            p.paren_values(self.init_vals(ir));
-            p.text(" -> ");
-            p.result_types(self.result_types(ir));
-        }
-        p.text(" ");
-        p.region_with(self.region(ir), RegionStyle::FULL.entry_arguments(false));
-        p.attr_dict(&[]);
     }
-}
-
-fn parse_paren_operands(p: &mut OpParser, field: OperandField) -> Result {
-    p.expect("(")?;
-    p.operands(field)?;
-    p.expect(")")
 }
 
 #[model]
-impl RegionBranch for Parallel {
+impl RegionBranch for ParallelLoop {
+    /// The results come from all iterations, and so along no one edge.
     fn edges(&self, ir: &Ir, from: Op) -> Vec<RegionEdge> {
-        edges_without_values(self.op(), ir, from)
+        let body = self.regions(ir)[0];
+        let edges = [
+            RegionEdge::enter(body).skip_inputs(body.arguments(ir).len()),
+            RegionEdge::exit().skip_inputs(self.results(ir).len()),
+        ];
+        edges.map(|edge| edge.skip_operands(from.operands(ir).len())).into()
     }
 }
 
-/// The edges of a parallel loop, whose results come from all iterations and so along no one edge.
-pub(crate) fn edges_without_values(op: Op, ir: &Ir, from: Op) -> Vec<RegionEdge> {
-    let body = op.regions(ir)[0];
-    let edges = [
-        RegionEdge::enter(body).skip_inputs(body.arguments(ir).len()),
-        RegionEdge::exit().skip_inputs(op.results(ir).len()),
-    ];
-    edges.map(|edge| edge.skip_operands(from.operands(ir).len())).into()
+#[model]
+impl Speculation for ParallelLoop {
+    fn is_speculatable(&self, ir: &Ir) -> bool {
+        let ends =
+            |it: Box<dyn LoopLike>| it.bounds(ir).iter().all(|it| always_ends(ir, it, false));
+        self.interface::<dyn LoopLike>(ir).is_some_and(ends)
+    }
+}
+
+#[model]
+impl Speculation for Reduce {
+    fn is_speculatable(&self, _: &Ir) -> bool {
+        true
+    }
 }
 
 #[model]

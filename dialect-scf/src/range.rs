@@ -48,3 +48,18 @@ pub(crate) fn single_valued(ir: &Ir, bounds: &[LoopBounds]) -> Option<Vec<bool>>
     let counts = bounds.iter().map(|it| trip_count(ir, [it.lower, it.upper, it.step], false));
     counts.map(|count| (count != Some(0)).then_some(count == Some(1))).collect()
 }
+
+/// Whether the step is known to be positive, and not to take the variable past the end of its type.
+pub(crate) fn always_ends(ir: &Ir, bounds: &LoopBounds, is_unsigned: bool) -> bool {
+    let number = |bound: Mixed| Some(bound.constant(ir)?.cast::<IntegerAttr>()?.value());
+    let is_less = order(is_unsigned);
+    let Some(step) = number(bounds.step).filter(|it| is_less(&Int::zero(it.width()), it)) else {
+        return false;
+    };
+    step.is_one() || number(bounds.upper).is_some_and(|upper| is_less(&upper, &(&upper + &step)))
+}
+
+/// The `<` of a loop's bounds.
+pub(crate) fn order(is_unsigned: bool) -> impl Fn(&Int, &Int) -> bool {
+    move |a, b| if is_unsigned { a.cmp_unsigned(b) } else { a.cmp_signed(b) }.is_lt()
+}

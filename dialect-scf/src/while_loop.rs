@@ -3,7 +3,7 @@
 use ir_core::prelude::*;
 
 use crate::canonicalize::while_loop;
-use crate::{Scf, Yield, block_of, terminator_of, types_of};
+use crate::{Scf, Yield, block_of, terminator_of};
 
 /// Runs `before`, and then `after` and `before` again for as long as the condition of `before` holds.
 ///
@@ -11,7 +11,8 @@ use crate::{Scf, Yield, block_of, terminator_of, types_of};
 /// `after` or, in the end, become the results.
 #[op(
     dialect = Scf,
-    custom_syntax,
+    format = "(` ` `(` assign($before_arguments, $inits)^ `)`)? `:` functional-type($inits, $results)
+              $before `do` $after attr-dict-with-keyword",
     traits(RecursiveMemoryEffects),
     canonicalize(
         while_loop::inline_if_never_repeated,
@@ -30,6 +31,10 @@ pub struct While {
     before: Region,
     #[region(single_block, terminator = Yield)]
     after: Region,
+    #[argument(of = before, same_type = inits)]
+    before_arguments: Vec<AnyType>,
+    #[argument(of = after, same_type = results)]
+    after_arguments: Vec<AnyType>,
 }
 
 /// Ends the first region of an `scf.while`, and says whether the loop goes on.
@@ -55,11 +60,11 @@ impl While {
         after: impl FnOnce(&mut Rewriter, &[Value]) -> Vec<Value>,
     ) -> Self {
         let op = rw.create(Self::build(inits, types));
-        rw.build_block(op.before(rw), &types_of(inits, rw), |rw, arguments| {
+        rw.build_body(op.before(rw), |rw, arguments| {
             let (condition, values) = before(rw, arguments);
             rw.create(Condition::build(condition, &values));
         });
-        Yield::fill(rw, op.after(rw), types, after);
+        Yield::fill(rw, op.after(rw), after);
         op
     }
 
@@ -81,37 +86,6 @@ impl While {
     /// The op that ends `after`.
     pub fn yield_op(self, ir: &Ir) -> Yield {
         terminator_of(self.after(ir), ir)
-    }
-}
-
-impl OpSyntax for While {
-    fn parse(p: &mut OpParser) -> Result {
-        let mut arguments = if p.peek("(") { p.assignments(Self::INITS)? } else { Vec::new() };
-        p.expect(":")?;
-        let signature = p.ty_of::<FunctionType>()?;
-        p.type_assignments(Self::INITS, &mut arguments, signature.inputs())?;
-        p.set_types(Self::RESULTS, signature.results());
-        p.set_entry_arguments(arguments);
-        p.region(Self::BEFORE)?;
-        p.expect("do")?;
-        p.region(Self::AFTER)?;
-        p.attr_dict_with_keyword()
-    }
-
-    fn print(self, p: &mut OpPrinter) {
-        let ir = p.ir();
-        if !self.inits(ir).is_empty() {
-            p.text(" ");
-            p.assignments(self.before(ir).arguments(ir), self.inits(ir));
-        }
-        p.text(" : ");
-        p.functional_type(self.operand_types(ir), self.result_types(ir));
-        p.text(" ");
-        p.omit_entry_arguments();
-        p.region(self.before(ir));
-        p.text(" do ");
-        p.region(self.after(ir));
-        p.attr_dict_with_keyword(&[]);
     }
 }
 

@@ -1,24 +1,16 @@
 //! Patterns for ops that run one region once.
 
 use dialect_cf::Branch;
+use ir_core::OpClass;
 use ir_core::prelude::*;
 
-use super::Picked;
+use super::{remove_carried, replace_carried};
 use crate::{ExecuteRegion, IndexSwitch, Yield, block_of};
 
-/// Drops the picked results, and what the regions yield for them.
-pub(super) fn drop_results(rw: &mut Rewriter, op: Op, picked: &Picked) {
-    for end in op.exits(rw).filter(|end| end.is::<Yield>(rw)).collect::<Vec<_>>() {
-        picked.erase_operands(rw, end, Yield::RESULTS);
-    }
-    picked.erase_results(rw, op);
-}
-
 #[pattern]
-pub(crate) fn drop_unused_results<T: OpHandle>(op: T, rw: &mut Rewriter) -> Option<()> {
-    let unused = Picked::new(op.op().results(rw).iter().map(|result| !result.is_used(rw)))?;
-    drop_results(rw, op.op(), &unused);
-    Some(())
+pub(crate) fn drop_unused_results<T: OpClass + AsOp>(op: T, rw: &mut Rewriter) -> Option<()> {
+    let unused = op.op().results(rw).iter().copied().filter(|result| !result.is_used(rw)).collect();
+    remove_carried(rw, op, unused)
 }
 
 #[pattern]
@@ -65,8 +57,7 @@ fn inline_blocks(op: ExecuteRegion, ends: Vec<Yield>, outer: Region, rw: &mut Re
     let types = op.result_types(rw).collect::<Vec<_>>();
     let results: Vec<_> = types.into_iter().map(|ty| tail.add_argument(rw, ty, location)).collect();
     for end in ends {
-        let branch = Branch::build(end.operands(rw), tail);
-        Rewriter::before(rw, end).replace_with(end, branch);
+        Branch::build(end.operands(rw), tail).replace(&mut Rewriter::before(rw, end), end);
     }
     rw.replace(op, results);
 }
@@ -75,13 +66,10 @@ fn inline_blocks(op: ExecuteRegion, ends: Vec<Yield>, outer: Region, rw: &mut Re
 #[pattern]
 pub(crate) fn forward_outside_values(op: ExecuteRegion, rw: &mut Rewriter) -> Option<()> {
     let ends = yields(op, rw)?;
-    let values = ends.first()?.operands(rw).to_vec();
-    let forwarded = Picked::new(values.iter().enumerate().map(|(index, &value)| {
+    let is_forwarded = |&(index, &value): &(usize, &Value)| {
         !op.region(rw).defines(rw, value) && ends.iter().all(|end| end.operands(rw)[index] == value)
-    }))?;
-    for (index, value) in values.into_iter().enumerate().filter(|it| forwarded.0[it.0]) {
-        rw.replace_uses(op.results(rw)[index], value);
-    }
-    drop_results(rw, op.op(), &forwarded);
-    Some(())
+    };
+    let forwarded = ends.first()?.operands(rw).iter().enumerate().filter(is_forwarded);
+    let pairs = forwarded.map(|(index, &value)| (op.results(rw)[index], value)).collect();
+    replace_carried(rw, op, pairs)
 }

@@ -7,24 +7,21 @@ use ir_core::prelude::*;
 use ir_core::stack;
 
 use super::carried::{handed_to_used, needed, unchanging};
-use super::{Picked, before_cast, only_ends};
-use crate::{For, Yield};
+use super::{before_cast, only_ends, replace_carried};
+use crate::For;
 
 /// A loop that runs at most once, or that only yields values from outside.
 #[pattern]
 pub(crate) fn remove_if_trivial(op: For, rw: &mut Rewriter) -> Option<()> {
+    let (inits, yielded) = (op.init_args(rw).to_vec(), op.yielded(rw).to_vec());
+    let is_outside = |&value: &Value| !op.region(rw).defines(rw, value);
     match op.trip_count(rw)? {
-        0 => rw.replace(op, Vec::from(op.init_args(rw))),
-        1 => rw.replace_with_region(
-            op,
-            op.region(rw),
-            &[&[op.lower_bound(rw)], op.init_args(rw)].concat(),
-        ),
-        _ => {
-            let is_outside = |&value: &Value| !op.region(rw).defines(rw, value);
-            (only_ends(op.body(rw), rw) && op.yielded(rw).iter().all(is_outside)).then_some(())?;
-            rw.replace(op, Vec::from(op.yielded(rw)));
+        0 => rw.replace(op, inits),
+        1 => rw.replace_with_region(op, op.region(rw), &[vec![op.lower_bound(rw)], inits].concat()),
+        _ if only_ends(op.body(rw), rw) && yielded.iter().all(is_outside) => {
+            rw.replace(op, yielded)
         }
+        _ => return None,
     }
     Some(())
 }
@@ -39,7 +36,7 @@ pub(crate) fn drop_idle_values(op: For, rw: &mut Rewriter) -> Option<()> {
     let needed = has_unused.then(|| needed(op.op(), rw, handed_to_used(rw, next, results), source));
     let is_unchanging = unchanging(rw, arguments, inits, next);
     let (mut first, mut replacements) = (HashMap::new(), Vec::new());
-    let idle = Picked::new(next.iter().enumerate().map(|(index, &yielded)| {
+    for (index, &yielded) in next.iter().enumerate() {
         let (init, own) = (inits[index], [arguments[index], results[index]]);
         let is_dead =
             !own[1].is_used(rw) && needed.as_ref().is_some_and(|it| !it.contains(&own[0]));
@@ -48,15 +45,8 @@ pub(crate) fn drop_idle_values(op: For, rw: &mut Rewriter) -> Option<()> {
             false => *first.entry((init, yielded)).or_insert(own),
         };
         replacements.extend(own.into_iter().zip(stand_ins).filter(|(old, new)| old != new));
-        stand_ins != own
-    }))?;
-    replacements.into_iter().for_each(|(old, new)| rw.replace_uses(old, new));
-    let (end, body) = (op.terminator(rw), op.body(rw));
-    idle.erase_operands(rw, end.op(), Yield::RESULTS);
-    idle.erase_operands(rw, op.op(), For::INIT_ARGS);
-    idle.erase_arguments(rw, body, 1);
-    idle.erase_results(rw, op.op());
-    Some(())
+    }
+    replace_carried(rw, op, replacements)
 }
 
 /// Carries a tensor with the type that it had before a cast, if iterations keep its shape.

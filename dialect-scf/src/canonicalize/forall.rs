@@ -1,11 +1,11 @@
 //! Patterns for `scf.forall`.
 
 use dialect_tensor::{Cast, Dim, InsertSlice, ParallelInsertSlice};
-use ir_core::LoopBounds;
 use ir_core::prelude::*;
+use ir_core::{LoopBounds, without_dropped};
 
+use super::before_cast;
 use super::parallel::{fix_variables, use_lower_bound};
-use super::{Picked, before_cast};
 use crate::range::single_valued;
 use crate::{Forall, Scf};
 
@@ -30,16 +30,19 @@ pub(crate) fn inline_constant_range(op: Forall, rw: &mut Rewriter) -> Option<()>
 pub(crate) fn drop_idle_outputs(op: Forall, rw: &mut Rewriter) -> Option<()> {
     let (insertions, mut idle) = (insertions(op, rw)?, vec![true; op.results(rw).len()]);
     insertions.iter().for_each(|&(_, at)| idle[at] = !op.results(rw)[at].is_used(rw));
-    let idle = Picked::new(idle)?;
-    insertions.into_iter().filter(|it| idle.0[it.1]).for_each(|(update, _)| rw.erase(update));
-    for (at, output) in op.outputs(rw).to_vec().into_iter().enumerate().filter(|it| idle.0[it.0]) {
+    if !idle.contains(&true) {
+        return None;
+    }
+    insertions.into_iter().filter(|it| idle[it.1]).for_each(|(update, _)| rw.erase(update));
+    for (at, output) in op.outputs(rw).to_vec().into_iter().enumerate().filter(|it| idle[it.0]) {
         rw.replace_uses(op.shared_outs(rw)[at], output);
         rw.replace_uses(op.results(rw)[at], output);
     }
-    let (body, rank) = (op.body(rw), op.rank(rw));
-    idle.erase_operands(rw, op.op(), Forall::OUTPUTS);
-    idle.erase_arguments(rw, body, rank);
-    idle.erase_results(rw, op.op());
+    let is_idle = |first, index: usize| index.checked_sub(first).is_some_and(|at| idle[at]);
+    let (rank, first_output) = (op.rank(rw), Forall::OUTPUTS.range(op.op(), rw).start);
+    op.body(rw).erase_arguments(rw, |index| is_idle(rank, index));
+    op.remove_operands(rw, |index| is_idle(first_output, index));
+    rw.remove_results(op, |index| idle[index]);
     Some(())
 }
 
@@ -61,9 +64,8 @@ pub(crate) fn drop_trivial_dims(op: Forall, rw: &mut Rewriter) -> Option<()> {
     if bounds.is_empty() {
         return inline_only_iteration(op, rw);
     }
-    let single = Picked::new(single)?;
-    fix_variables(rw, op.body(rw), &bounds, &single);
-    let range = op.range(rw).map(|list| single.others(&list));
+    fix_variables(rw, &bounds, &single)?;
+    let range = op.range(rw).map(|list| without_dropped(&list, &single));
     op.set_range(rw, &range);
     Some(())
 }
@@ -99,8 +101,7 @@ pub(crate) fn absorb_casts(op: Forall, rw: &mut Rewriter) -> Option<()> {
         rw.retype(op.results(rw)[at], source.ty(rw), Cast::create);
     }
     for (update, at) in insertions.into_iter().filter(|it| sources[it.1].is_some()) {
-        let shared = op.shared_outs(rw)[at];
-        update.set_dest(rw, shared);
+        update.set_dest(rw, op.shared_outs(rw)[at]);
     }
     sources.iter().flatten().next().map(drop)
 }
@@ -109,7 +110,6 @@ pub(crate) fn absorb_casts(op: Forall, rw: &mut Rewriter) -> Option<()> {
 #[pattern(canonicalize = Scf)]
 fn dim_of_forall(dim: Dim, rw: &mut Rewriter) -> Option<()> {
     let Definition::Result(op, index) = dim.source(rw).definition(rw) else { return None };
-    let output = op.cast::<Forall>(rw)?.outputs(rw)[index];
-    dim.set_source(rw, output);
+    dim.set_source(rw, op.cast::<Forall>(rw)?.outputs(rw)[index]);
     Some(())
 }

@@ -3,8 +3,7 @@
 use dialect_arith::{AndI, Constant, Select, XOrI};
 use ir_core::prelude::*;
 
-use super::choice::drop_results;
-use super::{Picked, only_ends, only_op};
+use super::{only_ends, only_op, replace_carried};
 use crate::{If, Yield};
 
 /// The value of which `condition` is the opposite.
@@ -46,16 +45,14 @@ pub(crate) fn drop_empty_else(op: If, rw: &mut Rewriter) -> Option<()> {
 /// A result for which both regions yield values from outside is a choice between those.
 #[pattern]
 pub(crate) fn select_outside_values(op: If, rw: &mut Rewriter) -> Option<()> {
-    let (pairs, condition) = (yielded_pairs(op, rw), op.condition(rw));
-    let (then, otherwise) = (op.then_region(rw), op.else_region(rw));
-    let outside =
-        Picked::new(pairs.iter().map(|&(a, b)| !then.defines(rw, a) && !otherwise.defines(rw, b)))?;
-    for (index, (a, b)) in pairs.into_iter().enumerate().filter(|it| outside.0[it.0]) {
-        let chosen = rw.folded_value(Select::build(condition, a, b));
-        rw.replace_uses(op.results(rw)[index], chosen);
+    let mut chosen = Vec::new();
+    for (index, (a, b)) in yielded_pairs(op, rw).into_iter().enumerate() {
+        if !op.then_region(rw).defines(rw, a) && !op.else_region(rw).defines(rw, b) {
+            let select = Select::build(op.condition(rw), a, b);
+            chosen.push((op.results(rw)[index], rw.folded_value(select)));
+        }
     }
-    drop_results(rw, op.op(), &outside);
-    Some(())
+    replace_carried(rw, op, chosen)
 }
 
 /// The uses of `value` in `region`, in a time that neither many uses nor a large region alone make long.
@@ -103,7 +100,8 @@ pub(crate) fn merge_with_next(op: If, rw: &mut Rewriter) -> Option<()> {
     let members: Vec<_> =
         std::iter::successors(Some(op), |op| op.next(rw)?.cast(rw)).map_while(member).collect();
     let results: Vec<_> = members.iter().flat_map(|(op, _)| op.results(rw)).copied().collect();
-    let merged = rw.create(If::build(condition, &crate::types_of(&results, rw)));
+    let types: Vec<_> = results.iter().map(|result| result.ty(rw)).collect();
+    let merged = rw.create(If::build(condition, &types));
     for (side, region) in merged.regions(rw).to_vec().into_iter().enumerate() {
         let point = InsertPoint::End(rw.add_block(region, &[]));
         let blocks: Vec<_> =
@@ -140,11 +138,13 @@ pub(crate) fn merge_nested(op: If, rw: &mut Rewriter) -> Option<()> {
         }
         _ => false,
     };
-    let is_mergeable = does_nothing_else(op)
+    if !(does_nothing_else(op)
         && does_nothing_else(inner)
-        && yielded_pairs(op, rw).iter().all(falls_alike);
-    is_mergeable.then_some(())?;
-    let both = rw.value(AndI::build(op.condition(rw), inner.condition(rw)));
+        && yielded_pairs(op, rw).iter().all(falls_alike))
+    {
+        return None;
+    }
+    let both = AndI::build(op.condition(rw), inner.condition(rw)).value(rw);
     op.set_condition(rw, both);
     rw.replace_with_region(inner, inner.then_region(rw), &[]);
     Some(())

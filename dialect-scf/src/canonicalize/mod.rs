@@ -13,50 +13,15 @@ pub(crate) mod while_loop;
 
 use ir_core::prelude::*;
 
-/// Some positions in a list, at least one.
-struct Picked(Vec<bool>);
-
-impl Picked {
-    fn new(flags: impl IntoIterator<Item = bool>) -> Option<Self> {
-        let flags = Vec::from_iter(flags);
-        flags.contains(&true).then_some(Self(flags))
-    }
-
-    /// The items at the other positions.
-    fn others<T: Copy>(&self, items: &[T]) -> Vec<T> {
-        items.iter().zip(&self.0).filter(|it| !it.1).map(|it| *it.0).collect()
-    }
-
-    fn erase_operands(&self, ir: &mut Ir, op: Op, field: OperandField) {
-        let kept = self.others(field.values(op, ir));
-        field.set(op, ir, &kept);
-    }
-
-    /// The list starts at argument `first`.
-    fn erase_arguments(&self, ir: &mut Ir, block: Block, first: usize) {
-        block.erase_arguments(ir, |index| {
-            index.checked_sub(first).and_then(|it| self.0.get(it)) == Some(&true)
-        });
-    }
-
-    /// Replaces `op` with one that lacks these results, which have no uses.
-    fn erase_results(&self, rw: &mut Rewriter, op: Op) {
-        let kept = self.others(op.results(rw));
-        let new = with_results(rw, op, crate::types_of(&kept, rw));
-        for (index, old) in kept.into_iter().enumerate() {
-            rw.replace_uses(old, new.results(rw)[index]);
-        }
-        rw.erase(op);
-    }
+/// Puts the second value of each pair in the place of the first, which is a result or an argument of
+/// `op`, and stops carrying those.
+fn replace_carried(rw: &mut Rewriter, op: impl AsOp, pairs: Vec<(Value, Value)>) -> Option<()> {
+    pairs.iter().for_each(|&(old, new)| rw.replace_uses(old, new));
+    remove_carried(rw, op, pairs.into_iter().map(|(old, _)| old).collect())
 }
 
-/// Creates an op like `op` but for its result types, which takes over the regions.
-fn with_results(rw: &mut Rewriter, op: Op, types: Vec<Type>) -> Op {
-    let new = rw.create(OpState::like(op, rw).results(types));
-    for (from, to) in op.regions(rw).to_vec().into_iter().zip(new.regions(rw).to_vec()) {
-        rw.move_blocks(from, to, None);
-    }
-    new
+fn remove_carried(rw: &mut Rewriter, op: impl AsOp, values: Vec<Value>) -> Option<()> {
+    (!values.is_empty()).then(|| _ = rw.remove_carried_values(op, &values))
 }
 
 /// Whether the block has nothing but its terminator.

@@ -4,19 +4,20 @@ use dialect_arith::Constant;
 use ir_core::LoopBounds;
 use ir_core::prelude::*;
 
-use super::{Picked, only_op};
+use super::only_op;
 use crate::range::single_valued;
 use crate::{Parallel, block_of};
 
-/// Erases the picked induction variables, each of which is always its lower bound.
+/// Erases the induction variables that have a single value, if there are any.
 pub(super) fn fix_variables(
     rw: &mut Rewriter,
-    body: Block,
     bounds: &[LoopBounds],
-    picked: &Picked,
-) {
-    bounds.iter().zip(&picked.0).filter(|it| *it.1).for_each(|it| use_lower_bound(rw, it.0));
-    picked.erase_arguments(rw, body, 0);
+    is_single: &[bool],
+) -> Option<()> {
+    let body = bounds[is_single.iter().position(|&it| it)?].variable.parent_block(rw)?;
+    bounds.iter().zip(is_single).filter(|it| *it.1).for_each(|it| use_lower_bound(rw, it.0));
+    body.erase_arguments(rw, |index| is_single.get(index) == Some(&true));
+    Some(())
 }
 
 pub(super) fn use_lower_bound(rw: &mut Rewriter, bounds: &LoopBounds) {
@@ -24,19 +25,16 @@ pub(super) fn use_lower_bound(rw: &mut Rewriter, bounds: &LoopBounds) {
     rw.replace_uses(bounds.variable, value);
 }
 
-const RANGE: [OperandField; 3] = [Parallel::LOWER_BOUND, Parallel::UPPER_BOUND, Parallel::STEP];
-
 /// Removes a loop that never runs, and variables that have one value.
 #[pattern]
 pub(crate) fn drop_trivial_dims(op: Parallel, rw: &mut Rewriter) -> Option<()> {
-    let (bounds, body) = (op.bounds(rw), op.body(rw));
+    let bounds = op.bounds(rw);
     let Some(single) = single_valued(rw, &bounds) else {
         rw.replace(op, Vec::from(op.init_vals(rw)));
         return Some(());
     };
-    let single = Picked::new(single)?;
-    fix_variables(rw, body, &bounds, &single);
-    RANGE.into_iter().for_each(|field| single.erase_operands(rw, op.op(), field));
+    fix_variables(rw, &bounds, &single)?;
+    op.remove_operands(rw, |index| index < 3 * single.len() && single[index % single.len()]);
     if op.step(rw).is_empty() {
         inline_only_iteration(op, rw);
     }
@@ -65,8 +63,10 @@ pub(crate) fn merge_nested(op: Parallel, rw: &mut Rewriter) -> Option<()> {
     let inner = only_op::<Parallel>(body, rw)?;
     let is_dependent =
         inner.operands(rw).iter().any(|operand| operand.parent_block(rw) == Some(body));
-    (!is_dependent && op.results(rw).is_empty() && inner.results(rw).is_empty()).then_some(())?;
-    for field in RANGE {
+    if is_dependent || !op.results(rw).is_empty() || !inner.results(rw).is_empty() {
+        return None;
+    }
+    for field in [Parallel::LOWER_BOUND, Parallel::UPPER_BOUND, Parallel::STEP] {
         let both = [field.values(op.op(), rw), field.values(inner.op(), rw)].concat();
         field.set(op.op(), rw, &both);
     }
