@@ -53,6 +53,14 @@ impl CondBranch {
     }
 }
 
+#[model]
+impl Execute for CondBranch {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let holds: bool = machine.get(self.condition(machine.ir()))?;
+        machine.branch(usize::from(!holds))
+    }
+}
+
 /// Takes the edge that a constant chooses, or else the one that does not end in `ub.unreachable`.
 #[pattern]
 fn take_known_edge(op: CondBranch, rw: &mut Rewriter) -> Option<()> {

@@ -48,6 +48,11 @@ impl Switch {
         Ok(())
     }
 
+    /// The index of the successor that is taken for `flag`.
+    fn successor_for(self, ir: &Ir, flag: &Int) -> usize {
+        self.values(ir).position(|value| value == *flag).map_or(0, |case| case + 1)
+    }
+
     /// The value and the edge of each case.
     fn cases(self, ir: &Ir) -> impl Iterator<Item = (Int, Edge)> {
         let targets = self.case_destinations(ir).iter().zip(self.case_operands(ir));
@@ -71,12 +76,20 @@ impl Switch {
     }
 }
 
+#[model]
+impl Execute for Switch {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        machine.branch(self.successor_for(ir, &machine.get(self.flag(ir))?))
+    }
+}
+
 /// Takes the one edge that the flag can choose.
 #[pattern]
 fn take_known_case(op: Switch, rw: &mut Rewriter) -> Option<()> {
-    let flag = if op.case_destinations(rw).is_empty() { None } else { Some(op.known_flag(rw)?) };
-    let case = op.cases(rw).find(|(value, _)| Some(value) == flag.as_ref());
-    case.map_or_else(|| Edge::of(rw, *op, 0), |(_, edge)| edge).take(rw, op)
+    let has_cases = !op.case_destinations(rw).is_empty();
+    let taken = if has_cases { op.successor_for(rw, &op.known_flag(rw)?) } else { 0 };
+    Edge::of(rw, *op, taken).take(rw, op)
 }
 
 /// Branches past blocks that only branch on, and drops the cases that cannot be taken or that do

@@ -4,7 +4,7 @@ use ir_core::directives::ResultTypes;
 use ir_core::prelude::*;
 
 use crate::canonicalize::choice;
-use crate::{Scf, Yield};
+use crate::{Scf, Yield, run_once};
 
 /// Runs its region once, and gives what it yields. It lets several blocks stand where only one may.
 #[op(
@@ -52,5 +52,12 @@ impl Speculation for ExecuteRegion {
     /// Branches may form a loop.
     fn is_speculatable(&self, ir: &Ir) -> bool {
         self.region(ir).single_block(ir).is_some()
+    }
+}
+
+#[model]
+impl Execute for ExecuteRegion {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        run_once(machine, self.region(machine.ir()))
     }
 }

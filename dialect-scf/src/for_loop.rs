@@ -4,13 +4,13 @@ use ir_core::prelude::*;
 use ir_core::{LoopBounds, directives::ParenTypes};
 
 use crate::canonicalize::for_loop;
-use crate::range::{always_ends, trip_count};
+use crate::range::{always_ends, order, trip_count};
 use crate::{Scf, Yield, block_of, terminator_of};
 
 /// Runs its body for each value from `lower_bound` up to, but not including, `upper_bound`.
 ///
 /// The carried values start as `init_args`, are replaced by what each iteration yields, and end up as
-/// the results.
+/// the results. Unless the body never runs, the step must be positive, and adding it must not overflow.
 #[op(
     dialect = Scf,
     format = "(`unsigned` $unsigned_cmp^)? $induction_var `=` $lower_bound `to` $upper_bound `step` $step
@@ -124,5 +124,26 @@ impl LoopLike for For {
 impl Speculation for For {
     fn is_speculatable(&self, ir: &Ir) -> bool {
         always_ends(ir, &self.bounds(ir)[0], self.unsigned_cmp(ir))
+    }
+}
+
+#[model]
+impl Execute for For {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let [lower, upper, step] = [self.lower_bound(ir), self.upper_bound(ir), self.step(ir)];
+        let [mut variable, upper, step]: [Int; 3] =
+            [machine.get(lower)?, machine.get(upper)?, machine.get(step)?];
+        let (body, is_less) = (self.region(ir), order(self.unsigned_cmp(ir)));
+        let (is_positive, mut carried) =
+            (is_less(&Int::zero(step.width()), &step), machine.take(self.init_args(ir)));
+        while is_less(&variable, &upper) {
+            ensure!(is_positive, "needs a positive step, found {step}");
+            let next = &variable + &step;
+            ensure!(is_less(&variable, &next), "overflows its induction variable");
+            carried.insert(0, Datum::Int(std::mem::replace(&mut variable, next)));
+            carried = machine.run(body, carried)?;
+        }
+        machine.set_results(carried)
     }
 }

@@ -1,18 +1,21 @@
-//! `scf.forall` and its terminator.
+//! `scf.forall`.
 
-use dialect_tensor::ParallelInsertSlice;
+use std::rc::Rc;
+
+use ir_core::eval::grid_points;
 use ir_core::prelude::*;
-use ir_core::{LoopBounds, directives::ParenTypes, traits::CombinesInParallel};
+use ir_core::{LoopBounds, directives::ParenTypes};
 
 use crate::canonicalize::forall;
+use crate::in_parallel::{Results, is_only_updated};
 use crate::parallel::Body;
 use crate::range::grid;
-use crate::{ParallelLoop, Scf, block_of, terminator_of};
+use crate::{InParallel, ParallelLoop, Scf, block_of, terminator_of};
 
 /// Runs its body for each point of a grid, in any order or at once.
 ///
 /// The shared tensors start as `outputs` and end up as the results. Iterations change them only in
-/// `scf.forall.in_parallel`.
+/// `scf.forall.in_parallel`, and none sees those changes. Two that change the same element race.
 #[op(
     family = ParallelLoop,
     format = "` ` `(` $induction_vars `)` custom<Range>(ref($induction_vars), $lower_bound, $upper_bound, $step)
@@ -46,36 +49,6 @@ pub struct Forall {
     induction_vars: Vec<Index>,
     #[argument(same_type = outputs)]
     shared_outs: Vec<RankedTensor>,
-}
-
-/// Ends the body of an `scf.forall`, and holds the ops that put its work into the shared tensors.
-#[op(
-    dialect = Scf,
-    name = "forall.in_parallel",
-    format = "$region attr-dict",
-    traits(Pure, Terminator, CombinesInParallel, HasParent<Forall>),
-    verify = InParallel::verify_updates,
-)]
-pub struct InParallel {
-    #[region(single_block, no_terminator, no_arguments, graph)]
-    region: Region,
-}
-
-/// An op that may stand in `scf.forall.in_parallel`, where it updates shared tensors.
-#[interface]
-pub trait ParallelCombining {
-    /// The tensors that it updates.
-    fn destinations(&self, ir: &Ir) -> Vec<Value>;
-}
-
-#[model]
-struct Insertion(ParallelInsertSlice);
-
-#[model]
-impl ParallelCombining for Insertion {
-    fn destinations(&self, ir: &Ir) -> Vec<Value> {
-        vec![self.0.dest(ir)]
-    }
 }
 
 const RANGE: [MixedField; 3] = [Forall::LOWER_BOUND, Forall::UPPER_BOUND, Forall::STEP];
@@ -164,28 +137,6 @@ fn verify_mapping(mapping: ArrayAttr, rank: usize) -> Result {
     Ok(())
 }
 
-impl InParallel {
-    /// The block that holds its ops.
-    pub fn body(self, ir: &Ir) -> Block {
-        block_of(self.region(ir), ir)
-    }
-
-    fn verify_updates(self, ir: &Ir) -> Result {
-        let Some(forall) = self.parent_op(ir).and_then(|op| op.cast::<Forall>(ir)) else {
-            return Ok(());
-        };
-        for op in self.body(ir).ops(ir) {
-            let Some(update) = op.interface::<dyn ParallelCombining>(ir) else {
-                bail!("holds only ops that update a shared tensor, found `{}`", op.name(ir));
-            };
-            if update.destinations(ir).iter().any(|&it| forall.shared_position(ir, it).is_none()) {
-                return Err(op.error(ir, "may update only the `shared_outs` of its `scf.forall`"));
-            }
-        }
-        Ok(())
-    }
-}
-
 /// `= (1) to (%n) step (2)`, or `in (%n)` for a loop that is [normalized](Forall::is_normalized).
 struct Range;
 
@@ -237,5 +188,30 @@ impl LoopLike for Forall {
 
     fn is_parallel(&self, _: &Ir) -> bool {
         true
+    }
+}
+
+#[model]
+impl Execute for Forall {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let [lower, upper, step] = self.range(ir).map(|list| machine.get_mixed(&list));
+        let (points, outputs) =
+            (grid_points(&lower?, &upper?, &step?)?, machine.take(self.outputs(ir)));
+        // The body reads the tensors as they were, so only those that it reads need a copy.
+        let kept = |(&shared, output): (&Value, &Datum)| match is_only_updated(shared, ir) {
+            true => Datum::POISON,
+            false => output.clone(),
+        };
+        let initial: Vec<_> = self.shared_outs(ir).iter().zip(&outputs).map(kept).collect();
+        let iteration = |machine: &mut Machine<'_>, mut arguments: Vec<Datum>| {
+            arguments.extend_from_slice(&initial);
+            machine.run(self.region(ir), arguments).map(drop)
+        };
+        let results = machine.update_shared(outputs, |machine, results| {
+            let scope = Rc::new(Results(*self, results.to_vec()));
+            machine.within(scope, |machine| machine.in_parallel(points, iteration))
+        })?;
+        machine.set_results(results)
     }
 }

@@ -4,7 +4,7 @@ use ir_core::directives::ParenTypes;
 use ir_core::prelude::*;
 
 use crate::canonicalize::if_else;
-use crate::{Choice, Scf, Yield, block_of, terminator_of};
+use crate::{Choice, Scf, Yield, block_of, run_once, terminator_of};
 
 /// Runs one of two regions, and gives what that one yields.
 #[op(
@@ -85,5 +85,14 @@ impl If {
     /// The op that ends the `else` block.
     pub fn else_yield(self, ir: &Ir) -> Option<Yield> {
         self.else_region(ir).terminator(ir)?.cast(ir)
+    }
+}
+
+#[model]
+impl Execute for If {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let holds = machine.get(self.condition(ir))?;
+        run_once(machine, if holds { self.then_region(ir) } else { self.else_region(ir) })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ir_core::prelude::*;
 
 use crate::canonicalize::choice;
-use crate::{Choice, Scf, Yield};
+use crate::{Choice, Scf, Yield, run_once};
 
 /// Runs the region of the case that equals `arg`, or else the default one, and gives what it yields.
 #[op(
@@ -86,5 +86,13 @@ impl Cases {
             write!(p, "case {case} ");
             p.region(region);
         }
+    }
+}
+
+#[model]
+impl Execute for IndexSwitch {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        run_once(machine, self.region_for(ir, machine.get(self.arg(ir))?))
     }
 }

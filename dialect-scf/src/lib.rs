@@ -8,6 +8,7 @@ mod execute_region;
 mod for_loop;
 mod forall;
 mod if_else;
+mod in_parallel;
 mod index_switch;
 mod parallel;
 mod range;
@@ -20,6 +21,7 @@ pub use self::execute_region::*;
 pub use self::for_loop::*;
 pub use self::forall::*;
 pub use self::if_else::*;
+pub use self::in_parallel::*;
 pub use self::index_switch::*;
 pub use self::parallel::*;
 pub use self::while_loop::*;
@@ -63,6 +65,12 @@ fn block_of(region: Region, ir: &Ir) -> Block {
 /// The op that a region is declared to end in.
 fn terminator_of<T: OpHandle>(region: Region, ir: &Ir) -> T {
     region.terminator(ir).and_then(|op| op.cast(ir)).expect("the region ends as it is declared to")
+}
+
+/// Runs a region, and makes what it yields the results of its op.
+fn run_once(machine: &mut Machine<'_>, region: Region) -> Result {
+    let results = machine.run(region, Vec::new())?;
+    machine.set_results(results)
 }
 
 #[model]

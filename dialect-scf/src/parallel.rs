@@ -1,5 +1,6 @@
 //! `scf.parallel` and its reductions.
 
+use ir_core::eval::grid_points;
 use ir_core::prelude::*;
 use ir_core::{LoopBounds, RegionStyle, check_types, directives::ResultTypes};
 
@@ -198,5 +199,27 @@ impl LoopLike for Parallel {
 
     fn is_parallel(&self, _: &Ir) -> bool {
         true
+    }
+}
+
+#[model]
+impl Execute for Parallel {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let range = [self.lower_bound(ir), self.upper_bound(ir), self.step(ir)];
+        let [lower, upper, step] = range.map(|list| machine.get_all(list));
+        let (reductions, mut totals) =
+            (self.terminator(ir).reductions(ir), machine.take(self.init_vals(ir)));
+        machine.in_parallel(grid_points(&lower?, &upper?, &step?)?, |machine, point| {
+            let values = machine.run(self.region(ir), point)?;
+            for ((total, value), &region) in
+                std::mem::take(&mut totals).into_iter().zip(values).zip(reductions)
+            {
+                totals
+                    .extend(machine.atomically(|machine| machine.run(region, vec![total, value]))?);
+            }
+            Ok(())
+        })?;
+        machine.set_results(totals)
     }
 }

@@ -101,3 +101,19 @@ impl RegionBranch for While {
 
 #[model]
 impl LoopLike for While {}
+
+#[model]
+impl Execute for While {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let (end, mut carried) = (self.condition_op(ir), machine.take(self.inits(ir)));
+        let (before, after, condition) = (self.before(ir), self.after(ir), end.condition(ir));
+        loop {
+            carried = machine.run(before, carried)?.into_iter().skip(1).collect();
+            if !machine.get::<bool>(condition).map_err(|error| end.blame(ir, error))? {
+                return machine.set_results(carried);
+            }
+            carried = machine.run(after, carried)?;
+        }
+    }
+}

@@ -52,6 +52,8 @@ func.func @forall(%n: index, %t: tensor<4xf32>) {
     }
   }
   scf.forall (%i) = (%n) to (4) step (1) {
+    scf.forall.in_parallel {
+    } {note}
   }
   %0 = scf.forall (%i) = (1) to (%n) step (2) shared_outs(%o = %t) -> tensor<4xf32> {
     scf.forall.in_parallel {

@@ -100,7 +100,7 @@ fn count(sizes: &[i64]) -> Option<usize> {
     if sizes.contains(&0) { Some(0) } else { sizes.iter().try_fold(1, times) }
 }
 
-fn row_major(sizes: &[i64]) -> Indices {
+pub(super) fn row_major(sizes: &[i64]) -> Indices {
     let mut strides: Indices = smallvec![1; sizes.len()];
     for dim in (1..sizes.len()).rev() {
         strides[dim - 1] = strides[dim].wrapping_mul(sizes[dim]);

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::evaluation::Evaluator;
 use super::heap::Heap;
+use super::lifetimes::Lifetimes;
 use super::memory::Owner;
 use super::meter::METER;
 use super::program::{self, Action, Step};
@@ -60,6 +61,7 @@ pub struct Machine<'a> {
     /// For each function, the frames of calls that have ended. SSA lets no value in them be read.
     spare_frames: FxHashMap<Op, Vec<Frame>>,
     blocks: FxHashMap<Block, Rc<[Step]>>,
+    lifetimes: Lifetimes,
     flow: Option<Flow>,
     scopes: Vec<Rc<dyn Any>>,
     globals: FxHashMap<Op, Datum>,
@@ -93,6 +95,7 @@ impl<'a> Machine<'a> {
             frame: Frame::with_default(Datum::POISON),
             spare_frames: FxHashMap::default(),
             blocks: FxHashMap::default(),
+            lifetimes: Lifetimes::default(),
             flow: None,
             scopes: Vec::new(),
             globals: FxHashMap::default(),
@@ -122,6 +125,19 @@ impl<'a> Machine<'a> {
     /// What each of `values` is now.
     pub fn get_all<T: Data>(&self, values: &[Value]) -> Result<Vec<T>> {
         values.iter().map(|&value| self.get(value)).collect()
+    }
+
+    /// What each of `operands` is now, for an op that hands them on and does not ask for them again. A
+    /// tensor that nothing else will read is given away, so that it can be updated without a copy.
+    pub fn take(&mut self, operands: &[Value]) -> Vec<Datum> {
+        let is_owned = |value| {
+            self.lifetimes.last_uses.get(&self.op).is_some_and(|it| it.owned.contains(&value))
+        };
+        let take = |&value: &Value| match &mut self.frame[value] {
+            datum @ Datum::Shaped(_) if is_owned(value) => std::mem::replace(datum, Datum::POISON),
+            datum => datum.clone(),
+        };
+        operands.iter().map(take).collect()
     }
 
     /// What each entry of a list of constants and indices is now.
@@ -222,7 +238,7 @@ impl Machine<'_> {
         let (op, ir) = (self.op, self.ir);
         let operands = op.successor_operands(ir, index).unwrap_or_default();
         self.flow =
-            Some(Flow::Jump(op.successors(ir)[index], self.get_all(&op.operands(ir)[operands])?));
+            Some(Flow::Jump(op.successors(ir)[index], self.take(&op.operands(ir)[operands])));
         Ok(())
     }
 
@@ -246,6 +262,24 @@ impl Machine<'_> {
             METER.with(|meter| meter.loops.borrow_mut().pop());
             result
         })
+    }
+
+    /// Lets `work` write to `tensors`, or to copies of those that something else can see, and returns
+    /// what they become. Accesses to them race [in parallel](Self::in_parallel) as those to buffers do.
+    pub fn update_shared(
+        &mut self,
+        tensors: Vec<Datum>,
+        work: impl FnOnce(&mut Self, &[Elements]) -> Result,
+    ) -> Result<Vec<Datum>> {
+        let writable = |datum| match datum {
+            Datum::Shaped(view) => view.into_writable(),
+            other => Err(other.mismatch::<Elements>("a shared tensor")),
+        };
+        let shared: Vec<Elements> = tensors.into_iter().map(writable).collect::<Result<_>>()?;
+        shared.iter().for_each(|view| view.layout.memory.owner.set(Owner::Shared));
+        work(self, &shared)?;
+        shared.iter().for_each(|view| view.layout.memory.unshare());
+        Ok(shared.into_iter().map(Datum::Shaped).collect())
     }
 
     /// Runs `work` as one atomic access, which races with no other.
@@ -313,12 +347,12 @@ impl Machine<'_> {
         );
         values.iter().zip(arguments).for_each(|(&value, datum)| self.frame[value] = datum);
         METER.with(|meter| meter.step())?;
-        let steps =
-            self.blocks.entry(block).or_insert_with(|| program::steps(block, ir).into()).clone();
+        let plan = || program::steps(block, ir, &mut self.lifetimes).into();
+        let steps = self.blocks.entry(block).or_insert_with(plan).clone();
         for step in &*steps {
             self.op = step.op;
             self.step(step).map_err(|error| step.op.blame(ir, error))?;
-            step.dying.iter().for_each(|&value| self.frame[value] = Datum::POISON);
+            step.last_uses.dying.iter().for_each(|&value| self.frame[value] = Datum::POISON);
             if let Some(flow) = self.flow.take() {
                 return Ok(flow);
             }
@@ -376,7 +410,7 @@ impl Machine<'_> {
 
     #[inline]
     fn operand(&mut self, step: &Step, value: Value) -> Datum {
-        match step.owned.contains(&value) {
+        match step.last_uses.owned.contains(&value) {
             true => std::mem::replace(&mut self.frame[value], Datum::POISON),
             false => self.frame[value].clone(),
         }

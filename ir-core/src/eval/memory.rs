@@ -19,6 +19,8 @@ use crate::{bail, ensure};
 pub(super) enum Owner {
     /// It holds a tensor or vector, or will be a buffer once an op gives it as its result.
     Value,
+    /// It holds a tensor that the iterations of a parallel loop are putting together.
+    Shared,
     Heap,
     Stack,
     /// A global, or whoever called the interpreter.
@@ -99,6 +101,12 @@ impl Memory {
     /// Whether its bytes are not those of a constant.
     pub fn is_own(&self) -> bool {
         matches!(*self.bytes.borrow(), Bytes::Own(..))
+    }
+
+    /// Makes it an ordinary tensor again, whose accesses are not tracked.
+    pub fn unshare(&self) {
+        self.owner.set(Owner::Value);
+        self.accesses.take();
     }
 
     pub fn release(&self, by: Location) {
