@@ -33,7 +33,7 @@ pub use self::bufferize::Bufferizable;
 pub use self::bytecode::{Bytecode, BytecodeOptions};
 pub use self::conversion::{
     Conversion, ConversionPattern, ConversionTarget, Converter, FieldValues, IntoConversionPattern,
-    TypeConverter, structural,
+    LowerType, TypeConverter, structural,
 };
 pub use self::data::affine::{
     AffineConstraint, AffineExpr, AffineKind, AffineMap, AffineOperator, IntegerSet,
@@ -140,7 +140,7 @@ pub mod __private {
     }
 
     pub use crate::bufferize::options::{IR_CORE_SETUPS, Setup};
-    pub use crate::conversion::{Bound, Unconverted};
+    pub use crate::conversion::{Bound, IR_CORE_LOWERINGS, Lowering, Unconverted};
     pub use crate::data::param::recursive::unfolded;
     pub use crate::data::param::{IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS, case_fits};
     pub use crate::ir::context::{IR_CORE_DIALECTS, IR_CORE_EXTENSIONS};

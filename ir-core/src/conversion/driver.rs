@@ -4,12 +4,15 @@
 //! one op is converted all the way before the next is looked at, and each value is converted before
 //! most of its uses are. An op's generation counts the patterns that have led to it.
 
+use std::sync::OnceLock;
+
 use super::glue::Glue;
 use super::pattern::Convert;
 use super::{ConversionPattern, ConversionTarget, Converter, IntoConversionPattern, TypeConverter};
 use crate::data::diagnostic::{Error, Result};
 use crate::data::location::Location;
 use crate::data::types::Type;
+use crate::ir::builtin::UnrealizedConversionCast as Cast;
 use crate::ir::op::AsOp;
 use crate::ir::storage::{Change, Ir, Op, Rewriter, SideTable};
 use crate::ir::verify::check_values;
@@ -22,6 +25,15 @@ pub struct Conversion<'a> {
     types: &'a TypeConverter,
     target: &'a ConversionTarget<'a>,
     patterns: Vec<ConversionPattern>,
+    table: OnceLock<RuleTable<Convert>>,
+}
+
+/// Which ops a run converts, and which of those it may leave.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Partial,
+    Full,
+    Scope,
 }
 
 /// How many patterns may follow from one op before they are taken to go in a circle.
@@ -30,33 +42,51 @@ const MAX_GENERATION: u32 = 1000;
 impl<'a> Conversion<'a> {
     /// A conversion with no patterns yet.
     pub fn new(types: &'a TypeConverter, target: &'a ConversionTarget<'a>) -> Self {
-        Self { types, target, patterns: Vec::new() }
+        Self { types, target, patterns: Vec::new(), table: OnceLock::new() }
     }
 
     /// Adds a pattern, or a set of them. Those of equal benefit are tried in the order in which they were added.
     pub fn add<Shape>(&mut self, pattern: impl IntoConversionPattern<Shape>) -> &mut Self {
         pattern.add_to(&mut self.patterns);
+        self.table.take();
         self
     }
 
     /// Converts `root` and the ops in it. Ops that the target does not know may remain.
     pub fn apply_partial(&self, root: Op, ir: &mut Ir) -> Result {
-        self.apply(root, ir, false)
+        self.apply(root, ir, Mode::Partial).map(drop)
     }
 
     /// Converts `root` and the ops in it. Only ops that the target calls legal may remain in it.
     pub fn apply_full(&self, root: Op, ir: &mut Ir) -> Result {
-        self.apply(root, ir, true)
+        self.apply(root, ir, Mode::Full).map(drop)
     }
 
-    fn apply(&self, root: Op, ir: &mut Ir, is_full: bool) -> Result {
+    /// Like [`apply_partial`](Self::apply_partial), for the [ops in the scope](Op::ops_in_scope) of
+    /// `scope` alone, so that threads can share the functions of a module. It also reconciles the casts
+    /// that earlier conversions left there, and tells whether it converted any op.
+    pub fn apply_in_scope(&self, scope: Op, ir: &mut Ir) -> Result<bool> {
+        self.apply(scope, ir, Mode::Scope)
+    }
+
+    fn apply(&self, root: Op, ir: &mut Ir, mode: Mode) -> Result<bool> {
         let convert = |trial: &mut Trial, ir: &mut Ir| {
-            let mut run = Run { conversion: self, root, is_full, trial, glue: Glue::default() };
-            run.convert_all(ir)?;
-            let casts = std::mem::take(&mut run.glue).resolve(self.types, ir);
+            let mut run = Run { conversion: self, root, mode, trial, glue: Glue::default() };
+            let given: Vec<Op> = match mode {
+                Mode::Scope => root.ops_in_scope(ir).collect(),
+                _ => root.walk(ir).collect(),
+            };
+            let mut earlier: Vec<Cast> = Vec::new();
+            if mode == Mode::Scope {
+                earlier.extend(given.iter().filter_map(|op| op.cast::<Cast>(ir)));
+            }
+            if !run.convert_all(given, ir)? {
+                return Ok(false);
+            }
+            let casts = std::mem::take(&mut run.glue).resolve(earlier, self.types, ir);
             let is_illegal = |&cast: &Op| run.must_go(cast, self.target.is_legal(cast, ir));
             let illegal = casts.iter().map(AsOp::op).find(is_illegal);
-            illegal.map_or(Ok(()), |cast| Err(unmaterialized(cast, ir)))
+            illegal.map_or(Ok(true), |cast| Err(unmaterialized(cast, ir)))
         };
         ir.context().clone().owning(|| Trial::with(ir, true, convert))
     }
@@ -65,7 +95,7 @@ impl<'a> Conversion<'a> {
 struct Run<'a> {
     conversion: &'a Conversion<'a>,
     root: Op,
-    is_full: bool,
+    mode: Mode,
     trial: &'a mut Trial,
     glue: Glue,
 }
@@ -79,16 +109,20 @@ struct Pending {
 
 impl Run<'_> {
     fn must_go(&self, op: Op, legality: Option<bool>) -> bool {
-        !legality.unwrap_or(!self.is_full || op == self.root)
+        !legality.unwrap_or(self.mode != Mode::Full || op == self.root)
     }
 
-    fn convert_all(&mut self, ir: &mut Ir) -> Result {
-        let table =
-            RuleTable::new(self.conversion.patterns.iter().map(|pattern| pattern.0.clone()));
-        let given = self.root.walk(ir).map(|op| Pending { op, generation: 0, maker: None });
-        let (mut worklist, mut is_queued) =
-            (Vec::from_iter(given), SideTable::<Op, bool>::default());
-        worklist.reverse();
+    /// Converts `given` and what follows from it, and tells whether any pattern applied.
+    fn convert_all(&mut self, given: Vec<Op>, ir: &mut Ir) -> Result<bool> {
+        let Conversion { patterns, table, target, .. } = self.conversion;
+        let table = table.get_or_init(|| RuleTable::new(patterns.iter().map(|it| it.0.clone())));
+        // The verifier after the pass checks the new ops that nothing here looks at.
+        let skips_idle = self.mode == Mode::Scope && target.is_empty();
+        let is_idle = |op: Op, ir: &Ir| skips_idle && table.rules_for(op.def(ir)).is_empty();
+        let given = given.into_iter().rev().filter(|&op| !is_idle(op, ir));
+        let mut worklist =
+            Vec::from_iter(given.map(|op| Pending { op, generation: 0, maker: None }));
+        let (mut is_queued, mut changed) = (SideTable::<Op, bool>::default(), false);
         worklist.iter().for_each(|pending| is_queued[pending.op] = true);
 
         while let Some(Pending { op, generation, maker }) = worklist.pop() {
@@ -104,7 +138,7 @@ impl Run<'_> {
                 };
                 check_values(op, ir).map_err(note)?;
             }
-            let legality = self.conversion.target.is_legal(op, ir);
+            let legality = target.is_legal(op, ir);
             if legality == Some(true) {
                 continue;
             } else if generation > MAX_GENERATION {
@@ -118,18 +152,22 @@ impl Run<'_> {
             let Some(maker) = self.convert(op, table.rules_for(op.def(ir)), must_go, ir)? else {
                 continue;
             };
+            changed = true;
             let inserted = self.trial.changes.iter().rev().filter_map(|change| match *change {
                 Change::Inserted(new) => Some(new),
                 _ => None,
             });
             // An op that stays is looked at again only if it has to be legal.
             for op in inserted.chain(must_go.then_some(op)) {
+                if op.is_erased(ir) || is_idle(op, ir) {
+                    continue;
+                }
                 if !std::mem::replace(&mut is_queued[op], true) {
                     worklist.push(Pending { op, generation: generation + 1, maker: Some(maker) });
                 }
             }
         }
-        Ok(())
+        Ok(changed)
     }
 
     /// Applies the first of `rules` that takes `op`, and returns its name.

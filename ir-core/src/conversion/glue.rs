@@ -74,10 +74,12 @@ impl Glue {
 
     /// The values of `types` that stand for `value`.
     pub fn converted(&mut self, ir: &mut Ir, value: Value, types: &[Type]) -> Vec<Value> {
-        let source =
-            value.defining_op(ir).filter(|op| self.directions.get(op) == Some(&Direction::Source));
-        if let Some(source) = source.filter(|it| it.operand_types(ir).eq(types.iter().copied())) {
-            return source.operands(ir).to_vec();
+        // A cast that an earlier conversion left is as good as one of ours.
+        if let Some(source) = value.defined_by::<Cast>(ir)
+            && source.outputs(ir) == [value]
+            && source.operand_types(ir).eq(types.iter().copied())
+        {
+            return source.inputs(ir).to_vec();
         }
         if types.is_empty() {
             return Vec::new();
@@ -93,10 +95,16 @@ impl Glue {
         cast.outputs(ir).to_vec()
     }
 
-    /// Removes the casts or materializes them, and returns those that remain.
-    pub fn resolve(mut self, types: &TypeConverter, ir: &mut Ir) -> Vec<Cast> {
-        self.casts.retain(|cast| !cast.is_erased(ir));
-        reconcile_casts(&self.casts, ir);
+    /// Removes the casts or materializes them, and returns those that remain. The `earlier` ones, which
+    /// were there before, are only reconciled.
+    pub fn resolve(
+        mut self,
+        mut earlier: Vec<Cast>,
+        types: &TypeConverter,
+        ir: &mut Ir,
+    ) -> Vec<Cast> {
+        earlier.extend(&self.casts);
+        reconcile_casts(&earlier, ir);
         self.casts.retain(|&cast| {
             if cast.is_erased(ir) {
                 return false;
@@ -105,6 +113,9 @@ impl Glue {
                 Direction::Source => &types.sources,
                 Direction::Target => &types.targets,
             };
+            if builders.is_empty() {
+                return true;
+            }
             let (inputs, wanted) =
                 (cast.inputs(ir).to_vec(), Vec::from_iter(cast.result_types(ir)));
             let rw = &mut Rewriter::before(ir, cast);

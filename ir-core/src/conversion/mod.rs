@@ -7,6 +7,7 @@
 mod converter;
 mod driver;
 mod glue;
+mod lowering;
 mod pattern;
 pub mod structural;
 mod target;
@@ -14,6 +15,7 @@ mod types;
 
 pub use self::converter::{Bound, Converter, FieldValues, Unconverted};
 pub use self::driver::Conversion;
+pub use self::lowering::{IR_CORE_LOWERINGS, LowerType, Lowering};
 pub use self::pattern::{ConversionPattern, IntoConversionPattern};
 pub use self::target::ConversionTarget;
 pub use self::types::TypeConverter;

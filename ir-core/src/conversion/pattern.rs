@@ -31,6 +31,15 @@ impl ConversionPattern {
     pub fn with_benefit(self, benefit: u16) -> Self {
         Self(Rule { benefit, ..self.0 })
     }
+
+    /// Makes it apply only where `guard`, which may [decline](crate::Rewriter::decline), gives `Some`.
+    #[must_use]
+    pub fn guarded(self, guard: fn(Op, &mut Converter<'_>) -> Option<()>) -> Self {
+        let inner = self.0.run;
+        let run =
+            Arc::new(move |op, rw: &mut Converter<'_>| guard(op, rw).and_then(|()| inner(op, rw)));
+        Self(Rule { run, ..self.0 })
+    }
 }
 
 /// What can be added to a [`Conversion`](super::Conversion): a pattern of either kind, a

@@ -76,6 +76,10 @@ impl<'a> ConversionTarget<'a> {
         self
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.ops.is_empty() && self.dialects.is_empty() && self.unknown.is_none()
+    }
+
     /// Whether `op` is legal; `None` if nothing says.
     pub fn is_legal(&self, op: Op, ir: &Ir) -> Option<bool> {
         let def = op.def(ir);

@@ -24,14 +24,21 @@ impl Pass for ReconcileUnrealizedCasts {
 /// Bypasses those of `casts` that undo earlier ones, and erases the unused. Tells whether it did.
 pub(crate) fn reconcile_casts(casts: &[Cast], ir: &mut Ir) -> bool {
     let mut changed = false;
+    let mut pending = Vec::new();
     for &cast in casts {
-        if let Some(values) = origin(cast, ir) {
+        if cast.is_erased(ir) {
+            continue;
+        } else if !cast.is_used(ir) {
+            Rewriter::before(ir, cast).erase(cast);
+        } else if let Some(values) = origin(cast, ir) {
             Rewriter::before(ir, cast).replace(cast, values);
-            changed = true;
+        } else {
+            pending.push(cast.op());
+            continue;
         }
+        changed = true;
     }
-    let own: FxHashSet<Op> = casts.iter().map(AsOp::op).collect();
-    let mut pending: Vec<Op> = casts.iter().map(AsOp::op).collect();
+    let own: FxHashSet<Op> = pending.iter().copied().collect();
     while let Some(cast) = pending.pop() {
         if !cast.is_erased(ir) && !cast.is_used(ir) {
             let earlier = cast.operands(ir).iter().filter_map(|input| input.defining_op(ir));

@@ -1,5 +1,6 @@
 //! `#[pattern]`: turns a function that rewrites an op into one that makes the pattern.
 
+use darling::util::Flag;
 use darling::{Error, FromMeta, Result};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -15,6 +16,7 @@ use crate::{case, wrapper};
 struct Args {
     benefit: Option<Code>,
     canonicalize: Option<Path>,
+    lower: Flag,
     #[darling(rename = "crate")]
     core: CratePath,
 }
@@ -39,7 +41,8 @@ pub fn pattern(args: TokenStream, item: TokenStream) -> TokenStream {
     let expansion = errors.handle(read_signature(&function)).map_or(item, |signature| {
         let entry = errors.handle(register(&function, &signature, &args));
         let constructor = constructor(&function, &signature, &args);
-        quote!(#constructor #entry)
+        let lowering = errors.handle(register_lowering(&function, &args));
+        quote!(#constructor #entry #lowering)
     });
     expansion
         .into_iter()
@@ -136,6 +139,27 @@ fn register(function: &ItemFn, signature: &Signature<'_>, args: &Args) -> Result
                 create: #ident,
                 canonicalizes: #canonicalizes,
             };
+        };
+    })
+}
+
+fn register_lowering(function: &ItemFn, args: &Args) -> Result<TokenStream> {
+    let (core, ident) = (&args.core, &function.sig.ident);
+    if !args.lower.is_present() {
+        return Ok(TokenStream::new());
+    } else if !function.sig.generics.params.is_empty() {
+        let message = "a generic pattern cannot register itself; remove `lower`";
+        return Err(error_at(args.lower.span(), message));
+    }
+    let (entry, path) =
+        (core.register_in("IR_CORE_LOWERINGS"), format!("::{}", case::plain(ident)));
+    Ok(quote! {
+        const _: () = {
+            #entry
+            static LOWERING: #core::__private::Lowering = (
+                ::core::concat!(::core::module_path!(), #path),
+                |list| #core::IntoConversionPattern::add_to(#ident(), list),
+            );
         };
     })
 }

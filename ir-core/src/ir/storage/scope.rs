@@ -25,6 +25,19 @@ impl Op {
         })
     }
 
+    /// The isolated ops in its scope that have a body.
+    pub fn inner_scopes(self, ir: &Ir) -> Vec<Op> {
+        let is_scope = |op: &Op| {
+            op.def(ir).layout().is_isolated && op.regions(ir).iter().any(|it| !it.is_empty(ir))
+        };
+        let may_have_scopes = self.regions(ir).iter().any(|region| {
+            !region.is_isolated()
+                || ir.arena(region.arena).inner_isolated_regions().next().is_some()
+        });
+        let ops = may_have_scopes.then(|| self.ops_in_scope(ir)).into_iter().flatten();
+        ops.filter(is_scope).collect()
+    }
+
     /// Runs `work` on each isolated op in this one, inner ones first and on the context's threads,
     /// and then on this op. Tells whether any run said that it changed something.
     ///
@@ -34,15 +47,7 @@ impl Op {
         ir: &mut Ir,
         work: &(dyn Fn(Op, &mut Ir) -> Result<bool> + Sync),
     ) -> Result<bool> {
-        let is_scope = |op: &Op| {
-            op.def(ir).layout().is_isolated && op.regions(ir).iter().any(|it| !it.is_empty(ir))
-        };
-        let may_have_scopes = self.regions(ir).iter().any(|region| {
-            !region.is_isolated()
-                || ir.arena(region.arena).inner_isolated_regions().next().is_some()
-        });
-        let ops = may_have_scopes.then(|| self.ops_in_scope(ir)).into_iter().flatten();
-        let inner: Vec<Op> = ops.filter(is_scope).collect();
+        let inner = self.inner_scopes(ir);
         let mut changed = false;
         if !inner.is_empty() {
             let run = |op: Op, ir: &mut Ir| stack::grow(|| op.for_each_scope(ir, work));

@@ -17,6 +17,8 @@ use crate::spans::{local, near};
 struct Rules {
     core: CratePath,
     canonicalize: Option<Path>,
+    /// Whether the rules join `--lower-to-llvm`.
+    lower: bool,
     set: Option<Set>,
     rules: Vec<Rule>,
 }
@@ -53,7 +55,7 @@ pub fn rules(input: TokenStream) -> TokenStream {
 
 impl Rules {
     fn is_conversion(&self) -> bool {
-        self.set.as_ref().is_some_and(|set| set.is_conversion)
+        self.lower || self.set.as_ref().is_some_and(|set| set.is_conversion)
     }
 
     fn pattern(&self, rule: &Rule, errors: &mut darling::error::Accumulator) -> TokenStream {
@@ -62,7 +64,9 @@ impl Rules {
         let (benefit, dialect) = (rule.benefit.iter(), self.canonicalize.iter());
         let rewriter = if self.is_conversion() { quote!(Converter) } else { quote!(Rewriter) };
         let (kind, body) = (&root.path, errors.handle(self.body(rule, &op)));
-        let arguments = quote!(#(benefit = #benefit,)* #(canonicalize = #dialect,)* crate = #core);
+        let lower = self.lower.then(|| quote!(lower,));
+        let arguments =
+            quote!(#(benefit = #benefit,)* #(canonicalize = #dialect,)* #lower crate = #core);
         crate::pattern(
             arguments,
             quote! {
@@ -105,9 +109,9 @@ impl Rules {
     }
 
     fn set(&self) -> Option<TokenStream> {
-        let Set { attrs, vis, name, is_conversion } = self.set.as_ref()?;
+        let Set { attrs, vis, name, .. } = self.set.as_ref()?;
         let (core, rules) = (&self.core, self.rules.iter().map(|rule| &rule.name));
-        Some(match is_conversion {
+        Some(match self.is_conversion() {
             true => quote! {
                 #(#attrs)*
                 #vis fn #name() -> ::std::vec::Vec<#core::ConversionPattern> {

@@ -18,8 +18,8 @@ pub(super) fn rules(input: TokenStream, errors: &mut Accumulator) -> Rules {
         let parser = |input: ParseStream| statement(input, &mut rules);
         errors.handle(parser.parse2(tokens.iter().cloned().collect()).map_err(Into::into));
     }
-    if let Some((dialect, Set { is_conversion: true, .. })) =
-        rules.canonicalize.as_ref().zip(rules.set.as_ref())
+    if let Some(dialect) = &rules.canonicalize
+        && rules.is_conversion()
     {
         errors.push(
             Error::new_spanned(dialect, "the rules of a conversion cannot canonicalize").into(),
@@ -33,6 +33,10 @@ fn statement(input: ParseStream, rules: &mut Rules) -> Result<()> {
     let attrs = input.call(Attribute::parse_outer)?;
     if input.peek(Ident::peek_any) && input.peek2(Token![=]) {
         setting(input, attrs, rules)?;
+    } else if input.peek2(Token![;]) && input.fork().parse::<Ident>().is_ok_and(|it| it == "lower")
+    {
+        input.parse::<Ident>()?;
+        rules.lower = true;
     } else {
         rules.rules.push(rule(input, attrs)?);
     }
