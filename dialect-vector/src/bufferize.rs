@@ -23,7 +23,7 @@ impl Bufferizable for Mask {
                 bail!("only a `vector.transfer_write` can give a tensor under a mask");
             };
             let mask = self.mask(rw);
-            TransferWrite::MASK.set(write.op(), rw, &[mask]);
+            write.set_mask(rw, Some(mask));
             rw.move_op(write, rw.point());
         }
         let results = end.operands(rw).to_vec();

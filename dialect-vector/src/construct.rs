@@ -33,15 +33,8 @@ impl Broadcast {
         Ok(())
     }
 
-    fn simplify(self, ir: &mut Ir) -> Option<Folded> {
+    fn simplify(self, ir: &mut Ir) -> Option<Attr> {
         let (source, ty) = (self.source(ir), self.vector_type(ir));
-        if source.ty(ir) == *ty {
-            return Some(source.into());
-        }
-        if let Some(inner) = source.defined_by::<Self>(ir) {
-            self.set_source(ir, inner.source(ir));
-            return Some(Folded::InPlace);
-        }
         let constant = source.constant(ir)?;
         let element =
             constant.cast::<DenseElementsAttr>().map_or(Some(constant), |it| it.splat_value())?;
@@ -77,10 +70,6 @@ fn check_element_count(vector: VectorType, elements: &[Value]) -> Result {
 impl FromElements {
     fn simplify(self, ir: &mut Ir) -> Option<Mixed> {
         let (elements, ty) = (self.elements(ir), self.dest_type(ir));
-        if let Some(split) = elements.first()?.defined_by::<ToElements>(ir) {
-            let is_inverse = split.elements(ir) == elements && split.source_type(ir) == ty;
-            return is_inverse.then(|| split.source(ir).into());
-        }
         let constant = |value: &Value| value.constant(ir).filter(|&it| is_number(it));
         let constants: Vec<Attr> = elements.iter().map(constant).collect::<Option<_>>()?;
         DenseElementsAttr::try_new(ty, &constants).ok().map(Mixed::from)
@@ -88,12 +77,7 @@ impl FromElements {
 }
 
 /// The elements of a vector, in row-major order.
-#[op(
-    dialect = VectorDialect,
-    format = "$source attr-dict `:` type($source)",
-    traits(Pure),
-    fold = ToElements::simplify,
-)]
+#[op(dialect = VectorDialect, format = "$source attr-dict `:` type($source)", traits(Pure))]
 pub struct ToElements {
     #[operand]
     source: Vector,
@@ -111,23 +95,8 @@ fn element_types(source: VectorType) -> Result<Vec<Type>> {
     }
 }
 
-impl ToElements {
-    fn simplify(self, ir: &mut Ir) -> Option<Vec<Value>> {
-        if let Some(joined) = self.source(ir).defined_by::<FromElements>(ir) {
-            return Some(joined.elements(ir).to_vec());
-        }
-        let scalar = self.source(ir).defined_by::<Broadcast>(ir)?.source(ir);
-        (!scalar.ty(ir).is_vector()).then(|| vec![scalar; self.elements(ir).len()])
-    }
-}
-
 /// Picks rows of two vectors, which `mask` numbers as if they were one. An entry of -1 picks poison.
-#[op(
-    dialect = VectorDialect,
-    format = "operands $mask attr-dict `:` type(operands)",
-    traits(Pure),
-    fold = Shuffle::pick_whole,
-)]
+#[op(dialect = VectorDialect, format = "operands $mask attr-dict `:` type(operands)", traits(Pure))]
 pub struct Shuffle {
     #[operand]
     v1: Fixed,
@@ -151,17 +120,6 @@ fn shuffled(v1: VectorType, v2: VectorType, mask: &[i64]) -> Result<VectorType> 
         bail!("picks row {index}, but there are {count}");
     }
     vector_of([(mask.len() as i64, false)].into_iter().chain(v1.dims().skip(1)), v1.element())
-}
-
-impl Shuffle {
-    fn pick_whole(self, ir: &mut Ir) -> Option<Value> {
-        let picks = |&(vector, first): &(Value, i64)| {
-            vector.ty(ir) == self.vector(ir).ty(ir)
-                && self.mask(ir).iter().zip(first..).all(|(&a, b)| a == b)
-        };
-        let inputs = [(self.v1(ir), 0), (self.v2(ir), rows(self.v1_type(ir)))];
-        inputs.into_iter().find(picks).map(|(vector, _)| vector)
-    }
 }
 
 /// Alternates the elements of two vectors along the last dimension.
@@ -222,4 +180,28 @@ pub struct Step {
 pub struct VectorScale {
     #[result(print_as = "vscale")]
     res: Index,
+}
+
+/// Whether `mask` picks the rows from `first` on, in order.
+fn counts_from(mask: &[i64], first: i64) -> bool {
+    mask.iter().zip(first..).all(|(&a, b)| a == b)
+}
+
+rules! {
+    canonicalize = VectorDialect;
+
+    broadcast_to_same: Broadcast(x) { vector_type } if x.ty(ir) == *vector_type => x;
+    broadcast_twice: Broadcast(Broadcast(x)) => Broadcast(x, _);
+    split_joined: ToElements(FromElements(elements)) => elements;
+    split_repeated: op @ ToElements(Broadcast(x)) if !x.ty(ir).is_vector()
+        => vec![x; op.elements(rw).len()];
+    join_split: FromElements(elements) { dest_type }
+        if let Some(split) = elements.first()?.defined_by::<ToElements>(ir)
+            && split.elements(ir) == elements
+            && split.source_type(ir) == dest_type
+        => split.source(rw);
+    shuffle_first: Shuffle(x, _) { mask, vector_type }
+        if x.ty(ir) == *vector_type && counts_from(mask, 0) => x;
+    shuffle_second: Shuffle(_, x) { mask, v1_type, vector_type }
+        if x.ty(ir) == *vector_type && counts_from(mask, rows(v1_type)) => x;
 }

@@ -26,7 +26,8 @@ pub struct Fma {
 #[op(
     dialect = VectorDialect,
     name = "outerproduct",
-    custom_syntax,
+    format = "$lhs `,` $rhs (`,` $acc^)? `` custom<KindIfUsed>(attr-dict, ref($acc))
+              `:` type($lhs) `,` type($rhs)",
     traits(Pure),
     verify = |op, ir| op.kind(ir).check(op.result_type(ir).element()),
 )]
@@ -49,26 +50,16 @@ fn outer(lhs: VectorType, rhs: Type) -> Result<VectorType> {
     vector_of(lhs.dims().chain(dims_of(rhs)), lhs.element())
 }
 
-impl OpSyntax for OuterProduct {
-    fn parse(p: &mut OpParser) -> Result {
-        let operands = p.operand_list()?;
-        p.set_all_operands(operands);
-        p.attr_dict()?;
-        let lhs = p.colon_type()?;
-        p.expect(",")?;
-        let rhs = p.ty()?;
-        p.set_type(Self::LHS, lhs);
-        p.set_type(Self::RHS, rhs);
-        Ok(())
+/// A dictionary that has `kind`, even the default, just if there is something to combine with.
+struct KindIfUsed;
+
+impl KindIfUsed {
+    fn parse(p: &mut OpParser, _: OperandField) -> Result {
+        p.attr_dict()
     }
 
-    fn print(self, p: &mut OpPrinter) {
-        let ir = p.ir();
-        p.text(" ");
-        p.values(self.operands(ir));
-        p.attr_dict(if self.acc(ir).is_some() { &[] } else { &["kind"] });
-        p.text(" : ");
-        p.types_of(&self.operands(ir)[..2]);
+    fn print(p: &mut OpPrinter, acc: OperandField) {
+        p.attr_dict(if acc.optional(p.op(), p.ir()).is_some() { &[] } else { &["kind"] });
     }
 }
 
@@ -89,7 +80,14 @@ pub enum IteratorType {
 }
 
 /// A generalized matrix product. Each of the three maps takes the loops to the indices of an operand.
-#[op(dialect = VectorDialect, name = "contract", custom_syntax, traits(Pure), verify = Contraction::verify_maps)]
+#[op(
+    dialect = VectorDialect,
+    name = "contract",
+    format = "custom<Loops>($indexing_maps, $iterator_types, $kind) $lhs `,` $rhs `,` $acc attr-dict
+              `:` type($lhs) `,` type($rhs) `into` type($result)",
+    traits(Pure),
+    verify = Contraction::verify_maps,
+)]
 pub struct Contraction {
     #[operand]
     lhs: Lanes,
@@ -161,59 +159,41 @@ impl Contraction {
     }
 }
 
-const LEADING: [&str; 3] = ["indexing_maps", "iterator_types", "kind"];
+type Maps = AttrField<Array<AffineMap>>;
+type Iterators = AttrField<Array<IteratorType>>;
 
-impl OpSyntax for Contraction {
-    fn parse(p: &mut OpParser) -> Result {
-        let Some(leading) = p.attr()?.cast::<DictionaryAttr>() else {
-            bail!(
-                "needs a dictionary with `indexing_maps` and `iterator_types` before its operands"
-            );
-        };
-        leading.iter().for_each(|entry| p.set_named_attr(entry.name, entry.value));
-        if let Some(names) = leading.get("iterator_types").and_then(Attr::cast::<Array<String>>) {
+/// A dictionary of the three attributes, in which the iterator types are strings.
+struct Loops;
+
+impl Loops {
+    fn parse(
+        p: &mut OpParser,
+        _: Maps,
+        iterators: Iterators,
+        _: AttrField<CombiningKind>,
+    ) -> Result {
+        let entries = p.attr_of::<DictionaryAttr>()?;
+        entries.iter().for_each(|entry| p.set_named_attr(entry.name, entry.value));
+        if let Some(names) = entries.get("iterator_types").and_then(Attr::cast::<Array<String>>) {
             let kind = |name| match name {
                 "parallel" => Ok(IteratorType::Parallel),
                 "reduction" => Ok(IteratorType::Reduction),
                 _ => bail!("an iterator is \"parallel\" or \"reduction\", found {name:?}"),
             };
-            let kinds = names.iter().map(kind).collect::<Result<Vec<_>>>()?;
-            p.set_attr(Self::ITERATOR_TYPES, List::new(kinds));
-        }
-        let operands = p.operand_list()?;
-        p.set_all_operands(operands);
-        p.attr_dict()?;
-        for (before, field) in [
-            (":", Self::LHS.into()),
-            (",", Self::RHS.into()),
-            ("into", TypeField::from(Self::RESULT)),
-        ] {
-            p.expect(before)?;
-            let ty = p.ty()?;
-            p.set_type(field, ty);
+            p.set_attr(iterators, List::new(names.iter().map(kind).collect::<Result<Vec<_>>>()?));
         }
         Ok(())
     }
 
-    fn print(self, p: &mut OpPrinter) {
-        let ir = p.ir();
-        let names = self.iterator_types(ir).iter().map(|kind| StringAttr::new(kind.to_string()));
-        let values = [
-            self.indexing_maps(ir).into(),
-            ArrayAttr::from_iter(names).into(),
-            Attr::from(self.kind(ir)),
+    fn print(p: &mut OpPrinter, maps: Maps, iterators: Iterators, kind: AttrField<CombiningKind>) {
+        let (op, ir) = (p.op(), p.ir());
+        let names = iterators.value(op, ir).iter().map(|kind| StringAttr::new(kind.to_string()));
+        let entries = [
+            NamedAttr::new("indexing_maps", maps.value(op, ir)),
+            NamedAttr::new("iterator_types", ArrayAttr::from_iter(names)),
+            NamedAttr::new("kind", kind.value(op, ir)),
         ];
-        p.text(" ");
-        p.attr_entries(
-            LEADING.into_iter().zip(values).map(|(name, value)| NamedAttr::new(name, value)),
-        );
-        p.text(" ");
-        p.values(self.operands(ir));
-        p.attr_dict(&LEADING);
-        p.text(" : ");
-        p.types_of(&self.operands(ir)[..2]);
-        p.text(" into ");
-        p.types_of(self.results(ir));
+        p.attr_entries(entries);
     }
 }
 

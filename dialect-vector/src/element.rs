@@ -8,163 +8,131 @@ use crate::{Broadcast, FromElements, VectorDialect};
 /// An index that asks for poison.
 const POISON: i64 = -1;
 
+/// The indices of an element or a row of a vector.
+#[family(format = "`[` $position `]`", canonicalize(Place::inline_constants))]
+struct Place {
+    #[operand]
+    position: Vec<Mixed>,
+}
+
+impl Place {
+    /// The vector, which is the operand before the indices.
+    fn whole(self, ir: &Ir) -> VectorType {
+        let index = self.key(ir, Self::POSITION).values.range(*self, ir).start - 1;
+        self.operands(ir)[index].ty(ir).cast::<VectorType>().expect("it is declared as a vector")
+    }
+
+    /// Checks the position, and returns the type of what is there.
+    fn part(self, ir: &Ir) -> Result<Type> {
+        let (whole, position) = (self.whole(ir), self.static_position(ir));
+        ensure!(
+            position.len() <= whole.rank(),
+            "has {} indices, too many for {whole}",
+            position.len()
+        );
+        for (&index, &size) in position.iter().zip(whole.shape()) {
+            let fits = index == DYNAMIC || (POISON..size).contains(&index);
+            ensure!(fits, "index {index} is outside {whole}");
+        }
+        vector_or_scalar(dims_of(whole).split_off(position.len()), whole.element())
+    }
+
+    fn inline_constants(self, rw: &mut Rewriter) -> Option<()> {
+        let old = self.position(rw);
+        let constant = |(&index, &size): (&Mixed, &i64)| {
+            index
+                .constant_int(rw)
+                .filter(|it| (POISON..size).contains(it))
+                .map_or(index, Mixed::index)
+        };
+        let new: Vec<Mixed> = old.iter().zip(self.whole(rw).shape()).map(constant).collect();
+        (new != old).then(|| self.set_position(rw, &new))
+    }
+}
+
 /// The element or row at a position.
 #[op(
     dialect = VectorDialect,
-    format = "$source `` custom<DynamicIndexList>($dynamic_position, $static_position) attr-dict
-              `:` type($result) `from` type($source)",
+    format = "$source $place attr-dict `:` type($result) `from` type($source)",
     traits(Pure),
-    verify = Extract::verify_position,
-    fold = Extract::simplify,
+    verify = Extract::verify_result,
+    fold = Extract::fold_constant,
 )]
 pub struct Extract {
     #[operand]
     source: Vector,
-    #[operand]
-    dynamic_position: Vec<Index>,
-    #[attr]
-    static_position: Vec<i64>,
+    #[family]
+    place: Place,
     #[result(same_element = source)]
     result: AnyType,
 }
 
-/// A copy of `dest` with another element or row at a position.
-#[op(
-    dialect = VectorDialect,
-    format = "$value_to_store `,` $dest custom<DynamicIndexList>($dynamic_position, $static_position)
-              attr-dict `:` type($value_to_store) `into` type($dest)",
-    traits(Pure),
-    verify = Insert::verify_position,
-    fold = Insert::simplify,
-)]
-pub struct Insert {
-    #[operand(same_element = dest)]
-    value_to_store: AnyType,
-    #[operand]
-    dest: Vector,
-    #[operand]
-    dynamic_position: Vec<Index>,
-    #[attr]
-    static_position: Vec<i64>,
-    #[result(same_type = dest)]
-    result: Vector,
-}
-
-/// Checks a position in `whole`, and returns the type of what is there.
-fn type_at(whole: VectorType, position: &[i64], dynamic: &[Value]) -> Result<Type> {
-    let (count, found) = (position.iter().filter(|&&it| it == DYNAMIC).count(), dynamic.len());
-    ensure!(count == found, "has {count} dynamic indices, but {found} values for them");
-    ensure!(position.len() <= whole.rank(), "has {} indices, too many for {whole}", position.len());
-    for (&index, &size) in position.iter().zip(whole.shape()) {
-        ensure!(
-            index == DYNAMIC || (POISON..size).contains(&index),
-            "index {index} is outside {whole}"
-        );
-    }
-    vector_or_scalar(dims_of(whole).split_off(position.len()), whole.element())
-}
-
-/// The position with its constant indices made static, if it has any that are in bounds.
-fn with_constants(
-    ir: &Ir,
-    shape: &[i64],
-    position: &[i64],
-    values: &[Value],
-) -> Option<(Vec<i64>, Vec<Value>)> {
-    let constant = |(index, &size): (Mixed, &i64)| {
-        index.constant_int(ir).filter(|it| (POISON..size).contains(it)).map_or(index, Mixed::index)
-    };
-    let indices: Vec<Mixed> =
-        Mixed::join(position, values).into_iter().zip(shape).map(constant).collect();
-    Some(Mixed::split(&indices)).filter(|(_, left)| left.len() < values.len())
-}
-
 impl Extract {
-    fn verify_position(self, ir: &Ir) -> Result {
-        let expected =
-            type_at(self.source_type(ir), self.static_position(ir), self.dynamic_position(ir))?;
-        let found = self.result_type(ir);
+    fn verify_result(self, ir: &Ir) -> Result {
+        let (expected, found) = (self.place().part(ir)?, self.result_type(ir));
         let is_one_element =
             !expected.is_vector() && found.shape() == Some(&[1]) && found.is_vector();
         ensure!(found == expected || is_one_element, "`result` must be {expected}, found {found}");
         Ok(())
     }
 
-    fn simplify(self, ir: &mut Ir) -> Option<Folded> {
-        let (source, position, ty) =
-            (self.source(ir), self.static_position(ir), self.result_type(ir));
-        let shape = self.source_type(ir).shape();
-        if let Some((position, values)) =
-            with_constants(ir, shape, position, self.dynamic_position(ir))
-        {
-            self.set_static_position(ir, &position);
-            self.set_dynamic_position(ir, &values);
-            return Some(Folded::InPlace);
+    fn fold_constant(self, ir: &mut Ir) -> Option<Attr> {
+        let (source, ty) =
+            (self.source(ir).constant_of::<DenseElementsAttr>(ir)?, self.result_type(ir));
+        match ty.is_vector() {
+            true => Some(DenseElementsAttr::splat(ty, source.splat_value()?).into()),
+            false => source.splat_value().or_else(|| source.at(self.static_position(ir))),
         }
-        if position.is_empty() && source.ty(ir) == ty {
-            return Some(source.into());
-        }
-        if let Some(broadcast) = source.defined_by::<Broadcast>(ir) {
-            return Some(broadcast.source(ir)).filter(|it| it.ty(ir) == ty).map(Folded::from);
-        }
-        if let Some(splat) =
-            source.constant_of::<DenseElementsAttr>(ir).and_then(|it| it.splat_value())
-        {
-            return Some(if ty.is_vector() {
-                DenseElementsAttr::splat(ty, splat).into()
-            } else {
-                splat.into()
-            });
-        }
-        position.iter().all(|&index| index >= 0).then(|| self.simplify_static(ir))?
-    }
-
-    fn simplify_static(self, ir: &mut Ir) -> Option<Folded> {
-        let (source, position, ty) =
-            (self.source(ir), self.static_position(ir), self.result_type(ir));
-        if let Some(insert) = source.defined_by::<Insert>(ir) {
-            let (stored, other) = (insert.value_to_store(ir), insert.static_position(ir));
-            if other == position && stored.ty(ir) == ty {
-                return Some(stored.into());
-            }
-            other.iter().zip(position).find(|&(a, b)| *a >= 0 && a != b)?;
-            self.set_source(ir, insert.dest(ir));
-            return Some(Folded::InPlace);
-        }
-        let is_element = !ty.is_vector();
-        if let Some(joined) = source.defined_by::<FromElements>(ir).filter(|_| is_element) {
-            let sizes = position.iter().zip(joined.dest_type(ir).shape());
-            let offset = sizes.fold(0, |offset, (index, size)| offset * size + index);
-            return joined.elements(ir).get(offset as usize).map(|&value| value.into());
-        }
-        source
-            .constant_of::<DenseElementsAttr>(ir)
-            .filter(|_| is_element)?
-            .at(position)
-            .map(Folded::from)
     }
 }
 
+/// A copy of `dest` with another element or row at a position.
+#[op(
+    dialect = VectorDialect,
+    format = "$value_to_store `,` $dest ` ` $place attr-dict `:` type($value_to_store) `into` type($dest)",
+    traits(Pure),
+    verify = Insert::verify_value,
+)]
+pub struct Insert {
+    #[operand(same_element = dest)]
+    value_to_store: AnyType,
+    #[operand]
+    dest: Vector,
+    #[family]
+    place: Place,
+    #[result(same_type = dest)]
+    result: Vector,
+}
+
 impl Insert {
-    fn verify_position(self, ir: &Ir) -> Result {
-        let expected =
-            type_at(self.dest_type(ir), self.static_position(ir), self.dynamic_position(ir))?;
-        let found = self.value_to_store_type(ir);
+    fn verify_value(self, ir: &Ir) -> Result {
+        let (expected, found) = (self.place().part(ir)?, self.value_to_store_type(ir));
         let fits = found.is_vector() == expected.is_vector() && found.rank() == expected.rank();
         ensure!(fits, "`value_to_store` must be {expected}, found {found}");
         Ok(())
     }
+}
 
-    fn simplify(self, ir: &mut Ir) -> Option<Folded> {
-        let (stored, position, ty) =
-            (self.value_to_store(ir), self.static_position(ir), self.dest_type(ir));
-        if position.is_empty() && stored.ty(ir) == *ty {
-            return Some(stored.into());
-        }
-        let (position, values) =
-            with_constants(ir, ty.shape(), position, self.dynamic_position(ir))?;
-        self.set_static_position(ir, &position);
-        self.set_dynamic_position(ir, &values);
-        Some(Folded::InPlace)
-    }
+/// Whether two positions are known to differ.
+fn are_apart(left: &[i64], right: &[i64]) -> bool {
+    left.iter().zip(right).any(|(&a, &b)| a >= 0 && b >= 0 && a != b)
+}
+
+/// The row-major offset of a static position.
+fn offset_of(position: &[i64], shape: &[i64]) -> Option<usize> {
+    let step = |offset, (&index, &size)| (index >= 0).then(|| offset * size + index);
+    position.iter().zip(shape).try_fold(0, step).map(|offset: i64| offset as usize)
+}
+
+rules! {
+    canonicalize = VectorDialect;
+
+    extract_whole: Extract(x, []) { result_type } if x.ty(ir) == result_type => x;
+    insert_whole: Insert(x, dest, []) if x.ty(ir) == dest.ty(ir) => x;
+    extract_repeated: Extract(Broadcast(x), _) { result_type } if x.ty(ir) == result_type => x;
+    extract_inserted: Extract(Insert(x, _, at), at) { result_type } if x.ty(ir) == result_type => x;
+    extract_beside_insert: Extract(Insert(_, x, _) { static_position: other }, at) { static_position }
+        if are_apart(static_position, other) => Extract(x, &at, _);
+    extract_joined: Extract(FromElements(elements) { dest_type }, _) { static_position, result_type }
+        if !result_type.is_vector() => elements[offset_of(static_position, dest_type.shape())?];
 }

@@ -12,7 +12,7 @@ pub trait Maskable {
     fn mask_type(&self, ir: &Ir) -> Option<Type>;
 
     /// Whether the positions that are masked off can take their values from another vector.
-    fn takes_passthru(&self) -> bool {
+    fn takes_passthru(&self, _ir: &Ir) -> bool {
         false
     }
 }
@@ -154,7 +154,7 @@ impl Mask {
             (None, _) => bail!("cannot mask this `{}`", op.name(ir)),
         }
         if let Some(passthru) = self.passthru(ir) {
-            ensure!(model.takes_passthru(), "takes no `passthru` for `{}`", op.name(ir));
+            ensure!(model.takes_passthru(ir), "takes no `passthru` for `{}`", op.name(ir));
             check_types("its results", self.result_types(ir), [passthru.ty(ir)].into_iter())?;
         }
         Ok(())
@@ -162,18 +162,13 @@ impl Mask {
 
     fn unwrap_if_full(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let masks_nothing = self.masked_op(rw).is_none() && self.passthru(rw).is_none();
-        (masks_nothing || uniform_mask(self.mask(rw), rw)?).then_some(())?;
+        rw.require(masks_nothing || self.mask(rw).constant_as(rw)?, "its mask is not all set")?;
         if let Some(op) = self.masked_op(rw) {
             rw.move_op(op, InsertPoint::Before(*self));
         }
         rw.replace(self, Vec::from(self.yielded(rw)));
         Some(())
     }
-}
-
-/// The value that a constant mask has everywhere, if it has just one.
-pub(crate) fn uniform_mask(mask: Value, ir: &Ir) -> Option<bool> {
-    mask.constant_of::<DenseElementsAttr>(ir)?.splat_value()?.cast::<bool>()
 }
 
 impl OpSyntax for Mask {

@@ -1,37 +1,52 @@
 //! Loads and stores of vectors: plain, masked, compressed and indexed.
 
-use ir_core::check_indices;
 use ir_core::prelude::*;
 
-use crate::mask::uniform_mask;
 use crate::{Fixed, Lanes, Maskable, VectorDialect};
 
-fn check_plain(base: MemRefType, indices: &[Value], vector: VectorType) -> Result {
-    let is_one_element = vector.element_count() == Some(1) && !vector.is_scalable();
-    ensure!(is_one_element || base.has_unit_last_stride(), "needs a last stride of 1 in {base}");
-    let fits = match base.element().is_vector() {
-        true => base.element() == *vector,
-        false => base.element() == vector.element(),
-    };
-    ensure!(fits, "cannot find {vector} in {base}");
-    check_indices(*base, indices)
-}
-
-/// Reads consecutive elements.
-#[op(
-    dialect = VectorDialect,
-    format = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)",
-    verify = |op, ir| check_plain(op.base_type(ir), op.indices(ir), op.result_type(ir)),
-)]
-pub struct Load {
+/// The place in a buffer from which an op reads.
+#[family(dialect = VectorDialect, format = "$base `[` $indices `]`")]
+struct Source {
     #[operand(read)]
     base: MemRef,
-    #[operand]
+    #[operand(indices_of = base)]
     indices: Vec<Index>,
+}
+
+/// The place in a buffer to which an op writes.
+#[family(dialect = VectorDialect, format = "$base `[` $indices `]`")]
+struct Target {
+    #[operand(write)]
+    base: MemRef,
+    #[operand(indices_of = base)]
+    indices: Vec<Index>,
+}
+
+#[family]
+struct Hints {
     #[attr(default = false)]
     nontemporal: Option<bool>,
     #[attr]
     alignment: Option<PowerOfTwo>,
+}
+
+fn check_plain(base: MemRefType, vector: VectorType) -> Result {
+    let is_one_element = vector.element_count() == Some(1) && !vector.is_scalable();
+    ensure!(is_one_element || base.has_unit_last_stride(), "needs a last stride of 1 in {base}");
+    let element = if base.element().is_vector() { *vector } else { vector.element() };
+    ensure!(base.element() == element, "cannot find {vector} in {base}");
+    Ok(())
+}
+
+/// Reads consecutive elements.
+#[op(
+    family = Source,
+    format = "$source attr-dict `:` type($base) `,` type($result)",
+    verify = |op, ir| check_plain(op.base_type(ir), op.result_type(ir)),
+)]
+pub struct Load {
+    #[family]
+    hints: Hints,
     #[result]
     result: Vector,
 }
@@ -39,103 +54,74 @@ pub struct Load {
 /// Writes consecutive elements.
 #[op(
     dialect = VectorDialect,
-    format = "$value_to_store `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($value_to_store)",
-    verify = |op, ir| check_plain(op.base_type(ir), op.indices(ir), op.value_to_store_type(ir)),
+    format = "$value_to_store `,` $target attr-dict `:` type($base) `,` type($value_to_store)",
+    verify = |op, ir| check_plain(op.base_type(ir), op.value_to_store_type(ir)),
 )]
 pub struct Store {
     #[operand]
     value_to_store: Vector,
-    #[operand(write)]
-    base: MemRef,
-    #[operand]
-    indices: Vec<Index>,
-    #[attr(default = false)]
-    nontemporal: Option<bool>,
+    #[family]
+    target: Target,
+    #[family]
+    hints: Hints,
+}
+
+#[family(
+    family = Source,
+    format = "$source `,` $mask `,` $pass_thru attr-dict
+              `:` type($base) `,` type($mask) `,` type($pass_thru) `into` type($result)",
+)]
+struct MaskedRead<M> {
+    #[operand(same_shape = result)]
+    mask: M,
+    #[operand(same_element = base)]
+    pass_thru: Lanes,
+    #[attr]
+    alignment: Option<PowerOfTwo>,
+    #[result(same_type = pass_thru)]
+    result: Lanes,
+}
+
+/// Reads the elements where `mask` is set, and takes the others from `pass_thru`.
+#[op(family = MaskedRead<Lanes<I1>>, name = "maskedload")]
+pub struct MaskedLoad;
+
+/// Reads consecutive elements into the places where `mask` is set; the others are `pass_thru`'s.
+#[op(family = MaskedRead<Fixed<Lanes<I1>>>, name = "expandload")]
+pub struct ExpandLoad;
+
+#[family(
+    family = Target,
+    format = "$target `,` $mask `,` $value_to_store attr-dict
+              `:` type($base) `,` type($mask) `,` type($value_to_store)",
+)]
+struct MaskedWrite<M> {
+    #[operand(same_shape = value_to_store)]
+    mask: M,
+    #[operand(same_element = base)]
+    value_to_store: Lanes,
     #[attr]
     alignment: Option<PowerOfTwo>,
 }
 
-macro_rules! masked_accesses {
-    ($($(#[$load_doc:meta])* $load:ident = $load_name:literal,
-       $(#[$store_doc:meta])* $store:ident = $store_name:literal, $mask:ty;)*) => {$(
-        $(#[$load_doc])*
-        #[op(
-            dialect = VectorDialect,
-            name = $load_name,
-            format = "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict
-                      `:` type($base) `,` type($mask) `,` type($pass_thru) `into` type($result)",
-            verify = |op, ir| check_indices(*op.base_type(ir), op.indices(ir)),
-            fold = |op, ir| (!uniform_mask(op.mask(ir), ir)?).then(|| op.pass_thru(ir)),
-            canonicalize($load::load_all),
-        )]
-        pub struct $load {
-            #[operand(read, same_element = result)]
-            base: MemRef,
-            #[operand]
-            indices: Vec<Index>,
-            #[operand(same_shape = result)]
-            mask: $mask,
-            #[operand]
-            pass_thru: Lanes,
-            #[attr]
-            alignment: Option<PowerOfTwo>,
-            #[result(same_type = pass_thru)]
-            result: Lanes,
-        }
+/// Writes the elements where `mask` is set.
+#[op(family = MaskedWrite<Lanes<I1>>, name = "maskedstore")]
+pub struct MaskedStore;
 
-        impl $load {
-            fn load_all(self, rw: &mut Rewriter<'_>) -> Option<()> {
-                let load = Load::build(self.base(rw), self.indices(rw), self.result_type(rw));
-                let is_plain = uniform_mask(self.mask(rw), rw)? && self.base_type(rw).has_unit_last_stride();
-                is_plain.then(|| _ = rw.replace_with(self, load))
-            }
-        }
+/// Writes the elements where `mask` is set, with no gaps between them.
+#[op(family = MaskedWrite<Fixed<Lanes<I1>>>, name = "compressstore")]
+pub struct CompressStore;
 
-        $(#[$store_doc])*
-        #[op(
-            dialect = VectorDialect,
-            name = $store_name,
-            format = "$base `[` $indices `]` `,` $mask `,` $value_to_store attr-dict
-                      `:` type($base) `,` type($mask) `,` type($value_to_store)",
-            verify = |op, ir| check_indices(*op.base_type(ir), op.indices(ir)),
-            canonicalize($store::store_all_or_none),
-        )]
-        pub struct $store {
-            #[operand(write, same_element = value_to_store)]
-            base: MemRef,
-            #[operand]
-            indices: Vec<Index>,
-            #[operand(same_shape = value_to_store)]
-            mask: $mask,
-            #[operand]
-            value_to_store: Lanes,
-            #[attr]
-            alignment: Option<PowerOfTwo>,
-        }
+rules! {
+    canonicalize = VectorDialect;
 
-        impl $store {
-            fn store_all_or_none(self, rw: &mut Rewriter<'_>) -> Option<()> {
-                if uniform_mask(self.mask(rw), rw)? {
-                    self.base_type(rw).has_unit_last_stride().then_some(())?;
-                    rw.create(Store::build(self.value_to_store(rw), self.base(rw), self.indices(rw)));
-                }
-                rw.erase(self);
-                Some(())
-            }
-        }
-    )*};
-}
-
-masked_accesses! {
-    /// Reads the elements where `mask` is set, and takes the others from `pass_thru`.
-    MaskedLoad = "maskedload",
-    /// Writes the elements where `mask` is set.
-    MaskedStore = "maskedstore", Lanes<I1>;
-
-    /// Reads consecutive elements into the places where `mask` is set; the others are `pass_thru`'s.
-    ExpandLoad = "expandload",
-    /// Writes the elements where `mask` is set, with no gaps between them.
-    CompressStore = "compressstore", Fixed<Lanes<I1>>;
+    load_none: MaskedRead(_, _, false, pass_thru) => pass_thru;
+    load_all: MaskedRead(base, indices, true, _) { base_type } if base_type.has_unit_last_stride()
+        => Load(base, &indices, _);
+    store_none: MaskedWrite(_, _, false, _) => [];
+    store_all: MaskedWrite(base, indices, true, x) { base_type } if base_type.has_unit_last_stride()
+        => Store(x, base, &indices);
+    gather_none: Gather(_, _, _, false, pass_thru) => pass_thru;
 }
 
 /// Reads the element at each of `indices`, counted from `offsets`, where `mask` is set.
@@ -143,13 +129,11 @@ masked_accesses! {
     dialect = VectorDialect,
     format = "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $pass_thru attr-dict
               `:` type($base) `,` type($indices) `,` type($mask) `,` type($pass_thru) `into` type($result)",
-    verify = |op, ir| check_indices(op.base_type(ir), op.offsets(ir)),
-    fold = |op, ir| (!uniform_mask(op.mask(ir), ir)?).then(|| op.pass_thru(ir)),
 )]
 pub struct Gather {
     #[operand(read, same_element = result)]
     base: Or<RankedTensor, MemRef>,
-    #[operand]
+    #[operand(indices_of = base)]
     offsets: Vec<Index>,
     #[operand(same_shape = result)]
     indices: Lanes<Or<AnyInteger, Index>>,
@@ -169,7 +153,7 @@ impl Maskable for Gather {
         Some(self.mask(ir).ty(ir))
     }
 
-    fn takes_passthru(&self) -> bool {
+    fn takes_passthru(&self, _: &Ir) -> bool {
         true
     }
 }
@@ -179,12 +163,11 @@ impl Maskable for Gather {
     dialect = VectorDialect,
     format = "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $value_to_store attr-dict
               `:` type($base) `,` type($indices) `,` type($mask) `,` type($value_to_store) (`->` type($result)^)?",
-    verify = |op, ir| check_indices(op.base_type(ir), op.offsets(ir)),
 )]
 pub struct Scatter {
     #[operand(write, same_element = value_to_store)]
     base: Or<RankedTensor, MemRef>,
-    #[operand]
+    #[operand(indices_of = base)]
     offsets: Vec<Index>,
     #[operand(same_shape = value_to_store)]
     indices: Lanes<Or<AnyInteger, Index>>,

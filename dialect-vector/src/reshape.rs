@@ -5,49 +5,37 @@ use ir_core::prelude::*;
 use crate::constraint::{dims_of, vector_of};
 use crate::{Broadcast, VectorDialect};
 
-/// The same elements, in row-major order, in another shape.
-#[op(
+#[family(
     dialect = VectorDialect,
     format = "$source attr-dict `:` type($source) `to` type($result)",
     traits(Pure),
-    verify = ShapeCast::verify_size,
-    fold = ShapeCast::simplify,
-    canonicalize(broadcast_directly::<ShapeCast>),
 )]
-pub struct ShapeCast {
+struct Cast {
     #[operand]
     source: Vector,
-    #[result(same_element = source)]
+    #[result]
     result: Vector,
 }
+
+/// The same elements, in row-major order, in another shape.
+#[op(
+    family = Cast,
+    verify = ShapeCast::verify_size,
+    fold = |op, ir| op.source(ir).constant_of::<DenseElementsAttr>(ir)?.reshape(op.result_type(ir)),
+)]
+pub struct ShapeCast;
 
 impl ShapeCast {
     fn verify_size(self, ir: &Ir) -> Result {
         let (from, to) = (self.source_type(ir), self.result_type(ir));
+        ensure!(
+            from.element() == to.element(),
+            "{from} and {to} do not have the same element type"
+        );
         let size = |it: VectorType| (it.element_count(), it.dims().filter(|dim| dim.1).count());
         ensure!(size(from) == size(to), "{from} and {to} do not have the same number of elements");
         Ok(())
     }
-
-    fn simplify(self, ir: &mut Ir) -> Option<Folded> {
-        let (source, ty) = (self.source(ir), self.result_type(ir));
-        if source.ty(ir) == *ty {
-            return Some(source.into());
-        }
-        if let Some(inner) = source.defined_by::<Self>(ir) {
-            self.set_source(ir, inner.source(ir));
-            return Some(Folded::InPlace);
-        }
-        source.constant_of::<DenseElementsAttr>(ir)?.reshape(ty).map(Folded::from)
-    }
-}
-
-/// Moving the elements of a repeated scalar changes only its type.
-#[pattern]
-fn broadcast_directly<T: OpHandle>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
-    let scalar = op.op().operands(rw)[0].defined_by::<Broadcast>(rw)?.source(rw);
-    let ty = op.op().results(rw)[0].ty(rw);
-    (!scalar.ty(rw).is_vector()).then(|| _ = rw.replace_with(op, Broadcast::build(scalar, ty)))
 }
 
 /// Reorders dimensions: the result's dimension `i` is the source's `permutation[i]`.
@@ -55,8 +43,6 @@ fn broadcast_directly<T: OpHandle>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
     dialect = VectorDialect,
     format = "$vector `,` $permutation attr-dict `:` type($vector) `to` type($result)",
     traits(Pure),
-    fold = Transpose::simplify,
-    canonicalize(broadcast_directly::<Transpose>),
 )]
 pub struct Transpose {
     #[operand]
@@ -74,42 +60,14 @@ fn transposed(vector: VectorType, order: &[i64]) -> Result<VectorType> {
     vector_of(order.iter().map(|&dim| dims[dim as usize]), vector.element())
 }
 
-impl Transpose {
-    fn simplify(self, ir: &mut Ir) -> Option<Folded> {
-        let (vector, order, ty) = (self.vector(ir), self.permutation(ir), self.result_type(ir));
-        let long = order
-            .iter()
-            .filter(|&&dim| self.vector_type(ir).dims().nth(dim as usize) != Some((1, false)));
-        if vector.ty(ir) == *ty && long.is_sorted() {
-            return Some(vector.into());
-        }
-        if let Some(inner) = vector.defined_by::<Self>(ir) {
-            let both: Vec<i64> =
-                order.iter().map(|&dim| inner.permutation(ir)[dim as usize]).collect();
-            self.set_vector(ir, inner.vector(ir));
-            self.set_permutation(ir, &both);
-            return Some(Folded::InPlace);
-        }
-        let splat = vector.constant_of::<DenseElementsAttr>(ir)?.splat_value()?;
-        Some(DenseElementsAttr::splat(ty, splat).into())
-    }
+/// Whether only dimensions of size 1 change places.
+fn keeps_order(vector: VectorType, order: &[i64]) -> bool {
+    order.iter().filter(|&&dim| vector.dims().nth(dim as usize) != Some((1, false))).is_sorted()
 }
 
 /// The same bits as elements of another type. The last dimension makes up for their width.
-#[op(
-    dialect = VectorDialect,
-    name = "bitcast",
-    format = "$source attr-dict `:` type($source) `to` type($result)",
-    traits(Pure),
-    verify = BitCast::verify_bits,
-    fold = BitCast::simplify,
-)]
-pub struct BitCast {
-    #[operand]
-    source: Vector,
-    #[result]
-    result: Vector,
-}
+#[op(family = Cast, name = "bitcast", verify = BitCast::verify_bits)]
+pub struct BitCast;
 
 impl BitCast {
     fn verify_bits(self, ir: &Ir) -> Result {
@@ -121,15 +79,6 @@ impl BitCast {
         };
         ensure!(rows(from) == rows(to), "the rows of {from} and {to} differ in number or in bits");
         Ok(())
-    }
-
-    fn simplify(self, ir: &mut Ir) -> Option<Folded> {
-        let source = self.source(ir);
-        if source.ty(ir) == self.result(ir).ty(ir) {
-            return Some(source.into());
-        }
-        self.set_source(ir, source.defined_by::<Self>(ir)?.source(ir));
-        Some(Folded::InPlace)
     }
 }
 
@@ -162,4 +111,20 @@ impl TypeCast {
         ensure!(flat(from) == flat(to), "{from} and {to} differ in sizes, scalars or memory space");
         Ok(())
     }
+}
+
+rules! {
+    canonicalize = VectorDialect;
+
+    cast_to_same: Cast(x) { result_type } if x.ty(ir) == *result_type => x;
+    shape_cast_twice: ShapeCast(ShapeCast(x)) => ShapeCast(x, _);
+    shape_cast_repeated: ShapeCast(Broadcast(x)) if !x.ty(ir).is_vector() => Broadcast(x, _);
+    bitcast_twice: BitCast(BitCast(x)) => BitCast(x, _);
+    transpose_nothing: Transpose(x) { permutation, vector_type, result_type }
+        if vector_type == result_type && keeps_order(vector_type, permutation) => x;
+    transpose_twice: Transpose(Transpose(x) { permutation: first }) { permutation }
+        => Transpose(x, &Vec::from_iter(permutation.iter().map(|&dim| first[dim as usize])));
+    transpose_repeated: Transpose(Broadcast(x)) if !x.ty(ir).is_vector() => Broadcast(x, _);
+    transpose_int_splat: Transpose(const(x: Int)) => const(x);
+    transpose_float_splat: Transpose(const(x: Float)) => const(x);
 }

@@ -64,13 +64,7 @@ fn check_range(offset: i64, part: (i64, bool), whole: (i64, bool)) -> Result {
 impl ExtractStridedSlice {
     fn simplify(self, ir: &mut Ir) -> Option<Mixed> {
         let (source, ty) = (self.source(ir), self.result_type(ir));
-        if source.ty(ir) == *ty {
-            return Some(source.into());
-        }
         let (whole, offsets) = (self.source_type(ir), self.offsets(ir));
-        if let Some(insert) = source.defined_by::<InsertStridedSlice>(ir) {
-            return insert.holds(ir, offsets, ty).then(|| insert.value_to_store(ir).into());
-        }
         let constant = source.constant_of::<DenseElementsAttr>(ir)?;
         constant.gather(ty, positions(whole, offsets, ty)).map(Mixed::from)
     }
@@ -119,23 +113,8 @@ pub struct InsertStridedSlice {
 const MAX_FOLDED_ELEMENTS: usize = 256;
 
 impl InsertStridedSlice {
-    /// Whether it writes just the block of type `block` at `offsets`, whose missing ones are 0.
-    fn holds(self, ir: &Ir, offsets: List<i64>, block: VectorType) -> bool {
-        let padded = offsets.iter().chain(std::iter::repeat(0));
-        self.value_to_store_type(ir) == block
-            && self.offsets(ir).iter().zip(padded).all(|(a, b)| a == b)
-    }
-
     fn simplify(self, ir: &mut Ir) -> Option<Mixed> {
         let (block, dest, ty) = (self.value_to_store(ir), self.dest(ir), self.dest_type(ir));
-        if block.ty(ir) == *ty {
-            return Some(block.into());
-        }
-        if let Some(read) = block.defined_by::<ExtractStridedSlice>(ir) {
-            let is_put_back =
-                read.source(ir) == dest && self.holds(ir, read.offsets(ir), read.result_type(ir));
-            return is_put_back.then(|| dest.into());
-        }
         let [new, old] = [block, dest].map(|value| value.constant_of::<DenseElementsAttr>(ir));
         let (new, old) = (new?, old?);
         if new.is_splat() && new.splat_value() == old.splat_value() {
@@ -166,6 +145,23 @@ impl InsertStridedSlice {
         let mut ranges = self.offsets(ir).iter().zip(leading.chain(trailing));
         ranges.try_for_each(|(offset, (part, whole))| check_range(offset, part, whole))
     }
+}
+
+/// Whether two lists of offsets are the same, where those that are missing are 0.
+fn same_offsets(all: List<i64>, leading: List<i64>) -> bool {
+    all.iter().zip(leading.iter().chain(std::iter::repeat(0))).all(|(a, b)| a == b)
+}
+
+rules! {
+    canonicalize = VectorDialect;
+
+    extract_whole_slice: ExtractStridedSlice(x) { result_type } if x.ty(ir) == *result_type => x;
+    insert_whole_slice: InsertStridedSlice(x, dest) if x.ty(ir) == dest.ty(ir) => x;
+    extract_inserted_slice:
+        ExtractStridedSlice(InsertStridedSlice(x, _) { offsets: at }) { offsets, result_type }
+        if x.ty(ir) == *result_type && same_offsets(at, offsets) => x;
+    insert_extracted_slice: InsertStridedSlice(ExtractStridedSlice(x) { offsets: from }, x) { offsets }
+        if same_offsets(offsets, from) => x;
 }
 
 /// The part of a scalable vector that starts at `pos`, a multiple of the part's length.

@@ -1,6 +1,5 @@
 //! Which elements a transfer touches.
 
-use ir_core::check_indices;
 use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_of};
@@ -47,7 +46,6 @@ fn row_bits(ty: Type) -> i128 {
 impl Access<'_> {
     pub fn verify(self, ir: &Ir) -> Result {
         let Self { base, vector, map, .. } = self;
-        check_indices(base, self.indices)?;
         let element = base.element_or_self();
         let is_whole = row_bits(*vector).checked_rem(row_bits(element)) == Some(0);
         ensure!(is_whole, "a row of {vector} is no whole number of elements of {base}");

@@ -6,30 +6,71 @@ mod syntax;
 use ir_core::prelude::*;
 
 use self::access::Access;
-use crate::{Lanes, Maskable, VectorDialect};
+use self::syntax::{Implied, UnlessImplied};
+use crate::{Lanes, Mask, Maskable, VectorDialect};
 
-/// Reads the block at `indices`. `permutation_map` takes the dimensions of `base` to those of the
-/// vector, and repeats along those that it makes 0. What is out of bounds or masked off is `padding`.
-#[op(
-    dialect = VectorDialect,
-    custom_syntax,
-    verify = TransferRead::verify_access,
-    fold = TransferRead::simplify,
+/// How a vector lies in a tensor or buffer, and which of its elements count.
+#[family(
+    format = "(`,` $mask^)? `` custom<UnlessImplied>(attr-dict, $permutation_map, $in_bounds) `:`",
+    canonicalize(Transfer::prove_in_bounds)
 )]
-pub struct TransferRead {
-    #[operand(read)]
-    base: Or<RankedTensor, MemRef>,
-    #[operand]
-    indices: Vec<Index>,
+struct Transfer {
     #[attr]
     permutation_map: AffineMap,
-    #[operand(element_of = base)]
-    padding: AnyType,
     #[operand]
     mask: Option<Lanes<I1>>,
     /// For each dimension of the vector, whether it is known to stay within `base`.
     #[attr]
     in_bounds: Array<bool>,
+}
+
+impl Transfer {
+    fn access(self, ir: &Ir) -> Access<'_> {
+        let write = TransferWrite(*self);
+        let (base, indices, vector) = match self.cast::<TransferRead>(ir) {
+            Some(read) => (read.base_type(ir), read.indices(ir), read.vector_type(ir)),
+            None => (write.base_type(ir), write.indices(ir), write.value_to_store_type(ir)),
+        };
+        let (map, mask, in_bounds) = (self.permutation_map(ir), self.mask(ir), self.in_bounds(ir));
+        let is_in_mask_op = self.parent_op(ir).is_some_and(|op| op.is::<Mask>(ir));
+        Access { base, vector, map, indices, mask, in_bounds, is_in_mask_op }
+    }
+
+    /// Marks the dimensions that constant indices and static sizes show to be in bounds.
+    fn prove_in_bounds(self, rw: &mut Rewriter) -> Option<()> {
+        let proven = self.access(rw).proven_in_bounds(rw);
+        (proven != self.in_bounds(rw)).then(|| self.set_in_bounds(rw, proven))
+    }
+}
+
+#[model]
+impl Maskable for Transfer {
+    fn mask_type(&self, ir: &Ir) -> Option<Type> {
+        access::mask_type(self.access(ir).vector, self.permutation_map(ir)).ok()
+    }
+
+    fn takes_passthru(&self, ir: &Ir) -> bool {
+        self.is::<TransferRead>(ir)
+    }
+}
+
+/// Reads the block at `indices`. `permutation_map` takes the dimensions of `base` to those of the
+/// vector, and repeats along those that it makes 0. What is out of bounds or masked off is `padding`.
+#[op(
+    dialect = VectorDialect,
+    format = "$base `[` $indices `]` `,` $padding $transfer type($base) `,` type($vector)
+              `` custom<Implied>(ref(type($base)), ref(type($vector)), type($mask))",
+    verify = TransferRead::verify_access,
+)]
+pub struct TransferRead {
+    #[operand(read)]
+    base: Or<RankedTensor, MemRef>,
+    #[operand(indices_of = base)]
+    indices: Vec<Index>,
+    #[operand(element_of = base)]
+    padding: AnyType,
+    #[family]
+    transfer: Transfer,
     #[result]
     vector: Vector,
 }
@@ -37,68 +78,21 @@ pub struct TransferRead {
 /// Writes a vector to the block at `indices`, except where that is out of bounds or masked off.
 #[op(
     dialect = VectorDialect,
-    custom_syntax,
+    format = "$value_to_store `,` $base `[` $indices `]` $transfer type($value_to_store) `,` type($base)
+              `` custom<Implied>(ref(type($base)), ref(type($value_to_store)), type($mask))",
     verify = TransferWrite::verify_access,
-    fold = TransferWrite::simplify,
-    canonicalize(TransferWrite::skip_overwritten),
 )]
 pub struct TransferWrite {
     #[operand]
     value_to_store: Vector,
     #[operand(write)]
     base: Or<RankedTensor, MemRef>,
-    #[operand]
+    #[operand(indices_of = base)]
     indices: Vec<Index>,
-    #[attr]
-    permutation_map: AffineMap,
-    #[operand]
-    mask: Option<Lanes<I1>>,
-    /// For each dimension of the vector, whether it is known to stay within `base`.
-    #[attr]
-    in_bounds: Array<bool>,
+    #[family]
+    transfer: Transfer,
     #[result(in_place_of = base)]
     result: Option<RankedTensor>,
-}
-
-macro_rules! transfers {
-    ($($op:ident: $vector_type:ident, $takes_passthru:literal;)*) => {$(
-        impl $op {
-            fn access(self, ir: &Ir) -> Access<'_> {
-                Access {
-                    base: self.base_type(ir),
-                    vector: self.$vector_type(ir),
-                    map: self.permutation_map(ir),
-                    indices: self.indices(ir),
-                    mask: self.mask(ir),
-                    in_bounds: self.in_bounds(ir),
-                    is_in_mask_op: self.parent_op(ir).is_some_and(|op| op.is::<crate::Mask>(ir)),
-                }
-            }
-
-            /// Marks the dimensions that constant indices and static sizes show to be in bounds.
-            fn prove_in_bounds(self, ir: &mut Ir) -> Option<Folded> {
-                let proven = Some(self.access(ir).proven_in_bounds(ir));
-                self.set_in_bounds(ir, proven.filter(|&it| it != self.in_bounds(ir))?);
-                Some(Folded::InPlace)
-            }
-        }
-
-        #[model]
-        impl Maskable for $op {
-            fn mask_type(&self, ir: &Ir) -> Option<Type> {
-                access::mask_type(self.$vector_type(ir), self.permutation_map(ir)).ok()
-            }
-
-            fn takes_passthru(&self) -> bool {
-                $takes_passthru
-            }
-        }
-    )*};
-}
-
-transfers! {
-    TransferRead: vector_type, true;
-    TransferWrite: value_to_store_type, false;
 }
 
 impl TransferRead {
@@ -107,49 +101,45 @@ impl TransferRead {
         let moved = map.results().iter().copied().filter(|result| result.as_constant() != Some(0));
         let is_valid = map.with_results(moved).is_projected_permutation();
         ensure!(is_valid, "`permutation_map` may give only distinct dimensions and 0, found {map}");
-        self.access(ir).verify(ir)
-    }
-
-    fn simplify(self, ir: &mut Ir) -> Option<Folded> {
-        let write = self.base(ir).defined_by::<TransferWrite>(ir);
-        match write.filter(|write| (*write).access(ir).is_same_whole_block(self.access(ir))) {
-            Some(write) => Some(write.value_to_store(ir).into()),
-            None => self.prove_in_bounds(ir),
-        }
+        self.transfer().access(ir).verify(ir)
     }
 }
 
 impl TransferWrite {
     /// Whether it sets every element of `base`.
     pub fn overwrites_all(self, ir: &Ir) -> bool {
-        self.access(ir).covers_base(ir)
+        self.transfer().access(ir).covers_base(ir)
     }
 
     fn verify_access(self, ir: &Ir) -> Result {
         let map = self.permutation_map(ir);
         let is_valid = map.is_projected_permutation();
         ensure!(is_valid, "`permutation_map` may give only distinct dimensions, found {map}");
-        self.access(ir).verify(ir)
+        self.transfer().access(ir).verify(ir)
     }
+}
 
+/// Whether `op` and the transfer that gives `value` touch the same block, and all of it.
+fn same_block(op: Transfer, value: Value, ir: &Ir) -> bool {
+    value
+        .defined_by::<Transfer>(ir)
+        .is_some_and(|it| it.access(ir).is_same_whole_block(op.access(ir)))
+}
+
+rules! {
+    canonicalize = VectorDialect;
+
+    read_written: op @ TransferRead(base @ TransferWrite(x, ..), ..)
+        if same_block(op.transfer(), base, ir) => x;
     /// Writing back what was read from a tensor changes nothing.
-    fn simplify(self, ir: &mut Ir) -> Option<Folded> {
-        if let (Some(read), Some(_)) =
-            (self.value_to_store(ir).defined_by::<TransferRead>(ir), self.result(ir))
-            && read.access(ir).is_same_whole_block(self.access(ir))
-            && read.base_type(ir) == self.base_type(ir)
-            && (read.base(ir) == self.base(ir) || self.overwrites_all(ir))
-        {
-            return Some(read.base(ir).into());
-        }
-        self.prove_in_bounds(ir)
-    }
+    write_back: op @ TransferWrite(x @ TransferRead(source, ..), base, ..) { base_type }
+        if base_type.is_tensor() && source.ty(ir) == base_type && same_block(op.transfer(), x, ir)
+            && (source == base || op.overwrites_all(ir))
+        => source;
+}
 
-    fn skip_overwritten(self, rw: &mut Rewriter<'_>) -> Option<()> {
-        let earlier = self.base(rw).defined_by::<Self>(rw)?;
-        let base =
-            earlier.access(rw).is_same_whole_block(self.access(rw)).then(|| earlier.base(rw))?;
-        self.set_base(rw, base);
-        Some(())
-    }
+#[pattern(canonicalize = VectorDialect)]
+fn skip_overwritten(op: TransferWrite, rw: &mut Rewriter) -> Option<()> {
+    let earlier = op.base(rw).defined_by::<TransferWrite>(rw)?.base(rw);
+    same_block(op.transfer(), op.base(rw), rw).then(|| op.set_base(rw, earlier))
 }

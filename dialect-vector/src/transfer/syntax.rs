@@ -2,127 +2,47 @@
 
 use ir_core::prelude::*;
 
-use super::access::{Access, default_map, mask_type};
-use super::{TransferRead, TransferWrite};
+use super::Transfer;
+use super::access::{default_map, mask_type};
 
-/// The fields that both ops have.
-struct Keys {
-    base: OperandField,
-    indices: OperandField,
-    mask: OperandField,
-    map: AttrField<AffineMap>,
-    in_bounds: AttrField<Array<bool>>,
-}
+/// A dictionary without the attributes that [`Implied`] fills in.
+pub(super) struct UnlessImplied;
 
-macro_rules! keys {
-    ($op:ident) => {
-        Keys {
-            base: $op::BASE,
-            indices: $op::INDICES,
-            mask: $op::MASK,
-            map: $op::PERMUTATION_MAP,
-            in_bounds: $op::IN_BOUNDS,
-        }
-    };
-}
-
-impl Keys {
-    /// `%base[%i, %j]`
-    fn parse_place(&self, p: &mut OpParser) -> Result {
-        p.operands(self.base)?;
-        p.expect("[")?;
-        p.operands(self.indices)?;
-        p.expect("]")
+impl UnlessImplied {
+    pub fn parse(p: &mut OpParser, _: AttrField<AffineMap>, _: AttrField<Array<bool>>) -> Result {
+        p.attr_dict()
     }
 
-    /// `, %mask {..} : first, second`
-    fn parse_rest(&self, p: &mut OpParser) -> Result<(Type, Type)> {
-        let mask = p.eat(",").then(|| p.operand()).transpose()?;
-        p.set_operands(self.mask, mask.as_slice());
-        p.attr_dict()?;
-        let first = p.colon_type()?;
-        p.expect(",")?;
-        Ok((first, p.ty()?))
+    pub fn print(p: &mut OpPrinter, map: AttrField<AffineMap>, in_bounds: AttrField<Array<bool>>) {
+        let (map, in_bounds) = (map.value(p.op(), p.ir()), in_bounds.value(p.op(), p.ir()));
+        let map = if map.is_minor_identity() { "permutation_map" } else { "" };
+        p.attr_dict(&[map, if in_bounds.iter().any(|known| known) { "" } else { "in_bounds" }]);
     }
+}
 
-    fn fill_in(&self, p: &mut OpParser, base: Type, vector: Type) -> Result {
-        p.set_type(self.base, base);
+/// No text: what follows from the types of the base and the vector.
+pub(super) struct Implied;
+
+impl Implied {
+    pub fn parse(p: &mut OpParser, base: TypeField, vector: TypeField, mask: TypeField) -> Result {
+        let (base, vector) = (p.types_of(base)[0], p.types_of(vector)[0]);
         let Some(vector) = vector.cast::<VectorType>() else {
             bail!("expected a vector, found {vector}")
         };
-        let map = match p.attr_value(self.map)? {
-            Some(map) => map,
-            None => default_map(base, vector).ok_or_else(|| {
-                Error::new(format!("needs a `permutation_map` between {base} and {vector}"))
-            })?,
+        // The family's attributes are the only ones, so its keys are the op's.
+        let Some(map) = p.attr_value(Transfer::PERMUTATION_MAP)?.or(default_map(base, vector))
+        else {
+            bail!("needs a `permutation_map` between {base} and {vector}")
         };
-        p.set_attr(self.map, map);
-        if p.attr_value(self.in_bounds)?.is_none() {
-            p.set_attr(self.in_bounds, List::new(vec![false; map.result_count()]));
+        p.set_attr(Transfer::PERMUTATION_MAP, map);
+        if p.attr_value(Transfer::IN_BOUNDS)?.is_none() {
+            p.set_attr(Transfer::IN_BOUNDS, List::new(vec![false; map.result_count()]));
         }
-        if !p.operands_of(self.mask).is_empty() {
-            p.set_type(self.mask, mask_type(vector, map)?);
+        if matches!(mask, TypeField::Operand(mask) if !p.operands_of(mask).is_empty()) {
+            p.set_type(mask, mask_type(vector, map)?);
         }
         Ok(())
     }
-}
 
-/// Writes all from the base on. `padding` follows the indices.
-fn print(
-    p: &mut OpPrinter,
-    access: Access<'_>,
-    base: Value,
-    padding: Option<Value>,
-    types: [Type; 2],
-) {
-    p.value(base);
-    p.text("[");
-    p.values(access.indices);
-    p.text("]");
-    for value in padding.into_iter().chain(access.mask) {
-        p.text(", ");
-        p.value(value);
-    }
-    let map = if access.map.is_minor_identity() { "permutation_map" } else { "" };
-    p.attr_dict(&[map, if access.in_bounds.iter().any(|known| known) { "" } else { "in_bounds" }]);
-    p.text(" : ");
-    p.types(types);
-}
-
-impl OpSyntax for TransferRead {
-    fn parse(p: &mut OpParser) -> Result {
-        let keys = keys!(Self);
-        keys.parse_place(p)?;
-        p.expect(",")?;
-        p.operands(Self::PADDING)?;
-        let (base, vector) = keys.parse_rest(p)?;
-        p.set_type(Self::VECTOR, vector);
-        keys.fill_in(p, base, vector)
-    }
-
-    fn print(self, p: &mut OpPrinter) {
-        let (ir, access) = (p.ir(), self.access(p.ir()));
-        p.text(" ");
-        print(p, access, self.base(ir), Some(self.padding(ir)), [access.base, *access.vector]);
-    }
-}
-
-impl OpSyntax for TransferWrite {
-    fn parse(p: &mut OpParser) -> Result {
-        let keys = keys!(Self);
-        p.operands(Self::VALUE_TO_STORE)?;
-        p.expect(",")?;
-        keys.parse_place(p)?;
-        let (vector, base) = keys.parse_rest(p)?;
-        p.set_type(Self::VALUE_TO_STORE, vector);
-        keys.fill_in(p, base, vector)
-    }
-
-    fn print(self, p: &mut OpPrinter) {
-        let (ir, access) = (p.ir(), self.access(p.ir()));
-        p.text(" ");
-        p.value(self.value_to_store(ir));
-        p.text(", ");
-        print(p, access, self.base(ir), None, [*access.vector, access.base]);
-    }
+    pub fn print(_: &mut OpPrinter, _: TypeField, _: TypeField, _: TypeField) {}
 }
