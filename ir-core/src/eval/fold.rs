@@ -11,7 +11,7 @@ use super::meter::{METER, Purpose, metered};
 use super::{Data, Datum, Evaluate};
 use crate::data::attrs::Attr;
 use crate::data::diagnostic::Result;
-use crate::data::types::Type;
+use crate::data::types::{Type, VectorType};
 use crate::ensure;
 use crate::ir::op::{Folded, Mixed};
 use crate::ir::storage::{Ir, Op, Value};
@@ -52,7 +52,7 @@ fn within<R>(budget: usize, work: impl FnOnce() -> R) -> R {
 }
 
 /// What the results of `op` are where its operands are these constants. `None` if it has effects or
-/// no `evaluate`, is undefined for them, or would take too much work.
+/// no `evaluate`, is undefined for them, depends on more than them, or would take too much work.
 pub fn evaluate_constants(op: Op, ir: &Ir, operands: &[Datum]) -> Option<Vec<Datum>> {
     let model = op.interface::<dyn Evaluate>(ir)?;
     evaluate(Evaluator { op, ir, model: &*model }, &mut Operands::from(operands))
@@ -63,6 +63,13 @@ type Operands = SmallVec<[Datum; 3]>;
 fn evaluate(evaluator: Evaluator<'_>, operands: &mut [Datum]) -> Option<Vec<Datum>> {
     let (Evaluator { op, ir, .. }, mut results) = (evaluator, Vec::new());
     if !op.operand_types(ir).chain(op.result_types(ir)).all(is_foldable) || !op.is_effect_free(ir) {
+        return None;
+    }
+    // A scalable vector is run at its least length, and only an elementwise op cannot tell.
+    let is_scalable = |ty: Type| ty.cast::<VectorType>().is_some_and(VectorType::is_scalable);
+    let sees_vscale = op.operand_types(ir).chain(op.result_types(ir)).any(is_scalable)
+        && !op.has_trait::<Elementwise>(ir);
+    if (sees_vscale || op.is_bound_to_parent(ir)) && op.constant(ir).is_none() {
         return None;
     }
     within(budget(op, ir, operands), || {
