@@ -1,5 +1,6 @@
 //! What bufferization cannot see from the annotations of vector ops.
 
+use dialect_arith::AndI;
 use ir_core::bufferize::{Access, Options};
 use ir_core::prelude::*;
 
@@ -8,8 +9,7 @@ use crate::{Mask, TransferWrite};
 #[model]
 impl Bufferizable for TransferWrite {
     fn access(&self, ir: &Ir, _: usize) -> Access {
-        let is_masked = self.op().parent_op(ir).is_some_and(|parent| parent.is::<Mask>(ir));
-        if self.overwrites_all(ir) && !is_masked { Access::OVERWRITE } else { Access::WRITE }
+        if self.overwrites_all(ir) { Access::OVERWRITE } else { Access::WRITE }
     }
 }
 
@@ -22,7 +22,8 @@ impl Bufferizable for Mask {
             let Some(write) = masked.cast::<TransferWrite>(rw) else {
                 bail!("only a `vector.transfer_write` can give a tensor under a mask");
             };
-            let mask = self.mask(rw);
+            let outer = self.mask(rw);
+            let mask = write.mask(rw).map_or(outer, |own| rw.value(AndI::build(outer, own)));
             write.set_mask(rw, Some(mask));
             rw.move_op(write, rw.point());
         }

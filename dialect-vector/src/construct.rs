@@ -1,8 +1,10 @@
 //! Ops that make a vector out of scalars or smaller vectors, or take it apart.
 
+use ir_core::eval::{Each, fold_only_if};
 use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_of};
+use crate::tile::{Tile, vector};
 use crate::{Fixed, Lanes, VectorDialect};
 
 /// Repeats a scalar, or a vector along new leading dimensions and along those of size 1.
@@ -11,7 +13,7 @@ use crate::{Fixed, Lanes, VectorDialect};
     format = "$source attr-dict `:` type($source) `to` type($vector)",
     traits(Pure),
     verify = Broadcast::verify_dims,
-    fold = Broadcast::simplify,
+    evaluate = repeat(source, vector),
 )]
 pub struct Broadcast {
     #[operand(same_element = vector)]
@@ -32,18 +34,15 @@ impl Broadcast {
         );
         Ok(())
     }
-
-    fn simplify(self, ir: &mut Ir) -> Option<Attr> {
-        let (source, ty) = (self.source(ir), self.vector_type(ir));
-        let constant = source.constant(ir)?;
-        let element =
-            constant.cast::<DenseElementsAttr>().map_or(Some(constant), |it| it.splat_value())?;
-        is_number(element).then(|| DenseElementsAttr::splat(ty, element).into())
-    }
 }
 
-pub(crate) fn is_number(attr: Attr) -> bool {
-    attr.is::<IntegerAttr>() || attr.is::<FloatAttr>()
+fn repeat(Tile(source): Tile, ty: VectorType) -> Result<Elements> {
+    // A constant would spell out each repetition.
+    fold_only_if(source.is_splat() || ty.element_count() <= Some(64))?;
+    let dims = source.sizes().iter().zip(source.strides());
+    let mut strides = vec![0; ty.rank() - dims.len()];
+    strides.extend(dims.map(|(&size, &stride)| if size == 1 { 0 } else { stride }));
+    source.with_layout(source.offset(), ty.shape(), &strides)
 }
 
 /// The vector of these elements, in row-major order.
@@ -52,7 +51,7 @@ pub(crate) fn is_number(attr: Attr) -> bool {
     format = "$elements attr-dict `:` type($dest)",
     traits(Pure),
     verify = |op, ir| check_element_count(op.dest_type(ir), op.elements(ir)),
-    fold = FromElements::simplify,
+    evaluate = |elements: Vec<Datum>| elements,
 )]
 pub struct FromElements {
     #[operand(element_of = dest)]
@@ -67,17 +66,13 @@ fn check_element_count(vector: VectorType, elements: &[Value]) -> Result {
     Ok(())
 }
 
-impl FromElements {
-    fn simplify(self, ir: &mut Ir) -> Option<Mixed> {
-        let (elements, ty) = (self.elements(ir), self.dest_type(ir));
-        let constant = |value: &Value| value.constant(ir).filter(|&it| is_number(it));
-        let constants: Vec<Attr> = elements.iter().map(constant).collect::<Option<_>>()?;
-        DenseElementsAttr::try_new(ty, &constants).ok().map(Mixed::from)
-    }
-}
-
 /// The elements of a vector, in row-major order.
-#[op(dialect = VectorDialect, format = "$source attr-dict `:` type($source)", traits(Pure))]
+#[op(
+    dialect = VectorDialect,
+    format = "$source attr-dict `:` type($source)",
+    traits(Pure),
+    evaluate = |source: Elements| source.to_vec().map(Each),
+)]
 pub struct ToElements {
     #[operand]
     source: Vector,
@@ -96,7 +91,12 @@ fn element_types(source: VectorType) -> Result<Vec<Type>> {
 }
 
 /// Picks rows of two vectors, which `mask` numbers as if they were one. An entry of -1 picks poison.
-#[op(dialect = VectorDialect, format = "operands $mask attr-dict `:` type(operands)", traits(Pure))]
+#[op(
+    dialect = VectorDialect,
+    format = "operands $mask attr-dict `:` type(operands)",
+    traits(Pure),
+    evaluate = shuffle(v1, v2, mask, vector),
+)]
 pub struct Shuffle {
     #[operand]
     v1: Fixed,
@@ -122,11 +122,24 @@ fn shuffled(v1: VectorType, v2: VectorType, mask: &[i64]) -> Result<VectorType> 
     vector_of([(mask.len() as i64, false)].into_iter().chain(v1.dims().skip(1)), v1.element())
 }
 
+fn shuffle(v1: Elements, v2: Elements, mask: &[i64], ty: VectorType) -> Result<Elements> {
+    let first_rows = v1.sizes().first().copied().unwrap_or(1);
+    vector(ty, |index| {
+        let (source, row) = match mask[index[0] as usize] {
+            -1 => return Ok(Datum::POISON),
+            row if row < first_rows => (&v1, row),
+            row => (&v2, row - first_rows),
+        };
+        source.get(&[&[row], &index[1..]].concat()[..source.sizes().len()])
+    })
+}
+
 /// Alternates the elements of two vectors along the last dimension.
 #[op(
     dialect = VectorDialect,
     format = "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)",
     traits(Pure),
+    evaluate = interleave(lhs, rhs),
 )]
 pub struct Interleave {
     #[operand]
@@ -144,11 +157,16 @@ fn doubled(vector: VectorType) -> Result<VectorType> {
     vector_of(dims, vector.element())
 }
 
+fn interleave(lhs: Elements, rhs: Elements) -> Result<Vec<Datum>> {
+    Ok(lhs.to_vec()?.into_iter().zip(rhs.to_vec()?).flat_map(<[Datum; 2]>::from).collect())
+}
+
 /// Splits a vector into its even and its odd elements along the last dimension.
 #[op(
     dialect = VectorDialect,
     format = "$source attr-dict `:` type($source) `->` type($res1)",
     traits(Pure),
+    evaluate = deinterleave(source),
 )]
 pub struct Deinterleave {
     #[operand]
@@ -168,15 +186,30 @@ fn halved(vector: VectorType) -> Result<VectorType> {
     vector_of(dims, vector.element())
 }
 
+fn deinterleave(source: Elements) -> Result<(Vec<Datum>, Vec<Datum>)> {
+    Ok(source.to_vec()?.chunks(2).map(|pair| (pair[0].clone(), pair[1].clone())).unzip())
+}
+
 /// The vector `0, 1, 2, ..`.
-#[op(dialect = VectorDialect, format = "attr-dict `:` type($result)", traits(Pure))]
+#[op(
+    dialect = VectorDialect,
+    format = "attr-dict `:` type($result)",
+    traits(Pure),
+    evaluate = |result: VectorType| Elements::from_values(Type::index(), result.shape(), 0..result.shape()[0]),
+)]
 pub struct Step {
     #[result]
     result: Rank<Vector<Index>, 1>,
 }
 
-/// The number that scalable dimensions are multiplied by on this machine.
-#[op(dialect = VectorDialect, name = "vscale", format = "attr-dict", traits(Pure))]
+/// The number that scalable dimensions are multiplied by on this machine. In the interpreter it is 1.
+#[op(
+    dialect = VectorDialect,
+    name = "vscale",
+    format = "attr-dict",
+    traits(Pure),
+    evaluate = || fold_only_if(false).map(|()| 1),
+)]
 pub struct VectorScale {
     #[result(print_as = "vscale")]
     res: Index,
@@ -192,6 +225,8 @@ rules! {
 
     broadcast_to_same: Broadcast(x) { vector_type } if x.ty(ir) == *vector_type => x;
     broadcast_twice: Broadcast(Broadcast(x)) => Broadcast(x, _);
+    broadcast_int_splat: Broadcast(const(x: Int)) => const(x);
+    broadcast_float_splat: Broadcast(const(x: Float)) => const(x);
     split_joined: ToElements(FromElements(elements)) => elements;
     split_repeated: op @ ToElements(Broadcast(x)) if !x.ty(ir).is_vector()
         => vec![x; op.elements(rw).len()];

@@ -1,8 +1,11 @@
 //! Ops that multiply vectors and add up the products.
 
+use ir_core::Rounding;
+use ir_core::eval::{Indices, indices};
 use ir_core::prelude::*;
 
 use crate::constraint::{Dim, dims_of, vector_of};
+use crate::tile::{Tile, is_set, vector};
 use crate::{CombiningKind, Lanes, Maskable, VectorDialect};
 
 /// `lhs * rhs + acc` for each element, rounded once.
@@ -10,6 +13,7 @@ use crate::{CombiningKind, Lanes, Maskable, VectorDialect};
     dialect = VectorDialect,
     format = "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)",
     traits(Pure, Elementwise),
+    evaluate = Float::mul_add,
 )]
 pub struct Fma {
     #[operand]
@@ -23,6 +27,7 @@ pub struct Fma {
 }
 
 /// Each element of `lhs` times `rhs`, a vector or a scalar, combined with `acc` if there is one.
+/// A sum of floats is rounded once.
 #[op(
     dialect = VectorDialect,
     name = "outerproduct",
@@ -30,6 +35,7 @@ pub struct Fma {
               `:` type($lhs) `,` type($rhs)",
     traits(Pure),
     verify = |op, ir| op.kind(ir).check(op.result_type(ir).element()),
+    evaluate = |op, ir, lhs: Elements, rhs: Tile, acc: Option<Elements>| op.multiply(ir, lhs, rhs, acc, None),
 )]
 pub struct OuterProduct {
     #[operand]
@@ -50,6 +56,29 @@ fn outer(lhs: VectorType, rhs: Type) -> Result<VectorType> {
     vector_of(lhs.dims().chain(dims_of(rhs)), lhs.element())
 }
 
+impl OuterProduct {
+    fn multiply(
+        self,
+        ir: &Ir,
+        lhs: Elements,
+        Tile(rhs): Tile,
+        acc: Option<Elements>,
+        mask: Option<&Elements>,
+    ) -> Result<Elements> {
+        vector(self.result_type(ir), |index| {
+            let (a, b) = (lhs.get(&index[..1])?, rhs.get(&index[1..])?);
+            match (self.kind(ir), a, b, acc.as_ref().map(|acc| acc.get(index)).transpose()?) {
+                (_, a, b, None) => CombiningKind::Mul.combine(a, b),
+                (.., Some(acc)) if !is_set(mask, index)? => Ok(acc),
+                (CombiningKind::Add, Datum::Float(a), Datum::Float(b), Some(Datum::Float(acc))) => {
+                    Ok(Datum::Float(a.mul_add(b, acc)))
+                }
+                (kind, a, b, Some(acc)) => kind.combine(acc, CombiningKind::Mul.combine(a, b)?),
+            }
+        })
+    }
+}
+
 /// A dictionary that has `kind`, even the default, just if there is something to combine with.
 struct KindIfUsed;
 
@@ -68,6 +97,18 @@ impl Maskable for OuterProduct {
     fn mask_type(&self, ir: &Ir) -> Option<Type> {
         Some(self.result(ir).ty(ir).with_element(Type::i1()))
     }
+
+    fn execute_masked(
+        &self,
+        machine: &mut Machine<'_>,
+        mask: &Elements,
+        _: Option<Elements>,
+    ) -> Result {
+        let ir = machine.ir();
+        let (lhs, rhs) = (machine.get(self.lhs(ir))?, machine.get(self.rhs(ir))?);
+        let acc = self.acc(ir).map(|acc| machine.get(acc)).transpose()?;
+        machine.set(self.result(ir), self.multiply(ir, lhs, rhs, acc, Some(mask))?)
+    }
 }
 
 /// What a contraction does along one of its loops.
@@ -80,6 +121,9 @@ pub enum IteratorType {
 }
 
 /// A generalized matrix product. Each of the three maps takes the loops to the indices of an operand.
+///
+/// The factors are converted to the element type of `acc`, integers as signed ones. Each product is
+/// rounded, and they are combined in the order of the loops.
 #[op(
     dialect = VectorDialect,
     name = "contract",
@@ -87,6 +131,7 @@ pub enum IteratorType {
               `:` type($lhs) `,` type($rhs) `into` type($result)",
     traits(Pure),
     verify = Contraction::verify_maps,
+    evaluate = |op, ir, lhs: Elements, rhs: Elements, acc: Tile| op.contract(ir, [lhs, rhs], acc, None),
 )]
 pub struct Contraction {
     #[operand]
@@ -157,6 +202,73 @@ impl Contraction {
         );
         self.kind(ir).check(self.result_type(ir).element_or_self())
     }
+
+    /// For `lhs`, `rhs` and `acc`, the loop along each of its dimensions.
+    pub fn operand_loops(self, ir: &Ir) -> [Vec<usize>; 3] {
+        let maps = self.indexing_maps(ir);
+        [0, 1, 2]
+            .map(|operand| maps.get(operand).and_then(|map| map.result_dims()).unwrap_or_default())
+    }
+
+    /// Whether, without a mask, the products are summed from zero and `acc` is added to that. If not,
+    /// the sum starts with `acc`. Floats round differently in the two, and MLIR does the first for
+    /// matrix products that have their one reduction loop after the last loop of a single factor.
+    pub fn adds_acc_last(self, ir: &Ir) -> bool {
+        let [lhs, rhs, acc] = self.operand_loops(ir);
+        let mut reduced = (0..self.iterator_types(ir).len()).filter(|it| !acc.contains(it));
+        let last_of = |own: &[usize], other: &[usize]| {
+            own.iter().copied().rfind(|it| !other.contains(it) && acc.contains(it))
+        };
+        let free = last_of(&rhs, &lhs).or(last_of(&lhs, &rhs));
+        self.kind(ir) == CombiningKind::Add
+            && matches!((free, reduced.next(), reduced.next()), (Some(free), Some(sum), None) if free < sum)
+    }
+
+    fn contract(
+        self,
+        ir: &Ir,
+        factors: [Elements; 2],
+        Tile(acc): Tile,
+        mask: Option<&Elements>,
+    ) -> Result<Tile> {
+        let (kind, element, totals) = (self.kind(ir), acc.element(), acc.copy()?);
+        let adds_acc_last = mask.is_none() && self.adds_acc_last(ir);
+        if adds_acc_last {
+            totals.fill(kind.start(element))?;
+        }
+        let sizes: Indices = self.loops(ir)?.iter().map(|(dim, _)| dim.0).collect();
+        let loops = self.operand_loops(ir);
+        for point in indices(&sizes) {
+            if is_set(mask, &point)? {
+                let at =
+                    |operand: usize| Indices::from_iter(loops[operand].iter().map(|&it| point[it]));
+                let factor = |operand: usize| convert(factors[operand].get(&at(operand))?, element);
+                kind.accumulate(
+                    &totals,
+                    &at(2),
+                    CombiningKind::Mul.combine(factor(0)?, factor(1)?)?,
+                )?;
+            }
+        }
+        if adds_acc_last {
+            acc.indices()
+                .try_for_each(|index| kind.accumulate(&totals, &index, acc.get(&index)?))?;
+        }
+        Ok(Tile(totals))
+    }
+}
+
+fn convert(number: Datum, to: Type) -> Result<Datum> {
+    let nearest = Rounding::NearestEven;
+    Ok(match (number, to.int_width(), to.cast::<FloatType>().map(FloatType::format)) {
+        (Datum::Int(int), Some(width), _) => Datum::Int(int.resize_signed(width)),
+        (Datum::Int(int), _, Some(format)) => {
+            Datum::Float(Float::from_signed(format, &int, nearest))
+        }
+        (Datum::Float(float), _, Some(format)) => Datum::Float(float.convert(format, nearest)),
+        (poison @ Datum::Poison(_), ..) => poison,
+        (number, ..) => bail!("cannot take {number:?} as a factor of type {to}"),
+    })
 }
 
 type Maps = AttrField<Array<AffineMap>>;
@@ -202,5 +314,17 @@ impl Maskable for Contraction {
     fn mask_type(&self, ir: &Ir) -> Option<Type> {
         let dims = self.loops(ir).ok()?.into_iter().map(|(dim, _)| dim);
         vector_of(dims, Type::i1()).ok().map(Type::from)
+    }
+
+    fn execute_masked(
+        &self,
+        machine: &mut Machine<'_>,
+        mask: &Elements,
+        _: Option<Elements>,
+    ) -> Result {
+        let ir = machine.ir();
+        let factors = [machine.get(self.lhs(ir))?, machine.get(self.rhs(ir))?];
+        let totals = self.contract(ir, factors, machine.get(self.acc(ir))?, Some(mask))?;
+        machine.set(self.result(ir), totals)
     }
 }

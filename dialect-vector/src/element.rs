@@ -3,6 +3,7 @@
 use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_or_scalar};
+use crate::tile::{Tile, block, with_block};
 use crate::{Broadcast, FromElements, VectorDialect};
 
 /// An index that asks for poison.
@@ -10,7 +11,7 @@ const POISON: i64 = -1;
 
 /// The indices of an element or a row of a vector.
 #[family(format = "`[` $position `]`", canonicalize(Place::inline_constants))]
-struct Place {
+pub struct Place {
     #[operand]
     position: Vec<Mixed>,
 }
@@ -50,13 +51,13 @@ impl Place {
     }
 }
 
-/// The element or row at a position.
+/// The element or row at a position, or poison if that is outside the vector.
 #[op(
     dialect = VectorDialect,
     format = "$source $place attr-dict `:` type($result) `from` type($source)",
     traits(Pure),
     verify = Extract::verify_result,
-    fold = Extract::fold_constant,
+    evaluate = extract(source, position),
 )]
 pub struct Extract {
     #[operand]
@@ -75,23 +76,25 @@ impl Extract {
         ensure!(found == expected || is_one_element, "`result` must be {expected}, found {found}");
         Ok(())
     }
-
-    fn fold_constant(self, ir: &mut Ir) -> Option<Attr> {
-        let (source, ty) =
-            (self.source(ir).constant_of::<DenseElementsAttr>(ir)?, self.result_type(ir));
-        match ty.is_vector() {
-            true => Some(DenseElementsAttr::splat(ty, source.splat_value()?).into()),
-            false => source.splat_value().or_else(|| source.at(self.static_position(ir))),
-        }
-    }
 }
 
-/// A copy of `dest` with another element or row at a position.
+/// The sizes of what is at `position` in `whole`, unless that is outside.
+fn sizes_at<'a>(whole: &'a Elements, position: &[i64]) -> Option<&'a [i64]> {
+    let (outer, inner) = whole.sizes().split_at(position.len());
+    position.iter().zip(outer).all(|(index, &size)| (0..size).contains(index)).then_some(inner)
+}
+
+fn extract(source: Elements, position: Vec<i64>) -> Result<Option<Tile>> {
+    sizes_at(&source, &position).map(|sizes| block(&source, position, sizes).map(Tile)).transpose()
+}
+
+/// A copy of `dest` with another element or row at a position, or poison if that is outside it.
 #[op(
     dialect = VectorDialect,
     format = "$value_to_store `,` $dest ` ` $place attr-dict `:` type($value_to_store) `into` type($dest)",
     traits(Pure),
     verify = Insert::verify_value,
+    evaluate = insert(value_to_store, dest, position),
 )]
 pub struct Insert {
     #[operand(same_element = dest)]
@@ -111,6 +114,11 @@ impl Insert {
         ensure!(fits, "`value_to_store` must be {expected}, found {found}");
         Ok(())
     }
+}
+
+fn insert(Tile(part): Tile, dest: Elements, position: Vec<i64>) -> Result<Option<Elements>> {
+    let insert = |sizes| with_block(&dest, position.iter().copied(), &part.reshape(sizes)?);
+    sizes_at(&dest, &position).map(insert).transpose()
 }
 
 /// Whether two positions are known to differ.

@@ -11,6 +11,7 @@ mod print;
 mod reduce;
 mod reshape;
 mod slice;
+mod tile;
 mod transfer;
 
 use dialect_arith::Arith;

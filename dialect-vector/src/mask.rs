@@ -1,8 +1,10 @@
 //! Masks, and the op that applies one to another op.
 
 use ir_core::check_types;
+use ir_core::eval::fold_only_if;
 use ir_core::prelude::*;
 
+use crate::tile::select;
 use crate::{Lanes, VectorDialect};
 
 /// An op that `vector.mask` can apply a mask to.
@@ -15,6 +17,16 @@ pub trait Maskable {
     fn takes_passthru(&self, _ir: &Ir) -> bool {
         false
     }
+
+    /// Like [`Execute::execute`], but only where `mask` is set.
+    fn execute_masked(
+        &self,
+        machine: &mut Machine<'_>,
+        _mask: &Elements,
+        _passthru: Option<Elements>,
+    ) -> Result {
+        Err(machine.unsupported("the op in it has no `execute_masked`"))
+    }
 }
 
 /// A mask that is set where each index is below its bound.
@@ -24,6 +36,7 @@ pub trait Maskable {
     traits(Pure),
     verify = |op, ir| check_bound_count(op.mask_type(ir), op.bounds(ir).len()),
     canonicalize(CreateMask::make_constant),
+    evaluate = |bounds: Vec<i64>, mask: VectorType| below(&bounds, mask),
 )]
 pub struct CreateMask {
     #[operand]
@@ -41,6 +54,13 @@ fn check_bound_count(mask: VectorType, found: usize) -> Result {
 /// The dimensions of a mask. One of rank 0 counts as having a dimension of size 1.
 fn bounded_dims(mask: VectorType) -> impl Iterator<Item = (i64, bool)> {
     mask.dims().chain((mask.rank() == 0).then_some((1, false)))
+}
+
+fn below(bounds: &[i64], ty: VectorType) -> Result<Elements<bool>> {
+    let is_set = |index: &[i64]| index.iter().chain(&[0]).zip(bounds).all(|(at, end)| at < end);
+    // The constant to fold to is a `ConstantMask`, which does not spell out each element.
+    fold_only_if(false)?;
+    Elements::from_fn(Type::i1(), ty.shape(), |index| Ok(is_set(index)))
 }
 
 impl CreateMask {
@@ -69,6 +89,7 @@ impl CreateMask {
     traits(Pure),
     verify = ConstantMask::verify_bounds,
     fold = ConstantMask::fold_uniform,
+    evaluate = below(mask_dim_sizes, mask),
 )]
 pub struct ConstantMask {
     #[attr]
@@ -130,7 +151,8 @@ impl Mask {
         self.mask_region(ir).ops(ir).next().filter(|op| op.next(ir).is_some())
     }
 
-    fn yielded(self, ir: &Ir) -> &[Value] {
+    /// What its body yields.
+    pub fn yielded(self, ir: &Ir) -> &[Value] {
         self.mask_region(ir).terminator(ir).map_or(&[], |op| op.operands(ir))
     }
 
@@ -142,6 +164,9 @@ impl Mask {
             yielded.iter().map(|it| it.ty(ir)),
             self.result_types(ir),
         )?;
+        if let Some(passthru) = self.passthru(ir) {
+            check_types("its results", self.result_types(ir), [passthru.ty(ir)].into_iter())?;
+        }
         let Some(op) = self.masked_op(ir) else { return Ok(()) };
         let Some(model) = op.interface::<dyn Maskable>(ir) else {
             bail!("cannot mask `{}`", op.name(ir))
@@ -153,10 +178,8 @@ impl Mask {
             }
             (None, _) => bail!("cannot mask this `{}`", op.name(ir)),
         }
-        if let Some(passthru) = self.passthru(ir) {
-            ensure!(model.takes_passthru(ir), "takes no `passthru` for `{}`", op.name(ir));
-            check_types("its results", self.result_types(ir), [passthru.ty(ir)].into_iter())?;
-        }
+        let takes_it = self.passthru(ir).is_none() || model.takes_passthru(ir);
+        ensure!(takes_it, "takes no `passthru` for `{}`", op.name(ir));
         Ok(())
     }
 
@@ -168,6 +191,22 @@ impl Mask {
         }
         rw.replace(self, Vec::from(self.yielded(rw)));
         Some(())
+    }
+}
+
+#[model]
+impl Execute for Mask {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let mask: Elements = machine.get(self.mask(ir))?;
+        let passthru = self.passthru(ir).map(|it| machine.get::<Elements>(it)).transpose()?;
+        if let Some(model) = self.masked_op(ir).and_then(|op| op.interface::<dyn Maskable>(ir)) {
+            model.execute_masked(machine, &mask, passthru)?;
+        } else if let Some(passthru) = passthru {
+            let lanes = select(&mask, &machine.get(self.yielded(ir)[0])?, &passthru)?;
+            return machine.set(self.outputs(ir)[0], lanes);
+        }
+        machine.set_results(machine.get_all(self.yielded(ir))?)
     }
 }
 

@@ -1,8 +1,10 @@
 //! Ops that give the same bits another shape or type.
 
+use ir_core::eval::Indices;
 use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_of};
+use crate::tile::{Tile, vector};
 use crate::{Broadcast, VectorDialect};
 
 #[family(
@@ -18,11 +20,7 @@ struct Cast {
 }
 
 /// The same elements, in row-major order, in another shape.
-#[op(
-    family = Cast,
-    verify = ShapeCast::verify_size,
-    fold = |op, ir| op.source(ir).constant_of::<DenseElementsAttr>(ir)?.reshape(op.result_type(ir)),
-)]
+#[op(family = Cast, verify = ShapeCast::verify_size, evaluate = |source: Tile| source)]
 pub struct ShapeCast;
 
 impl ShapeCast {
@@ -43,6 +41,7 @@ impl ShapeCast {
     dialect = VectorDialect,
     format = "$vector `,` $permutation attr-dict `:` type($vector) `to` type($result)",
     traits(Pure),
+    evaluate = transpose(vector, permutation, result),
 )]
 pub struct Transpose {
     #[operand]
@@ -60,13 +59,18 @@ fn transposed(vector: VectorType, order: &[i64]) -> Result<VectorType> {
     vector_of(order.iter().map(|&dim| dims[dim as usize]), vector.element())
 }
 
+fn transpose(source: Elements, order: &[i64], ty: VectorType) -> Result<Elements> {
+    let strides: Indices = order.iter().map(|&dim| source.strides()[dim as usize]).collect();
+    source.with_layout(source.offset(), ty.shape(), &strides)
+}
+
 /// Whether only dimensions of size 1 change places.
 fn keeps_order(vector: VectorType, order: &[i64]) -> bool {
     order.iter().filter(|&&dim| vector.dims().nth(dim as usize) != Some((1, false))).is_sorted()
 }
 
 /// The same bits as elements of another type. The last dimension makes up for their width.
-#[op(family = Cast, name = "bitcast", verify = BitCast::verify_bits)]
+#[op(family = Cast, name = "bitcast", verify = BitCast::verify_bits, evaluate = bitcast(source, result))]
 pub struct BitCast;
 
 impl BitCast {
@@ -82,12 +86,48 @@ impl BitCast {
     }
 }
 
+/// The first element of a row holds its lowest bits.
+fn bitcast(source: Elements, ty: VectorType) -> Result<Elements> {
+    let width = |element: Type| element.int_width().or(element.bit_width());
+    let (Some(from), Some(to)) = (width(source.element()), width(ty.element())) else {
+        bail!("cannot see the bits of {} as {}", source.element(), ty.element());
+    };
+    let lane = |index: &[i64]| {
+        let (mut index, mut bits) = (Indices::from_slice(index), Int::zero(to));
+        let start = index.last().map_or(0, |last| last * i64::from(to));
+        let mut done = 0;
+        while done < to {
+            let at = start + i64::from(done);
+            if let Some(last) = index.last_mut() {
+                *last = at / i64::from(from);
+            }
+            let part = match source.get(&index)? {
+                Datum::Int(int) => int,
+                Datum::Float(float) => float.to_int_bits(),
+                poison => return Ok(poison),
+            };
+            let skipped = (at % i64::from(from)) as u32;
+            bits = bits | part.shift_right_unsigned(skipped).resize_unsigned(to).shift_left(done);
+            done += from - skipped;
+        }
+        Ok(match ty.element().cast::<FloatType>() {
+            Some(float) => Datum::Float(Float::from_int_bits(float.format(), &bits)),
+            None => Datum::Int(bits),
+        })
+    };
+    if source.is_splat() && to.is_multiple_of(from) {
+        return Elements::splat(ty.element(), ty.shape(), lane(&vec![0; ty.rank()])?);
+    }
+    vector(ty, lane)
+}
+
 /// A contiguous buffer, seen with its trailing dimensions as one vector element.
 #[op(
     dialect = VectorDialect,
     format = "$memref attr-dict `:` type($memref) `to` type($result)",
     traits(Pure),
     verify = TypeCast::verify_layout,
+    evaluate = |memref: Elements, result: MemRefType| memref.reinterpret::<Datum>(0, result.element(), result.shape()),
 )]
 pub struct TypeCast {
     #[operand]

@@ -3,6 +3,7 @@
 use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_of};
+use crate::tile::{block, with_block};
 use crate::{Lanes, Scalable, VectorDialect};
 
 /// The block at `offsets` with `sizes` in the leading dimensions. All strides are 1.
@@ -10,7 +11,7 @@ use crate::{Lanes, Scalable, VectorDialect};
     dialect = VectorDialect,
     format = "$source attr-dict `:` type($source) `to` type($result)",
     traits(Pure),
-    fold = ExtractStridedSlice::simplify,
+    evaluate = |source: Elements, offsets, result: VectorType| block(&source, offsets.iter(), result.shape()),
 )]
 pub struct ExtractStridedSlice {
     #[operand]
@@ -61,40 +62,13 @@ fn check_range(offset: i64, part: (i64, bool), whole: (i64, bool)) -> Result {
     Ok(())
 }
 
-impl ExtractStridedSlice {
-    fn simplify(self, ir: &mut Ir) -> Option<Mixed> {
-        let (source, ty) = (self.source(ir), self.result_type(ir));
-        let (whole, offsets) = (self.source_type(ir), self.offsets(ir));
-        let constant = source.constant_of::<DenseElementsAttr>(ir)?;
-        constant.gather(ty, positions(whole, offsets, ty)).map(Mixed::from)
-    }
-}
-
-/// The row-major positions in `whole` of the elements of a `block` that starts at `offsets`. These
-/// are for the leading dimensions, and the block has the trailing ones.
-fn positions(
-    whole: VectorType,
-    offsets: List<i64>,
-    block: VectorType,
-) -> impl Iterator<Item = usize> {
-    (0..block.element_count().unwrap_or(0)).map(move |mut rest| {
-        let (mut sizes, mut position, mut stride) = (block.shape().iter().rev(), 0, 1);
-        for (dim, whole_size) in whole.shape().iter().enumerate().rev() {
-            let size = sizes.next().unwrap_or(&1);
-            position += (offsets.get(dim).unwrap_or(0) + rest % size) * stride;
-            (rest, stride) = (rest / size, stride * whole_size);
-        }
-        position as usize
-    })
-}
-
 /// A copy of `dest` with another block at `offsets`. All strides are 1.
 #[op(
     dialect = VectorDialect,
     format = "$value_to_store `,` $dest attr-dict `:` type($value_to_store) `into` type($dest)",
     traits(Pure),
     verify = InsertStridedSlice::verify_block,
-    fold = InsertStridedSlice::simplify,
+    evaluate = |value_to_store: Elements, dest: Elements, offsets| with_block(&dest, offsets.iter(), &value_to_store),
 )]
 pub struct InsertStridedSlice {
     #[operand(same_element = dest)]
@@ -109,26 +83,7 @@ pub struct InsertStridedSlice {
     result: Lanes,
 }
 
-/// The most elements that a constant is spelled out to, to put a block into it.
-const MAX_FOLDED_ELEMENTS: usize = 256;
-
 impl InsertStridedSlice {
-    fn simplify(self, ir: &mut Ir) -> Option<Mixed> {
-        let (block, dest, ty) = (self.value_to_store(ir), self.dest(ir), self.dest_type(ir));
-        let [new, old] = [block, dest].map(|value| value.constant_of::<DenseElementsAttr>(ir));
-        let (new, old) = (new?, old?);
-        if new.is_splat() && new.splat_value() == old.splat_value() {
-            return Some(dest.into());
-        }
-        if old.len() > MAX_FOLDED_ELEMENTS || ty.is_scalable() {
-            return None;
-        }
-        let mut elements: Vec<Attr> = old.iter().collect();
-        let places = positions(ty, self.offsets(ir), self.value_to_store_type(ir));
-        places.zip(new.iter()).for_each(|(at, element)| elements[at] = element);
-        DenseElementsAttr::try_new(ty, &elements).ok().map(Mixed::from)
-    }
-
     fn verify_block(self, ir: &Ir) -> Result {
         let (block, dest) = (self.value_to_store_type(ir), self.dest_type(ir));
         ensure!(
@@ -171,6 +126,9 @@ rules! {
     format = "$source `[` $pos `]` attr-dict `:` type($result) `from` type($source)",
     traits(Pure),
     verify = |op, ir| check_aligned(op.pos(ir), op.result_type(ir)),
+    evaluate = |source: Elements, pos, result: VectorType| {
+        fits(pos, result.shape(), &source).then(|| block(&source, [pos], result.shape())).transpose()
+    },
 )]
 pub struct ScalableExtract {
     #[operand]
@@ -188,6 +146,9 @@ pub struct ScalableExtract {
     format = "$value_to_store `,` $dest `[` $pos `]` attr-dict `:` type($value_to_store) `into` type($dest)",
     traits(Pure),
     verify = |op, ir| check_aligned(op.pos(ir), op.value_to_store_type(ir)),
+    evaluate = |value_to_store: Elements, dest: Elements, pos| {
+        fits(pos, value_to_store.sizes(), &dest).then(|| with_block(&dest, [pos], &value_to_store)).transpose()
+    },
 )]
 pub struct ScalableInsert {
     #[operand(same_element = dest)]
@@ -204,4 +165,9 @@ fn check_aligned(pos: i64, part: VectorType) -> Result {
     let is_aligned = pos.cast_unsigned().is_multiple_of(part.shape()[0].cast_unsigned());
     ensure!(is_aligned, "`pos` must be a multiple of the length of {part}, found {pos}");
     Ok(())
+}
+
+/// Whether a part of these sizes at `pos` is inside `whole`. If not, the result is poison.
+fn fits(pos: i64, part: &[i64], whole: &Elements) -> bool {
+    (0..=whole.sizes()[0] - part[0]).contains(&pos)
 }

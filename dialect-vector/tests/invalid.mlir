@@ -108,7 +108,7 @@ func.func @f(%x: memref<4xf32>, %i: index) {
 }
 // -----
 func.func @f(%x: memref<4xf32>, %y: f32) {
-  // expected-error @below {{needs one index for each dimension}}
+  // expected-error @below {{needs one entry for each dimension}}
   vector.transfer_read %x[], %y : memref<4xf32>, vector<2xf32>
   return
 }

@@ -1,6 +1,7 @@
 //! Moves a block of a tensor or buffer to or from a vector, in any order of dimensions.
 
 mod access;
+mod meaning;
 mod syntax;
 
 use ir_core::prelude::*;
@@ -14,7 +15,7 @@ use crate::{Lanes, Mask, Maskable, VectorDialect};
     format = "(`,` $mask^)? `` custom<UnlessImplied>(attr-dict, $permutation_map, $in_bounds) `:`",
     canonicalize(Transfer::prove_in_bounds)
 )]
-struct Transfer {
+pub struct Transfer {
     #[attr]
     permutation_map: AffineMap,
     #[operand]
@@ -25,15 +26,20 @@ struct Transfer {
 }
 
 impl Transfer {
-    fn access(self, ir: &Ir) -> Access<'_> {
+    /// The tensor or buffer, the indices at which the block starts, and the type of the vector.
+    pub fn block(self, ir: &Ir) -> (Value, &[Value], VectorType) {
+        if let Some(read) = self.cast::<TransferRead>(ir) {
+            return (read.base(ir), read.indices(ir), read.vector_type(ir));
+        }
         let write = TransferWrite(*self);
-        let (base, indices, vector) = match self.cast::<TransferRead>(ir) {
-            Some(read) => (read.base_type(ir), read.indices(ir), read.vector_type(ir)),
-            None => (write.base_type(ir), write.indices(ir), write.value_to_store_type(ir)),
-        };
+        (write.base(ir), write.indices(ir), write.value_to_store_type(ir))
+    }
+
+    fn access(self, ir: &Ir) -> Access<'_> {
+        let (base, indices, vector) = self.block(ir);
         let (map, mask, in_bounds) = (self.permutation_map(ir), self.mask(ir), self.in_bounds(ir));
         let is_in_mask_op = self.parent_op(ir).is_some_and(|op| op.is::<Mask>(ir));
-        Access { base, vector, map, indices, mask, in_bounds, is_in_mask_op }
+        Access { base: base.ty(ir), vector, map, indices, mask, in_bounds, is_in_mask_op }
     }
 
     /// Marks the dimensions that constant indices and static sizes show to be in bounds.
@@ -52,6 +58,15 @@ impl Maskable for Transfer {
     fn takes_passthru(&self, ir: &Ir) -> bool {
         self.is::<TransferRead>(ir)
     }
+
+    fn execute_masked(
+        &self,
+        machine: &mut Machine<'_>,
+        mask: &Elements,
+        passthru: Option<Elements>,
+    ) -> Result {
+        meaning::execute_masked(*self, machine, mask, passthru)
+    }
 }
 
 /// Reads the block at `indices`. `permutation_map` takes the dimensions of `base` to those of the
@@ -61,6 +76,7 @@ impl Maskable for Transfer {
     format = "$base `[` $indices `]` `,` $padding $transfer type($base) `,` type($vector)
               `` custom<Implied>(ref(type($base)), ref(type($vector)), type($mask))",
     verify = TransferRead::verify_access,
+    evaluate = meaning::read(op, ir, base, indices, padding, mask),
 )]
 pub struct TransferRead {
     #[operand(read)]
@@ -81,6 +97,7 @@ pub struct TransferRead {
     format = "$value_to_store `,` $base `[` $indices `]` $transfer type($value_to_store) `,` type($base)
               `` custom<Implied>(ref(type($base)), ref(type($value_to_store)), type($mask))",
     verify = TransferWrite::verify_access,
+    evaluate = meaning::write(op, ir, value_to_store, base, indices, mask),
 )]
 pub struct TransferWrite {
     #[operand]
