@@ -85,8 +85,9 @@ impl Bufferizable for SelectModel {
         Access::NONE
     }
 
-    fn origin(&self, _: &Ir, _: usize) -> Origin {
-        Origin::OneOf(1..3)
+    fn origin(&self, ir: &Ir, _: usize) -> Origin {
+        let [yes, no] = [Select::TRUE_VALUE, Select::FALSE_VALUE].map(|it| it.range(self.op(), ir));
+        Origin::OneOf(yes.start..no.end)
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {

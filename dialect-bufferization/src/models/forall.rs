@@ -7,12 +7,6 @@ use ir_core::prelude::*;
 #[model]
 struct ForallModel(Forall);
 
-impl ForallModel {
-    fn first_output(&self, ir: &Ir) -> usize {
-        Forall::OUTPUTS.range(self.op(), ir).start
-    }
-}
-
 #[model]
 impl Bufferizable for ForallModel {
     fn access(&self, _: &Ir, _: usize) -> Access {
@@ -20,7 +14,7 @@ impl Bufferizable for ForallModel {
     }
 
     fn origin(&self, ir: &Ir, result: usize) -> Origin {
-        Origin::InPlace(self.first_output(ir) + result)
+        Origin::InPlace(Forall::OUTPUTS.index(self.op(), ir) + result)
     }
 
     fn accepts(&self, _: &Ir, _: usize, buffer: Type) -> bool {
@@ -28,7 +22,9 @@ impl Bufferizable for ForallModel {
     }
 
     fn shared_argument(&self, ir: &Ir, operand: usize) -> Option<Value> {
-        self.shared_outs(ir).get(operand.checked_sub(self.first_output(ir))?).copied()
+        self.shared_outs(ir)
+            .get(operand.checked_sub(Forall::OUTPUTS.index(self.op(), ir))?)
+            .copied()
     }
 
     fn bufferize(&self, rw: &mut BufferRewriter<'_>) -> Result<Vec<Value>> {

@@ -47,8 +47,8 @@ impl Bufferizable for DeallocTensor {
 
 #[model]
 impl Bufferizable for MaterializeInDestination {
-    fn insertion(&self, _: &Ir) -> Option<Insertion> {
-        Some(Insertion::new(0, 1, None).pinned())
+    fn insertion(&self, ir: &Ir) -> Option<Insertion> {
+        Some(Insertion::of(self.op(), ir, Self::SOURCE, Self::DEST).pinned())
     }
 
     fn extract_target(&self, rw: &mut Rewriter<'_>, dest: Value) -> Option<Value> {
@@ -70,7 +70,7 @@ impl Bufferizable for MaterializeInDestination {
 impl Bufferizable for ToTensor {
     fn origin(&self, ir: &Ir, _: usize) -> Origin {
         Origin::Buffer {
-            operand: 0,
+            operand: Self::BUFFER.index(self.op(), ir),
             is_restrict: self.restrict(ir),
             is_writable: self.writable(ir),
         }

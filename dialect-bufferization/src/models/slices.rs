@@ -35,7 +35,7 @@ impl Bufferizable for ExtractSliceModel {
     }
 
     fn origin(&self, ir: &Ir, _: usize) -> Origin {
-        Origin::View(0, View::Slice(self.slice(ir)))
+        Origin::View(ExtractSlice::SOURCE.index(self.op(), ir), View::Slice(self.slice(ir)))
     }
 
     fn accepts(&self, _: &Ir, _: usize, buffer: Type) -> bool {
@@ -70,11 +70,12 @@ struct InsertionModel(SliceInsertion);
 #[model]
 impl Bufferizable for InsertionModel {
     fn insertion(&self, ir: &Ir) -> Option<Insertion> {
-        Some(Insertion::new(0, 1, Some(self.part().slice(ir))))
+        let whole = Insertion::of(self.op(), ir, SliceInsertion::SOURCE, SliceInsertion::DEST);
+        Some(whole.at(self.part().slice(ir)))
     }
 
-    fn accepts(&self, _: &Ir, operand: usize, buffer: Type) -> bool {
-        operand == 0 || is_strided(buffer)
+    fn accepts(&self, ir: &Ir, operand: usize, buffer: Type) -> bool {
+        operand == SliceInsertion::SOURCE.index(self.op(), ir) || is_strided(buffer)
     }
 
     fn extract_target(&self, rw: &mut Rewriter<'_>, dest: Value) -> Option<Value> {

@@ -18,8 +18,8 @@ struct CastModel(Cast);
 
 #[model]
 impl Bufferizable for CastModel {
-    fn origin(&self, _: &Ir, _: usize) -> Origin {
-        Origin::View(0, View::Whole)
+    fn origin(&self, ir: &Ir, _: usize) -> Origin {
+        Origin::View(Cast::SOURCE.index(self.op(), ir), View::Whole)
     }
 
     /// A buffer that loses its rank is taken to be strided when it gets it back.
@@ -45,8 +45,8 @@ impl Bufferizable for ExpandShapeModel {
         self.check_sizes(rw)
     }
 
-    fn origin(&self, _: &Ir, _: usize) -> Origin {
-        Origin::View(0, View::Reshape)
+    fn origin(&self, ir: &Ir, _: usize) -> Origin {
+        Origin::View(ExpandShape::SRC.index(self.op(), ir), View::Reshape)
     }
 
     fn accepts(&self, _: &Ir, _: usize, buffer: Type) -> bool {
@@ -72,8 +72,8 @@ struct CollapseShapeModel(CollapseShape);
 
 #[model]
 impl Bufferizable for CollapseShapeModel {
-    fn origin(&self, _: &Ir, _: usize) -> Origin {
-        Origin::View(0, View::Reshape)
+    fn origin(&self, ir: &Ir, _: usize) -> Origin {
+        Origin::View(CollapseShape::SRC.index(self.op(), ir), View::Reshape)
     }
 
     fn accepts(&self, ir: &Ir, _: usize, buffer: Type) -> bool {
@@ -99,13 +99,14 @@ struct ReshapeModel(Reshape);
 
 #[model]
 impl Bufferizable for ReshapeModel {
-    fn origin(&self, _: &Ir, _: usize) -> Origin {
-        Origin::View(0, View::Reshape)
+    fn origin(&self, ir: &Ir, _: usize) -> Origin {
+        Origin::View(Reshape::SOURCE.index(self.op(), ir), View::Reshape)
     }
 
     /// A buffer with no rank may have any strides.
-    fn accepts(&self, _: &Ir, operand: usize, buffer: Type) -> bool {
-        operand == 1 || buffer.cast::<MemRefType>().is_some_and(MemRefType::has_identity_layout)
+    fn accepts(&self, ir: &Ir, operand: usize, buffer: Type) -> bool {
+        operand == Reshape::SHAPE.index(self.op(), ir)
+            || buffer.cast::<MemRefType>().is_some_and(MemRefType::has_identity_layout)
     }
 
     fn view_type(&self, ir: &Ir, _: usize, source: Type) -> Result<Type> {

@@ -8,8 +8,8 @@ use super::{Access, BufferRewriter, Options, fields};
 use crate::data::attrs::Attr;
 use crate::data::diagnostic::Result;
 use crate::data::types::Type;
-use crate::ir::op::Mixed;
-use crate::ir::storage::{Ir, Rewriter, Value};
+use crate::ir::op::{Mixed, OperandField};
+use crate::ir::storage::{Ir, Op, Rewriter, Value};
 use crate::shape::Slice;
 
 /// How an op on tensors becomes an op on buffers.
@@ -17,7 +17,8 @@ use crate::shape::Slice;
 /// Each method's default follows from the op's field annotations, so most ops need no model, and a
 /// model overrides only what annotations cannot say. Functions, calls, branches and ops with
 /// [`RegionBranch`](crate::RegionBranch) need none either. Operands and results are given by their
-/// index among all those of the op; the methods are asked only about tensors.
+/// index among all those of the op; [`OperandField::index`] gives that of a field. The methods are
+/// asked only about tensors.
 #[interface]
 pub trait Bufferizable {
     /// What the op does to the contents of an operand.
@@ -160,6 +161,17 @@ impl Insertion {
     /// An insertion that replaces `slice` of `dest`, or all of it.
     pub fn new(source: usize, dest: usize, slice: Option<Slice>) -> Self {
         Self { source, dest, slice, is_pinned: false }
+    }
+
+    /// An insertion of the field `source` of `op` into all of its field `dest`.
+    pub fn of(op: Op, ir: &Ir, source: OperandField, dest: OperandField) -> Self {
+        Self::new(source.index(op, ir), dest.index(op, ir), None)
+    }
+
+    /// Has it replace only `slice` of the destination.
+    #[must_use]
+    pub fn at(self, slice: Slice) -> Self {
+        Self { slice: Some(slice), ..self }
     }
 
     /// Sets [`is_pinned`](Self::is_pinned).

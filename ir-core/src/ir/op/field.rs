@@ -174,6 +174,11 @@ value_getters!(OperandField, operands);
 value_getters!(ResultField, results);
 
 impl OperandField {
+    /// The index of the field's first value among the op's operands.
+    pub fn index(self, op: Op, ir: &Ir) -> usize {
+        self.range(op, ir).start
+    }
+
     /// The inner lists of a `Vec<Vec<_>>` field.
     pub fn groups(self, op: Op, ir: &Ir) -> Vec<&[Value]> {
         let mut rest = self.values(op, ir);
