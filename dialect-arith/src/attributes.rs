@@ -124,3 +124,30 @@ pub enum AtomicRmwKind {
     /// Bitwise exclusive or.
     Xori,
 }
+
+impl AtomicRmwKind {
+    /// What `old` becomes when it is combined with `new`. That is poison if either is no such number.
+    pub fn combine(self, old: Datum, new: Datum) -> Datum {
+        use Datum::{Float as F, Int as I};
+        match (self, old, new) {
+            (Self::Assign, _, new) => new,
+            (Self::Addf, F(a), F(b)) => F(a + b),
+            (Self::Mulf, F(a), F(b)) => F(a * b),
+            (Self::Maximumf, F(a), F(b)) => F(a.maximum(b)),
+            (Self::Minimumf, F(a), F(b)) => F(a.minimum(b)),
+            (Self::Maxnumf, F(a), F(b)) => F(a.max_number(b)),
+            (Self::Minnumf, F(a), F(b)) => F(a.min_number(b)),
+            (Self::Addi, I(a), I(b)) => I(a + b),
+            (Self::Muli, I(a), I(b)) => I(a * b),
+            (Self::Andi, I(a), I(b)) => I(a & b),
+            (Self::Ori, I(a), I(b)) => I(a | b),
+            (Self::Xori, I(a), I(b)) => I(a ^ b),
+            (Self::Maxs, I(a), I(b)) => I(a.max_signed(b)),
+            (Self::Maxu, I(a), I(b)) => I(a.max_unsigned(b)),
+            (Self::Mins, I(a), I(b)) => I(a.min_signed(b)),
+            (Self::Minu, I(a), I(b)) => I(a.min_unsigned(b)),
+            (_, poison @ Datum::Poison(_), _) | (_, _, poison @ Datum::Poison(_)) => poison,
+            _ => Datum::POISON,
+        }
+    }
+}

@@ -8,6 +8,7 @@ use crate::{Alignment, GetGlobal};
 #[op(
     dialect = crate::MemRefDialect,
     format = "$memref `[` $indices `]` attr-dict `:` type($memref)",
+    evaluate = |memref: Elements, indices: Vec<i64>| memref.get(&indices),
     fold = |op, ir| op.constant_element(ir).map(Folded::from).or_else(|| op.bypass_casts(ir, Load::MEMREF)),
 )]
 pub struct Load {
@@ -35,6 +36,7 @@ impl Load {
 #[op(
     dialect = crate::MemRefDialect,
     format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
+    evaluate = |value: Datum, memref: Elements, indices: Vec<i64>| memref.set(&indices, value),
     fold = |op, ir| op.bypass_casts(ir, Store::MEMREF),
 )]
 pub struct Store {
@@ -55,6 +57,7 @@ pub struct Store {
 #[op(
     dialect = crate::MemRefDialect,
     format = "$source `,` $target attr-dict `:` type($source) `to` type($target)",
+    evaluate = |source: Elements, target: Elements| target.copy_from(&source),
     fold = Copy::fold_casts,
     canonicalize(Copy::erase_idle),
 )]
@@ -97,6 +100,7 @@ impl Copy {
         ensure!(hint <= 3, "`localityHint` must be at most 3, found {hint}");
         Ok(())
     },
+    evaluate = || (),
     fold = |op, ir| op.bypass_casts(ir, Prefetch::MEMREF),
 )]
 pub struct Prefetch {

@@ -1,5 +1,6 @@
 //! Allocating and freeing buffers.
 
+use ir_core::Extent;
 use ir_core::prelude::*;
 use ir_core::traits::AllocatesOnStack;
 
@@ -11,6 +12,9 @@ use crate::{Alignment, Cast, RowMajor, Store};
     dialect = crate::MemRefDialect,
     format = "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($memref)",
     verify = Allocation::verify_symbols,
+    evaluate = |dynamic_sizes: Vec<i64>, symbol_operands: Vec<i64>, memref| {
+        new_buffer(memref, &memref.shape_with(&dynamic_sizes), &symbol_operands)
+    },
     canonicalize(Allocation::inline_sizes, Allocation::erase_unread),
 )]
 pub struct Allocation {
@@ -45,6 +49,32 @@ impl Allocation {
     }
 }
 
+/// Run-time memory for a buffer of the type `ty`, none of whose elements is set. What neither the type
+/// nor the `symbols` of its layout decide is as in row-major order.
+pub fn new_buffer(ty: Type, sizes: &[i64], symbols: &[i64]) -> Result<Elements> {
+    let with_layout = ty.cast::<MemRefType>().filter(|it| !it.has_identity_layout());
+    let Some((ty, (strides, offset))) =
+        with_layout.and_then(|it| Some((it, it.strides_and_offset()?)))
+    else {
+        return Elements::new(ty.element_or_self(), sizes);
+    };
+    let position = |dim: Option<usize>| {
+        let index = (0..sizes.len()).map(|at| i64::from(Some(at) == dim));
+        let (map, inputs) = (ty.layout_map(), Vec::from_iter(index.chain(symbols.iter().copied())));
+        if inputs.len() == map.input_count() { map.evaluate(&inputs)?.pop() } else { None }
+    };
+    let offset = Extent(offset).known().or(position(None)).unwrap_or(0);
+    // How many elements the dimensions so far reach over.
+    let (mut strides, mut span) = (strides.to_vec(), 1i64);
+    for (dim, (stride, &size)) in strides.iter_mut().zip(sizes).enumerate().rev() {
+        let given = || position(Some(dim))?.checked_sub(offset);
+        *stride = Extent(*stride).known().or_else(given).unwrap_or(span);
+        span = span.saturating_add((size.max(1) - 1).saturating_mul((*stride).max(0)));
+    }
+    let length = if sizes.contains(&0) { 0 } else { span.saturating_add(offset.max(0)) };
+    Elements::new(ty.element(), &[length])?.with_layout(offset, sizes, &strides)
+}
+
 /// Allocates a buffer on the heap, where it stays until a [`Dealloc`].
 #[op(family = Allocation, names = |op, ir, names| names.set(op.memref(ir), "alloc"))]
 pub struct Alloc;
@@ -67,6 +97,12 @@ pub struct Alloca;
     dialect = crate::MemRefDialect,
     format = "$source (`(` $dynamic_result_size^ `)`)? attr-dict `:` type($source) `to` type($result)",
     verify = |op, ir| check_same_space(*op.source_type(ir), *op.result_type(ir)),
+    evaluate = |source: Elements, dynamic_result_size: Option<i64>, result| {
+        let new = <Elements>::new(source.element(), &result.shape_with(dynamic_result_size.as_slice()))?;
+        let kept = |buffer: &Elements| buffer.slice(&[0], source.sizes().min(new.sizes()), &[1]);
+        kept(&new)?.copy_from(&kept(&source)?)?;
+        Ok(new)
+    },
     canonicalize(Realloc::free_unread),
 )]
 pub struct Realloc {
@@ -93,6 +129,7 @@ impl Realloc {
 #[op(
     dialect = crate::MemRefDialect,
     format = "$memref attr-dict `:` type($memref)",
+    evaluate = || (),
     fold = |op, ir| op.bypass_casts(ir, Dealloc::MEMREF),
 )]
 pub struct Dealloc {

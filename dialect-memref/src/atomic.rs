@@ -35,6 +35,32 @@ impl AtomicRmw {
     }
 }
 
+#[model]
+impl Execute for AtomicRmw {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let value = machine.get(self.value(ir))?;
+        let combine = |_: &mut Machine<'_>, old| Ok(self.kind(ir).combine(old, value));
+        let old = update(machine, self.memref(ir), self.indices(ir), combine)?;
+        machine.set(self.result(ir), old)
+    }
+}
+
+/// Replaces an element with what `change` makes of it, in one access, and returns what it was.
+fn update(
+    machine: &mut Machine<'_>,
+    memref: Value,
+    indices: &[Value],
+    change: impl FnOnce(&mut Machine<'_>, Datum) -> Result<Datum>,
+) -> Result<Datum> {
+    let (buffer, index) = (machine.get::<Elements>(memref)?, machine.get_all(indices)?);
+    machine.atomically(|machine| {
+        let old = buffer.get(&index)?;
+        buffer.set(&index, change(machine, old.clone())?)?;
+        Ok(old)
+    })
+}
+
 /// Replaces an element with what the body computes from it, and gives what the element was.
 #[op(
     dialect = crate::MemRefDialect,
@@ -62,6 +88,18 @@ impl GenericAtomicRmw {
             }
             None => Ok(()),
         }
+    }
+}
+
+#[model]
+impl Execute for GenericAtomicRmw {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let old = update(machine, self.memref(ir), self.indices(ir), |machine, old| {
+            let new = machine.run(self.atomic_body(ir), vec![old])?.pop();
+            new.ok_or_else(|| Error::new("yields no element"))
+        })?;
+        machine.set(self.result(ir), old)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Ops that give a buffer another type, or say more about it, and leave its elements where they are.
 
 use ir_core::ShapeCasting;
+use ir_core::eval::Each;
 use ir_core::prelude::*;
 
 /// Adds or forgets static facts about a rank, sizes, strides or an offset. The new facts must hold.
@@ -34,6 +35,7 @@ impl Cast {
         ensure!(form(from) == form(to), "can change only the memory space, found {from} and {to}");
         Ok(())
     },
+    evaluate = |source: Datum| source,
 )]
 pub struct MemorySpaceCast {
     #[operand]
@@ -47,6 +49,7 @@ pub struct MemorySpaceCast {
     dialect = crate::MemRefDialect,
     format = "$memref `,` $alignment attr-dict `:` type($memref)",
     traits(Pure),
+    evaluate = |memref: Datum| memref,
 )]
 pub struct AssumeAlignment {
     #[operand]
@@ -66,6 +69,7 @@ pub struct AssumeAlignment {
         ensure!(!op.memrefs(ir).is_empty(), "needs at least one operand");
         Ok(())
     },
+    evaluate = |memrefs: Vec<Datum>| Each(memrefs),
 )]
 pub struct DistinctObjects {
     #[operand(name = "operands")]

@@ -46,6 +46,24 @@ impl DmaStart {
     }
 }
 
+/// The transfer is done as soon as it starts.
+#[model]
+impl Execute for DmaStart {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let Transfer { source, target, num_elements, stride, .. } = self.transfer(machine.ir())?;
+        if !stride.is_empty() {
+            return Err(machine.unsupported("the target decides which side a stride is for"));
+        }
+        let count: i64 = machine.get(num_elements)?;
+        let run = |(memref, indices): (Value, &[Value])| {
+            let (buffer, first) = (machine.get::<Elements>(memref)?, machine.get_all(indices)?);
+            let ones = vec![1; first.len()];
+            buffer.with_layout(buffer.slice(&first, &ones, &ones)?.offset(), &[count], &[1])
+        };
+        run(target)?.copy_from(&run(source)?)
+    }
+}
+
 fn take_element<'a>(ir: &Ir, rest: &mut &'a [Value], role: &str) -> Result<(Value, &'a [Value])> {
     let Some(&memref) = rest.split_off_first() else { bail!("needs a {role}") };
     let ty = memref.ty(ir);
@@ -131,6 +149,7 @@ impl OpSyntax for DmaStart {
 #[op(
     dialect = crate::MemRefDialect,
     format = "$tag_mem_ref `[` $tag_indices `]` `,` $num_elements attr-dict `:` type($tag_mem_ref)",
+    evaluate = || (),
     fold = |op, ir| op.bypass_casts(ir, DmaWait::TAG_MEM_REF),
 )]
 pub struct DmaWait {

@@ -1,9 +1,10 @@
 //! Buffers that last as long as the program.
 
+use ir_core::eval::Data;
 use ir_core::prelude::*;
 use ir_core::{DenseResourceAttr, OpaqueAttr, SparseElementsAttr};
 
-use crate::Alignment;
+use crate::{Alignment, new_buffer};
 
 /// Defines a named buffer, or declares one that is defined elsewhere.
 #[op(
@@ -34,6 +35,25 @@ impl Global {
     /// The elements that it always has, if it is constant and defined here.
     pub fn constant_value(self, ir: &Ir) -> Option<Attr> {
         self.initial_value(ir).filter(|value| self.constant(ir) && !value.is::<Unit>())
+    }
+
+    /// Its buffer when the program starts, where `value` is its initial value.
+    fn initial_buffer(self, ir: &Ir, value: Attr) -> Result<Datum> {
+        let ty = self.ty(ir);
+        let new = || new_buffer(*ty, ty.shape(), &[]);
+        let buffer = match Datum::of_constant(value, ir.context())? {
+            // The weights of a network are not copied.
+            Datum::Shaped(all)
+                if self.constant(ir) && ty.has_identity_layout() && !all.is_splat() =>
+            {
+                all
+            }
+            Datum::Shaped(all) => {
+                new().and_then(|buffer| buffer.copy_from(&all).map(|()| buffer))?
+            }
+            _ => new()?,
+        };
+        buffer.into_datum(*ty)
     }
 
     fn verify_initial_value(self, ir: &Ir) -> Result {
@@ -131,5 +151,20 @@ impl GetGlobal {
         let (wanted, found) = (global.ty(ir), self.result_type(ir));
         ensure!(wanted == found, "must have the type of {name}, {wanted}, found {found}");
         Ok(())
+    }
+}
+
+#[model]
+impl Execute for GetGlobal {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let defined = self.global(ir).and_then(|it| Some((it, it.initial_value(ir)?)));
+        let Some((global, value)) = defined else {
+            return Err(machine
+                .unsupported(format_args!("@{} is defined elsewhere", self.name(ir).as_str())));
+        };
+        let buffer =
+            machine.global(*global, global.constant(ir), || global.initial_buffer(ir, value))?;
+        machine.set(self.result(ir), buffer)
     }
 }

@@ -1,6 +1,7 @@
 //! Questions about a buffer that do not touch its elements.
 
 use dialect_arith::{Constant, IndexCast};
+use ir_core::eval::Each;
 use ir_core::prelude::*;
 use ir_core::{Dimension, Dominance, Extent, NonZeroRank};
 
@@ -44,6 +45,7 @@ impl Measure for Dim {
     dialect = crate::MemRefDialect,
     format = "$memref attr-dict `:` type($memref)",
     traits(Pure),
+    evaluate = |memref: Elements| memref.sizes().len(),
     fold = |op, ir| Some(Mixed::index(op.memref_type(ir).rank()? as i64)),
 )]
 pub struct Rank {
@@ -58,6 +60,7 @@ pub struct Rank {
     dialect = crate::MemRefDialect,
     format = "$source `:` type($source) `->` type($aligned_pointer) attr-dict",
     traits(Pure),
+    evaluate = |source: Elements| source.address(),
 )]
 pub struct ExtractAlignedPointerAsIndex {
     #[operand]
@@ -72,6 +75,7 @@ pub struct ExtractAlignedPointerAsIndex {
     format = "$source `:` type($source) `->` type(results) attr-dict",
     traits(Pure),
     equal_segments,
+    evaluate = take_apart(source, source_type),
     fold = ExtractStridedMetadata::fold_cast,
     canonicalize(ExtractStridedMetadata::use_constants),
 )]
@@ -129,6 +133,15 @@ impl ExtractStridedMetadata {
         }
         Some(())
     }
+}
+
+fn take_apart(view: Elements, ty: MemRefType) -> Result<(Elements, i64, Each<i64>, Each<i64>)> {
+    // A stride that no access uses may differ from what the type states.
+    let (strides, offset) = ty.strides_and_offset().unwrap_or_default();
+    let pick = |(&stated, &found): (&i64, &i64)| Extent(stated).known().unwrap_or(found);
+    let strides = strides.iter().zip(view.strides()).map(pick).collect();
+    let (base, offset) = (view.with_layout(0, &[], &[])?, pick((&offset, &view.offset())));
+    Ok((base, offset, Each(view.sizes().to_vec()), Each(strides)))
 }
 
 fn base_type(source: MemRefType) -> Result<MemRefType> {

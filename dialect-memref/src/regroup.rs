@@ -1,5 +1,7 @@
 //! Views that split or merge dimensions.
 
+use std::ops::Range;
+
 use ir_core::prelude::*;
 use ir_core::{Expansion, Extent, Reassociation, Regroup, StridedLayoutAttr};
 
@@ -10,6 +12,10 @@ use crate::{Cast, StridedMemRef};
     dialect = crate::MemRefDialect,
     family = Expansion<StridedMemRef>,
     verify = ExpandShape::verify_result,
+    evaluate = |src: Elements, reassociation, output_shape| {
+        reassociation.verify(&output_shape, src.sizes())?;
+        src.with_layout(src.offset(), &output_shape, &split_strides(src.strides(), reassociation, &output_shape))
+    },
     names = |op, ir, names| names.set(op.result(ir), "expand_shape"),
 )]
 pub struct ExpandShape;
@@ -34,17 +40,7 @@ impl ExpandShape {
         if groups.collapsed_rank() != src.rank() || !groups.fits_rank(shape.len()) {
             return None;
         }
-        reshaped(src, shape, |outer| {
-            let mut strides = vec![1; shape.len()];
-            for (group, &stride) in groups.groups().zip(outer) {
-                let mut next = Extent(stride);
-                for dim in group.rev() {
-                    strides[dim] = next.0;
-                    next = next * Extent(shape[dim]);
-                }
-            }
-            Some(strides)
-        })
+        reshaped(src, shape, |outer| Some(split_strides(outer, groups, shape)))
     }
 
     fn verify_result(self, ir: &Ir) -> Result {
@@ -63,6 +59,7 @@ impl ExpandShape {
         check_result(src, CollapseShape::infer_type(src, op.reassociation(ir)), op.result_type(ir))
     },
     speculatable = |op, ir| CollapseShape::is_always_possible(op.src_type(ir), op.reassociation(ir)),
+    evaluate = collapse(src, reassociation),
     names = |op, ir, names| names.set(op.result(ir), "collapse_shape"),
 )]
 pub struct CollapseShape;
@@ -72,9 +69,8 @@ impl CollapseShape {
     pub fn infer_type(src: MemRefType, groups: Reassociation) -> Option<MemRefType> {
         let shape = src.shape();
         reshaped(src, &groups.collapse(shape)?, |strides| {
-            let merge = |group: std::ops::Range<usize>| {
-                merged_stride(&shape[group.clone()], &strides[group], false)
-            };
+            let merge =
+                |group: Range<usize>| merged_stride(&shape[group.clone()], &strides[group], false);
             groups.groups().map(merge).collect()
         })
     }
@@ -108,6 +104,31 @@ fn simplify_regrouped_memref(op: Regroup, rw: &mut Rewriter<'_>) -> Option<()> {
         None => rw.value(CollapseShape::build(step.source, step.groups, ty)),
     };
     rw.replace_casting(op, value, Cast::create)
+}
+
+fn collapse(src: Elements, groups: Reassociation) -> Result<Elements> {
+    let (sizes, strides) = (src.sizes(), src.strides());
+    let merge = |group: Range<usize>| {
+        let merged = merged_stride(&sizes[group.clone()], &strides[group], true);
+        merged.or(sizes.contains(&0).then_some(1))
+    };
+    let Some(merged) = groups.groups().map(merge).collect::<Option<Vec<_>>>() else {
+        bail!("merges dimensions with gaps: the sizes are {sizes:?}, and the strides {strides:?}")
+    };
+    src.with_layout(src.offset(), &groups.collapse(sizes).unwrap_or_default(), &merged)
+}
+
+/// The strides of `shape`, each of whose groups of dimensions stands for one of the stride in `outer`.
+fn split_strides(outer: &[i64], groups: Reassociation, shape: &[i64]) -> Vec<i64> {
+    let mut strides = vec![1; shape.len()];
+    for (group, &stride) in groups.groups().zip(outer) {
+        let mut next = Extent(stride);
+        for dim in group.rev() {
+            strides[dim] = next.0;
+            next = next * Extent(shape[dim]);
+        }
+    }
+    strides
 }
 
 /// The stride of one dimension that stands for these. `None` if they have gaps, or if they may have

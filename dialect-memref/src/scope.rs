@@ -38,6 +38,14 @@ impl RegionBranch for AllocaScope {
     }
 }
 
+#[model]
+impl Execute for AllocaScope {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let results = machine.run(self.body_region(machine.ir()), Vec::new())?;
+        machine.set_results(results)
+    }
+}
+
 /// Gives the results of an [`AllocaScope`].
 #[op(
     dialect = crate::MemRefDialect,

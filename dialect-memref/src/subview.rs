@@ -14,6 +14,9 @@ use crate::{Cast, StridedMemRef};
     traits(NoMemoryEffect),
     verify = SubView::verify_result,
     speculatable = |op, ir| op.slice(ir).is_within(op.source_type(ir).shape()),
+    evaluate = |op, ir, source: Elements, offsets, sizes, strides| {
+        source.slice(&offsets, &sizes, &strides)?.without_dims(&op.dropped_dims(ir).unwrap_or_default())
+    },
     canonicalize(SubView::make_static),
 )]
 pub struct SubView {

@@ -14,6 +14,7 @@ use crate::{Cast, ExtractStridedMetadata, RowMajor, StridedMemRef, SubView};
     traits(NoMemoryEffect),
     verify = ReinterpretCast::verify_result,
     speculatable = |op, ir| op.dynamic_sizes(ir).iter().all(|size| size.is_valid_size(ir)),
+    evaluate = |source: Elements, offsets, sizes, strides| source.with_layout(offsets[0], &sizes, &strides),
     fold = ReinterpretCast::fold_source,
     canonicalize(ReinterpretCast::bypass_round_trip, ReinterpretCast::make_static),
 )]
@@ -98,6 +99,7 @@ impl ReinterpretCast {
     dialect = crate::MemRefDialect,
     format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
     verify = |op, ir| check_shape_operand(op.shape(ir).ty(ir), op.result(ir).ty(ir)),
+    evaluate = |source: Elements, shape: Vec<i64>| source.reshape(&shape),
 )]
 pub struct Reshape {
     #[operand]
@@ -114,6 +116,10 @@ pub struct Reshape {
     format = "$source custom<BareMap>($permutation) attr-dict `:` type($source) `to` type($result)",
     traits(Pure),
     verify = Transpose::verify_result,
+    evaluate = |source: Elements, permutation| {
+        let [sizes, strides] = [source.sizes(), source.strides()].map(|it| permutation.evaluate(it).unwrap_or_default());
+        source.with_layout(source.offset(), &sizes, &strides)
+    },
 )]
 pub struct Transpose {
     #[operand(name = "in")]
@@ -167,6 +173,9 @@ impl BareMap {
     traits(NoMemoryEffect),
     verify = |op, ir| check_same_space(*op.source_type(ir), *op.result_type(ir)),
     speculatable = |op, ir| op.sizes(ir).iter().all(|size| size.is_valid_size(ir)),
+    evaluate = |source: Elements, byte_shift: i64, sizes: Vec<i64>, result| {
+        source.reinterpret::<Datum>(byte_shift, result.element_or_self(), &result.shape_with(&sizes))
+    },
     fold = |op, ir| {
         op.source(ir).cast_source(ir).filter(|earlier| earlier.ty(ir).is::<RowMajor>())?;
         op.bypass_casts(ir, View::SOURCE)

@@ -55,6 +55,9 @@ pub(crate) fn merge_shape(ty: RankedTensorType, shape: &[i64]) -> Option<RankedT
         Ok(())
     },
     speculatable = |op, ir| op.source_type(ir).shape() == op.dest_type(ir).shape(),
+    evaluate = |source: Elements, dest: ShapedType| {
+        source.reinterpret::<Datum>(0, dest.element(), &[])?.with_layout(0, source.sizes(), source.strides())
+    },
 )]
 pub struct Bitcast {
     #[operand(read)]

@@ -13,6 +13,7 @@ use crate::cast::merge_shape;
     traits(NoMemoryEffect),
     verify = Concat::verify_result,
     speculatable = |op, ir| op.operand_types(ir).all(Type::has_static_shape),
+    evaluate = |dim, inputs: Vec<Elements>| concat(dim as usize, &inputs),
     canonicalize(Concat::make_static),
 )]
 pub struct Concat {
@@ -72,6 +73,19 @@ impl Concat {
         rw.retype(self.result(rw), ty, Cast::create);
         Some(())
     }
+}
+
+fn concat(dim: usize, inputs: &[Elements]) -> Result<Elements> {
+    let mut sizes = inputs[0].sizes().to_vec();
+    sizes[dim] = inputs.iter().fold(0, |sum, input| input.sizes()[dim].saturating_add(sum));
+    let joined = Elements::new(inputs[0].element(), &sizes)?;
+    let (mut offsets, strides) = (vec![0; sizes.len()], vec![1; sizes.len()]);
+    for input in inputs {
+        sizes[dim] = input.sizes()[dim];
+        joined.slice(&offsets, &sizes, &strides)?.copy_from(input)?;
+        offsets[dim] = offsets[dim].saturating_add(sizes[dim]);
+    }
+    Ok(joined)
 }
 
 rules! {

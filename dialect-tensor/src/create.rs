@@ -11,6 +11,9 @@ use crate::Cast;
     format = "`(` $dynamic_sizes `)` attr-dict `:` type($result)",
     traits(NoMemoryEffect),
     speculatable = |op, ir| op.dynamic_sizes(ir).iter().all(|size| size.is_valid_size(ir)),
+    evaluate = |dynamic_sizes: Vec<i64>, result| {
+        <Elements>::new(result.element_or_self(), &result.shape_with(&dynamic_sizes))
+    },
     canonicalize(Empty::inline_sizes),
 )]
 pub struct Empty {
@@ -52,7 +55,7 @@ impl Empty {
         ensure!(ty.element_count() == Some(found), "needs each element of {ty}, found {found}");
         Ok(())
     },
-    fold = |op, ir| constant_of(op.result(ir).ty(ir), op.elements(ir), ir),
+    evaluate = |elements: Vec<Datum>| elements,
 )]
 pub struct FromElements {
     #[operand(element_of = result)]
@@ -67,7 +70,9 @@ pub struct FromElements {
     format = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)",
     traits(NoMemoryEffect),
     speculatable = |op, ir| op.dynamic_sizes(ir).iter().all(|size| size.is_valid_size(ir)),
-    fold = |op, ir| constant_of(op.aggregate(ir).ty(ir), &[op.input(ir)], ir),
+    evaluate = |input: Datum, dynamic_sizes: Vec<i64>, aggregate| {
+        Elements::splat(aggregate.element_or_self(), &aggregate.shape_with(&dynamic_sizes), input)
+    },
 )]
 pub struct Splat {
     #[operand(element_of = aggregate)]
@@ -76,14 +81,6 @@ pub struct Splat {
     dynamic_sizes: Vec<Index>,
     #[result(alloc, print_as = "splat")]
     aggregate: RankedTensor,
-}
-
-/// The constant of the type `ty` that has these elements, or everywhere this one, if they are numbers.
-fn constant_of(ty: Type, elements: &[Value], ir: &Ir) -> Option<DenseElementsAttr> {
-    let number = |value: &Value| {
-        value.constant(ir).filter(|it| it.is::<IntegerAttr>() || it.is::<FloatAttr>())
-    };
-    DenseElementsAttr::try_new(ty, &elements.iter().map(number).collect::<Option<Vec<_>>>()?).ok()
 }
 
 /// The constant of the type `ty` that has the one element of the constant `source`, if it has just one.
@@ -116,6 +113,17 @@ impl Generate {
     }
 }
 
+#[model]
+impl Execute for Generate {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let (ty, body) = (self.result_type(ir), self.body(ir));
+        let sizes = ty.shape_with(&machine.get_all(self.dynamic_extents(ir))?);
+        let tensor = Elements::from_fn(ty.element(), &sizes, |at| run_at(machine, body, at))?;
+        machine.set(self.result(ir), tensor)
+    }
+}
+
 /// Gives one element of a [`Generate`] or a [`Pad`](crate::Pad).
 #[op(
     dialect = crate::TensorDialect,
@@ -130,6 +138,12 @@ pub struct Yield {
 /// The element that the body of a [`Generate`] or a [`Pad`](crate::Pad) gives.
 pub(crate) fn yielded(body: Region, ir: &Ir) -> Option<Value> {
     Some(body.terminator(ir)?.cast::<Yield>(ir)?.value(ir))
+}
+
+/// Runs such a body for the element at `index`.
+pub(crate) fn run_at(machine: &mut Machine<'_>, body: Region, index: &[i64]) -> Result<Datum> {
+    let arguments = index.iter().map(|&it| Datum::Int(Int::new(64, it))).collect();
+    machine.run(body, arguments)?.pop().ok_or_else(|| Error::new("yields no element"))
 }
 
 /// Checks that `body` goes from the indices of an element of `ty` to that element.

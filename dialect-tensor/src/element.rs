@@ -11,6 +11,7 @@ use crate::{Cast, FromElements, Generate, Splat};
     format = "$tensor `[` $indices `]` attr-dict `:` type($tensor)",
     traits(NoMemoryEffect),
     speculatable = |op, ir| position(op.tensor(ir), op.indices(ir), ir).is_some(),
+    evaluate = |tensor: Elements, indices: Vec<i64>| tensor.get(&indices),
     fold = |op, ir| op.known_element(ir).map(Folded::from).or_else(|| op.bypass_casts(ir, Extract::TENSOR)),
     canonicalize(Extract::compute_in_place),
 )]
@@ -52,6 +53,7 @@ impl Extract {
     format = "$scalar `into` $dest `[` $indices `]` attr-dict `:` type($dest)",
     traits(NoMemoryEffect),
     speculatable = |op, ir| position(op.dest(ir), op.indices(ir), ir).is_some(),
+    evaluate = |scalar: Datum, dest: Elements, indices: Vec<i64>| dest.set(&indices, scalar),
     canonicalize(Insert::make_static),
 )]
 pub struct Insert {

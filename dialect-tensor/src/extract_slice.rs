@@ -13,6 +13,9 @@ use crate::{Cast, InsertSlice};
     traits(NoMemoryEffect),
     verify = |op, ir| check_slice(op.part(), ir, op.source_type(ir), op.result_type(ir)),
     speculatable = |op, ir| op.slice(ir).is_within(op.source_type(ir).shape()),
+    evaluate = |op, ir, source: Elements, offsets, sizes, strides, result| {
+        reduced(source.slice(&offsets, &sizes, &strides)?, op.static_sizes(ir), result)
+    },
     fold = ExtractSlice::fold_known,
     canonicalize(ExtractSlice::make_static),
 )]
@@ -89,6 +92,12 @@ pub(crate) fn check_slice(
         whole.with_shape(sizes)
     );
     Ok(())
+}
+
+/// A slice of these static `sizes`, without the dimensions that the type `part` leaves out.
+pub(crate) fn reduced(slice: Elements, sizes: &[i64], part: Type) -> Result<Elements> {
+    let dropped = dropped_dims(sizes, part.shape().unwrap_or_default());
+    slice.without_dims(&dropped.unwrap_or_default())
 }
 
 /// The slice of `op`, the tensor `whole` that it is a slice of, and the type of the `part`, if a

@@ -4,7 +4,7 @@ use ir_core::Sliced;
 use ir_core::prelude::*;
 use ir_core::traits::CombinesInParallel;
 
-use crate::extract_slice::{check_slice, more_static, refine_sizes};
+use crate::extract_slice::{check_slice, more_static, reduced, refine_sizes};
 use crate::{Cast, ExtractSlice};
 
 /// Puts `source` into a [`Slice`] of `dest`.
@@ -57,6 +57,9 @@ impl SliceInsertion {
     family = SliceInsertion,
     traits(NoMemoryEffect),
     speculatable = |op, ir| op.slice(ir).is_within(op.dest_type(ir).shape()),
+    evaluate = |op, ir, source: Elements, source_type, dest: Elements, offsets, sizes, strides| {
+        reduced(dest.slice(&offsets, &sizes, &strides)?, op.static_sizes(ir), source_type)?.copy_from(&source)
+    },
     fold = InsertSlice::fold_known,
 )]
 pub struct InsertSlice {

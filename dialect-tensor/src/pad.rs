@@ -1,10 +1,11 @@
 //! Adding elements around a tensor.
 
 use ir_core::Extent;
+use ir_core::eval::Indices;
 use ir_core::prelude::*;
 
 use crate::cast::merge_shape;
-use crate::create::{check_element_body, yielded};
+use crate::create::{check_element_body, run_at, yielded};
 use crate::{Cast, Yield};
 
 /// Gives `source` with elements added before and after it in each dimension. The region computes
@@ -126,5 +127,27 @@ impl Pad {
         self.set_high(rw, &padding[1]);
         rw.retype(self.result(rw), ty, Cast::create);
         Some(())
+    }
+}
+
+#[model]
+impl Execute for Pad {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let source: Elements = machine.get(self.source(ir))?;
+        let (low, high) = (machine.get_mixed(&self.low(ir))?, machine.get_mixed(&self.high(ir))?);
+        ensure!(
+            low.iter().chain(&high).all(|&amount| amount >= 0),
+            "has a negative amount in low {low:?} high {high:?}"
+        );
+        let sizes = Self::infer_shape(source.sizes(), &low, &high);
+        let padded = Elements::from_fn(source.element(), &sizes, |index| {
+            let inner: Indices = index.iter().zip(&low).map(|(index, low)| index - low).collect();
+            match inner.iter().zip(source.sizes()).all(|(index, &size)| (0..size).contains(index)) {
+                true => source.get(&inner),
+                false => run_at(machine, self.region(ir), index),
+            }
+        })?;
+        machine.set(self.result(ir), padded)
     }
 }

@@ -11,6 +11,10 @@ use crate::{Cast, FromElements, Splat, TensorDialect};
     family = Expansion<RankedTensor>,
     // Files exist in which only a dynamic shape is contradicted. They open, but cannot be run.
     verify = |op, ir| if op.dynamic_output_shape(ir).is_empty() { op.check_sizes(ir) } else { Ok(()) },
+    evaluate = |src: Elements, reassociation, output_shape| {
+        reassociation.verify(&output_shape, src.sizes())?;
+        src.reshape(&output_shape)
+    },
     fold = |op, ir| reshaped_constant(op.src(ir), op.result(ir), ir),
     names = |op, ir, names| names.set(op.result(ir), "expanded"),
 )]
@@ -28,6 +32,7 @@ impl ExpandShape {
     dialect = TensorDialect,
     family = Regroup<RankedTensor>,
     speculatable = |op, ir| op.result_type(ir).rank() > 0 || op.src_type(ir).element_count() == Some(1),
+    evaluate = |src: Elements, reassociation| src.reshape(&reassociation.collapse(src.sizes()).unwrap_or_default()),
     fold = |op, ir| reshaped_constant(op.src(ir), op.result(ir), ir),
     names = |op, ir, names| names.set(op.result(ir), "collapsed"),
 )]
@@ -51,6 +56,7 @@ fn simplify_regrouped_tensor(op: Regroup, rw: &mut Rewriter<'_>) -> Option<()> {
     format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
     traits(NoMemoryEffect),
     verify = Reshape::verify_result,
+    evaluate = |source: Elements, shape: Vec<i64>| source.reshape(&shape),
     fold = |op, ir| reshaped_constant(op.source(ir), op.result(ir), ir),
 )]
 pub struct Reshape {

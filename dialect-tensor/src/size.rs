@@ -30,6 +30,7 @@ impl Measure for Dim {
     dialect = crate::TensorDialect,
     format = "$tensor attr-dict `:` type($tensor)",
     traits(Pure),
+    evaluate = |tensor: Elements| tensor.sizes().len(),
     fold = |op, ir| Some(Mixed::index(op.tensor_type(ir).rank()? as i64)),
 )]
 pub struct Rank {

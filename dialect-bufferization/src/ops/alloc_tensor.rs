@@ -10,6 +10,9 @@ use crate::Bufferization;
     format = "`(` $dynamic_sizes `)` (`copy` `(` $copy^ `)`)? (`size_hint` `` `=` `` $size_hint^)?
               attr-dict `:` type($result)",
     verify = AllocTensor::verify_sizes,
+    evaluate = |dynamic_sizes: Vec<i64>, copy: Option<Elements>, result| {
+        copy.map_or_else(|| Elements::new(result.element_or_self(), &result.shape_with(&dynamic_sizes)), Ok)
+    },
 )]
 pub struct AllocTensor {
     #[operand]
@@ -40,7 +43,7 @@ impl AllocTensor {
 }
 
 /// Frees the buffer of a tensor, if the function has allocated that and no longer needs it.
-#[op(dialect = Bufferization, format = "$tensor attr-dict `:` type($tensor)")]
+#[op(dialect = Bufferization, format = "$tensor attr-dict `:` type($tensor)", evaluate = || ())]
 pub struct DeallocTensor {
     #[operand]
     tensor: Tensor,

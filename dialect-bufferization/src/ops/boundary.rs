@@ -12,6 +12,7 @@ use crate::Bufferization;
     format = "$buffer (`restrict` $restrict^)? (`writable` $writable^)? attr-dict
               `:` custom<BothTypes>(type($buffer), type($result))",
     verify = |op: ToTensor, ir| verify_match(op.result(ir).ty(ir), op.buffer(ir).ty(ir)),
+    evaluate = |buffer: Elements| buffer.copy(),
     fold = ToTensor::fold_round_trip,
 )]
 pub struct ToTensor {
@@ -61,6 +62,22 @@ impl ToBuffer {
         let buffer = self.tensor(ir).defined_by::<ToTensor>(ir)?.buffer(ir);
         (buffer.ty(ir) == self.buffer(ir).ty(ir)).then_some(buffer)
     }
+}
+
+/// Whether the buffer is an allocation is known only after bufferization.
+#[model]
+impl Execute for ToBuffer {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let buffer = buffer_with(machine.get(self.tensor(ir))?, self.buffer(ir).ty(ir))?;
+        machine.lend(self.buffer(ir), buffer)
+    }
+}
+
+/// A new run-time buffer of the type `ty`, with these contents.
+pub(super) fn buffer_with(contents: Elements, ty: Type) -> Result<Elements> {
+    let buffer = dialect_memref::new_buffer(ty, contents.sizes(), &[])?;
+    buffer.copy_from(&contents).map(|()| buffer)
 }
 
 #[model]

@@ -10,6 +10,7 @@ use crate::Bufferization;
     format = "$source `in` (`restrict` $restrict^)? (`writable` $writable^)? $dest
               attr-dict `:` functional-type(operands, results)",
     verify = MaterializeInDestination::verify_destination,
+    evaluate = |source: Elements, dest: Elements| dest.copy_from(&source),
 )]
 pub struct MaterializeInDestination {
     #[operand(read)]

@@ -4,8 +4,9 @@ use dialect_arith::{Constant, OrI};
 use dialect_memref::{Alloc, Cast, ExtractStridedMetadata};
 use ir_core::prelude::*;
 use ir_core::{Effect, EffectKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::boundary::buffer_with;
 use crate::Bufferization;
 
 /// A new buffer with the contents of another.
@@ -13,6 +14,7 @@ use crate::Bufferization;
     dialect = Bufferization,
     name = "clone",
     format = "$input attr-dict `:` type($input) `to` type($output)",
+    evaluate = buffer_with(input, output),
     fold = |op, ir| op.bypass_casts(ir, CloneBuffer::INPUT),
     canonicalize(CloneBuffer::share),
 )]
@@ -108,6 +110,28 @@ impl Dealloc {
         let spared: Vec<Value> = results.iter().map(|&it| new.updated_conditions(rw)[it]).collect();
         rw.replace(self, spared);
         Some(())
+    }
+}
+
+#[model]
+impl Execute for Dealloc {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let (mut owned, mut addresses) = (Vec::new(), FxHashSet::default());
+        for (&buffer, &condition) in self.memrefs(ir).iter().zip(self.conditions(ir)) {
+            if machine.get(condition)? {
+                let buffer: Elements = machine.get(buffer)?;
+                owned.extend(addresses.insert(buffer.address()).then_some(buffer));
+            }
+        }
+        let mut spared = FxHashSet::default();
+        for (&buffer, &flag) in self.retained(ir).iter().zip(self.updated_conditions(ir)) {
+            let address = machine.get::<Elements>(buffer)?.address();
+            spared.insert(address);
+            machine.set(flag, addresses.contains(&address))?;
+        }
+        owned.retain(|buffer| !spared.contains(&buffer.address()));
+        owned.iter().try_for_each(|buffer| machine.free(buffer))
     }
 }
 

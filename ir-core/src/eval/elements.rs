@@ -14,6 +14,7 @@ use crate::data::diagnostic::{Error, Result};
 use crate::data::location::Location;
 use crate::data::types::{FloatType, Type, VectorType};
 use crate::number::{Float, FloatFormat, Int};
+use crate::shape::without_dropped;
 use crate::{bail, ensure};
 
 /// One number for each dimension.
@@ -261,6 +262,13 @@ impl<T> Elements<T> {
             steps.push(old.wrapping_mul(stride));
         }
         self.with_layout(first, sizes, &steps)
+    }
+
+    /// The same elements without the dimensions that are `dropped`, whose sizes must be one.
+    pub fn without_dims(&self, dropped: &[bool]) -> Result<Self> {
+        let [sizes, strides] =
+            [self.sizes(), self.strides()].map(|it| without_dropped(it, dropped));
+        self.with_layout(self.offset(), &sizes, &strides)
     }
 
     /// Its memory as dense elements of another type, from `bytes` after its first element on.

@@ -44,7 +44,8 @@ fn stored_bytes(datum: &Datum) -> usize {
 fn budget(op: Op, ir: &Ir, operands: &[Datum]) -> usize {
     let stored: usize = operands.iter().map(stored_bytes).sum();
     // Only an elementwise op takes the place of its operands; any other might copy them many times.
-    ALLOWANCE + if stored > 0 && op.has_trait::<Elementwise>(ir) { GROWTH * stored } else { 0 }
+    let growth = if stored > 0 && op.has_trait::<Elementwise>(ir) { GROWTH * stored } else { 0 };
+    ALLOWANCE + growth + operands.len() * size_of::<u128>()
 }
 
 fn within<R>(budget: usize, work: impl FnOnce() -> R) -> R {

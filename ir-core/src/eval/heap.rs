@@ -62,6 +62,10 @@ impl Heap {
                 memory.release(by);
                 return Ok(());
             }
+            Owner::Lent => {
+                memory.release(by);
+                return Ok(());
+            }
             Owner::Freed(_) => "frees memory a second time",
             Owner::Stack => "frees memory on the stack",
             _ => "frees memory that the program has not allocated",

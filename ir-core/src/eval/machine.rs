@@ -159,6 +159,12 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    /// Sets a result of the op to a new buffer that the program may free, but need not.
+    pub fn lend(&mut self, value: Value, buffer: Elements) -> Result {
+        self.heap.adopt(&buffer, Owner::Lent, self.op.location(self.ir));
+        self.set(value, buffer)
+    }
+
     /// Sets all results of the op.
     pub fn set_results(&mut self, results: Vec<Datum>) -> Result {
         let values = self.op.results(self.ir);

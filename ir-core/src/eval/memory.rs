@@ -23,6 +23,8 @@ pub(super) enum Owner {
     Shared,
     Heap,
     Stack,
+    /// The program may free it, but need not.
+    Lent,
     /// A global, or whoever called the interpreter.
     Outside,
     /// A global or constant that must not be written.

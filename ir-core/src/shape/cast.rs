@@ -5,6 +5,7 @@ use ir_macros::family;
 use crate::data::attrs::Attr;
 use crate::data::types::{MemRefType, RankedTensorType, ShapedType, Type};
 use crate::ensure;
+use crate::eval::Datum;
 use crate::ir::op::{AsOp, Folded, Mixed, OperandField};
 use crate::ir::storage::{InsertPoint, Ir, Op, Rewriter, Value};
 use crate::ir::traits::ShapeCast;
@@ -21,6 +22,7 @@ use crate::shape::Extent;
         Ok(())
     },
     speculatable = |op, ir| op.source_type(ir).refines(op.dest_type(ir)),
+    evaluate = |source: Datum| source,
     fold = |op, ir| op.fold_shape_cast(ir),
 )]
 pub struct ShapeCasting<T> {

@@ -1,18 +1,21 @@
 //! The sizes that tensors and memrefs have at run time.
 
 use ir_macros::{family, interface, model};
+use rustc_hash::FxHashSet;
 
 use crate::data::constraint::{Index, TypeConstraint};
-use crate::data::diagnostic::Result;
+use crate::data::diagnostic::{Error, Result};
 use crate::data::types::{DYNAMIC, Type};
+use crate::eval::{Elements, Indices};
 use crate::ir::op::def::{Relation, Storage};
 use crate::ir::op::{Folded, Mixed, ResultField};
 use crate::ir::storage::{Definition, Ir, Rewriter, Value};
 use crate::ir::traits::NoMemoryEffect;
 use crate::{bail, ensure};
 
-/// How many ops one fold looks back through.
-const LONGEST_CHAIN: usize = 1 << 12;
+/// How many updates one fold looks back through. A longer chain is left to a pattern, which can serve
+/// all ops that measure it in one walk.
+const LONGEST_CHAIN: usize = 16;
 
 /// An op that is given the sizes of its tensor or memref results. One whose field is declared
 /// `dynamic_sizes_of` the result needs no model.
@@ -39,17 +42,12 @@ pub trait DimLike {
             return Some(size.into());
         }
         let source = *self.op().operands(ir).first()?;
-        let earlier = |value: &Value| value.cast_source(ir).or_else(|| value.destination(ir));
-        // In a graph region the chain may be a ring.
-        let chain = std::iter::successors(earlier(&source), earlier).take(LONGEST_CHAIN);
-        let mut found = None;
-        for value in chain.take_while(|value| value.ty(ir).rank() != Some(0)) {
-            found = Some(value);
-            if value.ty(ir) != source.ty(ir) {
-                break;
-            }
-        }
-        let found = found.filter(|&found| found != source)?;
+        let before_updates = || {
+            let (steps, first) = updated(source, ir).take(LONGEST_CHAIN + 1).enumerate().last()?;
+            (steps < LONGEST_CHAIN).then_some(first)
+        };
+        let found = source.cast_source(ir).or_else(before_updates);
+        let found = found.filter(|it| it.ty(ir).rank() != Some(0))?;
         self.op().set_operand(ir, 0, found);
         Some(Folded::InPlace)
     }
@@ -60,7 +58,12 @@ pub trait DimLike {
     format = "attr-dict $source `,` $index `:` type($source)",
     traits(NoMemoryEffect),
     speculatable = |op, ir| op.measured(ir).is_some_and(|(it, dim)| Some(dim) < it.ty(ir).rank()),
+    evaluate = |source: Elements, index: i64| {
+        let size = usize::try_from(index).ok().and_then(|dim| source.sizes().get(dim).copied());
+        size.ok_or_else(|| Error::new(format!("asks for dimension {index} of the sizes {:?}", source.sizes())))
+    },
     fold = |op, ir| op.fold_size(ir),
+    canonicalize(Dimension::measure_before_updates),
 )]
 pub struct Dimension<T> {
     #[operand(shape_only)]
@@ -73,6 +76,37 @@ pub struct Dimension<T> {
 
 #[model]
 impl DimLike for Dimension {}
+
+impl Dimension {
+    /// Has all ops like this that measure some update of one tensor measure that tensor.
+    fn measure_before_updates(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        let mut seen = FxHashSet::default();
+        let first = updated(self.source(rw), rw).take_while(|&it| seen.insert(it)).last()?;
+        // In a graph region the chain may be a ring.
+        if first.destination(rw).is_some() {
+            return None;
+        }
+        let (mut worklist, mut seen) = (vec![first], FxHashSet::default());
+        while let Some(tensor) = worklist.pop() {
+            for user in tensor.users(rw).collect::<Vec<_>>() {
+                if let Some(dim) = user.cast::<Self>(rw) {
+                    if tensor != first {
+                        dim.set_source(rw, first);
+                    }
+                } else if seen.insert((user, tensor)) {
+                    let results = user.results(rw).iter();
+                    worklist.extend(results.filter(|it| it.destination(rw) == Some(tensor)));
+                }
+            }
+        }
+        Some(())
+    }
+}
+
+/// The tensors of which `tensor` is an update, from the latest to the first.
+fn updated(tensor: Value, ir: &Ir) -> impl Iterator<Item = Value> {
+    std::iter::successors(tensor.destination(ir), |it| it.destination(ir))
+}
 
 /// A kind of op that gives sizes: `Dim::sizes(rw, value)`.
 pub trait Measure {
@@ -182,5 +216,12 @@ impl Type {
     /// Its sizes, where `dynamic` has a value for each dynamic one.
     pub fn sizes_with(self, dynamic: &[Value]) -> Vec<Mixed> {
         Mixed::join(self.shape().unwrap_or_default(), dynamic)
+    }
+
+    /// Its sizes at run time, where `dynamic` has the number for each dynamic one.
+    pub fn shape_with(self, dynamic: &[i64]) -> Indices {
+        let mut dynamic = dynamic.iter();
+        let size = |size| if size == &DYNAMIC { dynamic.next().unwrap_or(size) } else { size };
+        self.shape().unwrap_or_default().iter().map(size).copied().collect()
     }
 }
