@@ -156,3 +156,30 @@ fn a_family_names_the_cases_that_may_run_early() {
         assert_eq!(find::<Halve>(&ir).op().is_speculatable(&ir), is_safe);
     }
 }
+
+#[family(dialect = T)]
+struct Timed {
+    #[constant]
+    unit: &'static str,
+    #[constant(default = |size| size)]
+    cycles: fn(u32) -> u32,
+}
+
+#[family(family = Timed, unit = "alu")]
+struct OnAlu;
+
+#[op(family = OnAlu)]
+struct Tick;
+
+#[op(family = OnAlu, unit = "fpu", cycles = |size| size * size)]
+struct Tock;
+
+#[test]
+fn a_constant_is_the_ops_own_or_else_that_of_its_nearest_family() {
+    let ir = parse("t.tick\nt.tock");
+    let facts = [*find::<Tick>(&ir), *find::<Tock>(&ir)].map(|op| {
+        let op = op.cast::<Timed>(&ir).unwrap();
+        (*op.unit(&ir), op.cycles(&ir)(3))
+    });
+    assert_eq!(facts, [("alu", 3), ("fpu", 9)]);
+}

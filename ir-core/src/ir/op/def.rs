@@ -1,7 +1,7 @@
 //! What `#[op]` declares, as static tables. Parsing, printing, inference and verification are
 //! loops over these tables.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -53,6 +53,8 @@ pub struct OpDecl {
     pub successors: &'static [SuccessorDef],
     pub arguments: &'static [ArgumentDef],
     pub families: &'static [Membership],
+    /// Its values for the `#[constant]` fields of its families, by name.
+    pub constants: &'static [(&'static str, &'static (dyn Any + Send + Sync))],
     pub equal_segments: bool,
     pub relations: &'static [Relation],
     pub traits: &'static [TraitDef],
@@ -82,6 +84,7 @@ impl OpDecl {
         successors: &[],
         arguments: &[],
         families: &[],
+        constants: &[],
         equal_segments: false,
         relations: &[],
         traits: &[],
@@ -110,6 +113,12 @@ impl OpDef {
     /// The declaration.
     pub fn decl(&self) -> &OpDecl {
         &self.decl
+    }
+
+    /// The value that it gives for the `#[constant]` field `name` of one of its families.
+    pub fn constant<T: Any>(&self, name: &str) -> Option<&'static T> {
+        let mut named = self.decl.constants.iter().filter(|it| it.0 == name);
+        named.find_map(|it| it.1.downcast_ref())
     }
 
     /// The full name: `arith.addi`.

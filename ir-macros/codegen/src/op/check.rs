@@ -21,6 +21,7 @@ pub(super) fn op(op: &Op, errors: &mut Accumulator) {
         segments_can_be_equal,
         constant_does_not_fold,
         fits_tables,
+        super::constant::all_have_values,
     ] {
         errors.handle(rule(op));
     }

@@ -1,6 +1,7 @@
 //! `#[op]` and `#[family]`: parse, check, generate.
 
 mod check;
+mod constant;
 mod evaluate;
 mod expand;
 mod family;

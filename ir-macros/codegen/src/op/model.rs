@@ -7,6 +7,7 @@ use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Expr, Generics, Ident, LitStr, Path, Token, Type, Visibility};
 
+use super::constant::Constant;
 use super::family::Family;
 use crate::args::{Code, List, Text, Tokens, error_at, error_on, ungroup};
 use crate::crate_path::CratePath;
@@ -44,7 +45,8 @@ pub(super) struct Op {
     pub args: OpArgs,
     /// Its own fields and those of its families.
     pub fields: Vec<Field>,
-    /// The same as they are written.
+    pub constants: Vec<Constant>,
+    /// Both as they are written.
     pub declared: Vec<syn::Field>,
     pub families: Vec<Membership>,
 }

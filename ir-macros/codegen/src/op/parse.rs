@@ -9,6 +9,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Fields, ItemStruct, Meta, Type, parse_quote};
 
+use super::constant::{self, Constant};
 use super::family::{self, Family};
 use super::model::{Arity, Field, FieldArgs, Membership, MixedPart, Op, OpArgs, Role, Sort};
 use crate::args::{self, Text, Tokens, error_on};
@@ -24,8 +25,9 @@ pub(super) fn op(
     errors: &mut Accumulator,
 ) -> Op {
     let (base, args) = family::split_base(args);
+    let mut families = family::take(base.as_ref(), &mut item, errors);
+    let args = constant::take_values(args, &mut families);
     let mut args: OpArgs = args::parse_leniently(args, errors);
-    let families = family::take(base.as_ref(), &mut item, errors);
     inherit(&mut args, &families);
     mix_ups::traits(&mut args.traits.0, errors);
     errors.handle(check_shape(sort, &item));
@@ -40,6 +42,7 @@ pub(super) fn op(
         generics: item.generics,
         args,
         fields: Vec::new(),
+        constants: Vec::new(),
         declared: Vec::new(),
         families: Vec::new(),
     };
@@ -48,7 +51,10 @@ pub(super) fn op(
         op.add_family(base, errors);
     }
     for declared in item.fields.into_iter().filter(|field| field.ident.is_some()) {
-        if !family::is_group(&declared) {
+        if sort == Sort::Op && constant::is_constant(&declared) {
+            let message = "only a family has `#[constant]` fields; write a `const` in an `impl`";
+            errors.push(error_on(&declared.ident, message));
+        } else if !family::is_group(&declared) {
             op.add_field(declared, errors);
         } else if let Some(group) = families.next_if(|family| family.field == declared.ident) {
             op.add_family(group, errors);
@@ -95,6 +101,10 @@ impl Op {
     }
 
     fn add_field(&mut self, declared: syn::Field, errors: &mut Accumulator) {
+        if constant::is_constant(&declared) {
+            self.constants.extend(Constant::of(&declared, errors));
+            return self.declared.push(declared);
+        }
         let Some(mut field) = field(&declared, &self.fields, errors) else { return };
         self.declared.push(declared);
         let core = &self.args.core;

@@ -34,7 +34,8 @@ impl Generator<'_> {
             let source = quote_spanned!(near(ident)=> (::core::file!(), ::core::line!()));
             let (families, traits) = (table("families", self.memberships()), table("traits", self.traits()));
             let verify = optional("verify", args.verify.as_ref().map(|it| self.verifier(it)));
-            quote!(#dialect name: #name, source: #source, #families #traits #verify hook_traits: #ident::__HOOK_TRAITS,)
+            let constants = table("constants", op.constants.iter().map(Self::constant_row));
+            quote!(#dialect name: #name, source: #source, #families #constants #traits #verify hook_traits: #ident::__HOOK_TRAITS,)
         });
         // A family's tables are never read. They are here so that rustc checks them once, where they
         // stand, which it cannot do before generic parameters are filled in.

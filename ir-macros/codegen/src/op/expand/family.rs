@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 
 use super::{Generator, local, near};
 use crate::docs::doc;
+use crate::op::constant::Constant;
 use crate::op::family::Family;
 use crate::op::model::Membership;
 
@@ -61,6 +62,23 @@ impl Generator<'_> {
     pub(super) fn as_family(&self, family: &Family) -> TokenStream {
         let (path, core) = (&family.path, self.core.at(near(&family.path)));
         quote_spanned!(near(path)=> <#path as #core::Family>)
+    }
+
+    pub(super) fn constant_row(Constant { ident, ty, value, .. }: &Constant) -> TokenStream {
+        let name = ident.to_string();
+        quote!((#name, { static __VALUE: #ty = #value; &__VALUE }))
+    }
+
+    pub(super) fn constant_getter(&self, constant: &Constant) -> TokenStream {
+        let (core, ir, Constant { docs, ident, ty, .. }) = (self.core, local("ir"), constant);
+        let (docs, name) = (docs.or("What this op has for the constant."), ident.to_string());
+        quote! {
+            #docs
+            #[inline]
+            pub fn #ident(self, #ir: &#core::Ir) -> &'static #ty {
+                self.0.def(#ir).constant(#name).expect("each member has the family's constants")
+            }
+        }
     }
 
     /// The getter of a `#[family]` field.

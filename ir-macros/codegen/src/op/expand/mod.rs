@@ -114,6 +114,8 @@ impl<'a> Generator<'a> {
         let docs = self.docs();
         let accessors = self.fields().map(|field| self.accessors(field));
         let groups = self.op.families.iter().filter_map(|it| self.group_getter(&it.family));
+        let constants = if *sort == Sort::Family { &self.op.constants[..] } else { &[] };
+        let constants = constants.iter().map(|constant| self.constant_getter(constant));
         let (build, builder) = (*sort == Sort::Op).then(|| self.builder()).unzip();
         quote! {
             #docs
@@ -124,6 +126,7 @@ impl<'a> Generator<'a> {
             impl #ident {
                 #(#accessors)*
                 #(#groups)*
+                #(#constants)*
                 #build
             }
 
