@@ -13,15 +13,6 @@ pub enum IteratorType {
     Reduction,
 }
 
-impl IteratorType {
-    pub(crate) fn keyword(self) -> &'static str {
-        match self {
-            Self::Parallel => "parallel",
-            Self::Reduction => "reduction",
-        }
-    }
-}
-
 /// How a named op converts its inputs to the element type of its output.
 #[attribute(dialect = Linalg, name = "type_fn")]
 pub enum TypeFn {
@@ -88,6 +79,10 @@ scalar_functions! {
 
 /// The strides or dilations of a window of `N` dimensions: `dense<[2, 1]> : tensor<2xi64>`.
 pub struct Steps<const N: usize>;
+
+impl<const N: usize> Steps<N> {
+    pub(crate) const ONES: [i64; N] = [1; N];
+}
 
 impl<const N: usize> AttrKind for Steps<N> {
     type Value<'a> = [i64; N];

@@ -5,6 +5,7 @@ use ir_core::prelude::*;
 use smallvec::SmallVec;
 
 use crate::structured::{Types, looped_element};
+use crate::syntax::ColonTypes;
 use crate::{Linalg, Structured};
 
 /// Gives a structured op its body. `fill` gets an element of each operand, and returns an element
@@ -38,7 +39,12 @@ fn nest_around(op: Op, ir: &Ir) -> Result<Box<dyn Structured>> {
 }
 
 /// Ends a body with the new element of each output.
-#[op(dialect = Linalg, custom_syntax, traits(Pure, ReturnLike), verify = Yield::verify_values)]
+#[op(
+    dialect = Linalg,
+    format = "($values^)? attr-dict `` custom<ColonTypes>(ref($values), type($values))",
+    traits(Pure, ReturnLike),
+    verify = Yield::verify_values,
+)]
 pub struct Yield {
     #[operand]
     values: Vec<AnyType>,
@@ -49,31 +55,6 @@ impl Yield {
         let outputs = nest_around(*self, ir)?.outputs(ir);
         let elements = outputs.iter().map(|output| looped_element(output.ty(ir)));
         check_types("the outputs' elements", self.operand_types(ir), elements)
-    }
-}
-
-/// The attributes stand between the values and their types, which no format can say.
-impl OpSyntax for Yield {
-    fn parse(p: &mut OpParser) -> Result {
-        p.operands(Self::VALUES)?;
-        p.attr_dict()?;
-        if !p.operands_of(Self::VALUES).is_empty() {
-            let types = crate::syntax::colon_types(p)?;
-            p.set_types(Self::VALUES, &types);
-        }
-        Ok(())
-    }
-
-    fn print(self, p: &mut OpPrinter) {
-        let values = self.operands(p.ir());
-        if values.is_empty() {
-            return p.attr_dict(&[]);
-        }
-        p.text(" ");
-        p.values(values);
-        p.attr_dict(&[]);
-        p.text(" : ");
-        p.types_of(values);
     }
 }
 

@@ -2,17 +2,16 @@
 
 use ir_core::prelude::*;
 
-use crate::{IndexingMaps, IteratorType, IteratorTypes, Linalg, Structured, TensorOrMemRef};
-use crate::{Yield, syntax, verify_structured};
+use crate::syntax::{self, ArrowResults};
+use crate::{IndexingMaps, IteratorType, IteratorTypes, LoopNest, Structured, TensorOrMemRef};
+use crate::{Yield, verify_structured};
 
 /// A loop nest with any indexing maps and any body. [`build_body`](crate::build_body) fills a new one.
 #[op(
-    dialect = Linalg,
+    family = LoopNest,
     custom_syntax,
-    hook(structured),
     verify = |op, ir| verify_structured(&op, ir),
-    canonicalize(crate::canonicalize::skip_identity::<Generic>),
-    names = |op, ir, names| syntax::name_elements(&op, ir, names, "out"),
+    names = |op, ir, names| syntax::name_elements(*op, ir, names, "out"),
 )]
 pub struct Generic {
     #[operand(read)]
@@ -76,13 +75,13 @@ impl OpSyntax for Generic {
     fn parse(p: &mut OpParser) -> Result {
         syntax::parse_dictionary(p)?;
         Self::convert_iterator_types(p)?;
-        syntax::parse_operands(p)?;
+        syntax::parse_operands(p, Self::INPUTS, Self::OUTPUTS)?;
         if p.eat("attrs") {
             p.expect("=")?;
             p.attr_dict()?;
         }
         p.region(Self::REGION)?;
-        syntax::ArrowResults::parse(p, Self::RESULT_TENSORS)
+        ArrowResults::parse(p, Self::RESULT_TENSORS)
     }
 
     fn print(self, p: &mut OpPrinter) {
@@ -96,20 +95,20 @@ impl OpSyntax for Generic {
         p.text("indexing_maps = ");
         p.attr(self.indexing_maps(ir));
         p.text(", iterator_types = [");
-        p.commas(self.iterator_types(ir).iter(), |p, kind| p.string(kind.keyword()));
+        p.commas(self.iterator_types(ir).iter(), |p, kind| write!(p, "\"{kind}\""));
         p.text("]");
         if let Some(name) = self.library_call(ir) {
             p.text(", library_call = ");
             p.attr(name);
         }
         p.text("}");
-        syntax::print_operands(&self, p);
+        syntax::print_operands(p, Self::INPUTS, Self::OUTPUTS);
         if let attrs @ [_, ..] = self.discardable_attrs(ir) {
             p.text(" attrs =  ");
             p.attr_entries(attrs.iter().copied());
         }
         p.text(" ");
         p.region(self.region(ir));
-        syntax::ArrowResults::print(p, Self::RESULT_TENSORS);
+        ArrowResults::print(p, Self::RESULT_TENSORS);
     }
 }

@@ -15,8 +15,9 @@
 //!     .map(|shape| rw.value(Empty::build(&[], RankedTensorType::new(&shape, Type::f32()))));
 //!
 //! let matmul = rw.create(Matmul::build(&[a, b], &[c]));
-//! assert_eq!(matmul.static_loop_ranges(rw)[..], [2, 4, 8]);
-//! assert!(matmul.reads(rw, 2));
+//! let nest = matmul.interface::<dyn Structured>(rw).unwrap();
+//! assert_eq!(nest.static_loop_ranges(rw)[..], [2, 4, 8]);
+//! assert!(nest.reads(rw, 2));
 //!
 //! let (maps, loops) = ([AffineMap::identity(2); 2], [IteratorType::Parallel; 2]);
 //! let negate = rw.create(Generic::build(&[matmul.results(rw)[0]], &[c], maps.into(), loops.into()));
@@ -61,12 +62,7 @@ pub use self::structured::*;
 pub use self::winograd::*;
 
 /// Linear algebra on tensors and buffers.
-#[dialect(
-    name = "linalg",
-    trusted_syntax,
-    requires(Affine, Arith, Math, MemRefDialect, TensorDialect),
-    hook = __linalg_hook,
-)]
+#[dialect(trusted_syntax, requires(Affine, Arith, Math, MemRefDialect, TensorDialect))]
 pub struct Linalg;
 
 #[model]

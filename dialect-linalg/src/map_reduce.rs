@@ -5,16 +5,18 @@ use ir_core::prelude::*;
 
 use crate::shape::{all_dims_but, same_shapes, verify_dropped_dims};
 use crate::structured::looped_shape;
-use crate::{IndexingMaps, IteratorType, IteratorTypes, Linalg, Structured, TensorOrMemRef};
-use crate::{Yield, build_body, syntax, verify_structured};
+use crate::syntax::{InsOuts, name_elements};
+use crate::{IndexingMaps, IteratorType, IteratorTypes, LoopNest, Structured, TensorOrMemRef};
+use crate::{Yield, build_body, verify_structured};
 
 /// Computes each element of `init` from the elements at the same position.
 #[op(
-    dialect = Linalg,
-    custom_syntax,
-    hook(structured),
+    family = LoopNest,
+    format = r#"`` custom<ShortBody>($mapper, "Map::SHORT")
+                `` custom<InsOuts>($inputs, type($inputs), $init, type($init)) attr-dict
+                `` custom<LongBody>(ref($mapper), "Map::SHORT")"#,
     verify = Map::verify_shapes,
-    names = |op, ir, names| syntax::name_elements(&op, ir, names, "init"),
+    names = |op, ir, names| name_elements(*op, ir, names, "init"),
 )]
 pub struct Map {
     #[operand(read)]
@@ -43,40 +45,24 @@ impl Structured for Map {
 }
 
 impl Map {
+    const SHORT: ShortOperands = |elements| Some(elements.split_last()?.1.to_vec());
+
     fn verify_shapes(self, ir: &Ir) -> Result {
         same_shapes("operands", self.operands(ir), ir)?;
         verify_structured(&self, ir)
     }
 }
 
-impl OpSyntax for Map {
-    fn parse(p: &mut OpParser) -> Result {
-        let is_short =
-            parse_short_body(p, |elements| elements.split_last().map(|it| it.1.to_vec()))?;
-        syntax::parse_operands(p)?;
-        p.attr_dict()?;
-        if is_short { Ok(()) } else { parse_long_body(p, Self::MAPPER) }
-    }
-
-    fn print(self, p: &mut OpPrinter) {
-        let (body, count) = (self.body(p.ir()), self.input_count(p.ir()));
-        let is_short = print_short_body(p, body, &body.arguments(p.ir())[..count]);
-        syntax::print_operands(&self, p);
-        p.attr_dict(&[]);
-        if !is_short {
-            print_long_body(p, self.mapper(p.ir()));
-        }
-    }
-}
-
 /// Combines the elements of `inputs` along `dimensions` into `inits`.
 #[op(
-    dialect = Linalg,
-    custom_syntax,
+    family = LoopNest,
+    format = r#"`` custom<ShortBody>($combiner, "Reduce::SHORT")
+                `` custom<InsOuts>($inputs, type($inputs), $inits, type($inits))
+                `dimensions` `=` $dimensions ` ` attr-dict
+                `` custom<LongBody>(ref($combiner), "Reduce::SHORT")"#,
     equal_segments,
-    hook(structured),
     verify = Reduce::verify_shapes,
-    names = |op, ir, names| syntax::name_elements(&op, ir, names, "init"),
+    names = |op, ir, names| name_elements(*op, ir, names, "init"),
 )]
 pub struct Reduce {
     #[operand(read)]
@@ -110,6 +96,10 @@ impl Structured for Reduce {
 }
 
 impl Reduce {
+    /// The partial result comes first.
+    const SHORT: ShortOperands =
+        |elements| (elements.len() == 2).then(|| vec![elements[1], elements[0]]);
+
     fn input_shape(self, ir: &Ir) -> &'static [i64] {
         self.operand_types(ir).next().map_or(&[], looped_shape)
     }
@@ -123,73 +113,38 @@ impl Reduce {
         verify_dropped_dims(self.input_shape(ir), dims, "inits", init.ty(ir))?;
         verify_structured(&self, ir)
     }
-
-    /// A short body's op takes the partial result first.
-    fn short_operands(elements: &[Value]) -> Option<Vec<Value>> {
-        let &[input, init] = elements else { return None };
-        Some(vec![init, input])
-    }
 }
 
-impl OpSyntax for Reduce {
-    fn parse(p: &mut OpParser) -> Result {
-        let is_short = parse_short_body(p, Self::short_operands)?;
-        syntax::parse_operands(p)?;
-        let [inputs, inits] = [Self::INPUTS, Self::INITS].map(|it| p.operands_of(it).len());
-        ensure!(inputs == inits, "`linalg.reduce` has {inputs} inputs, but {inits} inits");
-        syntax::parse_dims(p, "dimensions", Self::DIMENSIONS)?;
-        if is_short { Ok(()) } else { parse_long_body(p, Self::COMBINER) }
-    }
+/// Picks, from the elements that a short body gets, the operands of its op.
+type ShortOperands = fn(&[Value]) -> Option<Vec<Value>>;
 
-    fn print(self, p: &mut OpPrinter) {
-        let (ir, body) = (p.ir(), self.body(p.ir()));
-        let operands = Self::short_operands(body.arguments(ir));
-        let is_short = operands.is_some_and(|operands| print_short_body(p, body, &operands));
-        syntax::print_operands(&self, p);
-        syntax::print_dims(p, "dimensions", self.dimensions(ir));
-        if !is_short {
-            print_long_body(p, self.combiner(ir));
+/// ` { arith.addf {attributes} }`, for a body that only yields what one op gives; or else nothing.
+struct ShortBody;
+
+impl ShortBody {
+    fn parse(p: &mut OpParser, _: RegionField, operands: ShortOperands) -> Result {
+        if !p.eat("{") {
+            return Ok(());
         }
+        let (start, name) = (p.position(), p.keyword()?);
+        let def = p.locate(start, p.context().op_def(name))?;
+        let attrs = if p.peek("{") { p.attr_entries()? } else { Vec::new() };
+        p.on_creation(move |op, ir| {
+            build_body(op, &mut Rewriter::before(ir, op), |rw, elements| {
+                let (Some(operands), Some(output)) = (operands(elements), elements.last()) else {
+                    bail!("needs a full body for {} operands", elements.len());
+                };
+                let state = OpState::new(def).operands(operands).results([output.ty(rw)]);
+                Ok([rw.value(attrs.iter().fold(state, |state, it| state.attr(it.name, it.value)))])
+            })
+        });
+        p.expect("}")
     }
-}
 
-/// Takes `{ arith.addf {attributes} }` if it is next: a body of one op, on the elements that
-/// `operands` picks.
-fn parse_short_body(
-    p: &mut OpParser,
-    operands: fn(&[Value]) -> Option<Vec<Value>>,
-) -> Result<bool> {
-    if !p.eat("{") {
-        return Ok(false);
-    }
-    let (start, name) = (p.position(), p.keyword()?);
-    let def = p.locate(start, p.context().op_def(name))?;
-    let attrs = if p.peek("{") { p.attr_entries()? } else { Vec::new() };
-    p.expect("}")?;
-    p.on_creation(move |op, ir| {
-        build_body(op, &mut Rewriter::before(ir, op), |rw, elements| {
-            let (Some(operands), Some(output)) = (operands(elements), elements.last()) else {
-                bail!("needs a full body for {} operands", elements.len());
-            };
-            let state = OpState::new(def).operands(operands).results([output.ty(rw)]);
-            Ok([rw.value(attrs.iter().fold(state, |state, it| state.attr(it.name, it.value)))])
-        })
-    });
-    Ok(true)
-}
-
-/// Writes the short form if `body` only yields what one op makes of `operands`.
-fn print_short_body(p: &mut OpPrinter, body: Block, operands: &[Value]) -> bool {
-    let ir = p.ir();
-    let (Some(op), Some(end)) = (body.first_op(ir), body.last_op(ir)) else { return false };
-    let is_short = op.next(ir) == Some(end)
-        && !operands.is_empty()
-        && op.operands(ir) == operands
-        && op.results(ir) == end.operands(ir)
-        && op.regions(ir).is_empty();
-    if is_short {
-        p.text(" { ");
-        p.text(op.name(ir));
+    fn print(p: &mut OpPrinter, field: RegionField, operands: ShortOperands) {
+        let Some(op) = Self::only_op(p, field, operands) else { return };
+        let ir = p.ir();
+        write!(p, " {{ {}", op.name(ir));
         let is_default =
             |it: &NamedAttr| it.value.cast::<FastMathFlags>() == Some(FastMathFlags::NONE);
         let mut attrs = op.attrs(ir).filter(|it| !is_default(it)).peekable();
@@ -199,23 +154,42 @@ fn print_short_body(p: &mut OpPrinter, body: Block, operands: &[Value]) -> bool 
         }
         p.text(" }");
     }
-    is_short
+
+    fn only_op(p: &OpPrinter, field: RegionField, operands: ShortOperands) -> Option<Op> {
+        let (ir, body) = (p.ir(), field.single(p.op(), p.ir()));
+        let (op, end) = (body.ops(ir).next()?, body.terminator(ir)?);
+        let is_short = op.next(ir) == Some(end)
+            && operands(body.arguments(ir))
+                .is_some_and(|it| !it.is_empty() && it == op.operands(ir))
+            && op.results(ir) == end.operands(ir)
+            && op.regions(ir).is_empty();
+        is_short.then_some(op)
+    }
 }
 
-fn parse_long_body(p: &mut OpParser, field: RegionField) -> Result {
-    if p.peek("(") {
+/// `(%in: f32, %init: f32) { .. }` on a line of its own, for a body that is no [`ShortBody`].
+struct LongBody;
+
+impl LongBody {
+    fn parse(p: &mut OpParser, field: RegionField, _: ShortOperands) -> Result {
+        if !p.peek("(") {
+            return if p.peek("{") { p.region(field) } else { Ok(()) };
+        }
         let arguments = p.list("(", ")", OpParser::argument_with_attrs)?;
         p.set_entry_arguments(arguments);
+        p.region(field)
     }
-    p.region(field)
-}
 
-fn print_long_body(p: &mut OpPrinter, region: Region) {
-    p.indent();
-    p.newline();
-    p.text("(");
-    p.commas(region.arguments(p.ir()), |p, &argument| p.argument(argument, &[]));
-    p.text(") ");
-    p.region(region);
-    p.dedent();
+    fn print(p: &mut OpPrinter, field: RegionField, operands: ShortOperands) {
+        if ShortBody::only_op(p, field, operands).is_none() {
+            let region = field.single(p.op(), p.ir());
+            p.indent();
+            p.newline();
+            p.text("(");
+            p.commas(region.arguments(p.ir()), |p, &argument| p.argument(argument, &[]));
+            p.text(") ");
+            p.region(region);
+            p.dedent();
+        }
+    }
 }

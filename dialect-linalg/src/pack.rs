@@ -6,67 +6,60 @@ use crate::Linalg;
 use crate::canonicalize::reshaped_splat;
 use crate::shape::{verify_compatible_shape, verify_distinct_dims};
 
-/// Cuts the dimensions `inner_dims_pos` of `source` into tiles, which become the last dimensions
-/// of `dest`. The outer dimensions count tiles, in the order `outer_dims_perm`.
-#[op(
-    dialect = Linalg,
-    format = "$source (`padding_value` `(` $padding_value^ `:` type($padding_value) `)`)? \
-              (`outer_dims_perm` `=` $outer_dims_perm^)? `inner_dims_pos` `=` $inner_dims_pos \
-              `inner_tiles` `=` custom<DynamicIndexList>($inner_tiles, $static_inner_tiles) \
-              `into` $dest attr-dict `:` type($source) `->` type($dest)",
-    traits(NoMemoryEffect),
-    verify = Pack::verify_padding,
-    fold = |op, ir| reshaped_splat(op.source(ir), op.padding_value(ir), op.dest_type(ir), ir),
-    canonicalize(Pack::undo_unpack, Pack::drop_padding, Pack::sharpen_types),
-)]
-pub struct Pack {
+#[family(dialect = Linalg, traits(NoMemoryEffect))]
+struct Relayout {
     #[operand(read)]
     source: RankedTensor,
     #[operand(overwrite)]
     dest: RankedTensor,
-    /// Fills the tiles that reach past the end of `source`.
-    #[operand]
-    padding_value: Option<AnyType>,
+    #[result(in_place_of = dest)]
+    result: RankedTensor,
+}
+
+#[family(
+    format = "(`outer_dims_perm` `=` $outer_dims_perm^)? `inner_dims_pos` `=` $inner_dims_pos
+              `inner_tiles` `=` ` ` `[` $inner_tiles `]`",
+    verify = |op, ir| op.tiling(ir).verify(ir),
+    canonicalize(Tiles::sharpen_types),
+)]
+pub(crate) struct Tiles {
     #[attr(default = &[])]
     outer_dims_perm: Option<Vec<i64>>,
     #[attr]
     inner_dims_pos: Vec<i64>,
-    #[operand(exact)]
-    inner_tiles: Vec<Index>,
-    #[attr]
-    static_inner_tiles: Vec<i64>,
-    #[result(in_place_of = dest, print_as = "pack")]
-    result: RankedTensor,
+    #[operand]
+    inner_tiles: Vec<Mixed>,
+}
+
+/// Cuts the dimensions `inner_dims_pos` of `source` into tiles, which become the last dimensions
+/// of `dest`. The outer dimensions count tiles, in the order `outer_dims_perm`.
+#[op(
+    family = Relayout,
+    format = "$source (`padding_value` `(` $padding_value^ `:` type($padding_value) `)`)? $tiles
+              `into` $dest attr-dict `:` type($source) `->` type($dest)",
+    verify = Pack::verify_padding,
+    fold = |op, ir| reshaped_splat(op.source(ir), op.padding_value(ir), op.dest_type(ir), ir),
+    names = |op, ir, names| names.set(op.result(ir), "pack"),
+)]
+pub struct Pack {
+    /// Fills the tiles that reach past the end of `source`.
+    #[operand(element_of = source)]
+    padding_value: Option<AnyType>,
+    #[family]
+    tiles: Tiles,
 }
 
 /// The inverse of [`Pack`]. It drops the padding.
 #[op(
-    dialect = Linalg,
+    family = Relayout,
     name = "unpack",
-    format = "$source \
-              (`outer_dims_perm` `=` $outer_dims_perm^)? `inner_dims_pos` `=` $inner_dims_pos \
-              `inner_tiles` `=` custom<DynamicIndexList>($inner_tiles, $static_inner_tiles) \
-              `into` $dest attr-dict `:` type($source) `->` type($dest)",
-    traits(NoMemoryEffect),
-    verify = |op, ir| op.tiling(ir).verify(ir),
+    format = "$source $tiles `into` $dest attr-dict `:` type($source) `->` type($dest)",
     fold = |op, ir| reshaped_splat(op.source(ir), None, op.dest_type(ir), ir),
-    canonicalize(UnPack::undo_pack, UnPack::skip_dest, UnPack::absorb_slice, UnPack::sharpen_types),
+    names = |op, ir, names| names.set(op.result(ir), "unpack"),
 )]
 pub struct UnPack {
-    #[operand(read)]
-    source: RankedTensor,
-    #[operand(overwrite)]
-    dest: RankedTensor,
-    #[attr(default = &[])]
-    outer_dims_perm: Option<Vec<i64>>,
-    #[attr]
-    inner_dims_pos: Vec<i64>,
-    #[operand(exact)]
-    inner_tiles: Vec<Index>,
-    #[attr]
-    static_inner_tiles: Vec<i64>,
-    #[result(in_place_of = dest, print_as = "unpack")]
-    result: RankedTensor,
+    #[family]
+    tiles: Tiles,
 }
 
 /// How a plain tensor and a packed one correspond.
@@ -82,49 +75,38 @@ pub(crate) struct Tiling<'a> {
     pub dynamic_tiles: &'a [Value],
 }
 
-macro_rules! tilings {
-    ($($op:ident: $plain:ident, $packed:ident $name:literal;)*) => {$(
-        impl $op {
-            /// The size of each tile.
-            pub fn mixed_tiles(self, ir: &Ir) -> Vec<Mixed> {
-                self.tiling(ir).tiles()
-            }
-
-            pub(crate) fn tiling(self, ir: &Ir) -> Tiling<'_> {
-                Tiling {
-                    plain: self.$plain(ir),
-                    packed: self.$packed(ir),
-                    packed_name: $name,
-                    outer_order: self.outer_dims_perm(ir),
-                    tiled_dims: self.inner_dims_pos(ir),
-                    static_tiles: self.static_inner_tiles(ir),
-                    dynamic_tiles: self.inner_tiles(ir),
-                }
-            }
+impl Tiles {
+    pub(crate) fn tiling(self, ir: &Ir) -> Tiling<'_> {
+        let (source, dest) = (Relayout(*self).source_type(ir), Relayout(*self).dest_type(ir));
+        let (plain, packed, packed_name) =
+            if self.is::<Pack>(ir) { (source, dest, "dest") } else { (dest, source, "source") };
+        Tiling {
+            plain,
+            packed,
+            packed_name,
+            outer_order: self.outer_dims_perm(ir),
+            tiled_dims: self.inner_dims_pos(ir),
+            static_tiles: self.static_inner_tiles(ir),
+            dynamic_tiles: self.dynamic_inner_tiles(ir),
         }
-    )*};
+    }
 }
 
-tilings! {
-    Pack: source_type, dest_type "dest";
-    UnPack: dest_type, source_type "source";
+/// Sizes that are unknown may not fit each other.
+#[model]
+impl Speculation for Relayout {
+    fn is_speculatable(&self, ir: &Ir) -> bool {
+        self.source_type(ir).has_static_shape() && self.dest_type(ir).has_static_shape()
+    }
 }
 
 impl Pack {
     fn verify_padding(self, ir: &Ir) -> Result {
-        let tiling = self.tiling(ir);
-        tiling.verify(ir)?;
-        match (self.padding_value(ir).map(|value| value.ty(ir)), tiling.plain.element()) {
-            (Some(found), element) if found != element => {
-                bail!("`padding_value` must be {element}, found {found}")
-            }
-            (None, _) if let Some(dim) = tiling.ragged_dim(ir) => {
-                bail!(
-                    "needs a `padding_value`: the tiles do not divide dimension {dim} of `source`"
-                )
-            }
-            _ => Ok(()),
+        if let (None, Some(dim)) = (self.padding_value(ir), self.tiles().tiling(ir).ragged_dim(ir))
+        {
+            bail!("needs a `padding_value`: the tiles do not divide dimension {dim} of `source`");
         }
+        Ok(())
     }
 }
 
@@ -163,7 +145,10 @@ impl Tiling<'_> {
             [0, rank].contains(&order.len()),
             "`outer_dims_perm` must have {rank} entries, found {order:?}"
         );
-        self.verify_tiles(ir)?;
+        let found = self.static_tiles.len();
+        ensure!(found == count, "has {count} `inner_dims_pos`, but {found} `inner_tiles`");
+        let is_empty = |tile: &Mixed| tile.constant_int(ir) == Some(0);
+        ensure!(!self.tiles().iter().any(is_empty), "has a tile of size 0");
         let (name, packed) = (self.packed_name, self.packed);
         ensure!(
             packed.rank() == rank + count,
@@ -183,16 +168,5 @@ impl Tiling<'_> {
         });
         let expected: Vec<i64> = outer.chain(self.static_tiles.iter().copied()).collect();
         verify_compatible_shape(name, *packed, &expected)
-    }
-
-    fn verify_tiles(&self, ir: &Ir) -> Result {
-        let (count, found) = (self.tiled_dims.len(), self.static_tiles.len());
-        ensure!(found == count, "has {count} `inner_dims_pos`, but {found} `inner_tiles`");
-        let dynamic = self.static_tiles.iter().filter(|&&tile| tile == DYNAMIC).count();
-        let found = self.dynamic_tiles.len();
-        ensure!(found == dynamic, "has {dynamic} dynamic tiles, but {found} values for them");
-        let is_empty = |tile: &Mixed| tile.constant_int(ir) == Some(0);
-        ensure!(!self.tiles().iter().any(is_empty), "has a tile of size 0");
-        Ok(())
     }
 }

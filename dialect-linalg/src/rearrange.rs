@@ -3,32 +3,74 @@
 use dialect_tensor::{Dim, Empty};
 use ir_core::prelude::*;
 
-use crate::canonicalize::skip_identity;
 use crate::shape::{all_dims_but, verify_distinct_dims, verify_dropped_dims, verify_shape};
 use crate::structured::looped_shape;
-use crate::{IndexingMaps, IteratorType, IteratorTypes, Linalg, Structured, TensorOrMemRef};
-use crate::{Yield, build_body, syntax, verify_structured};
+use crate::syntax::InsOuts;
+use crate::{IndexingMaps, IteratorType, IteratorTypes, LoopNest, Structured, TensorOrMemRef};
+use crate::{Yield, build_body, verify_structured};
 
-/// Reorders dimensions: dimension `i` of `init` is dimension `permutation[i]` of `input`.
-#[op(
-    dialect = Linalg,
-    custom_syntax,
-    hook(structured),
+#[family(
+    family = LoopNest,
+    format = "`` custom<InsOuts>($input, type($input), $init, type($init))
+              `` custom<ImpliedBody>($region)",
     on_build = |op, ir| yield_input(*op, ir),
-    verify = Transpose::verify_shapes,
-    canonicalize(skip_identity::<Transpose>, Transpose::merge, Transpose::before_broadcast),
 )]
-pub struct Transpose {
+pub(crate) struct Rearrangement {
+    #[constant]
+    input_map: fn(Op, &Ir) -> AffineMap,
     #[operand(read, same_element = init)]
     input: TensorOrMemRef,
     #[operand(read, write)]
     init: TensorOrMemRef,
+    #[region(single_block, terminator = Yield)]
+    region: Region,
+}
+
+#[model]
+impl Structured for Rearrangement {
+    fn input_count(&self, _: &Ir) -> usize {
+        1
+    }
+
+    fn indexing_maps(&self, ir: &Ir) -> IndexingMaps {
+        let input = self.input_map(ir)(**self, ir);
+        smallvec::smallvec![input, AffineMap::identity(input.dim_count())]
+    }
+
+    fn iterator_types(&self, ir: &Ir) -> IteratorTypes {
+        IteratorType::parallel_over(self.init_type(ir))
+    }
+}
+
+fn yield_input(op: Op, ir: &mut Ir) -> Result {
+    build_body(op, &mut Rewriter::before(ir, op), |_, elements| Ok([elements[0]]))
+}
+
+/// A body that has no text.
+struct ImpliedBody;
+
+impl ImpliedBody {
+    fn parse(p: &mut OpParser, _: RegionField) -> Result {
+        p.on_creation(yield_input);
+        Ok(())
+    }
+
+    fn print(_: &mut OpPrinter, _: RegionField) {}
+}
+
+/// Reorders dimensions: dimension `i` of `init` is dimension `permutation[i]` of `input`.
+#[op(
+    family = Rearrangement,
+    format = "$rearrangement `permutation` `=` $permutation ` ` attr-dict",
+    input_map = |op, ir| Transpose(op).input_map(ir),
+    verify = Transpose::verify_shapes,
+    canonicalize(Transpose::before_broadcast),
+)]
+pub struct Transpose {
     #[attr]
     permutation: Vec<i64>,
     #[result(in_place_of = init, print_as = "transposed")]
     result: Vec<RankedTensor>,
-    #[region(single_block, terminator = Yield)]
-    region: Region,
 }
 
 impl Transpose {
@@ -45,16 +87,7 @@ impl Transpose {
         ensure!(order.len() == rank, "`permutation` must have {rank} entries, found {order:?}");
         verify_distinct_dims("permutation", order, rank)?;
         verify_shape("init", self.init_type(ir), order.iter().map(|&dim| shape[dim as usize]))?;
-        verify_structured(&self, ir)
-    }
-
-    fn merge(self, rw: &mut Rewriter) -> Option<()> {
-        let first = self.input(rw).defined_by::<Self>(rw)?;
-        let earlier = first.permutation(rw);
-        let order: Vec<i64> =
-            self.permutation(rw).iter().map(|&dim| earlier[dim as usize]).collect();
-        rw.replace_with(self, Self::build(first.input(rw), self.init(rw), &order));
-        Some(())
+        verify_structured(&Rearrangement(*self), ir)
     }
 
     /// There is less to move before a broadcast than after it.
@@ -84,85 +117,44 @@ impl Transpose {
 
 /// Repeats `input` along the `dimensions` that `init` has in addition.
 #[op(
-    dialect = Linalg,
-    custom_syntax,
-    hook(structured),
-    on_build = |op, ir| yield_input(*op, ir),
+    family = Rearrangement,
+    format = "$rearrangement `dimensions` `=` $dimensions ` ` attr-dict",
+    input_map = |op, ir| Broadcast(op).input_map(ir),
     verify = Broadcast::verify_shapes,
-    canonicalize(skip_identity::<Broadcast>, Broadcast::merge),
 )]
 pub struct Broadcast {
-    #[operand(read, same_element = init)]
-    input: TensorOrMemRef,
-    #[operand(read, write)]
-    init: TensorOrMemRef,
     #[attr]
     dimensions: Vec<i64>,
     #[result(in_place_of = init, print_as = "broadcasted")]
     result: Vec<RankedTensor>,
-    #[region(single_block, terminator = Yield)]
-    region: Region,
 }
 
 impl Broadcast {
     fn input_map(self, ir: &Ir) -> AffineMap {
-        all_dims_but(self.loop_count(ir), self.dimensions(ir))
+        all_dims_but(looped_shape(self.init_type(ir)).len(), self.dimensions(ir))
     }
 
     fn verify_shapes(self, ir: &Ir) -> Result {
         let whole = looped_shape(self.init_type(ir));
         verify_dropped_dims(whole, self.dimensions(ir), "input", self.input_type(ir))?;
-        verify_structured(&self, ir)
+        verify_structured(&Rearrangement(*self), ir)
     }
 
-    fn merge(self, rw: &mut Rewriter) -> Option<()> {
-        let first = self.input(rw).defined_by::<Self>(rw)?;
-        let kept = self.input_map(rw).result_dims()?;
-        let earlier = first.dimensions(rw).iter().map(|&dim| kept[dim as usize] as i64);
-        let mut dimensions: Vec<i64> = earlier.chain(self.dimensions(rw).iter().copied()).collect();
+    /// The dimensions that it adds to an input that has had `earlier` added.
+    fn dimensions_after(self, ir: &Ir, earlier: &[i64]) -> Option<Vec<i64>> {
+        let kept = self.input_map(ir).result_dims()?;
+        let earlier = earlier.iter().map(|&dim| kept[dim as usize] as i64);
+        let mut dimensions: Vec<i64> = earlier.chain(self.dimensions(ir).iter().copied()).collect();
         dimensions.sort_unstable();
-        rw.replace_with(self, Self::build(first.input(rw), self.init(rw), &dimensions));
-        Some(())
+        Some(dimensions)
     }
 }
 
-fn yield_input(op: Op, ir: &mut Ir) -> Result {
-    build_body(op, &mut Rewriter::before(ir, op), |_, elements| Ok([elements[0]]))
-}
+rules! {
+    canonicalize = crate::Linalg;
 
-macro_rules! rearranges {
-    ($($op:ident by $dims:ident $key:ident;)*) => {$(
-        #[model]
-        impl Structured for $op {
-            fn input_count(&self, _: &Ir) -> usize {
-                1
-            }
-
-            fn indexing_maps(&self, ir: &Ir) -> IndexingMaps {
-                smallvec::smallvec![self.input_map(ir), AffineMap::identity(self.loop_count(ir))]
-            }
-
-            fn iterator_types(&self, ir: &Ir) -> IteratorTypes {
-                IteratorType::parallel_over(self.init_type(ir))
-            }
-        }
-
-        impl OpSyntax for $op {
-            fn parse(p: &mut OpParser) -> Result {
-                p.on_creation(yield_input);
-                syntax::parse_operands(p)?;
-                syntax::parse_dims(p, stringify!($dims), Self::$key)
-            }
-
-            fn print(self, p: &mut OpPrinter) {
-                syntax::print_operands(&self, p);
-                syntax::print_dims(p, stringify!($dims), self.$dims(p.ir()));
-            }
-        }
-    )*};
-}
-
-rearranges! {
-    Transpose by permutation PERMUTATION;
-    Broadcast by dimensions DIMENSIONS;
+    merge_transposes: Transpose(Transpose(x, _) { permutation: first }, init) { permutation }
+        => Transpose(x, init, &Vec::from_iter(permutation.iter().map(|&dim| first[dim as usize])));
+    merge_broadcasts: op @ Broadcast(Broadcast(x, _) { dimensions }, init)
+        => Broadcast(x, init, &op.dimensions_after(rw, dimensions)?);
 }

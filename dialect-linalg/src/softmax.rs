@@ -33,7 +33,7 @@ impl Softmax {
 
     fn skip_casts(self, rw: &mut Rewriter) -> Option<()> {
         let operands = [self.input(rw), self.output(rw)].map(|it| behind_cast(it, rw));
-        operands[0].ty(rw).has_compatible_shape(operands[1].ty(rw)).then_some(())?;
-        retype(*self, rw, &operands, &operands.map(|it| it.ty(rw)))
+        let types = operands.map(|it| it.ty(rw));
+        types[0].has_compatible_shape(types[1]).then(|| retype(*self, rw, &operands, &types))?
     }
 }

@@ -91,6 +91,28 @@ pub trait Structured {
     }
 }
 
+/// The family that gives an op with a [`Structured`] model its effects and its bufferization.
+#[family(dialect = crate::Linalg, traits(RecursiveMemoryEffects), verify = |op, ir| {
+    ensure!(op.implements::<dyn Structured>(ir), "is a `LoopNest`, so needs a model of `Structured`");
+    Ok(())
+})]
+pub struct LoopNest;
+
+impl LoopNest {
+    pub(crate) fn nest(self, ir: &Ir) -> Box<dyn Structured> {
+        self.interface(ir).expect("the family's verifier asks for the model")
+    }
+}
+
+/// Sizes that are unknown could contradict each other, and other subscripts could leave the bounds.
+#[model]
+impl Speculation for LoopNest {
+    fn is_speculatable(&self, ir: &Ir) -> bool {
+        self.operand_types(ir).flat_map(looped_shape).all(|&size| size > 0)
+            && self.nest(ir).indexing_maps(ir).iter().all(|map| map.is_projected_permutation())
+    }
+}
+
 impl IteratorType {
     /// A parallel loop for each dimension of `ty`.
     pub(crate) fn parallel_over(ty: Type) -> IteratorTypes {

@@ -1,41 +1,9 @@
 //! The text that structured ops share: `ins(%a : f32) outs(%b : tensor<4xf32>) -> tensor<4xf32>`.
 
 use ir_core::prelude::*;
-use ir_core::{ValueName, descriptor, directives::ResultTypes};
-use smallvec::SmallVec;
+use ir_core::{descriptor::Arity, directives::ResultTypes};
 
-use crate::Structured;
 use crate::structured::Types;
-
-/// Values with their types.
-#[derive(Default)]
-struct Operands {
-    names: SmallVec<[ValueName; 4]>,
-    types: Types,
-}
-
-pub(crate) fn colon_types(p: &mut OpParser) -> Result<Types> {
-    let mut types = Types::new();
-    p.expect(":")?;
-    p.each_separated(|p| p.ty().map(|ty| types.push(ty)))?;
-    Ok(types)
-}
-
-fn optional_operands(p: &mut OpParser, keyword: &str) -> Result<Operands> {
-    let (start, mut names) = (p.position(), SmallVec::new());
-    if !p.eat(keyword) {
-        return Ok(Operands::default());
-    }
-    p.expect("(")?;
-    p.each_separated(|p| p.operand().map(|name| names.push(name)))?;
-    let types = colon_types(p)?;
-    p.expect(")")?;
-    if names.len() != types.len() {
-        let message = format!("`{keyword}` has {} values, but {} types", names.len(), types.len());
-        return Err(p.error_at(start, message));
-    }
-    Ok(Operands { names, types })
-}
 
 /// Takes a dictionary, or an alias of one, as attributes of the op.
 pub(crate) fn parse_dictionary(p: &mut OpParser) -> Result {
@@ -46,36 +14,77 @@ pub(crate) fn parse_dictionary(p: &mut OpParser) -> Result {
     Ok(())
 }
 
-/// Takes `<{properties}> {attributes} ins(..) outs(..)`, each part if it is there, into the op's
-/// first two operand fields.
-pub(crate) fn parse_operands(p: &mut OpParser) -> Result {
+/// ` : types`, unless `values` is empty.
+pub(crate) struct ColonTypes;
+
+impl ColonTypes {
+    pub(crate) fn parse(p: &mut OpParser, values: OperandField, field: TypeField) -> Result {
+        let mut types = Types::new();
+        if !p.operands_of(values).is_empty() {
+            p.expect(":")?;
+            p.each_separated(|p| p.ty().map(|ty| types.push(ty)))?;
+        }
+        p.set_types(field, &types);
+        Ok(())
+    }
+
+    pub(crate) fn print(p: &mut OpPrinter, values: OperandField, _: TypeField) {
+        if let values @ [_, ..] = values.values(p.op(), p.ir()) {
+            p.text(" : ");
+            p.types_of(values);
+        }
+    }
+}
+
+/// Takes `ins(..) outs(..)`, where a list that is empty is left out. As in MLIR, `<{properties}>` and
+/// `{attributes}` are read before them too.
+pub(crate) fn parse_operands(p: &mut OpParser, ins: OperandField, outs: OperandField) -> Result {
     if p.eat("<") {
         parse_dictionary(p)?;
         p.expect(">")?;
     }
     p.attr_dict()?;
-    for (field, keyword) in [(OperandField(0), "ins"), (OperandField(1), "outs")] {
-        let (start, Operands { names, types }) = (p.position(), optional_operands(p, keyword)?);
-        let is_single =
-            p.def().decl().operands[usize::from(field.0)].arity == descriptor::Arity::Single;
-        if is_single && names.len() != 1 {
-            return Err(p.error_at(start, format_args!("expected `{keyword}` with one value")));
+    for (field, keyword) in [(ins, "ins"), (outs, "outs")] {
+        let is_single = p.def().decl().operands[usize::from(field.0)].arity == Arity::Single;
+        if is_single || p.peek(keyword) {
+            p.expect(keyword)?;
+            p.expect("(")?;
+            p.operands(field)?;
+            ensure!(!p.operands_of(field).is_empty(), "`{keyword}` needs a value");
+            ColonTypes::parse(p, field, field.into())?;
+            p.expect(")")?;
         }
-        p.set_operands(field, &names);
-        p.set_types(field, &types);
     }
     Ok(())
 }
 
-pub(crate) fn print_operands(nest: &dyn Structured, p: &mut OpPrinter) {
-    for (opening, values) in [(" ins(", nest.inputs(p.ir())), (" outs(", nest.outputs(p.ir()))] {
-        if !values.is_empty() {
-            p.text(opening);
+pub(crate) fn print_operands(p: &mut OpPrinter, ins: OperandField, outs: OperandField) {
+    for (field, keyword) in [(ins, "ins"), (outs, "outs")] {
+        if let values @ [_, ..] = field.values(p.op(), p.ir()) {
+            write!(p, " {keyword}(");
             p.values(values);
-            p.text(" : ");
-            p.types_of(values);
+            ColonTypes::print(p, field, field.into());
             p.text(")");
         }
+    }
+}
+
+/// The same in a format.
+pub(crate) struct InsOuts;
+
+impl InsOuts {
+    pub(crate) fn parse<T>(
+        p: &mut OpParser,
+        ins: OperandField,
+        _: T,
+        outs: OperandField,
+        _: T,
+    ) -> Result {
+        parse_operands(p, ins, outs)
+    }
+
+    pub(crate) fn print<T>(p: &mut OpPrinter, ins: OperandField, _: T, outs: OperandField, _: T) {
+        print_operands(p, ins, outs);
     }
 }
 
@@ -99,30 +108,10 @@ impl ArrowResults {
     }
 }
 
-/// Takes `name = [0, 1] {attributes}`.
-pub(crate) fn parse_dims(p: &mut OpParser, name: &str, field: AttrField<Vec<i64>>) -> Result {
-    let mut dims = SmallVec::<[i64; 8]>::new();
-    p.expect(name)?;
-    p.expect("=")?;
-    p.each_in("[", "]", |p| p.integer().map(|dim| dims.push(dim)))?;
-    p.set_attr(field, &dims);
-    p.attr_dict()
-}
-
-/// MLIR leaves a space after the list, even at the end of the line.
-pub(crate) fn print_dims(p: &mut OpPrinter, name: &str, dims: &[i64]) {
-    p.text(" ");
-    p.text(name);
-    p.text(" = [");
-    p.commas(dims, |p, &dim| p.integer(dim));
-    p.text("] ");
-    p.attr_dict(&[name]);
-}
-
 /// Names the body's arguments: `%in` for the inputs, and `output` for the rest.
-pub(crate) fn name_elements(nest: &dyn Structured, ir: &Ir, names: &mut Names, output: &str) {
-    let input_count = nest.input_count(ir);
-    for (index, &argument) in nest.body(ir).arguments(ir).iter().enumerate() {
+pub(crate) fn name_elements(op: Op, ir: &Ir, names: &mut Names, output: &str) {
+    let input_count = OperandField(0).values(op, ir).len();
+    for (index, &argument) in op.regions(ir)[0].arguments(ir).iter().enumerate() {
         names.set(argument, if index < input_count { "in" } else { output });
     }
 }

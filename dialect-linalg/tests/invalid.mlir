@@ -193,7 +193,7 @@ func.func @f(%x: f32) {
 // -----
 
 func.func @f(%b: memref<4xf32>, %x: f32) {
-  // expected-error @below {{`ins` has 2 values, but 1 types}}
+  // expected-error @below {{has 2 values as `inputs`, but 1 types}}
   linalg.fill ins(%x, %x : f32) outs(%b : memref<4xf32>)
   return
 }
@@ -417,7 +417,7 @@ func.func @f(%m: tensor<4x8xf32>, %v: tensor<4xf32>) {
 // -----
 
 func.func @f(%m: tensor<4x8xf32>) {
-  // expected-error @below {{expected `ins` with one value}}
+  // expected-error @below {{expected `ins`, but found `outs`}}
   linalg.broadcast outs(%m : tensor<4x8xf32>) dimensions = [1]
   return
 }
@@ -449,7 +449,7 @@ func.func @f(%odd: tensor<13xf32>, %tiles: tensor<2x8xf32>) {
 // -----
 
 func.func @f(%n: i32, %odd: tensor<13xf32>, %tiles: tensor<2x8xf32>) {
-  // expected-error @below {{`linalg.pack` `padding_value` must be f32, found i32}}
+  // expected-error @below {{`linalg.pack` `padding_value` must have the element type of `source` (tensor<13xf32>), found i32}}
   linalg.pack %odd padding_value(%n : i32) inner_dims_pos = [0] inner_tiles = [8] into %tiles : tensor<13xf32> -> tensor<2x8xf32>
   return
 }

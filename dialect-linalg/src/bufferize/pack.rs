@@ -33,10 +33,11 @@ fn materialize(rw: &mut Rewriter, sizes: Vec<Mixed>) -> Vec<Value> {
 #[model]
 impl Bufferizable for Pack {
     fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
-        let (source, padding, tiling) = (self.source(rw), self.padding_value(rw), self.tiling(rw));
+        let (source, padding, tiling) =
+            (self.source(rw), self.padding_value(rw), self.tiles().tiling(rw));
         let (outer_dims, tiled_dims, rank) =
             (tiling.outer_dims(), tiling.tiled_dims, tiling.plain.rank());
-        let tiles = materialize(rw, self.mixed_tiles(rw));
+        let tiles = materialize(rw, self.inner_tiles(rw));
         let padded_dims = tiled_dims.iter().filter(|_| padding.is_some());
         let ends = padded_dims.map(|&dim| Dim::size(rw, source, dim as usize)).collect();
         let ends = materialize(rw, ends);
@@ -45,8 +46,8 @@ impl Bufferizable for Pack {
             let mut indices = outer.to_vec();
             outer_dims.zip(outer).for_each(|(dim, &index)| indices[dim] = index);
             for ((&dim, tile), &offset) in tiled_dims.iter().zip(tiles).zip(inner) {
-                let start = rw.value(MulI::build(indices[dim as usize], tile));
-                indices[dim as usize] = rw.value(AddI::build(start, offset));
+                let index = &mut indices[dim as usize];
+                *index = AddI::build(MulI::build(*index, tile).value(rw), offset).value(rw);
             }
             let inside = tiled_dims.iter().zip(ends).fold(None, |all, (&dim, end)| {
                 let inside = rw.value(CmpI::build(CmpIPredicate::Ult, indices[dim as usize], end));
@@ -63,9 +64,9 @@ impl Bufferizable for Pack {
 #[model]
 impl Bufferizable for UnPack {
     fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
-        let (source, tiling) = (self.source(rw), self.tiling(rw));
+        let (source, tiling) = (self.source(rw), self.tiles().tiling(rw));
         let (outer_dims, tiled_dims) = (tiling.outer_dims(), tiling.tiled_dims);
-        let tiles = materialize(rw, self.mixed_tiles(rw));
+        let tiles = materialize(rw, self.inner_tiles(rw));
         gather(**self, rw, self.dest(rw), |rw, mut position| {
             let mut inner = Vec::new();
             for (&dim, tile) in tiled_dims.iter().zip(tiles) {

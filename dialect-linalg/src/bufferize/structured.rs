@@ -1,23 +1,62 @@
-//! What bufferization must know of a structured op. The dialect's hook makes a model of it for each.
+//! What bufferization must know of a structured op.
 
 use ir_core::bufferize::{Access, Insertion};
 use ir_core::prelude::*;
 
-use crate::Structured;
+use crate::{LoopNest, Structured};
 
-pub(crate) fn access(nest: &dyn Structured, ir: &Ir, operand: usize) -> Access {
-    let first_output = nest.input_count(ir);
-    let access = match operand < first_output {
-        true if nest.reads(ir, operand) => Access::READ,
-        true => return Access::SHAPE_ONLY,
-        false if nest.overwrites(ir, operand) => Access::OVERWRITE,
-        false => Access::READ.and(Access::WRITE),
-    };
-    // Each iteration then has one position to itself, the same in all such operands.
-    let maps = nest.indexing_maps(ir);
-    match maps.get(first_output) == Some(&maps[operand]) && maps[operand].is_permutation() {
-        true => access.and(Access::ELEMENTWISE),
-        false => access,
+#[model]
+impl Bufferizable for LoopNest {
+    fn access(&self, ir: &Ir, operand: usize) -> Access {
+        let nest = self.nest(ir);
+        let first_output = nest.input_count(ir);
+        let access = match operand < first_output {
+            true if nest.reads(ir, operand) => Access::READ,
+            true => return Access::SHAPE_ONLY,
+            false if nest.overwrites(ir, operand) => Access::OVERWRITE,
+            false => Access::READ.and(Access::WRITE),
+        };
+        // Each iteration then has one position to itself, the same in all such operands.
+        let maps = nest.indexing_maps(ir);
+        match maps.get(first_output) == Some(&maps[operand]) && maps[operand].is_permutation() {
+            true => access.and(Access::ELEMENTWISE),
+            false => access,
+        }
+    }
+
+    fn insertion(&self, ir: &Ir) -> Option<Insertion> {
+        let (nest, &[source, dest]) = (self.nest(ir), self.operands(ir)) else { return None };
+        let is_plain = |maps: &[AffineMap]| maps[0] == maps[1] && maps[0].is_permutation();
+        let is_copy = yielded_input(&*nest, ir) == Some(0)
+            && source.ty(ir) == dest.ty(ir)
+            && is_plain(&nest.indexing_maps(ir));
+        is_copy.then(|| Insertion::new(0, 1, None))
+    }
+
+    fn extract_target(&self, _: &mut Rewriter<'_>, dest: Value) -> Option<Value> {
+        Some(dest)
+    }
+
+    fn uniform_element(&self, ir: &Ir) -> Option<Mixed> {
+        uniform_element(&*self.nest(ir), ir)
+    }
+
+    fn expanded_operand(&self, ir: &Ir) -> Option<usize> {
+        let (nest, &[source, dest]) = (self.nest(ir), self.operands(ir)) else { return None };
+        let shape = dest.ty(ir).shape()?;
+        if source.ty(ir).rank()? >= shape.len() || yielded_input(&*nest, ir) != Some(0) {
+            return None;
+        }
+        let maps = nest.indexing_maps(ir);
+        let kept = maps[0].result_dims().filter(|dims| dims.is_sorted_by(|a, b| a < b))?;
+        let is_added_unit = |(dim, &size): (usize, &i64)| size == 1 || kept.contains(&dim);
+        (maps[1].is_identity() && shape.iter().enumerate().all(is_added_unit)).then_some(0)
+    }
+
+    fn is_cheap(&self, ir: &Ir) -> bool {
+        let nest = self.nest(ir);
+        let is_lasting = |input: &Value| !input.ty(ir).is_tensor() || input.constant(ir).is_some();
+        yielded(&*nest, ir).is_some() && nest.inputs(ir).iter().all(is_lasting)
     }
 }
 
@@ -43,28 +82,4 @@ pub(crate) fn uniform_element(nest: &dyn Structured, ir: &Ir) -> Option<Mixed> {
         }
         None => Some(value.into()),
     }
-}
-
-pub(crate) fn is_cheap(nest: &dyn Structured, ir: &Ir) -> bool {
-    let is_lasting = |input: &Value| !input.ty(ir).is_tensor() || input.constant(ir).is_some();
-    yielded(nest, ir).is_some() && nest.inputs(ir).iter().all(is_lasting)
-}
-
-pub(crate) fn insertion(nest: &dyn Structured, ir: &Ir) -> Option<Insertion> {
-    let &[source, dest] = nest.op().operands(ir) else { return None };
-    let is_plain = |maps: &[AffineMap]| maps[0] == maps[1] && maps[0].is_permutation();
-    let is_copy = yielded_input(nest, ir) == Some(0)
-        && source.ty(ir) == dest.ty(ir)
-        && is_plain(&nest.indexing_maps(ir));
-    is_copy.then(|| Insertion::new(0, 1, None))
-}
-
-pub(crate) fn expanded_operand(nest: &dyn Structured, ir: &Ir) -> Option<usize> {
-    let &[source, dest] = nest.op().operands(ir) else { return None };
-    let shape = dest.ty(ir).shape()?;
-    (source.ty(ir).rank()? < shape.len() && yielded_input(nest, ir) == Some(0)).then_some(())?;
-    let maps = nest.indexing_maps(ir);
-    let kept = maps[0].result_dims().filter(|dims| dims.is_sorted_by(|a, b| a < b))?;
-    let is_added_unit = |(dim, &size): (usize, &i64)| size == 1 || kept.contains(&dim);
-    (maps[1].is_identity() && shape.iter().enumerate().all(is_added_unit)).then_some(0)
 }

@@ -4,8 +4,9 @@ use dialect_tensor::Cast;
 use ir_core::prelude::*;
 use smallvec::SmallVec;
 
+use crate::rearrange::Rearrangement;
 use crate::structured::{Types, looped_shape, verify_loops};
-use crate::{Linalg, LoopRanges, Structured, TensorOrMemRef};
+use crate::{Linalg, LoopRanges, Map, Reduce, Structured, TensorOrMemRef};
 
 /// The source of the cast that gives `value`, if that will do as well; and else `value`. A tensor's
 /// cast must only forget, since results take their types from operands.
@@ -76,11 +77,8 @@ fn sharpen(nest: &dyn Structured, rw: &mut Rewriter, known: Option<(usize, Type)
     // These ops want equal shapes, and one memref's sizes are not cast onto another.
     let keeps_shapes =
         op.operand_types(rw).zip(&types).all(|(old, new)| old.shape() == new.shape());
-    let is_strict = op.is::<crate::Map>(rw)
-        || op.is::<crate::Reduce>(rw)
-        || op.is::<crate::Transpose>(rw)
-        || op.is::<crate::Broadcast>(rw);
-    (keeps_shapes || !is_strict || types[0].is_tensor()).then_some(())?;
+    let is_strict = op.is::<Map>(rw) || op.is::<Reduce>(rw) || op.is::<Rearrangement>(rw);
+    rw.require(keeps_shapes || !is_strict || types[0].is_tensor(), "the shapes would differ")?;
     retype(op, rw, &operands, &types)
 }
 

@@ -1,98 +1,67 @@
 //! What is made of a filled tensor is often just another one.
 
 use dialect_affine::Apply;
-use dialect_tensor::{self as tensor, Dim, Empty, InsertSlice, Pad};
+use dialect_tensor::{CollapseShape, Concat, Dim, Empty, ExpandShape, Extract, InsertSlice, Pad};
 use ir_core::prelude::*;
 
 use crate::bufferize::structured::{uniform_element, yielded_input};
-use crate::{Fill, Linalg, Pack, Structured, Transpose};
+use crate::named::Named;
+use crate::{Copy, Fill, Linalg, Pack, Structured, Transpose};
 
-/// The value that `tensor` is filled with, and the tensor that was filled.
-fn filled(tensor: Value, ir: &Ir) -> Option<(Value, Value)> {
-    let fill = tensor.defined_by::<Fill>(ir)?;
-    Some((uniform_element(&fill, ir)?.as_value()?, fill.outputs(ir)[0]))
+/// The value that `tensor` is filled with.
+fn filling(tensor: Value, ir: &Ir) -> Option<Value> {
+    uniform_element(&Named::of(tensor.defined_by::<Fill>(ir)?), ir)?.as_value()
 }
 
 fn is_filled_with(tensor: Value, value: Value, ir: &Ir) -> bool {
-    filled(tensor, ir).is_some_and(|(other, _)| Mixed::from(value).is_same(ir, other.into()))
+    filling(tensor, ir).is_some_and(|other| Mixed::from(value).is_same(ir, other.into()))
 }
 
-fn replace_by_fill(op: Op, rw: &mut Rewriter, value: Value, dest: Value) -> Option<()> {
-    rw.replace_with(op, Fill::build(&[value], &[dest]));
-    Some(())
+/// Does to the tensors that were filled what `op` does to its first `count` operands.
+fn before_fills(op: Op, rw: &mut Rewriter, count: usize) -> Value {
+    let (filled, rest) = op.operands(rw).split_at(count);
+    let unfilled = filled.iter().filter_map(|tensor| tensor.destination(rw));
+    OpState::like(op, rw).operands(unfilled.chain(rest.iter().copied())).value(rw)
 }
 
-/// Does to the tensors that were filled what `op` does to its first operands, and fills the result.
-fn fill_afterwards(op: Op, rw: &mut Rewriter, value: Value, unfilled: &[Value]) -> Option<()> {
-    let operands = unfilled.iter().chain(&op.operands(rw)[unfilled.len()..]).copied();
-    let dest = rw.value(OpState::like(op, rw).operands(operands));
-    replace_by_fill(op, rw, value, dest)
+rules! {
+    canonicalize = Linalg;
+
+    extract_from_fill: Extract(x, _) if let Some(value) = filling(x, ir) => value;
+    collapse_fill: op @ CollapseShape(x) if let Some(value) = filling(x, ir)
+        => Fill([value], [before_fills(*op, rw, 1)]);
+    expand_fill: op @ ExpandShape(x, ..) if let Some(value) = filling(x, ir)
+        => Fill([value], [before_fills(*op, rw, 1)]);
+    concat_fills: op @ Concat(inputs)
+        if let Some(value) = filling(*inputs.first()?, ir)
+            && inputs.iter().all(|&input| is_filled_with(input, value, ir))
+        => Fill([value], [before_fills(*op, rw, inputs.len())]);
+    transpose_fill: op @ Transpose(x, dest)
+        if let Some(value) = filling(x, ir) && only_moves(*op, ir) => Fill([value], [dest]);
+    copy_fill: op @ Copy([x], [dest])
+        if let Some(value) = filling(x, ir) && only_moves(*op, ir) => Fill([value], [dest]);
+    pack_fill: Pack(x, dest, padding, _) { dest_type }
+        if let Some(value) = filling(x, ir)
+            && padding.is_none_or(|padding| is_filled_with(x, padding, ir))
+            && dest_type.element() == value.ty(ir)
+        => Fill([value], [dest]);
 }
 
-#[pattern(canonicalize = Linalg)]
-fn extract_from_fill(op: tensor::Extract, rw: &mut Rewriter) -> Option<()> {
-    let (value, _) = filled(op.tensor(rw), rw)?;
-    rw.replace(op, [value]);
-    Some(())
-}
-
-#[pattern(canonicalize = Linalg)]
-fn collapse_fill(op: tensor::CollapseShape, rw: &mut Rewriter) -> Option<()> {
-    let (value, unfilled) = filled(op.src(rw), rw)?;
-    fill_afterwards(*op, rw, value, &[unfilled])
-}
-
-#[pattern(canonicalize = Linalg)]
-fn expand_fill(op: tensor::ExpandShape, rw: &mut Rewriter) -> Option<()> {
-    let (value, unfilled) = filled(op.src(rw), rw)?;
-    fill_afterwards(*op, rw, value, &[unfilled])
-}
-
-#[pattern(canonicalize = Linalg)]
-fn concat_fills(op: tensor::Concat, rw: &mut Rewriter) -> Option<()> {
-    let (value, _) = filled(*op.inputs(rw).first()?, rw)?;
-    let unfilled = |&input| Some(filled(input, rw).filter(|_| is_filled_with(input, value, rw))?.1);
-    let unfilled: Vec<Value> = op.inputs(rw).iter().map(unfilled).collect::<Option<_>>()?;
-    fill_afterwards(*op, rw, value, &unfilled)
-}
-
-/// A nest that only moves the elements of a fill.
-fn move_fill(nest: &dyn Structured, rw: &mut Rewriter) -> Option<()> {
-    let (value, _) = filled(nest.inputs(rw)[yielded_input(nest, rw)?], rw)?;
-    let dest = nest.outputs(rw)[0];
-    replace_by_fill(nest.op(), rw, value, dest)
+fn only_moves(op: Op, ir: &Ir) -> bool {
+    op.interface::<dyn Structured>(ir).is_some_and(|nest| yielded_input(&*nest, ir) == Some(0))
 }
 
 #[pattern(canonicalize = Linalg)]
-fn transpose_fill(op: Transpose, rw: &mut Rewriter) -> Option<()> {
-    move_fill(&op, rw)
-}
-
-#[pattern(canonicalize = Linalg)]
-fn copy_fill(op: crate::Copy, rw: &mut Rewriter) -> Option<()> {
-    move_fill(&op, rw)
-}
-
-#[pattern(canonicalize = Linalg)]
-fn copy_over_fill(op: crate::Copy, rw: &mut Rewriter) -> Option<()> {
-    let (_, unfilled) = filled(op.outputs(rw)[0], rw)?;
-    op.overwrites(rw, op.input_count(rw)).then(|| op.set_outputs(rw, &[unfilled]))
-}
-
-#[pattern(canonicalize = Linalg)]
-fn pack_fill(op: Pack, rw: &mut Rewriter) -> Option<()> {
-    let (source, dest) = (op.source(rw), op.dest(rw));
-    let (value, _) = filled(source, rw)?;
-    op.padding_value(rw).is_none_or(|padding| is_filled_with(source, padding, rw)).then_some(())?;
-    (op.dest_type(rw).element() == value.ty(rw)).then_some(())?;
-    replace_by_fill(*op, rw, value, dest)
+fn copy_over_fill(op: Copy, rw: &mut Rewriter) -> Option<()> {
+    let unfilled = op.outputs(rw)[0].defined_by::<Fill>(rw)?.outputs(rw)[0];
+    Named::of(op).overwrites(rw, op.inputs(rw).len()).then(|| op.set_outputs(rw, &[unfilled]))
 }
 
 #[pattern(canonicalize = Linalg)]
 fn pad_fill(op: Pad, rw: &mut Rewriter) -> Option<()> {
     let (source, ty, [low, high]) = (op.source(rw), op.result_type(rw), op.padding(rw));
-    let (value, _) = filled(source, rw)?;
-    is_filled_with(source, op.padding_value(rw)?, rw).then_some(())?;
+    let value = filling(source, rw)?;
+    rw.require(is_filled_with(source, op.padding_value(rw)?, rw), "it pads with another value")?;
     let sum = (0..3).map(AffineExpr::symbol).sum();
     let size = |dim| {
         let inner = Dim::size(rw, source, dim);
@@ -100,8 +69,8 @@ fn pad_fill(op: Pad, rw: &mut Rewriter) -> Option<()> {
         dialect_arith::Constant::materialize(rw, size)
     };
     let sizes: Vec<Value> = ty.dynamic_dims().map(size).collect();
-    let dest = rw.value(Empty::build(&sizes, ty));
-    replace_by_fill(*op, rw, value, dest)
+    Fill::build(&[value], &[Empty::build(&sizes, ty).value(rw)]).replace(rw, op);
+    Some(())
 }
 
 /// Padding need not be inserted where the destination holds its value already.
@@ -109,16 +78,17 @@ fn pad_fill(op: Pad, rw: &mut Rewriter) -> Option<()> {
 fn insert_pad_into_fill(op: InsertSlice, rw: &mut Rewriter) -> Option<()> {
     let pad = op.source(rw).defined_by::<Pad>(rw)?;
     let (padding, [low, high], mut slice) = (pad.padding_value(rw)?, pad.padding(rw), op.slice(rw));
-    (low.len() == slice.offsets.len()).then_some(())?;
     let is_outwards = |amount: &Mixed| amount.constant_int(rw).is_none_or(|it| it >= 0);
-    low.iter().chain(&high).all(is_outwards).then_some(())?;
+    if low.len() != slice.offsets.len() || !low.iter().chain(&high).all(is_outwards) {
+        return None;
+    }
     let mut dest = op.dest(rw);
     while let Some(earlier) = dest.defined_by::<InsertSlice>(rw)
         && are_apart(&earlier.slice(rw), &slice, rw)
     {
         dest = earlier.dest(rw);
     }
-    is_filled_with(dest, padding, rw).then_some(())?;
+    rw.require(is_filled_with(dest, padding, rw), "the destination does not hold the padding")?;
 
     let (source, [offset, low_amount, stride]) =
         (pad.source(rw), [0, 1, 2].map(AffineExpr::symbol));

@@ -1,12 +1,11 @@
 //! Folders and patterns of `pack` and `unpack`.
 
 use dialect_tensor::ExtractSlice;
-use ir_core::MixedField;
 use ir_core::prelude::*;
 
 use super::{behind_cast, retype};
-use crate::pack::Tiling;
-use crate::{Pack, UnPack};
+use crate::pack::{Tiles, Tiling};
+use crate::{Linalg, Pack, UnPack};
 
 /// A constant with one value throughout looks the same in any layout.
 pub(crate) fn reshaped_splat(
@@ -65,83 +64,78 @@ impl Tiling<'_> {
     }
 }
 
-/// The source and the destination without the casts that forget, and their types.
-fn behind_casts(op: Op, ir: &Ir) -> Option<([Value; 2], [RankedTensorType; 2])> {
-    let values = [0, 1].map(|index| behind_cast(op.operands(ir)[index], ir));
-    let [source, dest] = values.map(|value| value.ty(ir).cast::<RankedTensorType>());
-    Some((values, [source?, dest?]))
-}
-
-impl Pack {
-    pub(crate) fn undo_unpack(self, rw: &mut Rewriter) -> Option<()> {
-        let unpack = self.source(rw).defined_by::<UnPack>(rw)?;
-        let is_inverse = unpack.source_type(rw) == self.dest_type(rw)
-            && (self.padding_value(rw).is_none() || self.tiling(rw).is_exact())
-            && self.tiling(rw).is_same(&unpack.tiling(rw), rw);
-        is_inverse.then(|| rw.replace(self, [unpack.source(rw)]))
-    }
-
-    pub(crate) fn drop_padding(self, rw: &mut Rewriter) -> Option<()> {
-        self.padding_value(rw)?;
-        self.tiling(rw).is_exact().then(|| self.set_padding_value(rw, None))
-    }
-
+impl Tiles {
     pub(crate) fn sharpen_types(self, rw: &mut Rewriter) -> Option<()> {
-        let (values, [plain, packed]) = behind_casts(*self, rw)?;
-        let tiling = Tiling { plain, packed, ..self.tiling(rw) };
-        (self.padding_value(rw).is_some() || tiling.ragged_dim(rw).is_none()).then_some(())?;
-        let ([plain, packed], tiles) = tiling.sharpened(rw)?;
-        retype(*self, rw, &values, &[*plain, *packed])?;
-        MixedField::new(Self::INNER_TILES, Self::STATIC_INNER_TILES).set(*self, rw, &tiles);
-        Some(())
-    }
-}
-
-impl UnPack {
-    pub(crate) fn undo_pack(self, rw: &mut Rewriter) -> Option<()> {
-        let pack = self.source(rw).defined_by::<Pack>(rw)?;
-        let (source, dest, tiling) = (pack.source(rw), self.dest(rw), self.tiling(rw));
-        // The destination may end anywhere in the last tile, whatever the types say.
-        let ends_alike = |&dim: &i64| {
-            let size = dest.known_size(rw, dim as usize);
-            source == dest || size.is_some_and(|size| source.has_size(rw, dim as usize, size))
+        let values = [0, 1].map(|index| behind_cast(self.operands(rw)[index], rw));
+        let pack = self.cast::<Pack>(rw);
+        let plain_first = |[source, dest]: [RankedTensorType; 2]| {
+            if pack.is_some() { [source, dest] } else { [dest, source] }
         };
-        let is_inverse = source.ty(rw) == dest.ty(rw)
-            && tiling.tiled_dims.iter().all(ends_alike)
-            && tiling.is_same(&pack.tiling(rw), rw);
-        is_inverse.then(|| rw.replace(self, [source]))
-    }
-
-    /// Only the destination's shape counts, which its own destination has too.
-    pub(crate) fn skip_dest(self, rw: &mut Rewriter) -> Option<()> {
-        let earlier = self.dest(rw).destination(rw)?;
-        self.set_dest(rw, earlier);
+        let [source, dest] = values.map(|value| value.ty(rw).cast::<RankedTensorType>());
+        let [plain, packed] = plain_first([source?, dest?]);
+        let tiling = Tiling { plain, packed, ..self.tiling(rw) };
+        if pack.is_some_and(|it| it.padding_value(rw).is_none()) && tiling.ragged_dim(rw).is_some()
+        {
+            return None;
+        }
+        let (types, tiles) = tiling.sharpened(rw)?;
+        retype(*self, rw, &values, &plain_first(types).map(Type::from))?;
+        self.set_inner_tiles(rw, &tiles);
         Some(())
     }
+}
 
-    /// A slice that only cuts into the last tiles is what a smaller destination gives.
-    pub(crate) fn absorb_slice(self, rw: &mut Rewriter) -> Option<()> {
-        let user = self.result(rw).single_use(rw)?.op.cast::<ExtractSlice>(rw)?;
-        let (slice, plain, tiling) = (user.slice(rw), user.result_type(rw), self.tiling(rw));
-        let is_static = plain.has_static_shape()
-            && tiling.packed.has_static_shape()
-            && plain.rank() == tiling.plain.rank();
-        (is_static && slice.is_leading(rw)).then_some(())?;
-        Tiling { plain, ..tiling }.verify(rw).ok()?;
-        let slice = Slice::leading(plain.sizes_with(&[]));
-        let dest = rw.value(ExtractSlice::of_slice(self.dest(rw), &slice, plain));
-        self.set_dest(rw, dest);
-        let result = self.result(rw);
-        result.set_type(rw, plain);
-        rw.replace(user, [result]);
-        Some(())
-    }
+#[pattern(canonicalize = Linalg)]
+fn undo_unpack(op: Pack, rw: &mut Rewriter) -> Option<()> {
+    let (unpack, tiling) = (op.source(rw).defined_by::<UnPack>(rw)?, op.tiles().tiling(rw));
+    let is_inverse = unpack.source_type(rw) == op.dest_type(rw)
+        && (op.padding_value(rw).is_none() || tiling.is_exact())
+        && tiling.is_same(&unpack.tiles().tiling(rw), rw);
+    is_inverse.then(|| rw.replace(op, [unpack.source(rw)]))
+}
 
-    pub(crate) fn sharpen_types(self, rw: &mut Rewriter) -> Option<()> {
-        let (values, [packed, plain]) = behind_casts(*self, rw)?;
-        let ([plain, packed], tiles) = Tiling { plain, packed, ..self.tiling(rw) }.sharpened(rw)?;
-        retype(*self, rw, &values, &[*packed, *plain])?;
-        MixedField::new(Self::INNER_TILES, Self::STATIC_INNER_TILES).set(*self, rw, &tiles);
-        Some(())
+#[pattern(canonicalize = Linalg)]
+fn drop_padding(op: Pack, rw: &mut Rewriter) -> Option<()> {
+    op.padding_value(rw)?;
+    op.tiles().tiling(rw).is_exact().then(|| op.set_padding_value(rw, None))
+}
+
+#[pattern(canonicalize = Linalg)]
+fn undo_pack(op: UnPack, rw: &mut Rewriter) -> Option<()> {
+    let pack = op.source(rw).defined_by::<Pack>(rw)?;
+    let (source, dest, tiling) = (pack.source(rw), op.dest(rw), op.tiles().tiling(rw));
+    // The destination may end anywhere in the last tile, whatever the types say.
+    let ends_alike = |&dim: &i64| {
+        let size = dest.known_size(rw, dim as usize);
+        source == dest || size.is_some_and(|size| source.has_size(rw, dim as usize, size))
+    };
+    let is_inverse = source.ty(rw) == dest.ty(rw)
+        && tiling.tiled_dims.iter().all(ends_alike)
+        && tiling.is_same(&pack.tiles().tiling(rw), rw);
+    is_inverse.then(|| rw.replace(op, [source]))
+}
+
+/// Only the destination's shape counts, which its own destination has too.
+#[pattern(canonicalize = Linalg)]
+fn unpack_into_earlier_dest(op: UnPack, rw: &mut Rewriter) -> Option<()> {
+    op.dest(rw).destination(rw).map(|earlier| op.set_dest(rw, earlier))
+}
+
+/// A slice that only cuts into the last tiles is what a smaller destination gives.
+#[pattern(canonicalize = Linalg)]
+fn unpack_into_slice(op: UnPack, rw: &mut Rewriter) -> Option<()> {
+    let user = op.result(rw).single_use(rw)?.op.cast::<ExtractSlice>(rw)?;
+    let (plain, tiling) = (user.result_type(rw), op.tiles().tiling(rw));
+    let is_static = plain.has_static_shape() && tiling.packed.has_static_shape();
+    if !is_static || plain.rank() != tiling.plain.rank() || !user.slice(rw).is_leading(rw) {
+        return None;
     }
+    Tiling { plain, ..tiling }.verify(rw).ok()?;
+    let slice = Slice::leading(plain.sizes_with(&[]));
+    let (dest, result) =
+        (ExtractSlice::of_slice(op.dest(rw), &slice, plain).value(rw), op.result(rw));
+    op.set_dest(rw, dest);
+    result.set_type(rw, plain);
+    rw.replace(user, [result]);
+    Some(())
 }

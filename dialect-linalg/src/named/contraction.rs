@@ -3,115 +3,85 @@
 use dialect_arith::{AddF, AddI, AndI, MulF, MulI, OrI};
 use ir_core::prelude::*;
 
-use super::recipe::{self, Named};
-use super::scalar::{multiply_add, quantized_multiply_add};
-use crate::{IteratorType, Linalg, Structured, TensorOrMemRef, TypeFn, Yield};
+use super::scalar::{multiply_add, quantized};
+use super::{Loops, Named, einsum};
+use crate::{IteratorType, Structured, TypeFn};
 
-named_ops! {
-    op(verify = |op, ir| verify_contraction(&op, ir))
-    attrs {}
+/// Adds the products of two inputs to the output.
+#[family(family = Named, compute = multiply_add, verify = verify_products)]
+struct Contraction;
 
-    /// Adds the inner product of two vectors to the output.
-    Dot "dot" { for (k) multiply_add([k], [k]) -> [] }
+/// Adds the inner product of two vectors to the output.
+#[op(family = Contraction, loops = einsum("k: k, k -> _"))]
+pub struct Dot;
 
-    /// Adds the product of a matrix and a column to the output.
-    Matvec "matvec" { for (m, k) multiply_add([m, k], [k]) -> [m] }
+/// Adds the product of a matrix and a column to the output.
+#[op(family = Contraction, loops = einsum("m k: m k, k -> m"))]
+pub struct Matvec;
 
-    /// Adds the product of a row and a matrix to the output.
-    Vecmat "vecmat" { for (n, k) multiply_add([k], [k, n]) -> [n] }
+/// Adds the product of a row and a matrix to the output.
+#[op(family = Contraction, loops = einsum("n k: k, k n -> n"))]
+pub struct Vecmat;
 
-    /// A [`Matvec`] for each position of the first dimension.
-    BatchMatvec "batch_matvec" { for (b, m, k) multiply_add([b, m, k], [b, k]) -> [b, m] }
+/// A [`Matvec`] for each position of the first dimension.
+#[op(family = Contraction, loops = einsum("b m k: b m k, b k -> b m"))]
+pub struct BatchMatvec;
 
-    /// A [`Vecmat`] for each position of the first dimension.
-    BatchVecmat "batch_vecmat" { for (b, n, k) multiply_add([b, k], [b, k, n]) -> [b, n] }
+/// A [`Vecmat`] for each position of the first dimension.
+#[op(family = Contraction, loops = einsum("b n k: b k, b k n -> b n"))]
+pub struct BatchVecmat;
 
-    /// Multiplies matrices that are stored in tiles. The second is transposed.
-    Mmt4D "mmt4d" {
-        for (m, n, k, m0, n0, k0) multiply_add([m, k, m0, k0], [n, k, n0, k0]) -> [m, n, m0, n0]
-    }
+/// Multiplies matrices that are stored in tiles. The second is transposed.
+#[op(family = Contraction, name = "mmt4d",
+     loops = einsum("m n k m0 n0 k0: m k m0 k0, n k n0 k0 -> m n m0 n0"))]
+pub struct Mmt4D;
 
-    /// An [`Mmt4D`] for each position of the first dimension.
-    BatchMmt4D "batch_mmt4d" {
-        for (b, m, n, k, m0, n0, k0)
-        multiply_add([b, m, k, m0, k0], [b, n, k, n0, k0]) -> [b, m, n, m0, n0]
-    }
+/// An [`Mmt4D`] for each position of the first dimension.
+#[op(family = Contraction, name = "batch_mmt4d",
+     loops = einsum("b m n k m0 n0 k0: b m k m0 k0, b n k n0 k0 -> b m n m0 n0"))]
+pub struct BatchMmt4D;
+
+/// [`Matmul`], less the zero points of both matrices.
+#[op(family = Named, compute = quantized, loops = einsum("m n k: m k, k n, _, _ -> m n"))]
+pub struct QuantizedMatmul;
+
+/// [`BatchMatmul`], less the zero points of both matrices.
+#[op(family = Named, compute = quantized, loops = einsum("b m n k: b m k, b k n, _, _ -> b m n"))]
+pub struct QuantizedBatchMatmul;
+
+#[family(family = Contraction, verify = verify_chosen_maps)]
+struct MatrixProduct {
+    /// Maps that transpose or broadcast the inputs.
+    #[attr]
+    indexing_maps: Option<Array<AffineMap>>,
+    #[attr(default = TypeFn::CastSigned)]
+    cast: Option<TypeFn>,
 }
 
-named_ops! {
-    op(verify = |op, ir| recipe::verify(&op, ir))
-    attrs {}
+/// Adds the product of two matrices to the output.
+#[op(family = MatrixProduct, loops = einsum("m n k: m k, k n -> m n"))]
+pub struct Matmul;
 
-    /// [`Matmul`], less the zero points of both matrices.
-    QuantizedMatmul "quantized_matmul" {
-        for (m, n, k) quantized_multiply_add([m, k], [k, n], [], []) -> [m, n]
-    }
+/// A [`Matmul`] for each position of the first dimension.
+#[op(family = MatrixProduct, loops = einsum("b m n k: b m k, b k n -> b m n"))]
+pub struct BatchMatmul;
 
-    /// [`BatchMatmul`], less the zero points of both matrices.
-    QuantizedBatchMatmul "quantized_batch_matmul" {
-        for (b, m, n, k) quantized_multiply_add([b, m, k], [b, k, n], [], []) -> [b, m, n]
-    }
-}
-
-named_ops! {
-    op(verify = verify_matmul)
-    attrs {
-        /// Maps that transpose or broadcast the inputs.
-        #[attr]
-        indexing_maps: Option<Array<AffineMap>>,
-        #[attr(default = TypeFn::CastSigned)]
-        cast: Option<TypeFn>,
-    }
-
-    /// Adds the product of two matrices to the output.
-    Matmul "matmul" { for (m, n, k) multiply_add([m, k], [k, n]) -> [m, n] }
-
-    /// A [`Matmul`] for each position of the first dimension.
-    BatchMatmul "batch_matmul" { for (b, m, n, k) multiply_add([b, m, k], [b, k, n]) -> [b, m, n] }
-
-    /// Adds the products of many pairs of matrices to one output.
-    BatchReduceMatmul "batch_reduce_matmul" {
-        for (b, m, n, k) multiply_add([b, m, k], [b, k, n]) -> [m, n]
-    }
-}
+/// Adds the products of many pairs of matrices to one output.
+#[op(family = MatrixProduct, loops = einsum("b m n k: b m k, b k n -> m n"))]
+pub struct BatchReduceMatmul;
 
 /// Multiplies two inputs with any maps, and adds up over the loops that the output leaves out.
-#[op(
-    dialect = Linalg,
-    custom_syntax,
-    hook(Indexing::Chosen, multiply_add),
-    on_build = recipe::complete,
-    verify = Contract::verify_loops,
-)]
+#[op(family = Contraction, loops = Loops::Chosen, verify = Contract::verify_loops)]
 pub struct Contract {
-    #[operand(read)]
-    inputs: Vec<AnyType>,
-    #[operand(read, write)]
-    outputs: Vec<TensorOrMemRef>,
     #[attr]
     indexing_maps: Array<AffineMap>,
     #[attr(default = TypeFn::CastSigned)]
     cast: Option<TypeFn>,
-    #[result(in_place_of = outputs)]
-    result_tensors: Vec<RankedTensor>,
-    #[region(single_block, terminator = Yield)]
-    combiner: Region,
-}
-
-impl OpSyntax for Contract {
-    fn parse(p: &mut OpParser) -> Result {
-        Self::RECIPE.parse(p)
-    }
-
-    fn print(self, p: &mut OpPrinter) {
-        Self::RECIPE.print(&self, p);
-    }
 }
 
 impl Contract {
     fn verify_loops(self, ir: &Ir) -> Result {
-        verify_contraction(&self, ir)?;
-        let (maps, loops) = (self.indexing_maps(ir), self.iterator_types(ir));
+        let (maps, loops) = (self.indexing_maps(ir), Named::of(self).iterator_types(ir));
         ensure!(
             loops.contains(&IteratorType::Reduction),
             "needs a loop that the output leaves out"
@@ -127,8 +97,8 @@ impl Contract {
     }
 }
 
-fn verify_contraction(nest: &dyn Structured, ir: &Ir) -> Result {
-    recipe::verify(nest, ir)?;
+fn verify_products(op: Contraction, ir: &Ir) -> Result {
+    let nest = Named::of(op);
     let &[left, right, output] = nest.body(ir).arguments(ir) else {
         bail!("takes 2 inputs, found {}", nest.input_count(ir));
     };
@@ -166,16 +136,11 @@ fn is_multiply_add(body: Block, ir: &Ir, [left, right, output]: [Value; 3]) -> O
 }
 
 /// Chosen maps may only transpose or broadcast what the op's own maps pick.
-fn verify_matmul<T: Named>(op: T, ir: &Ir) -> Result {
-    verify_contraction(&op, ir)?;
-    let (maps, implied) = (op.indexing_maps(ir), T::RECIPE.implied_maps(op.op(), ir));
-    verify_chosen_maps(&maps, &implied)
-}
-
-fn verify_chosen_maps(maps: &[AffineMap], implied: &[AffineMap]) -> Result {
+fn verify_chosen_maps(op: MatrixProduct, ir: &Ir) -> Result {
+    let (maps, implied) = (Named::of(op).indexing_maps(ir), Named::of(op).implied_maps(ir));
     let is_batched = implied[0].result_count() == 3;
     let k = AffineExpr::dim(implied[0].dim_count() - 1);
-    for (index, (map, own)) in maps.iter().zip(implied).enumerate() {
+    for (index, (map, own)) in maps.iter().zip(&implied).enumerate() {
         let (chosen, own_loops) = (map.results(), own.results());
         let is_allowed = match chosen {
             _ if index == 2 => !is_batched || map == own,

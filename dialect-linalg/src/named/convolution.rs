@@ -3,199 +3,156 @@
 
 use ir_core::prelude::*;
 
-use super::recipe;
-use super::scalar::{multiply_add, quantized_multiply_add};
+use super::scalar::{multiply_add, quantized};
+use super::{Named, Windowed, einsum};
+use crate::Steps;
 
-named_ops! {
-    op(verify = |op, ir| recipe::verify(&op, ir))
-    attrs {}
+/// Convolves one row with one filter.
+#[op(family = Named, name = "conv_1d", compute = multiply_add,
+     loops = einsum("w kw: w+kw, kw -> w"))]
+pub struct Conv1D;
 
-    /// Convolves one row with one filter.
-    Conv1D "conv_1d" {
-        for (ow, kw) multiply_add([ow + kw], [kw]) -> [ow]
-    }
+/// Convolves one image with one filter.
+#[op(family = Named, name = "conv_2d", compute = multiply_add,
+     loops = einsum("h w kh kw: h+kh w+kw, kh kw -> h w"))]
+pub struct Conv2D;
 
-    /// Convolves one image with one filter.
-    Conv2D "conv_2d" {
-        for (oh, ow, kh, kw) multiply_add([oh + kh, ow + kw], [kh, kw]) -> [oh, ow]
-    }
+/// Convolves one volume with one filter.
+#[op(family = Named, name = "conv_3d", compute = multiply_add,
+     loops = einsum("d h w kd kh kw: d+kd h+kh w+kw, kd kh kw -> d h w"))]
+pub struct Conv3D;
 
-    /// Convolves one volume with one filter.
-    Conv3D "conv_3d" {
-        for (od, oh, ow, kd, kh, kw)
-        multiply_add([od + kd, oh + kh, ow + kw], [kd, kh, kw]) -> [od, oh, ow]
-    }
-}
+/// Convolves rows with channels last, by filters laid out as `wcf`.
+#[op(family = Windowed<Steps<1>>, name = "conv_1d_nwc_wcf",
+     loops = einsum("n w f kw c: n w+kw c, kw c f -> n w f"))]
+pub struct Conv1DNwcWcf;
 
-windowed_ops! {
-    rank = 1;
+/// Convolves rows with channels first, by filters laid out as `fcw`.
+#[op(family = Windowed<Steps<1>>, name = "conv_1d_ncw_fcw",
+     loops = einsum("n f w c kw: n c w+kw, f c kw -> n f w"))]
+pub struct Conv1DNcwFcw;
 
-    /// Convolves rows with channels last, by filters laid out as `wcf`.
-    Conv1DNwcWcf "conv_1d_nwc_wcf" {
-        for (n, ow, f, kw, c) multiply_add([n, ow + kw, c], [kw, c, f]) -> [n, ow, f]
-    }
+/// Convolves each channel with a filter of its own: rows with channels last.
+#[op(family = Windowed<Steps<1>>, name = "depthwise_conv_1d_nwc_wc",
+     loops = einsum("n w c kw: n w+kw c, kw c -> n w c"))]
+pub struct DepthwiseConv1DNwcWc;
 
-    /// Convolves rows with channels first, by filters laid out as `fcw`.
-    Conv1DNcwFcw "conv_1d_ncw_fcw" {
-        for (n, f, ow, c, kw) multiply_add([n, c, ow + kw], [f, c, kw]) -> [n, f, ow]
-    }
+/// Convolves each channel with a filter of its own: rows with channels first.
+#[op(family = Windowed<Steps<1>>, name = "depthwise_conv_1d_ncw_cw",
+     loops = einsum("n w c kw: n c w+kw, c kw -> n c w"))]
+pub struct DepthwiseConv1DNcwCw;
 
-    /// Convolves each channel with a filter of its own: rows with channels last.
-    DepthwiseConv1DNwcWc "depthwise_conv_1d_nwc_wc" {
-        for (n, ow, c, kw) multiply_add([n, ow + kw, c], [kw, c]) -> [n, ow, c]
-    }
+/// Convolves each channel with several filters of its own: rows with channels last.
+#[op(family = Windowed<Steps<1>>, name = "depthwise_conv_1d_nwc_wcm",
+     loops = einsum("n w c m kw: n w+kw c, kw c m -> n w c m"))]
+pub struct DepthwiseConv1DNwcWcm;
 
-    /// Convolves each channel with a filter of its own: rows with channels first.
-    DepthwiseConv1DNcwCw "depthwise_conv_1d_ncw_cw" {
-        for (n, ow, c, kw) multiply_add([n, c, ow + kw], [c, kw]) -> [n, c, ow]
-    }
+/// Convolves images with channels last, by filters laid out as `hwcf`.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_nhwc_hwcf",
+     loops = einsum("n h w f kh kw c: n h+kh w+kw c, kh kw c f -> n h w f"))]
+pub struct Conv2DNhwcHwcf;
 
-    /// Convolves each channel with several filters of its own: rows with channels last.
-    DepthwiseConv1DNwcWcm "depthwise_conv_1d_nwc_wcm" {
-        for (n, ow, c, m, kw) multiply_add([n, ow + kw, c], [kw, c, m]) -> [n, ow, c, m]
-    }
-}
+/// [`Conv2DNhwcHwcf`], less the zero points of the image and the filter.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_nhwc_hwcf_q", compute = quantized,
+     loops = einsum("n h w f kh kw c: n h+kh w+kw c, kh kw c f, _, _ -> n h w f"))]
+pub struct Conv2DNhwcHwcfQ;
 
-windowed_ops! {
-    rank = 2;
+/// Convolves images with channels last, by filters laid out as `fhwc`.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_nhwc_fhwc",
+     loops = einsum("n h w f kh kw c: n h+kh w+kw c, f kh kw c -> n h w f"))]
+pub struct Conv2DNhwcFhwc;
 
-    /// Convolves images with channels last, by filters laid out as `hwcf`.
-    Conv2DNhwcHwcf "conv_2d_nhwc_hwcf" {
-        for (n, oh, ow, f, kh, kw, c)
-        multiply_add([n, oh + kh, ow + kw, c], [kh, kw, c, f]) -> [n, oh, ow, f]
-    }
+/// [`Conv2DNhwcFhwc`], less the zero points of the image and the filter.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_nhwc_fhwc_q", compute = quantized,
+     loops = einsum("n h w f kh kw c: n h+kh w+kw c, f kh kw c, _, _ -> n h w f"))]
+pub struct Conv2DNhwcFhwcQ;
 
-    /// [`Conv2DNhwcHwcf`], less the zero points of the image and the filter.
-    Conv2DNhwcHwcfQ "conv_2d_nhwc_hwcf_q" {
-        for (n, oh, ow, f, kh, kw, c)
-        quantized_multiply_add([n, oh + kh, ow + kw, c], [kh, kw, c, f], [], []) -> [n, oh, ow, f]
-    }
+/// Convolves images with channels first, by filters laid out as `fchw`.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_nchw_fchw",
+     loops = einsum("n f h w c kh kw: n c h+kh w+kw, f c kh kw -> n f h w"))]
+pub struct Conv2DNchwFchw;
 
-    /// Convolves images with channels last, by filters laid out as `fhwc`.
-    Conv2DNhwcFhwc "conv_2d_nhwc_fhwc" {
-        for (n, oh, ow, f, kh, kw, c)
-        multiply_add([n, oh + kh, ow + kw, c], [f, kh, kw, c]) -> [n, oh, ow, f]
-    }
+/// [`Conv2DNchwFchw`], less the zero points of the image and the filter.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_nchw_fchw_q", compute = quantized,
+     loops = einsum("n f h w c kh kw: n c h+kh w+kw, f c kh kw, _, _ -> n f h w"))]
+pub struct Conv2DNchwFchwQ;
 
-    /// [`Conv2DNhwcFhwc`], less the zero points of the image and the filter.
-    Conv2DNhwcFhwcQ "conv_2d_nhwc_fhwc_q" {
-        for (n, oh, ow, f, kh, kw, c)
-        quantized_multiply_add([n, oh + kh, ow + kw, c], [f, kh, kw, c], [], []) -> [n, oh, ow, f]
-    }
+/// Convolves images with channels first in groups, by filters laid out as `fgchw`.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_ngchw_fgchw",
+     loops = einsum("n g f h w c kh kw: n g c h+kh w+kw, f g c kh kw -> n g f h w"))]
+pub struct Conv2DNgchwFgchw;
 
-    /// Convolves images with channels first, by filters laid out as `fchw`.
-    Conv2DNchwFchw "conv_2d_nchw_fchw" {
-        for (n, f, oh, ow, c, kh, kw)
-        multiply_add([n, c, oh + kh, ow + kw], [f, c, kh, kw]) -> [n, f, oh, ow]
-    }
+/// Convolves images with channels first in groups, by filters laid out as `gfchw`.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_ngchw_gfchw",
+     loops = einsum("n g f h w c kh kw: n g c h+kh w+kw, g f c kh kw -> n g f h w"))]
+pub struct Conv2DNgchwGfchw;
 
-    /// [`Conv2DNchwFchw`], less the zero points of the image and the filter.
-    Conv2DNchwFchwQ "conv_2d_nchw_fchw_q" {
-        for (n, f, oh, ow, c, kh, kw)
-        quantized_multiply_add([n, c, oh + kh, ow + kw], [f, c, kh, kw], [], []) -> [n, f, oh, ow]
-    }
+/// [`Conv2DNgchwGfchw`], less the zero points of the image and the filter.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_ngchw_gfchw_q", compute = quantized,
+     loops = einsum("n g f h w c kh kw: n g c h+kh w+kw, g f c kh kw, _, _ -> n g f h w"))]
+pub struct Conv2DNgchwGfchwQ;
 
-    /// Convolves images with channels first in groups, by filters laid out as `fgchw`.
-    Conv2DNgchwFgchw "conv_2d_ngchw_fgchw" {
-        for (n, g, f, oh, ow, c, kh, kw)
-        multiply_add([n, g, c, oh + kh, ow + kw], [f, g, c, kh, kw]) -> [n, g, f, oh, ow]
-    }
+/// Convolves images with channels last in groups, by filters laid out as `gfhwc`.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_nhwgc_gfhwc",
+     loops = einsum("n h w g f kh kw c: n h+kh w+kw g c, g f kh kw c -> n h w g f"))]
+pub struct Conv2DNhwgcGfhwc;
 
-    /// Convolves images with channels first in groups, by filters laid out as `gfchw`.
-    Conv2DNgchwGfchw "conv_2d_ngchw_gfchw" {
-        for (n, g, f, oh, ow, c, kh, kw)
-        multiply_add([n, g, c, oh + kh, ow + kw], [g, f, c, kh, kw]) -> [n, g, f, oh, ow]
-    }
+/// [`Conv2DNhwgcGfhwc`], less the zero points of the image and the filter.
+#[op(family = Windowed<Steps<2>>, name = "conv_2d_nhwgc_gfhwc_q", compute = quantized,
+     loops = einsum("n h w g f kh kw c: n h+kh w+kw g c, g f kh kw c, _, _ -> n h w g f"))]
+pub struct Conv2DNhwgcGfhwcQ;
 
-    /// [`Conv2DNgchwGfchw`], less the zero points of the image and the filter.
-    Conv2DNgchwGfchwQ "conv_2d_ngchw_gfchw_q" {
-        for (n, g, f, oh, ow, c, kh, kw)
-        quantized_multiply_add([n, g, c, oh + kh, ow + kw], [g, f, c, kh, kw], [], [])
-        -> [n, g, f, oh, ow]
-    }
+/// Convolves each channel with a filter of its own: images with channels last.
+#[op(family = Windowed<Steps<2>>, name = "depthwise_conv_2d_nhwc_hwc",
+     loops = einsum("n h w c kh kw: n h+kh w+kw c, kh kw c -> n h w c"))]
+pub struct DepthwiseConv2DNhwcHwc;
 
-    /// Convolves images with channels last in groups, by filters laid out as `gfhwc`.
-    Conv2DNhwgcGfhwc "conv_2d_nhwgc_gfhwc" {
-        for (n, oh, ow, g, f, kh, kw, c)
-        multiply_add([n, oh + kh, ow + kw, g, c], [g, f, kh, kw, c]) -> [n, oh, ow, g, f]
-    }
+/// [`DepthwiseConv2DNhwcHwc`], less the zero points of the image and the filter.
+#[op(family = Windowed<Steps<2>>, name = "depthwise_conv_2d_nhwc_hwc_q", compute = quantized,
+     loops = einsum("n h w c kh kw: n h+kh w+kw c, kh kw c, _, _ -> n h w c"))]
+pub struct DepthwiseConv2DNhwcHwcQ;
 
-    /// [`Conv2DNhwgcGfhwc`], less the zero points of the image and the filter.
-    Conv2DNhwgcGfhwcQ "conv_2d_nhwgc_gfhwc_q" {
-        for (n, oh, ow, g, f, kh, kw, c)
-        quantized_multiply_add([n, oh + kh, ow + kw, g, c], [g, f, kh, kw, c], [], [])
-        -> [n, oh, ow, g, f]
-    }
+/// Convolves each channel with a filter of its own: images with channels first.
+#[op(family = Windowed<Steps<2>>, name = "depthwise_conv_2d_nchw_chw",
+     loops = einsum("n h w c kh kw: n c h+kh w+kw, c kh kw -> n c h w"))]
+pub struct DepthwiseConv2DNchwChw;
 
-    /// Convolves each channel with a filter of its own: images with channels last.
-    DepthwiseConv2DNhwcHwc "depthwise_conv_2d_nhwc_hwc" {
-        for (n, oh, ow, c, kh, kw)
-        multiply_add([n, oh + kh, ow + kw, c], [kh, kw, c]) -> [n, oh, ow, c]
-    }
+/// Convolves each channel with several filters of its own: images with channels last.
+#[op(family = Windowed<Steps<2>>, name = "depthwise_conv_2d_nhwc_hwcm",
+     loops = einsum("n h w c m kh kw: n h+kh w+kw c, kh kw c m -> n h w c m"))]
+pub struct DepthwiseConv2DNhwcHwcm;
 
-    /// [`DepthwiseConv2DNhwcHwc`], less the zero points of the image and the filter.
-    DepthwiseConv2DNhwcHwcQ "depthwise_conv_2d_nhwc_hwc_q" {
-        for (n, oh, ow, c, kh, kw)
-        quantized_multiply_add([n, oh + kh, ow + kw, c], [kh, kw, c], [], []) -> [n, oh, ow, c]
-    }
+/// [`DepthwiseConv2DNhwcHwcm`], less the zero points of the image and the filter.
+#[op(family = Windowed<Steps<2>>, name = "depthwise_conv_2d_nhwc_hwcm_q", compute = quantized,
+     loops = einsum("n h w c m kh kw: n h+kh w+kw c, kh kw c m, _, _ -> n h w c m"))]
+pub struct DepthwiseConv2DNhwcHwcmQ;
 
-    /// Convolves each channel with a filter of its own: images with channels first.
-    DepthwiseConv2DNchwChw "depthwise_conv_2d_nchw_chw" {
-        for (n, oh, ow, c, kh, kw)
-        multiply_add([n, c, oh + kh, ow + kw], [c, kh, kw]) -> [n, c, oh, ow]
-    }
+/// Convolves volumes with channels last, by filters laid out as `dhwcf`.
+#[op(family = Windowed<Steps<3>>, name = "conv_3d_ndhwc_dhwcf",
+     loops = einsum("n d h w f kd kh kw c: n d+kd h+kh w+kw c, kd kh kw c f -> n d h w f"))]
+pub struct Conv3DNdhwcDhwcf;
 
-    /// Convolves each channel with several filters of its own: images with channels last.
-    DepthwiseConv2DNhwcHwcm "depthwise_conv_2d_nhwc_hwcm" {
-        for (n, oh, ow, c, m, kh, kw)
-        multiply_add([n, oh + kh, ow + kw, c], [kh, kw, c, m]) -> [n, oh, ow, c, m]
-    }
+/// [`Conv3DNdhwcDhwcf`], less the zero points of the image and the filter.
+#[op(family = Windowed<Steps<3>>, name = "conv_3d_ndhwc_dhwcf_q", compute = quantized,
+     loops = einsum("n d h w f kd kh kw c: n d+kd h+kh w+kw c, kd kh kw c f, _, _ -> n d h w f"))]
+pub struct Conv3DNdhwcDhwcfQ;
 
-    /// [`DepthwiseConv2DNhwcHwcm`], less the zero points of the image and the filter.
-    DepthwiseConv2DNhwcHwcmQ "depthwise_conv_2d_nhwc_hwcm_q" {
-        for (n, oh, ow, c, m, kh, kw)
-        quantized_multiply_add([n, oh + kh, ow + kw, c], [kh, kw, c, m], [], [])
-        -> [n, oh, ow, c, m]
-    }
-}
+/// Convolves volumes with channels first, by filters laid out as `fcdhw`.
+#[op(family = Windowed<Steps<3>>, name = "conv_3d_ncdhw_fcdhw",
+     loops = einsum("n f d h w c kd kh kw: n c d+kd h+kh w+kw, f c kd kh kw -> n f d h w"))]
+pub struct Conv3DNcdhwFcdhw;
 
-windowed_ops! {
-    rank = 3;
+/// Convolves each channel with a filter of its own: volumes with channels last.
+#[op(family = Windowed<Steps<3>>, name = "depthwise_conv_3d_ndhwc_dhwc",
+     loops = einsum("n d h w kd kh kw c: n d+kd h+kh w+kw c, kd kh kw c -> n d h w c"))]
+pub struct DepthwiseConv3DNdhwcDhwc;
 
-    /// Convolves volumes with channels last, by filters laid out as `dhwcf`.
-    Conv3DNdhwcDhwcf "conv_3d_ndhwc_dhwcf" {
-        for (n, od, oh, ow, f, kd, kh, kw, c)
-        multiply_add([n, od + kd, oh + kh, ow + kw, c], [kd, kh, kw, c, f]) -> [n, od, oh, ow, f]
-    }
+/// Convolves each channel with a filter of its own: volumes with channels first.
+#[op(family = Windowed<Steps<3>>, name = "depthwise_conv_3d_ncdhw_cdhw",
+     loops = einsum("n d h w kd kh kw c: n c d+kd h+kh w+kw, c kd kh kw -> n c d h w"))]
+pub struct DepthwiseConv3DNcdhwCdhw;
 
-    /// [`Conv3DNdhwcDhwcf`], less the zero points of the image and the filter.
-    Conv3DNdhwcDhwcfQ "conv_3d_ndhwc_dhwcf_q" {
-        for (n, od, oh, ow, f, kd, kh, kw, c)
-        quantized_multiply_add([n, od + kd, oh + kh, ow + kw, c], [kd, kh, kw, c, f], [], [])
-        -> [n, od, oh, ow, f]
-    }
-
-    /// Convolves volumes with channels first, by filters laid out as `fcdhw`.
-    Conv3DNcdhwFcdhw "conv_3d_ncdhw_fcdhw" {
-        for (n, f, od, oh, ow, c, kd, kh, kw)
-        multiply_add([n, c, od + kd, oh + kh, ow + kw], [f, c, kd, kh, kw]) -> [n, f, od, oh, ow]
-    }
-
-    /// Convolves each channel with a filter of its own: volumes with channels last.
-    DepthwiseConv3DNdhwcDhwc "depthwise_conv_3d_ndhwc_dhwc" {
-        for (n, od, oh, ow, kd, kh, kw, c)
-        multiply_add([n, od + kd, oh + kh, ow + kw, c], [kd, kh, kw, c]) -> [n, od, oh, ow, c]
-    }
-
-    /// Convolves each channel with a filter of its own: volumes with channels first.
-    DepthwiseConv3DNcdhwCdhw "depthwise_conv_3d_ncdhw_cdhw" {
-        for (n, od, oh, ow, kd, kh, kw, c)
-        multiply_add([n, c, od + kd, oh + kh, ow + kw], [c, kd, kh, kw]) -> [n, c, od, oh, ow]
-    }
-
-    /// Convolves each channel with several filters of its own: volumes with channels last.
-    DepthwiseConv3DNdhwcDhwcm "depthwise_conv_3d_ndhwc_dhwcm" {
-        for (n, od, oh, ow, m, kd, kh, kw, c)
-        multiply_add([n, od + kd, oh + kh, ow + kw, c], [kd, kh, kw, c, m]) -> [n, od, oh, ow, c, m]
-    }
-}
+/// Convolves each channel with several filters of its own: volumes with channels last.
+#[op(family = Windowed<Steps<3>>, name = "depthwise_conv_3d_ndhwc_dhwcm",
+     loops = einsum("n d h w m kd kh kw c: n d+kd h+kh w+kw c, kd kh kw c m -> n d h w c m"))]
+pub struct DepthwiseConv3DNdhwcDhwcm;

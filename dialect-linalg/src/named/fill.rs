@@ -2,17 +2,18 @@
 
 use ir_core::prelude::*;
 
-use super::recipe;
 use super::scalar::Scalars;
+use super::{Loops, Named, einsum};
 use crate::{ElementwiseKind as Kind, Index};
 
-named_ops! {
-    op(verify = Fill::verify_value)
-    attrs {}
-
-    /// Sets every element of the output to one value.
-    Fill "fill" { Indexing::Pointwise, |body| body.inputs().map(|[value]| value) }
-}
+/// Sets every element of the output to one value.
+#[op(
+    family = Named,
+    loops = Loops::Pointwise,
+    compute = |body| body.inputs().map(|[value]| value),
+    verify = Fill::verify_value,
+)]
+pub struct Fill;
 
 impl Fill {
     /// The value that it stores.
@@ -21,7 +22,6 @@ impl Fill {
     }
 
     fn verify_value(self, ir: &Ir) -> Result {
-        recipe::verify(&self, ir)?;
         let &[value, output] = self.operands(ir) else {
             bail!("takes one input, found {}", self.inputs(ir).len());
         };
@@ -31,14 +31,10 @@ impl Fill {
     }
 }
 
-named_ops! {
-    op(verify = |op, ir| recipe::verify(&op, ir))
-    attrs {}
-
-    /// Fills a matrix with pseudo-random numbers. The inputs are the least value, the greatest and a
-    /// seed, and each element depends only on those and on its position.
-    FillRng2D "fill_rng_2d" { for (row, column) random([], [], []) -> [row, column] }
-}
+/// Fills a matrix with pseudo-random numbers. The inputs are the least value, the greatest and a
+/// seed, and each element depends only on those and on its position.
+#[op(family = Named, name = "fill_rng_2d", compute = random, loops = einsum("i j: _, _, _ -> i j"))]
+pub struct FillRng2D;
 
 /// Two steps of a linear congruential generator, scaled to the range. The order of the ops shows in
 /// the generic form, and is MLIR's.

@@ -1,186 +1,165 @@
-//! Ops whose name implies their loops and their body.
-//!
-//! Each states both once, in the `hook(..)` of its `#[op]`, and the dialect's hook derives the rest.
-//! `named_ops!` only saves writing the fields, which are the same throughout a family.
-
-/// The dialect's hook. It takes nothing, `structured` for an op that implements `Structured`
-/// itself, or the loops and the body of a named op:
-///
-/// ```text
-/// for (m, k) multiply_add([m, k], [k]) -> [m]
-/// ```
-///
-/// A loop that the output leaves out is a reduction. The n-th subscript of the form `a + b` is a
-/// window, and takes the op's n-th stride and dilation. For loops that depend on the operands it
-/// takes `Indexing::Variant, body` instead.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __linalg_hook {
-    (op = $op:ident, args = [], $($description:tt)*) => {};
-    (op = $op:ident, args = [structured], $($description:tt)*) => {
-        ir_core::add_traits!($op: ir_core::traits::RecursiveMemoryEffects);
-
-        const _: () = {
-            use ir_core::bufferize::{Access, Bufferizable, Insertion};
-            use ir_core::{Ir, Mixed, Rewriter, Value};
-            use $crate::bufferize::structured as model;
-
-            #[ir_core::model]
-            impl Bufferizable for $op {
-                fn access(&self, ir: &Ir, operand: usize) -> Access {
-                    model::access(self, ir, operand)
-                }
-
-                fn insertion(&self, ir: &Ir) -> Option<Insertion> {
-                    model::insertion(self, ir)
-                }
-
-                fn extract_target(&self, _: &mut Rewriter<'_>, dest: Value) -> Option<Value> {
-                    Some(dest)
-                }
-
-                fn uniform_element(&self, ir: &Ir) -> Option<Mixed> {
-                    model::uniform_element(self, ir)
-                }
-
-                fn expanded_operand(&self, ir: &Ir) -> Option<usize> {
-                    model::expanded_operand(self, ir)
-                }
-
-                fn is_cheap(&self, ir: &Ir) -> bool {
-                    model::is_cheap(self, ir)
-                }
-            }
-        };
-    };
-    (
-        op = $op:ident,
-        args = [for ($($counter:ident),*) $body:ident($($input:tt),*) -> $output:tt],
-        $($description:tt)*
-    ) => {
-        $crate::__linalg_hook! {
-            op = $op,
-            args = [
-                {
-                    let [$($counter),*] = $crate::named::recipe::depths();
-                    $crate::named::recipe::Indexing::Fixed {
-                        loop_count: [$($counter),*].len(),
-                        operands: &[
-                            $($crate::__linalg_hook!(subscripts $input),)*
-                            $crate::__linalg_hook!(subscripts $output)
-                        ],
-                    }
-                },
-                $body
-            ],
-        }
-    };
-    (subscripts [$($position:ident $(+ $offset:ident)?),*]) => {
-        &[$(&[$position $(, $offset)?]),*]
-    };
-    (op = $op:ident, args = [$indexing:expr, $body:expr], $($description:tt)*) => {
-        $crate::__linalg_hook!(op = $op, args = [structured],);
-
-        const _: () = {
-            use $crate::named::recipe::{Indexing, Named, Recipe};
-
-            const INDEXING: Indexing = $indexing;
-            static RECIPE: Recipe = Recipe::new(INDEXING, $body);
-
-            impl Named for $op {
-                const RECIPE: &'static Recipe = &RECIPE;
-            }
-
-            #[ir_core::model]
-            impl $crate::Structured for $op {
-                fn input_count(&self, ir: &ir_core::Ir) -> usize {
-                    $op::inputs(*self, ir).len()
-                }
-
-                fn indexing_maps(&self, ir: &ir_core::Ir) -> $crate::IndexingMaps {
-                    RECIPE.indexing_maps(**self, ir)
-                }
-
-                fn iterator_types(&self, ir: &ir_core::Ir) -> $crate::IteratorTypes {
-                    RECIPE.iterator_types(**self, ir)
-                }
-            }
-        };
-    };
-}
-
-/// Declares a family of named ops: first the `#[op]` arguments and the attribute fields that they
-/// share, then each op with its name and its arguments for the hook.
-macro_rules! named_ops {
-    (op $args:tt attrs $attrs:tt $($(#[$doc:meta])* $op:ident $name:literal $hook:tt)*) => {$(
-        named_ops!(one $(#[$doc])* $op $name $args $attrs $hook);
-
-        impl OpSyntax for $op {
-            fn parse(p: &mut OpParser) -> Result {
-                <Self as $crate::named::recipe::Named>::RECIPE.parse(p)
-            }
-
-            fn print(self, p: &mut OpPrinter) {
-                <Self as $crate::named::recipe::Named>::RECIPE.print(&self, p);
-            }
-        }
-    )*};
-    (
-        one $(#[$doc:meta])* $op:ident $name:literal
-        ($($args:tt)*) {$($attrs:tt)*} {$($hook:tt)*}
-    ) => {
-        $(#[$doc])*
-        #[op(
-            dialect = $crate::Linalg,
-            name = $name,
-            custom_syntax,
-            hook($($hook)*),
-            on_build = $crate::named::recipe::complete,
-            $($args)*
-        )]
-        pub struct $op {
-            #[operand(read)]
-            inputs: Vec<AnyType>,
-            #[operand(read, write)]
-            outputs: Vec<$crate::TensorOrMemRef>,
-            $($attrs)*
-            #[result(in_place_of = outputs)]
-            result_tensors: Vec<RankedTensor>,
-            #[region(single_block, terminator = $crate::Yield)]
-            region: Region,
-        }
-    };
-}
-
-/// Like `named_ops!`, for ops that slide a window of `$rank` dimensions.
-macro_rules! windowed_ops {
-    (rank = $rank:literal; $($ops:tt)*) => {
-        named_ops! {
-            op(verify = |op, ir| $crate::named::recipe::verify(&op, ir))
-            attrs {
-                /// How far the window moves from one output element to the next.
-                #[attr(default = [1; $rank])]
-                strides: Option<$crate::Steps<$rank>>,
-                /// How far apart the window's elements are.
-                #[attr(default = [1; $rank])]
-                dilations: Option<$crate::Steps<$rank>>,
-            }
-            $($ops)*
-        }
-    };
-}
+//! Ops whose name implies their loops and their body. Each gives both as constants of [`Named`].
 
 mod contraction;
 mod convolution;
 mod fill;
+mod loops;
 mod pointwise;
 mod pooling;
-pub(crate) mod recipe;
 mod scalar;
+
+use ir_core::prelude::*;
 
 pub use self::contraction::*;
 pub use self::convolution::*;
 pub use self::fill::*;
+use self::loops::{Loops, einsum};
 pub use self::pointwise::*;
 pub use self::pooling::*;
-pub(crate) use self::recipe::MEMOIZED_MAPS;
+use self::scalar::Scalars;
+use crate::structured::looped_shape;
+use crate::syntax::{self, ArrowResults};
+use crate::{IndexingMaps, IteratorType, IteratorTypes, LoopNest, Structured};
+use crate::{build_body, verify_structured};
+
+/// MLIR caches the maps of a named op in this attribute, and its generic form shows that. It is
+/// written here for the sake of that text, and never read.
+pub(crate) const MEMOIZED_MAPS: &str = "linalg.memoized_indexing_maps";
+
+/// The attribute of those ops whose maps can be chosen.
+const MAPS: &str = "indexing_maps";
+
+#[family(family = LoopNest, custom_syntax, on_build = Named::complete, verify = Named::verify_nest)]
+pub(crate) struct Named {
+    #[constant]
+    loops: crate::named::Loops,
+    /// Builds the ops that give the new element of the output.
+    #[constant]
+    compute: fn(&mut crate::named::Scalars) -> Result<Value>,
+    #[operand(read)]
+    inputs: Vec<AnyType>,
+    #[operand(read, write)]
+    outputs: Vec<crate::TensorOrMemRef>,
+    #[result(in_place_of = outputs)]
+    result_tensors: Vec<RankedTensor>,
+    #[region(single_block, terminator = crate::Yield)]
+    region: Region,
+}
+
+/// Slides a window over its first input. `S` is the [`Steps`](crate::Steps) of the window's rank.
+#[family(family = Named, compute = crate::named::scalar::multiply_add)]
+pub(crate) struct Windowed<S> {
+    /// How far the window moves from one output element to the next.
+    #[attr(default = <S>::ONES)]
+    strides: Option<S>,
+    /// How far apart the window's elements are.
+    #[attr(default = <S>::ONES)]
+    dilations: Option<S>,
+}
+
+#[model]
+impl Structured for Named {
+    fn input_count(&self, ir: &Ir) -> usize {
+        Named::inputs(*self, ir).len()
+    }
+
+    fn indexing_maps(&self, ir: &Ir) -> IndexingMaps {
+        self.chosen_maps(ir).map_or_else(|| self.implied_maps(ir), |maps| maps.iter().collect())
+    }
+
+    fn iterator_types(&self, ir: &Ir) -> IteratorTypes {
+        let output = match self.loops(ir) {
+            Loops::Fixed(einsum) => einsum.maps().last().copied(),
+            Loops::Chosen => self.indexing_maps(ir).pop(),
+            Loops::Identity | Loops::Pointwise => Some(AffineMap::identity(self.output_rank(ir))),
+        };
+        output.map(IteratorType::writing_to).unwrap_or_default()
+    }
+}
+
+fn takes_maps(def: &ir_core::OpDef) -> bool {
+    def.decl().attrs.iter().any(|attr| attr.name == MAPS)
+}
+
+impl Named {
+    pub(crate) fn of(member: impl AsOp) -> Self {
+        Self(member.op())
+    }
+
+    fn output_rank(self, ir: &Ir) -> usize {
+        self.operands(ir).last().map_or(0, |output| looped_shape(output.ty(ir)).len())
+    }
+
+    fn chosen_maps(self, ir: &Ir) -> Option<List<AffineMap>> {
+        self.inherent_attr(ir, MAPS)?.cast::<Array<AffineMap>>()
+    }
+
+    fn implied_maps(self, ir: &Ir) -> IndexingMaps {
+        let rank = self.output_rank(ir);
+        let map = |ty| match (self.loops(ir), looped_shape(ty)) {
+            (Loops::Pointwise, []) => AffineMap::new(rank, 0, &[]),
+            _ => AffineMap::identity(rank),
+        };
+        match self.loops(ir) {
+            Loops::Identity | Loops::Pointwise => self.operand_types(ir).map(map).collect(),
+            Loops::Fixed(einsum) => einsum.strided_maps(*self, ir),
+            Loops::Chosen => IndexingMaps::new(),
+        }
+    }
+
+    fn verify_output_count(self, ir: &Ir) -> Result {
+        let count = self.outputs(ir).len();
+        ensure!(count == 1, "takes one output, found {count}");
+        Ok(())
+    }
+
+    fn verify_nest(self, ir: &Ir) -> Result {
+        self.verify_output_count(ir)?;
+        verify_structured(&self, ir)
+    }
+
+    /// Adds what the custom form and the builder leave out.
+    fn complete(self, ir: &mut Ir) -> Result {
+        let name = if takes_maps(self.def(ir)) { MAPS } else { MEMOIZED_MAPS };
+        let stores_maps = name == MAPS || matches!(self.loops(ir), Loops::Fixed(_));
+        if stores_maps && self.chosen_maps(ir).is_none() {
+            self.set_attr(ir, name, List::<AffineMap>::new(self.implied_maps(ir)));
+        }
+        self.verify_output_count(ir)?;
+        let mut rw = Rewriter::new(ir, InsertPoint::Before(*self), Location::UNKNOWN);
+        build_body(self, &mut rw, |rw, elements| {
+            let mut scalars = Scalars::new(rw, *self, elements);
+            let value = self.compute(scalars.rw)(&mut scalars)?;
+            let (found, expected) = (value.ty(scalars.rw), scalars.output().ty(scalars.rw));
+            ensure!(found == expected, "computes {found}, but the output's element is {expected}");
+            Ok([value])
+        })
+    }
+}
+
+impl OpSyntax for Named {
+    fn parse(p: &mut OpParser) -> Result {
+        if takes_maps(p.def()) && p.eat(MAPS) {
+            p.expect("=")?;
+            p.attr_of::<Array<AffineMap>>().map(|maps| p.set_named_attr(MAPS, maps))?;
+        }
+        syntax::parse_operands(p, Self::INPUTS, Self::OUTPUTS)?;
+        p.attr_dict()?;
+        p.on_creation(|op, ir| Self(op).complete(ir));
+        ArrowResults::parse(p, Self::RESULT_TENSORS)
+    }
+
+    fn print(self, p: &mut OpPrinter) {
+        let ir = p.ir();
+        let is_special = |maps: &List<AffineMap>| maps.iter().ne(self.implied_maps(ir));
+        if let Some(maps) = self.chosen_maps(ir).filter(is_special) {
+            p.text(" indexing_maps = ");
+            p.attr(maps);
+        }
+        // These two are spelled only where they are inherent; elsewhere they are the user's.
+        let [maps, kind] = [MAPS, "kind"].map(|it| self.inherent_attr(ir, it).map_or("", |_| it));
+        p.attr_dict(&[MEMOIZED_MAPS, maps, kind]);
+        syntax::print_operands(p, Self::INPUTS, Self::OUTPUTS);
+        ArrowResults::print(p, Self::RESULT_TENSORS);
+    }
+}

@@ -2,135 +2,133 @@
 
 use ir_core::prelude::*;
 
-use super::recipe::{self, Named};
-use crate::{ElementwiseKind as Kind, Linalg, TensorOrMemRef, TypeFn, Yield};
+use super::{Loops, Named};
+use crate::{ElementwiseKind as Kind, TypeFn};
 
-named_ops! {
-    op(verify = |op, ir| recipe::verify(&op, ir))
-    attrs {}
+#[family(family = Named, loops = Loops::Pointwise)]
+struct Pointwise;
 
-    /// `e` to the power of each element.
-    Exp "exp" { Indexing::Pointwise, |body| body.apply(Kind::Exp) }
+/// `e` to the power of each element.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Exp))]
+pub struct Exp;
 
-    /// The natural logarithm of each element.
-    Log "log" { Indexing::Pointwise, |body| body.apply(Kind::Log) }
+/// The natural logarithm of each element.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Log))]
+pub struct Log;
 
-    /// The absolute value of each float.
-    Abs "abs" { Indexing::Pointwise, |body| body.apply(Kind::Abs) }
+/// The absolute value of each float.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Abs))]
+pub struct Abs;
 
-    /// Rounds each element up.
-    Ceil "ceil" { Indexing::Pointwise, |body| body.apply(Kind::Ceil) }
+/// Rounds each element up.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Ceil))]
+pub struct Ceil;
 
-    /// Rounds each element down.
-    Floor "floor" { Indexing::Pointwise, |body| body.apply(Kind::Floor) }
+/// Rounds each element down.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Floor))]
+pub struct Floor;
 
-    /// Negates each float.
-    NegF "negf" { Indexing::Pointwise, |body| body.apply(Kind::Negf) }
+/// Negates each float.
+#[op(family = Pointwise, name = "negf", compute = |body| body.apply(Kind::Negf))]
+pub struct NegF;
 
-    /// One over each element.
-    Reciprocal "reciprocal" { Indexing::Pointwise, |body| body.apply(Kind::Reciprocal) }
+/// One over each element.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Reciprocal))]
+pub struct Reciprocal;
 
-    /// Rounds each element to the nearest integer, and ties away from zero.
-    Round "round" { Indexing::Pointwise, |body| body.apply(Kind::Round) }
+/// Rounds each element to the nearest integer, and ties away from zero.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Round))]
+pub struct Round;
 
-    /// The square root of each element.
-    Sqrt "sqrt" { Indexing::Pointwise, |body| body.apply(Kind::Sqrt) }
+/// The square root of each element.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Sqrt))]
+pub struct Sqrt;
 
-    /// One over the square root of each element.
-    Rsqrt "rsqrt" { Indexing::Pointwise, |body| body.apply(Kind::Rsqrt) }
+/// One over the square root of each element.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Rsqrt))]
+pub struct Rsqrt;
 
-    /// Multiplies each float by itself.
-    Square "square" { Indexing::Pointwise, |body| body.apply(Kind::Square) }
+/// Multiplies each float by itself.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Square))]
+pub struct Square;
 
-    /// The hyperbolic tangent of each element.
-    Tanh "tanh" { Indexing::Pointwise, |body| body.apply(Kind::Tanh) }
+/// The hyperbolic tangent of each element.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Tanh))]
+pub struct Tanh;
 
-    /// The error function of each element.
-    Erf "erf" { Indexing::Pointwise, |body| body.apply(Kind::Erf) }
+/// The error function of each element.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Erf))]
+pub struct Erf;
 
-    /// Adds, element by element. On `i1` that is "or".
-    Add "add" { Indexing::Pointwise, |body| body.apply(Kind::Add) }
+/// Adds, element by element. On `i1` that is "or".
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Add))]
+pub struct Add;
 
-    /// Subtracts, element by element.
-    Sub "sub" { Indexing::Pointwise, |body| body.apply(Kind::Sub) }
+/// Subtracts, element by element.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Sub))]
+pub struct Sub;
 
-    /// Multiplies, element by element. On `i1` that is "and".
-    Mul "mul" { Indexing::Pointwise, |body| body.apply(Kind::Mul) }
+/// Multiplies, element by element. On `i1` that is "and".
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Mul))]
+pub struct Mul;
 
-    /// Divides, element by element. Integers have a sign.
-    Div "div" { Indexing::Pointwise, |body| body.apply(Kind::Div) }
+/// Divides, element by element. Integers have a sign.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Div))]
+pub struct Div;
 
-    /// Divides integers without a sign, element by element.
-    DivUnsigned "div_unsigned" { Indexing::Pointwise, |body| body.apply(Kind::DivUnsigned) }
+/// Divides integers without a sign, element by element.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::DivUnsigned))]
+pub struct DivUnsigned;
 
-    /// The greater of each two elements. Integers have a sign, and a NaN wins.
-    Max "max" { Indexing::Pointwise, |body| body.apply(Kind::MaxSigned) }
+/// The greater of each two elements. Integers have a sign, and a NaN wins.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::MaxSigned))]
+pub struct Max;
 
-    /// The lesser of each two elements. Integers have a sign, and a NaN wins.
-    Min "min" { Indexing::Pointwise, |body| body.apply(Kind::MinSigned) }
+/// The lesser of each two elements. Integers have a sign, and a NaN wins.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::MinSigned))]
+pub struct Min;
 
-    /// Raises each float of the first input to the power in the second.
-    PowF "powf" { Indexing::Pointwise, |body| body.apply(Kind::Powf) }
+/// Raises each float of the first input to the power in the second.
+#[op(family = Pointwise, name = "powf", compute = |body| body.apply(Kind::Powf))]
+pub struct PowF;
 
-    /// Takes each element from the second input where the first is true, and else from the third.
-    Select "select" { Indexing::Pointwise, |body| body.apply(Kind::Select) }
-}
+/// Takes each element from the second input where the first is true, and else from the third.
+#[op(family = Pointwise, compute = |body| body.apply(Kind::Select))]
+pub struct Select;
 
-named_ops! {
-    op(verify = |op, ir| recipe::verify(&op, ir), canonicalize(Copy::skip_onto_itself))
-    attrs {
-        #[attr(default = TypeFn::CastSigned)]
-        cast: Option<TypeFn>,
-    }
-
-    /// Copies the input, and converts its elements to those of the output.
-    Copy "copy" { Indexing::Pointwise, |body| body.inputs().and_then(|[x]| body.widen(x)) }
-}
-
-impl Copy {
-    /// Any other copy of a tensor stays: it is there to say where the result goes.
-    fn skip_onto_itself(self, rw: &mut Rewriter) -> Option<()> {
-        (self.inputs(rw) == self.outputs(rw)).then_some(())?;
-        crate::canonicalize::skip_identity(self, rw)
-    }
+/// Copies the input, and converts its elements to those of the output.
+#[op(family = Pointwise, compute = |body| body.inputs().and_then(|[x]| body.widen(x)))]
+pub struct Copy {
+    #[attr(default = TypeFn::CastSigned)]
+    cast: Option<TypeFn>,
 }
 
 /// Applies the function `kind` at each position. Its maps may transpose or broadcast the operands.
 #[op(
-    dialect = Linalg,
+    family = Named,
     custom_syntax,
-    hook(Indexing::Identity, |body| body.apply(Elementwise::from_op(body.op).kind(body.rw))),
-    on_build = recipe::complete,
-    verify = |op, ir| recipe::verify(&op, ir),
+    loops = Loops::Identity,
+    compute = |body| body.apply(Elementwise::from_op(body.op).kind(body.rw)),
 )]
 pub struct Elementwise {
-    #[operand(read)]
-    inputs: Vec<AnyType>,
-    #[operand(read, write)]
-    outputs: Vec<TensorOrMemRef>,
     #[attr]
     kind: Kind,
     #[attr]
     indexing_maps: Option<Array<AffineMap>>,
-    #[result(in_place_of = outputs)]
-    result_tensors: Vec<RankedTensor>,
-    #[region(single_block, terminator = Yield)]
-    region: Region,
 }
 
 impl OpSyntax for Elementwise {
     fn parse(p: &mut OpParser) -> Result {
         p.expect("kind")?;
         p.expect("=")?;
-        let kind = p.attr_of::<Attr>()?;
-        p.set_named_attr("kind", kind);
-        Self::RECIPE.parse(p)
+        p.attr().map(|kind| p.set_named_attr("kind", kind))?;
+        Named::parse(p)
     }
 
     fn print(self, p: &mut OpPrinter) {
         let kind = self.kind(p.ir());
         p.text(" kind=");
         p.attr(kind);
-        Self::RECIPE.print(&self, p);
+        Named::of(self).print(p);
     }
 }

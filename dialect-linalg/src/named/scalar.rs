@@ -209,7 +209,7 @@ pub(crate) fn multiply_add(body: &mut Scalars) -> Result<Value> {
 }
 
 /// `output += (left - left_zero) * (right - right_zero)`
-pub(crate) fn quantized_multiply_add(body: &mut Scalars) -> Result<Value> {
+pub(crate) fn quantized(body: &mut Scalars) -> Result<Value> {
     let [left, right, left_zero, right_zero] = body.inputs()?;
     let mut shift = |x, zero| {
         let (x, zero) = (body.widen(x)?, body.widen(zero)?);

@@ -58,7 +58,8 @@ impl Constant {
 pub(super) fn all_have_values(op: &Op) -> Result<()> {
     match op.constants.iter().find(|constant| constant.value.is_none()) {
         Some(Constant { ident, .. }) if op.sort == Sort::Op => {
-            let message = format!("its family has the constant `{ident}`; add `{ident} = ..` to `#[op]`");
+            let message =
+                format!("its family has the constant `{ident}`; add `{ident} = ..` to `#[op]`");
             Err(error_on(&op.ident, message))
         }
         _ => Ok(()),
