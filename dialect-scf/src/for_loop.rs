@@ -1,7 +1,8 @@
 //! `scf.for`.
 
+use dialect_arith::{AddI, Constant, MaxSI, MaxUI, MulI, RemUI, SubI};
 use ir_core::prelude::*;
-use ir_core::{LoopBounds, directives::ParenTypes};
+use ir_core::{Coarsened, LoopBounds, directives::ParenTypes};
 
 use crate::canonicalize::for_loop;
 use crate::range::{always_ends, order, trip_count};
@@ -78,6 +79,26 @@ impl For {
         let range = [self.lower_bound(ir), self.upper_bound(ir), self.step(ir)];
         trip_count(ir, range.map(Mixed::from), self.unsigned_cmp(ir))
     }
+
+    /// The furthest that whole strides lead from the lower bound without passing the upper one.
+    fn last_multiple(self, rw: &mut Rewriter, stride: Value) -> Value {
+        let (lower, upper) = (self.lower_bound(rw), self.upper_bound(rw));
+        let top = match self.unsigned_cmp(rw) {
+            true => MaxUI::build(lower, upper).value(rw),
+            false => MaxSI::build(lower, upper).value(rw),
+        };
+        let excess = RemUI::build(SubI::build(top, lower).folded_value(rw), stride).value(rw);
+        SubI::build(top, excess).value(rw)
+    }
+}
+
+/// `start + step * trips`.
+fn advance(rw: &mut Rewriter, start: Value, step: Value, trips: u64) -> Value {
+    if trips == 0 {
+        return start;
+    }
+    let trips = Constant::int(step.ty(rw), trips as i64).value(rw);
+    AddI::build(start, MulI::build(step, trips).folded_value(rw)).folded_value(rw)
 }
 
 /// `: i32`, or nothing for `index`.
@@ -117,6 +138,38 @@ impl LoopLike for For {
             upper: self.upper_bound(ir).into(),
             step: self.step(ir).into(),
         }]
+    }
+
+    fn iteration_count(&self, ir: &Ir) -> Option<u64> {
+        self.trip_count(ir)?.try_into().ok()
+    }
+
+    fn variables_at(&self, rw: &mut Rewriter<'_>, iteration: u64) -> Option<Vec<Mixed>> {
+        Some(vec![advance(rw, self.lower_bound(rw), self.step(rw), iteration).into()])
+    }
+
+    fn coarsen(&self, rw: &mut Rewriter<'_>, factor: u64) -> Option<Coarsened> {
+        let (step, count) = (self.step(rw), self.iteration_count(rw));
+        let ty = step.ty(rw);
+        let stride = step.constant_int(rw)?.checked_mul(factor.try_into().ok()?)?;
+        if stride <= 0 || Int::new(ty.int_width()?, stride).to_i64() != Some(stride) {
+            return None;
+        }
+        let stride = Constant::int(ty, stride).value(rw);
+        let rest = count.is_none_or(|count| count % factor != 0).then(|| {
+            let middle = match count {
+                Some(count) => advance(rw, self.lower_bound(rw), stride, count / factor),
+                None => self.last_multiple(rw, stride),
+            };
+            let rest = rw.continue_loop(*self);
+            self.set_upper_bound(rw, middle);
+            Self::LOWER_BOUND.set(rest, rw, &[middle]);
+            rest
+        });
+        self.set_step(rw, stride);
+        let (variable, start) = (self.induction_var(rw), InsertPoint::start(rw, self.body(rw)));
+        let variables = (1..factor).map(|trips| advance(&mut rw.at(start), variable, step, trips));
+        Some(Coarsened { variables: variables.collect(), rest })
     }
 }
 

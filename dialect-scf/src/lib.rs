@@ -75,3 +75,10 @@ fn run_once(machine: &mut Machine<'_>, region: Region) -> Result {
 
 #[model]
 impl Inlining for Scf {}
+
+#[model]
+impl MaterializeConstant for Scf {
+    fn materialize(&self, rw: &mut Rewriter<'_>, value: Attr, ty: Type) -> Option<Value> {
+        dialect_arith::Arith.materialize(rw, value, ty)
+    }
+}

@@ -23,7 +23,7 @@ func.func @f(%n: index, %f: f32) {
 // -----
 
 func.func @f(%n: index, %f: f32) {
-  // expected-error @+1 {{the loop carries 1 values, but has 2 types}}
+  // expected-error @+1 {{`iter_args` has 1 values, but 2 types}}
   %0 = scf.for %i = %n to %n step %n iter_args(%a = %f) -> (f32, f32) {
   }
   return
@@ -41,7 +41,7 @@ func.func @f(%f: f32) {
 // -----
 
 func.func @f(%n: index) {
-  // expected-error @+1 {{`scf.for` must have 1 values as the induction variable, found 0}}
+  // expected-error @+1 {{`scf.for` `region` must have 1 arguments, found 0}}
   "scf.for"(%n, %n, %n) ({
     scf.yield
   }) : (index, index, index) -> ()
@@ -104,8 +104,8 @@ func.func @f() {
 // -----
 
 func.func @f(%c: i1, %f: f32) {
+  // expected-error @+1 {{`scf.while` `after` must have 1 arguments, found 0}}
   %0 = scf.while : () -> f32 {
-    // expected-error @+1 {{`scf.condition` must have 0 values as the values it hands to region 1, found 1}}
     scf.condition(%c) %f : f32
   } do {
     scf.yield
@@ -154,7 +154,7 @@ func.func @f(%n: index) {
 // -----
 
 func.func @f(%n: index) {
-  // expected-error @+1 {{`scf.parallel` has 1 steps, but 2 lower and 1 upper bounds}}
+  // expected-error @+1 {{`scf.parallel` `lowerBound` must have as many values as `step`: 1, found 2}}
   scf.parallel (%i) = (%n, %n) to (%n) step (%n) {
   }
   return

@@ -73,7 +73,8 @@ pub use self::ir::context::{
     Kind, ThreadPool, ThreadPoolBuilder, Threading, hooks,
 };
 pub use self::ir::control::{
-    CallLike, Callee, FunctionLike, LoopBounds, LoopLike, RegionBranch, RegionEdge, check_types,
+    CallLike, Callee, Coarsened, FunctionLike, LoopBounds, LoopLike, RegionBranch, RegionEdge,
+    check_types,
 };
 pub use self::ir::interface::{
     AsAttr, AsType, DialectInterfaces, ImplementedBy, Implementor, Interface, Model,
@@ -109,8 +110,8 @@ pub use self::shape::{
     check_indices, check_shape_operand, dropped_dims, without_dropped,
 };
 pub use self::transforms::{
-    ApplyPatterns, Canonicalize, Cse, Inline, Inlining, ReconcileUnrealizedCasts,
-    RegionSimplification, StripDebugInfo, SymbolDce, ViewOpGraph,
+    ApplyPatterns, Canonicalize, Cse, Inline, Inlining, LoopInvariantCodeMotion,
+    ReconcileUnrealizedCasts, RegionSimplification, StripDebugInfo, SymbolDce, ViewOpGraph,
 };
 
 /// The tables that the macros fill, for code that reads declarations or makes them at run time.

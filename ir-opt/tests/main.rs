@@ -14,6 +14,8 @@ mod large_files;
 mod memory_report;
 #[cfg(feature = "standard-dialects")]
 mod scripts;
+#[cfg(feature = "standard-dialects")]
+mod unrolling;
 
 #[cfg(feature = "standard-dialects")]
 #[test]

@@ -3,14 +3,17 @@
 mod canonicalize;
 mod cse;
 mod inline;
+mod licm;
 mod op_graph;
 mod reconcile;
 mod strip_debug_info;
 mod symbol_dce;
+mod unroll;
 
 pub use self::canonicalize::{ApplyPatterns, Canonicalize, RegionSimplification};
 pub use self::cse::Cse;
 pub use self::inline::{Inline, Inlining};
+pub use self::licm::LoopInvariantCodeMotion;
 pub use self::op_graph::ViewOpGraph;
 pub use self::reconcile::ReconcileUnrealizedCasts;
 pub(crate) use self::reconcile::reconcile_casts;

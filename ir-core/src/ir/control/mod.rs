@@ -4,6 +4,7 @@ mod call;
 mod carried;
 mod edge;
 mod function;
+mod loops;
 mod region_branch;
 
 pub(crate) use self::call::verify as verify_call;
@@ -13,5 +14,6 @@ pub use self::function::FunctionLike;
 pub(crate) use self::function::{
     array_of_lists, entries_at, verify as verify_function, verify_returns,
 };
+pub use self::loops::{Coarsened, LoopBounds, LoopLike};
 pub(crate) use self::region_branch::verify as verify_region_branch;
-pub use self::region_branch::{LoopBounds, LoopLike, RegionBranch, RegionEdge};
+pub use self::region_branch::{RegionBranch, RegionEdge};

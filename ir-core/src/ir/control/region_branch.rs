@@ -5,7 +5,6 @@ use ir_macros::interface;
 use super::edge::check_compatible;
 use crate::data::diagnostic::Result;
 use crate::data::types::Type;
-use crate::ir::op::Mixed;
 use crate::ir::storage::{Ir, Op, Region, Value};
 use crate::ir::traits::Terminator;
 
@@ -80,33 +79,6 @@ pub trait RegionBranch {
     /// Whether a value of type `from` may become one of another type, `to`, along an edge: never,
     /// unless this is overridden.
     fn are_compatible(&self, _from: Type, _to: Type) -> bool {
-        false
-    }
-}
-
-/// The range of one induction variable: from `lower` up to, but not including, `upper`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LoopBounds {
-    /// The induction variable.
-    pub variable: Value,
-    /// Its first value.
-    pub lower: Mixed,
-    /// Where it stops.
-    pub upper: Mixed,
-    /// What is added each time.
-    pub step: Mixed,
-}
-
-/// An op that may run its regions more than once.
-#[interface]
-pub trait LoopLike {
-    /// The range of each induction variable, as far as that is known.
-    fn bounds(&self, _ir: &Ir) -> Vec<LoopBounds> {
-        Vec::new()
-    }
-
-    /// Whether iterations may run at the same time.
-    fn is_parallel(&self, _ir: &Ir) -> bool {
         false
     }
 }
