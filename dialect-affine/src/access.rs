@@ -3,26 +3,38 @@
 use dialect_memref::GetGlobal;
 use ir_core::prelude::*;
 
-use crate::Affine;
-use crate::identifier::{Scope, verify_input_count, verify_inputs};
+use crate::identifier::{Scope, verify_input_count};
+use crate::meaning::point;
 use crate::syntax::Subscripts;
-use crate::value_map::{HasMap, MapFields, simplify_map};
+use crate::value_map::MapFields;
+use crate::{Affine, AffineValueMap};
 
-/// Reads one element of a memref.
-#[op(
-    dialect = Affine,
-    format = "$memref `` custom<Subscripts>($indices, $map) attr-dict `:` type($memref)",
-    verify = |op, ir| verify_access(op, ir, op.memref_type(ir)),
-    fold = |op, ir| op.bypass_casts(ir, Load::MEMREF).or_else(|| op.constant_element(ir).map(Folded::from)),
-    canonicalize(simplify_map::<Load>),
+/// `[%i + 1, symbol(%n)]`: the indices of an element in the memref that is the operand before them.
+#[family(
+    format = "`` custom<Subscripts>($indices, $map)",
+    verify = Subscripted::verify_map,
+    canonicalize(Subscripted::simplify_map),
 )]
-pub struct Load {
-    #[operand(read)]
-    memref: MemRef,
+pub struct Subscripted {
+    /// The operands of the map.
     #[operand]
     indices: Vec<Index>,
     #[attr]
     map: AffineMap,
+}
+
+/// Reads one element of a memref.
+#[op(
+    dialect = Affine,
+    format = "$memref $subscripts attr-dict `:` type($memref)",
+    evaluate = |memref: Elements, map, indices: Vec<i64>| memref.get(&point(map, &indices)?),
+    fold = |op, ir| op.bypass_casts(ir, Load::MEMREF).or_else(|| op.constant_element(ir).map(Folded::from)),
+)]
+pub struct Load {
+    #[operand(read)]
+    memref: MemRef,
+    #[family]
+    subscripts: Subscripted,
     #[result(element_of = memref)]
     result: AnyType,
 }
@@ -30,37 +42,35 @@ pub struct Load {
 /// Writes one element of a memref.
 #[op(
     dialect = Affine,
-    format = "$value `,` $memref `` custom<Subscripts>($indices, $map) attr-dict `:` type($memref)",
-    verify = |op, ir| verify_access(op, ir, op.memref_type(ir)),
+    format = "$value `,` $memref $subscripts attr-dict `:` type($memref)",
+    evaluate = |value: Datum, memref: Elements, map, indices: Vec<i64>| {
+        memref.set(&point(map, &indices)?, value)
+    },
     fold = |op, ir| op.bypass_casts(ir, Store::MEMREF),
-    canonicalize(simplify_map::<Store>),
 )]
 pub struct Store {
     #[operand(element_of = memref, shape_only)]
     value: AnyType,
     #[operand(write)]
     memref: MemRef,
-    #[operand]
-    indices: Vec<Index>,
-    #[attr]
-    map: AffineMap,
+    #[family]
+    subscripts: Subscripted,
 }
 
 /// Reads the part of a memref that starts at one element and has the shape of a vector.
 #[op(
     dialect = Affine,
-    format = "$memref `` custom<Subscripts>($indices, $map) attr-dict `:` type($memref) `,` type($result)",
-    verify = |op, ir| verify_access(op, ir, op.memref_type(ir)),
+    format = "$memref $subscripts attr-dict `:` type($memref) `,` type($result)",
+    evaluate = |memref: Elements, map, indices: Vec<i64>, result: VectorType| {
+        window(&memref, &point(map, &indices)?, result.shape())?.copy()
+    },
     fold = |op, ir| op.bypass_casts(ir, VectorLoad::MEMREF),
-    canonicalize(simplify_map::<VectorLoad>),
 )]
 pub struct VectorLoad {
     #[operand(read)]
     memref: MemRef,
-    #[operand]
-    indices: Vec<Index>,
-    #[attr]
-    map: AffineMap,
+    #[family]
+    subscripts: Subscripted,
     #[result(same_element = memref)]
     result: And<Vector, Not<Rank<Vector, 0>>>,
 }
@@ -68,39 +78,38 @@ pub struct VectorLoad {
 /// Writes a vector into the part of a memref that starts at one element.
 #[op(
     dialect = Affine,
-    format = "$value `,` $memref `` custom<Subscripts>($indices, $map) attr-dict \
-              `:` type($memref) `,` type($value)",
-    verify = |op, ir| verify_access(op, ir, op.memref_type(ir)),
+    format = "$value `,` $memref $subscripts attr-dict `:` type($memref) `,` type($value)",
+    evaluate = |value: Elements, memref: Elements, map, indices: Vec<i64>| {
+        window(&memref, &point(map, &indices)?, value.sizes())?.copy_from(&value)
+    },
     fold = |op, ir| op.bypass_casts(ir, VectorStore::MEMREF),
-    canonicalize(simplify_map::<VectorStore>),
 )]
 pub struct VectorStore {
     #[operand(same_element = memref)]
     value: And<Vector, Not<Rank<Vector, 0>>>,
     #[operand(write)]
     memref: MemRef,
-    #[operand]
-    indices: Vec<Index>,
-    #[attr]
-    map: AffineMap,
+    #[family]
+    subscripts: Subscripted,
 }
 
 /// Hints that an element will soon be read or written.
 #[op(
     dialect = Affine,
-    format = "$memref `` custom<Subscripts>($indices, $map) `,` \
-              custom<Either>($is_write, \"ACCESS\") `,` \
-              `locality` `<` $locality_hint `>` `,` \
-              custom<Either>($is_data_cache, \"CACHE\") attr-dict `:` type($memref)",
-    verify = Prefetch::verify_hint,
+    format = "$memref $subscripts `,` custom<Either>($is_write, \"ACCESS\") `,`
+              `locality` `<` $locality_hint `>` `,` custom<Either>($is_data_cache, \"CACHE\")
+              attr-dict `:` type($memref)",
+    verify = |op, ir| {
+        let hint = op.locality_hint(ir);
+        ensure!((0..=3).contains(&hint), "`localityHint` must be from 0 to 3, found {hint}");
+        Ok(())
+    },
+    evaluate = || (),
     fold = |op, ir| op.bypass_casts(ir, Prefetch::MEMREF),
-    canonicalize(simplify_map::<Prefetch>),
 )]
 pub struct Prefetch {
     #[operand]
     memref: MemRef,
-    #[operand]
-    indices: Vec<Index>,
     #[attr(name = "isWrite")]
     is_write: bool,
     /// How long the element should stay in the cache, from 0 to 3.
@@ -109,30 +118,46 @@ pub struct Prefetch {
     /// Whether it is meant for the cache of data, rather than that of instructions.
     #[attr(name = "isDataCache")]
     is_data_cache: bool,
-    #[attr]
-    map: AffineMap,
+    #[family]
+    subscripts: Subscripted,
 }
 
-macro_rules! have_maps {
-    ($($name:ident),*) => {$(
-        impl HasMap for $name {
-            const FIELDS: MapFields = MapFields(Self::MAP, Self::INDICES);
-        }
-    )*};
+impl Subscripted {
+    /// The map with its operands.
+    pub fn value_map(self, ir: &Ir) -> AffineValueMap {
+        AffineValueMap::new(self.map(ir), self.indices(ir))
+    }
+
+    fn verify_map(self, ir: &Ir) -> Result {
+        let (op, map, indices) = (self.op(), self.map(ir), self.indices(ir));
+        let memref =
+            op.operands(ir).iter().nth_back(indices.len()).map_or(Type::none(), |it| it.ty(ir));
+        let (rank, found) = (memref.rank().unwrap_or(0), map.result_count());
+        ensure!(found == rank, "needs {rank} indices for {memref}, found {found}");
+        verify_input_count("its map", map, indices.len())?;
+        // A prefetch may have a loop variable as a symbol, as in MLIR.
+        let dim_count = if op.is::<Prefetch>(ir) { indices.len() } else { map.dim_count() };
+        Scope::verify(op, indices, dim_count, ir)
+    }
+
+    fn simplify_map(self, rw: &mut Rewriter) -> Option<()> {
+        MapFields(self.key(rw, Self::MAP), self.key(rw, Self::INDICES)).simplify(self.op(), rw)
+    }
 }
 
-have_maps!(Load, Store, VectorLoad, VectorStore, Prefetch);
-
-fn verify_access<T: HasMap>(op: T, ir: &Ir, memref: MemRefType) -> Result {
-    let (op, MapFields(map, indices)) = (op.op(), T::FIELDS);
-    verify_rank(map.value(op, ir), memref)?;
-    verify_inputs(op, ir, "its map", map.value(op, ir), indices.values(op, ir))
+/// The elements of `memref` from `start` on that a vector of this shape covers, in the last dimensions.
+fn window(memref: &Elements, start: &[i64], shape: &[i64]) -> Result<Elements> {
+    let Some(outer) = start.len().checked_sub(shape.len()) else {
+        return window(memref, start, &shape[shape.len() - start.len()..])?.reshape(shape);
+    };
+    memref.with_layout(offset_of(memref, start)?, shape, &memref.strides()[outer..])
 }
 
-fn verify_rank(map: AffineMap, memref: MemRefType) -> Result {
-    let (rank, found) = (memref.rank(), map.result_count());
-    ensure!(found == rank, "needs {rank} indices for {memref}, found {found}");
-    Ok(())
+/// How many elements lie before the one at `index`.
+pub(crate) fn offset_of(memref: &Elements, index: &[i64]) -> Result<i64> {
+    let (rank, ones) = (memref.sizes().len(), vec![1; index.len()]);
+    ensure!(index.len() == rank, "needs {rank} indices, found {}", index.len());
+    Ok(memref.slice(index, &ones, &ones)?.offset())
 }
 
 impl Load {
@@ -140,19 +165,6 @@ impl Load {
         let global = self.memref(ir).defined_by::<GetGlobal>(ir)?.global(ir)?;
         let elements = global.constant_value(ir)?.cast::<DenseElementsAttr>()?;
         elements.splat_value().or_else(|| elements.at(&self.map(ir).evaluate(&[])?))
-    }
-}
-
-impl Prefetch {
-    fn verify_hint(self, ir: &Ir) -> Result {
-        let (locality, indices) = (self.locality_hint(ir), self.indices(ir));
-        ensure!(
-            (0..=3).contains(&locality),
-            "`localityHint` must be from 0 to 3, found {locality}"
-        );
-        verify_rank(self.map(ir), self.memref_type(ir))?;
-        verify_input_count("its map", self.map(ir), indices.len())?;
-        Scope::around(self.op(), ir).verify(indices, indices.len(), ir)
     }
 }
 

@@ -3,18 +3,21 @@
 use ir_core::prelude::*;
 
 use crate::identifier::{Role, Scope, verify_input_count};
+use crate::meaning::{is_total, results};
 use crate::syntax::MapOperands;
-use crate::value_map::{HasMap, MapFields, simplify_map};
+use crate::value_map::MapFields;
 use crate::{Affine, AffineValueMap};
 
 /// Gives the value of a map with one result.
 #[op(
     dialect = Affine,
     format = "$map `` custom<MapOperands>($map_operands, ref($map)) attr-dict",
-    traits(Pure),
+    traits(NoMemoryEffect),
+    speculatable = |op, ir| is_total(op.map(ir)),
     verify = Apply::verify_map,
-    fold = Apply::fold_map,
-    canonicalize(simplify_map::<Apply>),
+    evaluate = |map, map_operands: Vec<i64>| Ok(results(map, &map_operands)?.map(|it| it[0])),
+    fold = |op, ir| op.value_map(ir).as_mixed(),
+    canonicalize(Apply::simplify_map),
 )]
 pub struct Apply {
     #[attr]
@@ -23,10 +26,6 @@ pub struct Apply {
     map_operands: Vec<Index>,
     #[result]
     result: Index,
-}
-
-impl HasMap for Apply {
-    const FIELDS: MapFields = MapFields(Self::MAP, Self::MAP_OPERANDS);
 }
 
 impl Apply {
@@ -47,7 +46,7 @@ impl Apply {
 
     /// The map with its operands.
     pub fn value_map(self, ir: &Ir) -> AffineValueMap {
-        Self::FIELDS.get(self.op(), ir)
+        AffineValueMap::new(self.map(ir), self.map_operands(ir))
     }
 
     /// Unlike other affine ops it takes any index, as long as no loop variable poses as a symbol.
@@ -69,14 +68,7 @@ impl Apply {
         Ok(())
     }
 
-    fn fold_map(self, ir: &mut Ir) -> Option<Mixed> {
-        let evaluated = || Some(Mixed::index(evaluate(self.op(), ir, self.map(ir))?[0]));
-        self.value_map(ir).as_mixed().or_else(evaluated)
+    fn simplify_map(self, rw: &mut Rewriter) -> Option<()> {
+        MapFields(Self::MAP, Self::MAP_OPERANDS).simplify(self.op(), rw)
     }
-}
-
-/// The results of `map`, if all operands of `op` are constants.
-pub(crate) fn evaluate(op: Op, ir: &Ir, map: AffineMap) -> Option<Vec<i64>> {
-    let inputs = op.operands(ir).iter().map(|operand| operand.constant_int(ir));
-    map.evaluate(&inputs.collect::<Option<Vec<_>>>()?)
 }

@@ -6,6 +6,7 @@
 use ir_core::prelude::*;
 use ir_core::{Effect, EffectKind, Effects};
 
+use crate::access::offset_of;
 use crate::identifier::Scope;
 use crate::syntax::Subscripts;
 use crate::{Affine, AffineValueMap};
@@ -30,6 +31,7 @@ pub struct DmaStart {
     dialect = Affine,
     custom_syntax,
     verify = |op, ir| verify(op.op(), ir, WAIT, &[1]),
+    evaluate = || (),
     fold = |op, ir| op.bypass_casts(ir, DmaWait::OPERANDS),
 )]
 pub struct DmaWait {
@@ -51,6 +53,11 @@ pub struct DmaPlace {
 }
 
 impl DmaStart {
+    /// The number of elements, and perhaps a stride and the number of elements for each stride.
+    pub fn counts(self, ir: &Ir) -> &[Value] {
+        split(self.op(), ir, START).unwrap_or_default().1
+    }
+
     /// The source, the destination and the tag; `None` if the op is not valid.
     pub fn places(self, ir: &Ir) -> Option<[DmaPlace; 3]> {
         split(self.op(), ir, START).ok()?.0.try_into().ok()
@@ -87,8 +94,7 @@ fn verify(op: Op, ir: &Ir, maps: &[&str], allowed: &[usize]) -> Result {
     let found = counts.len();
     ensure!(allowed.contains(&found), "cannot have {found} operands after its tag");
     ensure!(counts.iter().all(|count| count.ty(ir).is_index()), "needs indices after its tag");
-    let scope = Scope::around(op, ir);
-    places.iter().try_for_each(|it| scope.verify(it.indices.operands(), usize::MAX, ir))
+    places.iter().try_for_each(|it| Scope::verify(op, it.indices.operands(), usize::MAX, ir))
 }
 
 fn parse(p: &mut OpParser, field: OperandField, maps: &[&str]) -> Result {
@@ -151,5 +157,21 @@ impl MemoryEffects for DmaStart {
         let kinds = [EffectKind::Read, EffectKind::Write, EffectKind::Write];
         let effect = |(place, kind): (DmaPlace, _)| Effect { kind, on: Some(place.memref) };
         Some(self.places(ir)?.into_iter().zip(kinds).map(effect).collect())
+    }
+}
+
+/// The copy is done as soon as it starts.
+#[model]
+impl Execute for DmaStart {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let (places, &[count]) = split(self.op(), machine.ir(), START)? else {
+            return Err(machine.unsupported("the target decides which side a stride is for"));
+        };
+        let elements = |place: &DmaPlace| {
+            let memref: Elements = machine.get(place.memref)?;
+            let offset = offset_of(&memref, &place.indices.run(machine)?)?;
+            memref.with_layout(offset, &[machine.get(count)?], &[1])
+        };
+        elements(&places[1])?.copy_from(&elements(&places[0])?)
     }
 }

@@ -1,22 +1,30 @@
 //! `affine.for`.
 
+use ir_core::eval::grid_points;
 use ir_core::prelude::*;
-use ir_core::{LoopBounds, check_types};
+use ir_core::{Coarsened, LoopBounds, directives::ParenTypes};
 
 use crate::identifier::verify_inputs;
-use crate::min_max::Extremum;
+use crate::meaning::is_total;
+use crate::min_max::Pick;
 use crate::syntax::MapOperands;
+use crate::unroll::Span;
 use crate::value_map::MapFields;
-use crate::{Affine, AffineValueMap, Yield};
+use crate::{Affine, AffineValueMap, Apply, Yield};
 
 /// Runs its body for each value from the greatest result of one map up to, but not including, the
 /// least result of another.
 ///
-/// The body's arguments are that value and the carried values, which start as `inits`, are replaced
-/// by what each iteration yields, and end up as the results.
+/// The carried values start as `inits`, are replaced by what each iteration yields, and end up as the
+/// results. Unless the body never runs, the step must be positive, and adding it must not overflow.
 #[op(
     dialect = Affine,
-    custom_syntax,
+    format = r#"custom<Variable>($induction_var)
+                `=` custom<Bound>($lower_bound_map, $lower_bound_operands, "Pick::Max")
+                `to` custom<Bound>($upper_bound_map, $upper_bound_operands, "Pick::Min") `` custom<Step>($step)
+                (`iter_args` `(` assign($iter_args, $inits)^ `)` `->` custom<ParenTypes>(type($results)))?
+                $region attr-dict"#,
+    speculatable = For::always_ends,
     traits(RecursiveMemoryEffects, AutomaticAllocationScope),
     verify = For::verify_range,
     canonicalize(For::simplify_bounds, For::erase_if_never_run, For::forward_if_empty),
@@ -34,20 +42,18 @@ pub struct For {
     upper_bound_map: AffineMap,
     #[attr]
     step: Index,
-    #[result]
+    #[result(same_type = inits)]
     results: Vec<AnyType>,
     #[region(single_block, implicit_terminator = Yield)]
     region: Region,
+    #[argument]
+    induction_var: Index,
+    #[argument(same_type = inits)]
+    iter_args: Vec<AnyType>,
 }
 
-/// One end of a loop's range.
-#[derive(Clone, Copy)]
-struct Bound(MapFields, Extremum);
-
-const LOWER: Bound =
-    Bound(MapFields(For::LOWER_BOUND_MAP, For::LOWER_BOUND_OPERANDS), Extremum::Max);
-const UPPER: Bound =
-    Bound(MapFields(For::UPPER_BOUND_MAP, For::UPPER_BOUND_OPERANDS), Extremum::Min);
+pub(crate) const LOWER: MapFields = MapFields(For::LOWER_BOUND_MAP, For::LOWER_BOUND_OPERANDS);
+pub(crate) const UPPER: MapFields = MapFields(For::UPPER_BOUND_MAP, For::UPPER_BOUND_OPERANDS);
 
 impl For {
     /// Creates a loop over `[lower, upper]`. `body` gets the induction variable and the carried
@@ -59,14 +65,10 @@ impl For {
         inits: &[Value],
         body: impl FnOnce(&mut Rewriter, Value, &[Value]) -> Vec<Value>,
     ) -> Self {
-        let types: Vec<_> =
-            std::iter::once(Type::index()).chain(inits.iter().map(|it| it.ty(rw))).collect();
         let (from, to) = (lower.operands(), upper.operands());
-        let op =
-            rw.create(Self::build(from, to, inits, lower.map(), upper.map(), step, &types[1..]));
-        rw.build_block(op.region(rw), &types, |rw, arguments| {
-            let values = body(rw, arguments[0], &arguments[1..]);
-            rw.create(Yield::build(&values));
+        let op = rw.create(Self::build(from, to, inits, lower.map(), upper.map(), step));
+        rw.build_body(op.region(rw), |rw, all| {
+            Yield::build(&body(rw, all[0], &all[1..])).create(rw)
         });
         op
     }
@@ -82,16 +84,6 @@ impl For {
         self.region(ir).entry(ir).expect("a loop has a body")
     }
 
-    /// The body's first argument.
-    pub fn induction_var(self, ir: &Ir) -> Value {
-        self.region(ir).arguments(ir)[0]
-    }
-
-    /// The arguments of the body that stand for the carried values.
-    pub fn iter_args(self, ir: &Ir) -> &[Value] {
-        &self.region(ir).arguments(ir)[1..]
-    }
-
     /// The carried values of the next iteration.
     pub fn yielded(self, ir: &Ir) -> &[Value] {
         self.region(ir).terminator(ir).map_or(&[], |end| end.operands(ir))
@@ -99,12 +91,12 @@ impl For {
 
     /// The map whose greatest result is the first value.
     pub fn lower_bound(self, ir: &Ir) -> AffineValueMap {
-        LOWER.0.get(self.op(), ir)
+        LOWER.get(self.op(), ir)
     }
 
     /// The map at whose least result it stops.
     pub fn upper_bound(self, ir: &Ir) -> AffineValueMap {
-        UPPER.0.get(self.op(), ir)
+        UPPER.get(self.op(), ir)
     }
 
     /// How often the body runs, if the bounds are numbers and the step is positive.
@@ -115,10 +107,16 @@ impl For {
         Some(upper.max(lower).abs_diff(lower).div_ceil(step))
     }
 
+    fn always_ends(self, ir: &Ir) -> bool {
+        let (step, upper) = (self.step(ir), self.upper_bound_map(ir));
+        let has_room = upper.as_constant().is_some_and(|end| end.checked_add(step).is_some());
+        (step == 1 || (step > 1 && has_room))
+            && is_total(self.lower_bound_map(ir))
+            && is_total(upper)
+    }
+
     fn verify_range(self, ir: &Ir) -> Result {
-        let first = self.body(ir).argument_types(ir).take(1);
-        check_types("the induction variable", first, [Type::index()].into_iter())?;
-        for (Bound(MapFields(map, operands), _), what) in
+        for (MapFields(map, operands), what) in
             [(LOWER, "its lower bound"), (UPPER, "its upper bound")]
         {
             let (op, map) = (self.op(), map.value(self.op(), ir));
@@ -129,23 +127,24 @@ impl For {
     }
 
     fn simplify_bounds(self, rw: &mut Rewriter) -> Option<()> {
-        let [lower, upper] = [LOWER, UPPER].map(|Bound(fields, extremum)| {
-            let simpler = extremum.simplify(fields.get(self.op(), rw), rw);
+        let [lower, upper] = [(LOWER, Pick::Max), (UPPER, Pick::Min)].map(|(fields, pick)| {
+            let simpler = pick.simplify(fields.get(self.op(), rw), rw);
             fields.update(self.op(), rw, &simpler)
         });
         lower.or(upper)
     }
 
     fn erase_if_never_run(self, rw: &mut Rewriter) -> Option<()> {
-        (self.trip_count(rw)? == 0).then(|| rw.replace(self, Vec::from(self.inits(rw))))
+        (self.iteration_count(rw)? == 0).then(|| rw.replace(self, Vec::from(self.inits(rw))))
     }
 
     /// A body that only yields decides the results without running.
     fn forward_if_empty(self, rw: &mut Rewriter) -> Option<()> {
-        let (body, count) = (self.body(rw), self.trip_count(rw));
+        let body = self.body(rw);
         if body.first_op(rw) != body.last_op(rw) {
             return None;
         }
+        let count = self.iteration_count(rw);
         let result = |(position, &value): (usize, &Value)| match value.definition(rw) {
             Definition::Argument(block, index) if block == body => {
                 let source = index.checked_sub(1)?;
@@ -160,13 +159,32 @@ impl For {
     }
 }
 
-impl Bound {
-    fn keyword(self) -> &'static str {
-        if self.1 == Extremum::Min { "min" } else { "max" }
+/// The induction variable, with its location if those are printed.
+struct Variable;
+
+impl Variable {
+    fn parse(p: &mut OpParser, field: ArgumentField) -> Result {
+        p.arguments(field)
     }
 
-    fn parse(self, p: &mut OpParser) -> Result {
-        let (MapFields(map, operands), has_keyword) = (self.0, p.eat(self.keyword()));
+    fn print(p: &mut OpPrinter, field: ArgumentField) {
+        let location = field.single(p.op(), p.ir()).location(p.ir());
+        p.arguments(field);
+        p.argument_location(location);
+    }
+}
+
+/// `4`, `%n`, or a map with its operands, after `min` or `max` if it has several results.
+struct Bound;
+
+impl Bound {
+    fn parse(
+        p: &mut OpParser,
+        map: AttrField<AffineMap>,
+        operands: OperandField,
+        pick: Pick,
+    ) -> Result {
+        let has_keyword = p.eat(pick.keyword());
         let start = p.position();
         if let Some(name) = p.optional_operand()? {
             p.set_attr(map, AffineMap::new(0, 1, &[AffineExpr::symbol(0)]));
@@ -183,11 +201,8 @@ impl Bound {
                 Err(p.error_at(start, "expected a number, a value or a map as the loop's bound"))
             }
             Some(found) if found.result_count() > 1 && !has_keyword => {
-                let keyword = self.keyword();
-                Err(p.error_at(
-                    start,
-                    format_args!("write `{keyword}` before a map with several results"),
-                ))
+                let help = format!("write `{}` before a map with several results", pick.keyword());
+                Err(p.error_at(start, help))
             }
             Some(found) => {
                 p.set_attr(map, found);
@@ -196,15 +211,15 @@ impl Bound {
         }
     }
 
-    fn print(self, p: &mut OpPrinter) {
-        let (MapFields(field, operands), op, ir) = (self.0, p.op(), p.ir());
+    fn print(p: &mut OpPrinter, field: AttrField<AffineMap>, operands: OperandField, pick: Pick) {
+        let (op, ir) = (p.op(), p.ir());
         let map = field.value(op, ir);
         match (map.results(), operands.values(op, ir)) {
             ([result], []) if let Some(number) = result.as_constant() => p.integer(number),
             ([result], &[value]) if result.as_symbol().is_some() => p.value(value),
             (results, _) => {
                 if results.len() > 1 {
-                    write!(p, "{} ", self.keyword());
+                    write!(p, "{} ", pick.keyword());
                 }
                 p.attr_of::<AffineMap>(map);
                 MapOperands::print(p, operands, field);
@@ -213,43 +228,24 @@ impl Bound {
     }
 }
 
-impl OpSyntax for For {
-    fn parse(p: &mut OpParser) -> Result {
-        let mut arguments = vec![p.argument_name(Type::index())?];
-        p.expect("=")?;
-        LOWER.parse(p)?;
-        p.expect("to")?;
-        UPPER.parse(p)?;
+/// ` step 2`, or nothing for 1.
+struct Step;
+
+impl Step {
+    fn parse(p: &mut OpParser, field: AttrField<Index>) -> Result {
         let (start, step) = (p.position(), if p.eat("step") { p.integer()? } else { 1 });
         if step < 0 {
-            return Err(
-                p.error_at(start, format_args!("the step cannot be negative, found {step}"))
-            );
+            return Err(p.error_at(start, format!("the step cannot be negative, found {step}")));
         }
-        p.set_attr(Self::STEP, step);
-        arguments.extend(p.carried_values("iter_args", Self::INITS, Self::RESULTS)?);
-        p.set_entry_arguments(arguments);
-        p.region(Self::REGION)?;
-        p.attr_dict()
+        p.set_attr(field, step);
+        Ok(())
     }
 
-    fn print(self, p: &mut OpPrinter) {
-        let ir = p.ir();
-        p.text(" ");
-        p.value(self.induction_var(ir));
-        p.argument_location(self.induction_var(ir).location(ir));
-        p.text(" = ");
-        LOWER.print(p);
-        p.text(" to ");
-        UPPER.print(p);
-        if self.step(ir) != 1 {
-            write!(p, " step {}", self.step(ir));
+    fn print(p: &mut OpPrinter, field: AttrField<Index>) {
+        match field.value(p.op(), p.ir()) {
+            1 => {}
+            step => write!(p, " step {step}"),
         }
-        p.carried_values("iter_args", self.iter_args(ir), self.inits(ir));
-        p.text(" ");
-        p.omit_entry_arguments();
-        p.region(self.region(ir));
-        p.attr_dict(&["lowerBoundMap", "upperBoundMap", "step"]);
     }
 }
 
@@ -268,5 +264,35 @@ impl LoopLike for For {
         let (variable, step) = (self.induction_var(ir), Mixed::index(self.step(ir)));
         let ends = self.lower_bound(ir).as_mixed().zip(self.upper_bound(ir).as_mixed());
         ends.map(|(lower, upper)| LoopBounds { variable, lower, upper, step }).into_iter().collect()
+    }
+
+    fn iteration_count(&self, ir: &Ir) -> Option<u64> {
+        self.trip_count(ir).or_else(|| Span::of(*self, ir)?.trip_count())
+    }
+
+    fn variables_at(&self, rw: &mut Rewriter<'_>, iteration: u64) -> Option<Vec<Mixed>> {
+        let offset = i64::try_from(iteration).ok()?.checked_mul(self.step(rw))?;
+        let lower = self.lower_bound(rw);
+        let &[first] = lower.map().results() else { return None };
+        Some(vec![Apply::create(rw, &lower.with_results([first + offset]))])
+    }
+
+    fn coarsen(&self, rw: &mut Rewriter<'_>, factor: u64) -> Option<Coarsened> {
+        Span::of(*self, rw)?.coarsen(rw, factor.try_into().ok()?)
+    }
+}
+
+#[model]
+impl Execute for For {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let lower = Pick::Max.among(self.lower_bound(ir).run(machine)?);
+        let upper = Pick::Min.among(self.upper_bound(ir).run(machine)?);
+        let mut carried = machine.take(self.inits(ir));
+        for mut arguments in grid_points(lower.as_slice(), upper.as_slice(), &[self.step(ir)])? {
+            arguments.append(&mut carried);
+            carried = machine.run(self.region(ir), arguments)?;
+        }
+        machine.set_results(carried)
     }
 }

@@ -8,7 +8,7 @@ use ir_core::DimLike;
 use ir_core::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::{Affine, Apply, DelinearizeIndex, For, LinearizeIndex, Parallel};
+use crate::{Affine, Apply, DelinearizeIndex, Extremum, For, LinearizeIndex, Parallel};
 
 /// Whether `value` may be a symbol in the scope that defines it.
 pub fn is_valid_symbol(value: Value, ir: &Ir) -> bool {
@@ -129,23 +129,27 @@ impl Scope {
             Verdict::Depends(role, op.operands(ir))
         } else if let Some(verdict) = judge_size(op, ir) {
             verdict
-        } else if can_run_anywhere(op, ir) {
+        } else if is_function(op, ir) {
             Verdict::Depends(Role::Symbol, op.operands(ir))
         } else {
             Verdict::Known(false)
         }
     }
 
-    /// Checks that the first `dim_count` of `operands` are dimensions, and the others symbols.
-    pub fn verify(self, operands: &[Value], dim_count: usize, ir: &Ir) -> Result {
+    /// Checks that the first `dim_count` of `operands` are dimensions at `op`, and the others symbols.
+    pub fn verify(op: Op, operands: &[Value], dim_count: usize, ir: &Ir) -> Result {
+        if operands.is_empty() {
+            return Ok(());
+        }
+        let scope = Self::around(op, ir);
         for (index, &operand) in operands.iter().enumerate() {
             match index.checked_sub(dim_count) {
                 None => ensure!(
-                    self.accepts(Role::Dim, operand, ir),
+                    scope.accepts(Role::Dim, operand, ir),
                     "needs a symbol or an affine function of loop variables as dimension {index}"
                 ),
                 Some(index) => ensure!(
-                    self.accepts(Role::Symbol, operand, ir),
+                    scope.accepts(Role::Symbol, operand, ir),
                     "needs a value that is the same throughout its scope as symbol {index}"
                 ),
             }
@@ -163,15 +167,15 @@ fn is_induction_variable(value: Value, ir: &Ir) -> bool {
     block.parent_op(ir).is_some_and(|op| op.is::<Parallel>(ir) || (index == 0 && op.is::<For>(ir)))
 }
 
-/// A division cannot trap if its divisor is a constant other than 0 and -1.
-fn can_run_anywhere(op: Op, ir: &Ir) -> bool {
-    let has_safe_divisor = || match op.operands(ir) {
-        [_, divisor] => !matches!(divisor.constant_int(ir), None | Some(0 | -1)),
+/// Whether the results depend on the operands alone. As in MLIR, a division that may trap does not count.
+fn is_function(op: Op, ir: &Ir) -> bool {
+    let may_trap = || match op.operands(ir) {
+        [lhs, rhs] if lhs.ty(ir).is_index() && !op.has_trait::<Pure>(ir) => {
+            !op.is::<Extremum>(ir) && matches!(rhs.constant_int(ir), None | Some(0 | -1))
+        }
         _ => false,
     };
-    op.has_trait::<NoMemoryEffect>(ir)
-        && op.is_effect_free(ir)
-        && (op.has_trait::<Pure>(ir) || has_safe_divisor())
+    op.has_trait::<NoMemoryEffect>(ir) && op.is_effect_free(ir) && !may_trap()
 }
 
 /// The verdict on a `dim` op, whose result is a symbol if that size is known throughout the scope.
@@ -203,9 +207,5 @@ pub(crate) fn verify_inputs(
     operands: &[Value],
 ) -> Result {
     verify_input_count(what, map, operands.len())?;
-    if operands.is_empty() {
-        Ok(())
-    } else {
-        Scope::around(op, ir).verify(operands, map.dim_count(), ir)
-    }
+    Scope::verify(op, operands, map.dim_count(), ir)
 }

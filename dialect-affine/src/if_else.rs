@@ -4,6 +4,7 @@ use ir_core::prelude::*;
 use ir_core::{AffineConstraint, directives::ResultTypes};
 
 use crate::identifier::verify_inputs;
+use crate::meaning::{is_total, point};
 use crate::syntax::MapOperands;
 use crate::{Affine, AffineValueMap, Yield};
 
@@ -14,6 +15,7 @@ use crate::{Affine, AffineValueMap, Yield};
     format = "$condition `` custom<MapOperands>($operands, ref($condition)) \
               (`->` custom<ResultTypes>(type($results))^)? $then_region (`else` $else_region^)? attr-dict",
     traits(RecursiveMemoryEffects),
+    speculatable = |op, ir| is_total(op.condition(ir).to_map()),
     verify = |op, ir| verify_inputs(op.op(), ir, "its set", op.condition(ir).to_map(), op.operands(ir)),
     canonicalize(If::simplify_set, If::inline_if_decided, If::drop_empty_else),
 )]
@@ -61,5 +63,18 @@ impl If {
 impl RegionBranch for If {
     fn edges(&self, ir: &Ir, from: Op) -> Vec<RegionEdge> {
         RegionEdge::of_choice(self.op(), ir, from)
+    }
+}
+
+#[model]
+impl Execute for If {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        let set = self.condition(ir);
+        let values = point(set.to_map(), &machine.get_all(self.operands(ir))?)?;
+        let holds = set.constraints().zip(values).all(|(it, value)| it.accepts(value));
+        let region = if holds { self.then_region(ir) } else { self.else_region(ir) };
+        let results = machine.run(region, Vec::new())?;
+        machine.set_results(results)
     }
 }

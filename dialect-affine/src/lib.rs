@@ -11,10 +11,12 @@ mod dma;
 mod for_loop;
 mod identifier;
 mod if_else;
+mod meaning;
 mod min_max;
 mod parallel;
 mod ranges;
 mod syntax;
+mod unroll;
 mod value_map;
 
 use dialect_arith::Arith;
@@ -30,6 +32,7 @@ pub use self::identifier::{is_valid_dim, is_valid_symbol};
 pub use self::if_else::*;
 pub use self::min_max::*;
 pub use self::parallel::*;
+pub use self::unroll::AffineLoopUnroll;
 pub use self::value_map::AffineValueMap;
 
 /// Loops, conditions and accesses that are described by affine maps.

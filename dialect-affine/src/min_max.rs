@@ -6,102 +6,142 @@ use std::collections::HashMap;
 use ir_core::prelude::*;
 use ir_core::{AffineKind, AffineOperator};
 
-use crate::apply::evaluate;
 use crate::identifier::verify_input_count;
+use crate::meaning::{is_total, results};
 use crate::syntax::LooseMapOperands;
-use crate::value_map::{HasMap, Inputs, MapFields, composable};
+use crate::value_map::{Inputs, MapFields, composable};
 use crate::{Affine, AffineValueMap, Apply, ranges};
 
-macro_rules! extremum {
-    ($(#[$doc:meta])* $name:ident) => {
-        $(#[$doc])*
-        #[op(
-            dialect = Affine,
-            format = "$map `` custom<LooseMapOperands>($operands, ref($map)) attr-dict",
-            traits(Pure),
-            verify = |op, ir| {
-                ensure!(op.map(ir).result_count() > 0, "needs a map with at least one result");
-                verify_input_count("its map", op.map(ir), op.operands(ir).len())
-            },
-            fold = |op, ir| Extremum::$name.fold(op.op(), ir, op.value_map(ir)),
-            canonicalize($name::simplify_choices),
-        )]
-        pub struct $name {
-            #[attr]
-            map: AffineMap,
-            #[operand]
-            operands: Vec<Index>,
-            #[result]
-            result: Index,
-        }
-
-        impl HasMap for $name {
-            const FIELDS: MapFields = MapFields(Self::MAP, Self::OPERANDS);
-        }
-
-        impl $name {
-            /// As [`Apply::composed`], for a choice among `exprs`.
-            ///
-            /// # Panics
-            /// If there are no `exprs`, and as [`AffineValueMap::from_mixed`] does.
-            #[track_caller]
-            pub fn composed(rw: &mut Rewriter, exprs: &[AffineExpr], operands: &[Mixed]) -> Mixed {
-                let map = Extremum::$name.simplify(AffineValueMap::from_mixed(exprs, operands), rw);
-                match map.map().results() {
-                    [] => panic!("there is nothing to choose from"),
-                    [_] => Apply::create(rw, &map),
-                    _ => rw.value(Self::build(map.map(), map.operands())).into(),
-                }
-            }
-
-            /// The map with its operands.
-            pub fn value_map(self, ir: &Ir) -> AffineValueMap {
-                Self::FIELDS.get(self.op(), ir)
-            }
-
-            fn simplify_choices(self, rw: &mut Rewriter) -> Option<()> {
-                let map = Extremum::$name.simplify(merge::<Self>(self.value_map(rw), rw), rw);
-                if map.map().result_count() > 1 {
-                    return Self::FIELDS.update(self.op(), rw, &sorted(map));
-                }
-                rw.replace_with(self, Apply::build(map.map(), map.operands()));
-                Some(())
-            }
-        }
-    };
+/// An op that gives the least or the greatest result of a map.
+#[family(
+    dialect = Affine,
+    format = "$map `` custom<LooseMapOperands>($operands, ref($map)) attr-dict",
+    traits(NoMemoryEffect),
+    verify = |op, ir| {
+        ensure!(op.map(ir).result_count() > 0, "needs a map with at least one result");
+        verify_input_count("its map", op.map(ir), op.operands(ir).len())
+    },
+    fold = |op, ir| op.value_map(ir).as_mixed(),
+    canonicalize(Extremum::simplify_choices),
+)]
+pub struct Extremum {
+    #[attr]
+    map: AffineMap,
+    #[operand]
+    operands: Vec<Index>,
+    #[result]
+    result: Index,
 }
 
-extremum! {
-    /// Gives the least result of a map.
-    Min
+/// Gives the least result of a map.
+#[op(family = Extremum, evaluate = |map, operands: Vec<i64>| Pick::Min.evaluate(map, &operands))]
+pub struct Min;
+
+/// Gives the greatest result of a map.
+#[op(family = Extremum, evaluate = |map, operands: Vec<i64>| Pick::Max.evaluate(map, &operands))]
+pub struct Max;
+
+impl Min {
+    /// As [`Apply::composed`], for the least of `exprs`.
+    ///
+    /// # Panics
+    /// If there are no `exprs`, and as [`AffineValueMap::from_mixed`] does.
+    #[track_caller]
+    pub fn composed(rw: &mut Rewriter, exprs: &[AffineExpr], operands: &[Mixed]) -> Mixed {
+        Pick::Min.create(rw, AffineValueMap::from_mixed(exprs, operands))
+    }
 }
 
-extremum! {
-    /// Gives the greatest result of a map.
-    Max
+impl Max {
+    /// As [`Min::composed`], for the greatest of `exprs`.
+    #[track_caller]
+    pub fn composed(rw: &mut Rewriter, exprs: &[AffineExpr], operands: &[Mixed]) -> Mixed {
+        Pick::Max.create(rw, AffineValueMap::from_mixed(exprs, operands))
+    }
+}
+
+impl Extremum {
+    /// The map with its operands.
+    pub fn value_map(self, ir: &Ir) -> AffineValueMap {
+        AffineValueMap::new(self.map(ir), self.operands(ir))
+    }
+
+    fn pick(self, ir: &Ir) -> Pick {
+        if self.is::<Min>(ir) { Pick::Min } else { Pick::Max }
+    }
+
+    fn simplify_choices(self, rw: &mut Rewriter) -> Option<()> {
+        let map = self.pick(rw).simplify(self.merged(rw), rw);
+        if map.map().result_count() > 1 {
+            return MapFields(Self::MAP, Self::OPERANDS).update(self.op(), rw, &sorted(map));
+        }
+        rw.replace_with(self, Apply::build(map.map(), map.operands()));
+        Some(())
+    }
+
+    /// Its map, where each result that is the value of another such op is replaced with that op's results.
+    fn merged(self, ir: &Ir) -> AffineValueMap {
+        let map = self.value_map(ir);
+        let producer = |&result: &AffineExpr| {
+            let op = map.leaf(result)?.as_value()?.defining_op(ir)?.cast::<Self>(ir)?;
+            if op.pick(ir) == self.pick(ir) { composable(op.op(), ir, op.map(ir)) } else { None }
+        };
+        let producers: Vec<_> = map.map().results().iter().map(producer).collect();
+        if producers.iter().all(Option::is_none) {
+            return map;
+        }
+        let mut inputs = Inputs::default();
+        let own = map.results_over(&mut inputs).into_iter().zip(&producers);
+        let mut results: Vec<_> = own.filter(|it| it.1.is_none()).map(|it| it.0).collect();
+        results.extend(producers.iter().flatten().flat_map(|it| it.results_over(&mut inputs)));
+        inputs.finish(&results)
+    }
+}
+
+#[model]
+impl Speculation for Extremum {
+    fn is_speculatable(&self, ir: &Ir) -> bool {
+        is_total(self.map(ir))
+    }
 }
 
 /// Which result of a map counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Extremum {
+pub(crate) enum Pick {
     Min,
     Max,
 }
 
-impl Extremum {
+impl Pick {
+    /// The word before a bound with several results.
+    pub fn keyword(self) -> &'static str {
+        if self == Self::Min { "min" } else { "max" }
+    }
+
     /// Whether `a` is chosen over `b`.
     fn prefers(self, a: i64, b: i64) -> bool {
         if self == Self::Min { a < b } else { a > b }
     }
 
-    fn pick(self, values: impl IntoIterator<Item = i64>) -> Option<i64> {
+    pub fn among(self, values: impl IntoIterator<Item = i64>) -> Option<i64> {
         values
             .into_iter()
             .reduce(|best, value| if self.prefers(value, best) { value } else { best })
     }
 
-    fn fold(self, op: Op, ir: &Ir, map: AffineValueMap) -> Option<Mixed> {
-        map.as_mixed().or_else(|| self.pick(evaluate(op, ir, map.map())?).map(Mixed::index))
+    fn evaluate(self, map: AffineMap, inputs: &[i64]) -> Result<Option<i64>> {
+        Ok(results(map, inputs)?.and_then(|values| self.among(values)))
+    }
+
+    #[track_caller]
+    fn create(self, rw: &mut Rewriter, map: AffineValueMap) -> Mixed {
+        let map = self.simplify(map, rw);
+        match (map.map().results(), self) {
+            ([], _) => panic!("there is nothing to choose from"),
+            ([_], _) => Apply::create(rw, &map),
+            (_, Self::Min) => rw.value(Min::build(map.map(), map.operands())).into(),
+            (_, Self::Max) => rw.value(Max::build(map.map(), map.operands())).into(),
+        }
     }
 
     /// The [simplified](AffineValueMap::simplified) map, without results that are never chosen.
@@ -114,7 +154,7 @@ impl Extremum {
             Some(if self == Self::Min { (least, greatest) } else { (greatest, least) })
         };
         let ends: Vec<_> = results.iter().map(ends).collect();
-        if let Some(bar) = self.pick(ends.iter().flatten().map(|it| it.1)) {
+        if let Some(bar) = self.among(ends.iter().flatten().map(|it| it.1)) {
             let keeper = ends.iter().position(|it| it.is_some_and(|it| it.1 == bar));
             let mut keep = (0..).zip(ends).map(|(index, ends)| {
                 Some(index) == keeper || ends.is_none_or(|(best, _)| self.prefers(best, bar))
@@ -183,21 +223,4 @@ fn coefficients(sum: AffineExpr, dim_count: usize) -> Option<Vec<Coefficient>> {
     }
     row.reverse();
     Some(row)
-}
-
-/// Replaces each result that is the value of another op of kind `T` with that op's results.
-fn merge<T: HasMap>(map: AffineValueMap, ir: &Ir) -> AffineValueMap {
-    let producer = |&result: &AffineExpr| {
-        let op = map.leaf(result)?.as_value()?.defined_by::<T>(ir)?.op();
-        composable(op, ir, T::FIELDS.0.value(op, ir))
-    };
-    let producers: Vec<_> = map.map().results().iter().map(producer).collect();
-    if producers.iter().all(Option::is_none) {
-        return map;
-    }
-    let mut inputs = Inputs::default();
-    let own = map.results_over(&mut inputs).into_iter().zip(&producers);
-    let mut results: Vec<_> = own.filter(|it| it.1.is_none()).map(|it| it.0).collect();
-    results.extend(producers.iter().flatten().flat_map(|inner| inner.results_over(&mut inputs)));
-    inputs.finish(&results)
 }

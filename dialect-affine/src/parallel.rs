@@ -1,10 +1,12 @@
 //! `affine.parallel`.
 
 use dialect_arith::AtomicRmwKind;
+use ir_core::eval::grid_points;
 use ir_core::prelude::*;
-use ir_core::{ValueName, check_types};
+use ir_core::{LoopBounds, ValueName, check_types};
 
 use crate::identifier::{Scope, verify_input_count};
+use crate::min_max::Pick;
 use crate::syntax::{ExprReader, write_exprs};
 use crate::{Affine, AffineValueMap, Yield};
 
@@ -42,26 +44,33 @@ pub struct Parallel {
     results: Vec<AnyType>,
     #[region(single_block, implicit_terminator = Yield)]
     region: Region,
+    #[argument]
+    induction_vars: Vec<Index>,
 }
 
-/// The lower or the upper bounds: the word before a group of several, the map and the groups.
+/// The lower or the upper bounds: which of a group counts, the map and the groups.
 #[derive(Clone, Copy)]
-struct Bounds(&'static str, AttrField<AffineMap>, AttrField<DenseElementsAttr>);
+struct Bounds(Pick, AttrField<AffineMap>, AttrField<DenseElementsAttr>);
 
-const LOWER: Bounds = Bounds("max", Parallel::LOWER_BOUNDS_MAP, Parallel::LOWER_BOUNDS_GROUPS);
-const UPPER: Bounds = Bounds("min", Parallel::UPPER_BOUNDS_MAP, Parallel::UPPER_BOUNDS_GROUPS);
+const LOWER: Bounds = Bounds(Pick::Max, Parallel::LOWER_BOUNDS_MAP, Parallel::LOWER_BOUNDS_GROUPS);
+const UPPER: Bounds = Bounds(Pick::Min, Parallel::UPPER_BOUNDS_MAP, Parallel::UPPER_BOUNDS_GROUPS);
 
 impl Parallel {
-    /// The body's arguments.
-    pub fn induction_vars(self, ir: &Ir) -> &[Value] {
-        self.region(ir).arguments(ir)
-    }
-
     /// The maps of the lower and of the upper bounds, with their operands.
     pub fn value_maps(self, ir: &Ir) -> [AffineValueMap; 2] {
         let (lower, upper) = (self.lower_bounds_map(ir), self.upper_bounds_map(ir));
         let operands = self.map_operands(ir).split_at(lower.input_count());
         [AffineValueMap::new(lower, operands.0), AffineValueMap::new(upper, operands.1)]
+    }
+
+    /// For each variable, the maps of its lower and of its upper bounds.
+    pub fn ranges(self, ir: &Ir) -> Vec<[AffineValueMap; 2]> {
+        let [lower, upper] = self.value_maps(ir);
+        let groups = |bounds: Bounds, all: AffineValueMap| {
+            let groups = bounds.groups(self.op(), ir, all.map().results());
+            groups.map(move |group| all.clone().with_results(group.iter().copied()))
+        };
+        groups(LOWER, lower).zip(groups(UPPER, upper)).map(Into::into).collect()
     }
 
     fn verify_loop(self, ir: &Ir) -> Result {
@@ -82,10 +91,9 @@ impl Parallel {
             AffineMap::new(inputs, 0, &[]),
             self.map_operands(ir).len(),
         )?;
-        let scope = Scope::around(self.op(), ir);
-        self.value_maps(ir)
-            .iter()
-            .try_for_each(|it| scope.verify(it.operands(), it.map().dim_count(), ir))
+        let verify =
+            |it: &AffineValueMap| Scope::verify(self.op(), it.operands(), it.map().dim_count(), ir);
+        self.value_maps(ir).iter().try_for_each(verify)
     }
 
     fn simplify_bounds(self, rw: &mut Rewriter) -> Option<()> {
@@ -112,6 +120,24 @@ fn can_reduce(kind: AtomicRmwKind, ty: Type) -> bool {
 }
 
 impl Bounds {
+    /// Divides a list with an entry for each result of the map.
+    fn groups<'a, T>(
+        self,
+        op: Op,
+        ir: &Ir,
+        mut rest: &'a [T],
+    ) -> impl Iterator<Item = &'a [T]> + use<'a, T> {
+        let sizes = self.2.value(op, ir).to_i64s().unwrap_or_default();
+        sizes.into_iter().map(move |size| rest.split_off(..size as usize).unwrap_or_default())
+    }
+
+    /// The bound of each variable, given the results of the map.
+    fn pick(self, op: Op, ir: &Ir, results: &[i64]) -> Vec<i64> {
+        self.groups(op, ir, results)
+            .filter_map(|group| self.0.among(group.iter().copied()))
+            .collect()
+    }
+
     fn verify(self, op: Parallel, ir: &Ir, what: &str) -> Result {
         let (groups, rank) = (self.2.value(op.op(), ir), op.steps(ir).len());
         ensure!(
@@ -135,7 +161,7 @@ impl Bounds {
         let (mut reader, mut results) = (ExprReader::default(), Vec::new());
         let sizes = p.list("(", ")", |p| {
             reader.forget_roles();
-            let group = if p.eat(self.0) {
+            let group = if p.eat(self.0.keyword()) {
                 p.list("(", ")", |p| reader.expr(p))?
             } else {
                 vec![reader.expr(p)?]
@@ -152,14 +178,12 @@ impl Bounds {
 
     fn print(self, p: &mut OpPrinter, bounds: &AffineValueMap) {
         let inputs = bounds.operands().split_at(bounds.map().dim_count());
-        let mut rest = bounds.map().results();
         p.text("(");
-        p.commas(self.2.value(p.op(), p.ir()).to_i64s().unwrap_or_default(), |p, size| {
-            let group = rest.split_off(..size as usize).unwrap_or_default();
-            if size == 1 {
+        p.commas(self.groups(p.op(), p.ir(), bounds.map().results()), |p, group| {
+            if group.len() == 1 {
                 return write_exprs(p, group, inputs);
             }
-            write!(p, "{}(", self.0);
+            write!(p, "{}(", self.0.keyword());
             write_exprs(p, group, inputs);
             p.text(")");
         });
@@ -182,14 +206,16 @@ fn parse_reduction(p: &mut OpParser) -> Result<AtomicRmwKind> {
 
 impl OpSyntax for Parallel {
     fn parse(p: &mut OpParser) -> Result {
-        let variables = p.induction_variables()?;
+        p.expect("(")?;
+        p.arguments(Self::INDUCTION_VARS)?;
+        let rank = p.arguments_of(Self::INDUCTION_VARS).len();
+        p.expect(")")?;
         p.expect("=")?;
         let mut operands = LOWER.parse(p)?;
         p.expect("to")?;
         operands.extend(UPPER.parse(p)?);
         p.set_operands(Self::MAP_OPERANDS, &operands);
-        let steps =
-            if p.eat("step") { p.list("(", ")", parse_step)? } else { vec![1; variables.len()] };
+        let steps = if p.eat("step") { p.list("(", ")", parse_step)? } else { vec![1; rank] };
         p.set_attr(Self::STEPS, steps.into());
         let mut reductions = Vec::new();
         if p.eat("reduce") {
@@ -200,7 +226,6 @@ impl OpSyntax for Parallel {
         p.set_attr(Self::REDUCTIONS, reductions.into());
         let types = p.optional_arrow_types()?;
         p.set_types(Self::RESULTS, &types);
-        p.set_entry_arguments(variables);
         p.region(Self::REGION)?;
         p.attr_dict()
     }
@@ -208,9 +233,9 @@ impl OpSyntax for Parallel {
     fn print(self, p: &mut OpPrinter) {
         let ir = p.ir();
         let [lower, upper] = self.value_maps(ir);
-        p.text(" ");
-        p.paren_values(self.induction_vars(ir));
-        p.text(" = ");
+        p.text(" (");
+        p.arguments(Self::INDUCTION_VARS);
+        p.text(") = ");
         LOWER.print(p, &lower);
         p.text(" to ");
         UPPER.print(p, &upper);
@@ -227,7 +252,6 @@ impl OpSyntax for Parallel {
             p.text(")");
         }
         p.text(" ");
-        p.omit_entry_arguments();
         p.region(self.region(ir));
         let bounds = ["lowerBoundsMap", "lowerBoundsGroups", "upperBoundsMap", "upperBoundsGroups"];
         p.attr_dict(&[&bounds[..], &["reductions", "steps"]].concat());
@@ -236,7 +260,40 @@ impl OpSyntax for Parallel {
 
 #[model]
 impl LoopLike for Parallel {
+    fn bounds(&self, ir: &Ir) -> Vec<LoopBounds> {
+        let rows = self.induction_vars(ir).iter().zip(self.ranges(ir)).zip(self.steps(ir).iter());
+        let bounds = rows.map(|((&variable, [lower, upper]), step)| {
+            let (lower, upper, step) = (lower.as_mixed()?, upper.as_mixed()?, Mixed::index(step));
+            Some(LoopBounds { variable, lower, upper, step })
+        });
+        bounds.collect::<Option<_>>().unwrap_or_default()
+    }
+
     fn is_parallel(&self, _: &Ir) -> bool {
         true
+    }
+}
+
+#[model]
+impl Execute for Parallel {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let (op, ir) = (self.op(), machine.ir());
+        let [lower, upper] = self.value_maps(ir).map(|bounds| bounds.run(machine));
+        let (lower, upper) = (LOWER.pick(op, ir, &lower?), UPPER.pick(op, ir, &upper?));
+        let points = grid_points(&lower, &upper, &Vec::from_iter(self.steps(ir).iter()))?;
+        let start = |(kind, ty): (AtomicRmwKind, Type)| {
+            kind.identity(ty).map_or(Ok(Datum::POISON), |it| Datum::of_constant(it, ir.context()))
+        };
+        let kinds = self.reductions(ir);
+        let mut totals: Vec<_> =
+            kinds.iter().zip(self.result_types(ir)).map(start).collect::<Result<_>>()?;
+        machine.in_parallel(points, |machine, point| {
+            let values = machine.run(self.region(ir), point)?;
+            for ((total, value), kind) in totals.iter_mut().zip(values).zip(kinds.iter()) {
+                *total = kind.combine(total.clone(), value);
+            }
+            Ok(())
+        })?;
+        machine.set_results(totals)
     }
 }

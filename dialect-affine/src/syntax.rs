@@ -57,7 +57,9 @@ impl MapOperands {
     pub fn print<K: WithInputs>(p: &mut OpPrinter, operands: OperandField, map: AttrField<K>) {
         let (op, ir) = (p.op(), p.ir());
         let (dims, symbols) = operands.values(op, ir).split_at(K::dims(map.value(op, ir)));
-        p.paren_values(dims);
+        p.text("(");
+        p.values(dims);
+        p.text(")");
         if !symbols.is_empty() {
             p.text("[");
             p.values(symbols);
@@ -115,8 +117,9 @@ pub(crate) fn write_exprs(
     (dims, symbols): (&[Value], &[Value]),
 ) {
     let symbol = |p: &mut OpPrinter, position: usize| {
-        p.text("symbol");
-        p.paren_values(&symbols[position..=position]);
+        p.text("symbol(");
+        p.value(symbols[position]);
+        p.text(")");
     };
     p.commas(exprs, |p, expr| expr.print_with(p, |p, position| p.value(dims[position]), symbol));
 }

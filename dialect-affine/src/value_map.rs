@@ -269,15 +269,10 @@ impl MapFields {
             self.1.set(op, ir, &new.operands);
         })
     }
-}
 
-/// An op with one map.
-pub(crate) trait HasMap: OpHandle {
-    const FIELDS: MapFields;
-}
-
-#[pattern]
-pub(crate) fn simplify_map<T: HasMap>(op: T, rw: &mut Rewriter) -> Option<()> {
-    let simpler = T::FIELDS.get(op.op(), rw).simplified(rw);
-    T::FIELDS.update(op.op(), rw, &simpler)
+    /// Stores the [simplified](AffineValueMap::simplified) map; `None` if that is what the op has.
+    pub fn simplify(self, op: Op, ir: &mut Ir) -> Option<()> {
+        let simpler = self.get(op, ir).simplified(ir);
+        self.update(op, ir, &simpler)
+    }
 }

@@ -11,6 +11,7 @@ mod compare;
 mod constant;
 mod float;
 mod integer;
+mod reduction;
 mod select;
 
 use dialect_ub::{Strict, Ub};

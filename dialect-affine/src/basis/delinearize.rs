@@ -1,54 +1,59 @@
 //! `affine.delinearize_index`.
 
 use dialect_arith::Constant;
+use ir_core::eval::Each;
 use ir_core::prelude::*;
-use ir_core::{MixedField, directives::ParenIndexList};
 
-use super::{Basis, LinearizeIndex, Sizes, basis_of, number};
+use super::{LinearizeIndex, Radix, Sizes, are_in_range, basis_of, number};
 use crate::Affine;
 
-/// Splits an index into its digits in a basis, outermost first.
+/// Splits an index into its digits in a basis, outermost first. Each size must be positive.
 #[op(
     dialect = Affine,
-    format = "$linear_index `into` custom<ParenIndexList>($dynamic_basis, $static_basis) attr-dict \
-              `:` type($multi_index)",
-    traits(Pure),
+    format = "$linear_index `into` $radix attr-dict `:` type($multi_index)",
+    traits(NoMemoryEffect),
+    speculatable = |op, ir| op.dynamic_basis(ir).is_empty(),
     verify = |op, ir| {
         let bad = op.static_basis(ir).iter().find(|&&size| size <= 0 && size != DYNAMIC);
         bad.map_or(Ok(()), |size| bail!("needs a positive basis, found {size}"))?;
-        BASIS.verify(op.op(), ir, op.multi_index(ir).len())
+        op.radix().verify_digits(ir, op.multi_index(ir).len())
     },
-    fold = DelinearizeIndex::fold_digits,
+    evaluate = |op, ir, linear_index: i64, basis: Vec<i64>| {
+        split(linear_index, &basis, op.multi_index(ir).len())
+    },
+    fold = |op, ir| match op.multi_index(ir) {
+        [_] => Some(op.linear_index(ir).into()),
+        _ => op.radix().fold_constants(ir),
+    },
     canonicalize(drop_unit_sizes, cancel_equal_tail, split_last_digit),
 )]
 pub struct DelinearizeIndex {
     #[operand]
     linear_index: Index,
-    #[operand]
-    dynamic_basis: Vec<Index>,
-    #[attr]
-    static_basis: Vec<i64>,
+    #[family]
+    radix: Radix,
     #[result]
     multi_index: Vec<Index>,
 }
 
-const BASIS: Basis =
-    Basis(MixedField::new(DelinearizeIndex::DYNAMIC_BASIS, DelinearizeIndex::STATIC_BASIS));
+fn split(index: i64, basis: &[i64], count: usize) -> Result<Option<Each<i64>>> {
+    let (mut rest, mut digits) = (index, vec![index; count]);
+    for (inner, &size) in (1..count).rev().zip(basis.iter().rev()) {
+        ensure!(size > 0, "needs a positive basis, found {size}");
+        (rest, digits[inner]) = (rest.div_euclid(size), rest.rem_euclid(size));
+        digits[0] = rest;
+    }
+    Ok(are_in_range(&digits, basis).then_some(Each(digits)))
+}
 
 impl DelinearizeIndex {
     /// Describes one with `count` results: as many as `basis` has sizes, or one more.
     pub fn build_mixed(index: Value, basis: &[Mixed], count: usize) -> DelinearizeIndexBuilder {
-        let (statics, values) = Mixed::split(basis);
-        Self::build(index, &values, &statics, &vec![Type::index(); count])
-    }
-
-    /// The basis.
-    pub fn basis(self, ir: &Ir) -> Vec<Mixed> {
-        BASIS.0.get(self.op(), ir)
+        Self::build(index, basis, &vec![Type::index(); count])
     }
 
     pub(super) fn sizes(self, ir: &Ir) -> Sizes {
-        BASIS.sizes(self.op(), ir, self.multi_index(ir).len())
+        self.radix().sizes(ir, self.multi_index(ir).len())
     }
 
     /// The digits of `index`, of which there may be none.
@@ -57,22 +62,6 @@ impl DelinearizeIndex {
             return vec![index; sizes.len()];
         }
         rw.create(Self::build_mixed(index, &basis_of(sizes), sizes.len())).multi_index(rw).to_vec()
-    }
-
-    fn fold_digits(self, ir: &mut Ir) -> Option<Folded> {
-        if self.multi_index(ir).len() == 1 {
-            return Some(self.linear_index(ir).into());
-        }
-        BASIS.fold_constants(self.op(), ir).or_else(|| {
-            let (mut rest, mut digits) = (self.linear_index(ir).constant_int(ir)?, Vec::new());
-            for &size in self.sizes(ir).get(1..)?.iter().rev() {
-                let size = number(size, ir).filter(|&size| size > 0)?;
-                digits.push(rest.rem_euclid(size));
-                rest = rest.div_euclid(size);
-            }
-            digits.push(rest);
-            Some(digits.into_iter().rev().map(Mixed::index).collect::<Vec<_>>().into())
-        })
     }
 }
 

@@ -2,28 +2,29 @@
 
 use dialect_arith::Constant;
 use ir_core::prelude::*;
-use ir_core::{MixedField, directives::ParenIndexList};
 
-use super::{Basis, DelinearizeIndex, Sizes, basis_of, number};
+use super::{DelinearizeIndex, Radix, Sizes, are_in_range, basis_of, number};
 use crate::{Affine, Apply};
 
 /// Joins digits in a basis, outermost first, into one index.
 #[op(
     dialect = Affine,
     format = "`` custom<Disjoint>($disjoint) ` ` `[` $multi_index `]` `by` \
-              custom<ParenIndexList>($dynamic_basis, $static_basis) attr-dict `:` type($linear_index)",
+              $radix attr-dict `:` type($linear_index)",
     traits(Pure),
-    verify = |op, ir| BASIS.verify(op.op(), ir, op.multi_index(ir).len()),
-    fold = LinearizeIndex::fold_digits,
+    verify = |op, ir| op.radix().verify_digits(ir, op.multi_index(ir).len()),
+    evaluate = |multi_index: Vec<i64>, basis: Vec<i64>, disjoint| join(&multi_index, &basis, disjoint),
+    fold = |op, ir| match op.multi_index(ir) {
+        &[digit] => Some(digit.into()),
+        _ => op.radix().fold_constants(ir),
+    },
     canonicalize(drop_idle_digits, cancel_delinearized_runs),
 )]
 pub struct LinearizeIndex {
     #[operand]
     multi_index: Vec<Index>,
-    #[operand]
-    dynamic_basis: Vec<Index>,
-    #[attr]
-    static_basis: Vec<i64>,
+    #[family]
+    radix: Radix,
     /// Whether each digit is known to be at least 0 and less than its size.
     #[attr(default = false, native)]
     disjoint: Disjoint,
@@ -64,23 +65,18 @@ impl Disjoint {
     }
 }
 
-const BASIS: Basis =
-    Basis(MixedField::new(LinearizeIndex::DYNAMIC_BASIS, LinearizeIndex::STATIC_BASIS));
+fn join(digits: &[i64], basis: &[i64], is_disjoint: bool) -> Option<i64> {
+    let Some((&outermost, inner)) = digits.split_first() else { return Some(0) };
+    if is_disjoint && !are_in_range(digits, basis) {
+        return None;
+    }
+    let mut pairs = inner.iter().zip(&basis[basis.len() - inner.len()..]);
+    pairs.try_fold(outermost, |index, (&digit, &size)| index.checked_mul(size)?.checked_add(digit))
+}
 
 impl LinearizeIndex {
-    /// Describes one whose `basis` has a size for each of `digits`, or for all but the first.
-    pub fn build_mixed(digits: &[Value], basis: &[Mixed]) -> LinearizeIndexBuilder {
-        let (statics, values) = Mixed::split(basis);
-        Self::build(digits, &values, &statics)
-    }
-
-    /// The basis.
-    pub fn basis(self, ir: &Ir) -> Vec<Mixed> {
-        BASIS.0.get(self.op(), ir)
-    }
-
     pub(super) fn sizes(self, ir: &Ir) -> Sizes {
-        BASIS.sizes(self.op(), ir, self.multi_index(ir).len())
+        self.radix().sizes(ir, self.multi_index(ir).len())
     }
 
     /// The index that has these digits.
@@ -93,7 +89,7 @@ impl LinearizeIndex {
         match digits {
             [] => rw.value(Constant::index(0)),
             [digit] => *digit,
-            _ => rw.value(Self::build_mixed(digits, &basis_of(sizes)).disjoint(disjoint)),
+            _ => rw.value(Self::build(digits, &basis_of(sizes)).disjoint(disjoint)),
         }
     }
 
@@ -101,22 +97,6 @@ impl LinearizeIndex {
         let (digits, sizes): (Vec<_>, Sizes) = digits.into_iter().unzip();
         let index = Self::number(rw, &digits, &sizes, self.disjoint(rw));
         rw.replace(self, [index]);
-    }
-
-    fn fold_digits(self, ir: &mut Ir) -> Option<Folded> {
-        if let [digit] = self.multi_index(ir) {
-            return Some((*digit).into());
-        }
-        BASIS.fold_constants(self.op(), ir).or_else(|| {
-            let mut index = 0i64;
-            for (position, (digit, size)) in
-                self.multi_index(ir).iter().zip(self.sizes(ir)).enumerate()
-            {
-                let size = if position == 0 { 0 } else { number(size, ir)? };
-                index = index.checked_mul(size)?.checked_add(digit.constant_int(ir)?)?;
-            }
-            Some(Mixed::index(index).into())
-        })
     }
 }
 

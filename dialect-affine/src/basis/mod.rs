@@ -1,12 +1,12 @@
 //! Conversions between one index and its digits in a mixed radix, the *basis*.
 //!
 //! The basis has a size for each digit, outermost first. That of the outermost digit only says how
-//! large it can be, and may be left out.
+//! large it can be, and may be left out. Where such a promise is broken, the result is poison.
 
 mod delinearize;
 mod linearize;
 
-use ir_core::MixedField;
+use ir_core::eval::is_folding;
 use ir_core::prelude::*;
 
 pub use self::delinearize::*;
@@ -15,32 +15,42 @@ pub use self::linearize::*;
 /// The size of each digit; `None` for an outermost one that has none.
 type Sizes = Vec<Option<Mixed>>;
 
-/// The two fields of an op that hold a basis.
-#[derive(Clone, Copy)]
-struct Basis(MixedField);
+/// `(4, %n)`: the basis of an op.
+#[family(format = "` ` `(` $basis `)`")]
+pub struct Radix {
+    #[operand(name = "dynamic_basis")]
+    basis: Vec<Mixed>,
+}
 
-impl Basis {
-    fn sizes(self, op: Op, ir: &Ir, digits: usize) -> Sizes {
-        let basis = self.0.get(op, ir);
+impl Radix {
+    fn sizes(self, ir: &Ir, digits: usize) -> Sizes {
+        let basis = self.basis(ir);
         (basis.len()..digits).map(|_| None).chain(basis.into_iter().map(Some)).collect()
     }
 
-    fn verify(self, op: Op, ir: &Ir, digits: usize) -> Result {
-        let count = self.0.statics(op, ir).len();
+    fn verify_digits(self, ir: &Ir, digits: usize) -> Result {
+        let count = self.static_basis(ir).len();
         ensure!(
             digits == count || digits == count + 1,
             "needs {count} or {} indices for a basis of {count}, found {digits}",
             count + 1
         );
-        self.0.verify(op, ir, count)
+        Ok(())
     }
 
     /// Makes sizes that are positive constants static.
-    fn fold_constants(self, op: Op, ir: &mut Ir) -> Option<Folded> {
-        let mut basis = self.0.get(op, ir);
-        Mixed::inline_constants(ir, &mut basis, 1).then(|| self.0.set(op, ir, &basis))?;
+    fn fold_constants(self, ir: &mut Ir) -> Option<Folded> {
+        let mut basis = self.basis(ir);
+        Mixed::inline_constants(ir, &mut basis, 1).then(|| self.set_basis(ir, &basis))?;
         Some(Folded::InPlace)
     }
+}
+
+/// Whether each digit that has a size is at least 0 and less than that. Folding does not ask, since
+/// poison may become any value.
+fn are_in_range(digits: &[i64], basis: &[i64]) -> bool {
+    let mut pairs = digits.iter().rev().zip(basis.iter().rev());
+    pairs.all(|(digit, &size)| (0..size).contains(digit)) || is_folding()
 }
 
 /// The basis that has these sizes. Only the outermost can be missing.

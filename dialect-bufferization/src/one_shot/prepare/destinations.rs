@@ -244,7 +244,9 @@ impl Search<'_> {
             }
             Some((model, _)) => is_repeatable(&*model, ir),
             None => {
-                op.has_trait::<Pure>(ir) && op.is_effect_free(ir) || self.asks_for_shape(op, ir)?
+                let is_total =
+                    op.has_trait::<Pure>(ir) || op.regions(ir).is_empty() && op.is_speculatable(ir);
+                is_total && op.is_effect_free(ir) || self.asks_for_shape(op, ir)?
             }
         };
         if op == start || !is_movable || hoisted.len() + depth >= MOST_HOISTED {

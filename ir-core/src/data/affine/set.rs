@@ -38,7 +38,8 @@ impl AffineConstraint {
         self.expr.as_constant().map(|value| self.accepts(value))
     }
 
-    fn accepts(self, value: i64) -> bool {
+    /// Whether the constraint holds where its expression has this value.
+    pub fn accepts(self, value: i64) -> bool {
         value == 0 || value > 0 && !self.is_equality
     }
 }

@@ -4,7 +4,6 @@ mod arguments;
 mod clashes;
 pub mod directives;
 mod doubts;
-mod loops;
 mod naming;
 mod parse_fields;
 mod parse_finish;
