@@ -18,7 +18,7 @@ type Sizes = Vec<Option<Mixed>>;
 /// `(4, %n)`: the basis of an op.
 #[family(format = "` ` `(` $basis `)`")]
 pub struct Radix {
-    #[operand(name = "dynamic_basis")]
+    #[operand(name = "dynamic_basis", statics = "static_basis")]
     basis: Vec<Mixed>,
 }
 
