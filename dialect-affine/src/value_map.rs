@@ -6,7 +6,7 @@ use ir_core::prelude::*;
 use ir_core::{AffineKind, AffineOperator};
 
 use crate::identifier::{Role, Scope};
-use crate::{Apply, ranges};
+use crate::{Apply, DelinearizeIndex, ranges};
 
 /// A producer with a larger map is not composed into its users, so that a chain of ops takes linear
 /// time and no expression doubles at each step.
@@ -105,7 +105,9 @@ impl AffineValueMap {
     pub fn simplified(self, ir: &Ir) -> Self {
         let mut current = self.canonical(ir);
         for _ in 0..MAX_LEVELS {
-            let Some(composed) = current.composed_once(ir) else { break };
+            let Some(composed) = current.composed_once(ir).or_else(|| current.rejoined(ir)) else {
+                break;
+            };
             current = composed;
         }
         current.map = ranges::simplify_divisions(&current, ir).simplify();
@@ -129,6 +131,35 @@ impl AffineValueMap {
         let composed = inputs.finish(&results).canonical(ir);
         is_affine(composed.map)
             .then(|| Self { map: composed.map.simplify(), ..composed }.without_unused())
+    }
+
+    /// The map over the operand of an `affine.delinearize_index`, if it only joins the digits again. It
+    /// does where they all cancel once the last is written as that operand less the others.
+    fn rejoined(&self, ir: &Ir) -> Option<Self> {
+        self.operands.iter().enumerate().find_map(|(position, &last)| {
+            let source = last.defined_by::<DelinearizeIndex>(ir)?;
+            let (digits, basis) = (source.multi_index(ir), source.basis(ir));
+            if digits.last() != Some(&last) || digits.len() > self.operands.len() {
+                return None;
+            }
+            let mut inputs = Inputs::default();
+            let mut replacements = self.add_to(&mut inputs);
+            let mut term = |value: Value| match self.operands.iter().position(|&it| it == value) {
+                Some(known) => replacements[known],
+                None => inputs.add(value, position < self.map.dim_count()),
+            };
+            let (mut rest, mut stride) = (term(source.linear_index(ir)), AffineExpr::constant(1));
+            for (&digit, size) in digits.iter().rev().skip(1).zip(basis.iter().rev()) {
+                stride = stride * size.as_value().map_or(size.to_static().into(), &mut term);
+                rest = rest - term(digit) * stride;
+            }
+            replacements[position] = rest;
+            let joined = inputs.finish(&substitute(self.map, &replacements));
+            let joined = Self { map: joined.map.simplify(), ..joined }.canonical(ir);
+            let has_digit =
+                joined.operands.iter().any(|it| it.defining_op(ir) == Some(source.op()));
+            (!has_digit && is_affine(joined.map)).then_some(joined)
+        })
     }
 
     /// Adds the operands to `inputs`, and returns what stands for each there.

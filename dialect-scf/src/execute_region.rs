@@ -11,7 +11,7 @@ use crate::{Scf, Yield, run_once};
     dialect = Scf,
     format = "(`->` custom<ResultTypes>(type($results))^)? (`no_inline` $no_inline^)? $region attr-dict",
     traits(RecursiveMemoryEffects),
-    canonicalize(choice::inline_region, choice::forward_outside_values),
+    canonicalize(choice::inline_region, choice::forward_outside_values::<ExecuteRegion>),
 )]
 pub struct ExecuteRegion {
     /// Whether canonicalization leaves the region where it is.

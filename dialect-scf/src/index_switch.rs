@@ -13,7 +13,7 @@ use crate::{Choice, Scf, Yield, run_once};
     format = "$arg attr-dict (`->` type($results)^)? custom<Cases>($cases, $case_regions) `\\n` \
               `` `default` $default_region",
     verify = IndexSwitch::verify_cases,
-    canonicalize(choice::inline_constant_case),
+    canonicalize(choice::inline_constant_case, choice::forward_outside_values::<IndexSwitch>),
 )]
 pub struct IndexSwitch {
     #[operand]

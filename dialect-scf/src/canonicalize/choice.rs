@@ -20,16 +20,15 @@ pub(crate) fn inline_constant_case(op: IndexSwitch, rw: &mut Rewriter) -> Option
     Some(())
 }
 
-/// The ops that leave the region, if all are `scf.yield`.
-fn yields(op: ExecuteRegion, ir: &Ir) -> Option<Vec<Yield>> {
-    let ends = op.region(ir).blocks(ir).filter(|block| block.successors(ir).is_empty());
-    ends.map(|block| block.last_op(ir)?.cast(ir)).collect()
+/// The ops that leave the regions, if all are `scf.yield`.
+fn yields(op: Op, ir: &Ir) -> Option<Vec<Yield>> {
+    op.exits(ir).map(|exit| exit.cast(ir)).collect()
 }
 
 /// One block can be inlined anywhere, and several where the region around may have several.
 #[pattern]
 pub(crate) fn inline_region(op: ExecuteRegion, rw: &mut Rewriter) -> Option<()> {
-    let inlinable = |op: ExecuteRegion| Some((op, yields(op, rw).filter(|_| !op.no_inline(rw))?));
+    let inlinable = |op: ExecuteRegion| Some((op, yields(*op, rw).filter(|_| !op.no_inline(rw))?));
     let (region, (_, ends)) = (op.region(rw), inlinable(op)?);
     if region.single_block(rw).is_some() && !ends.is_empty() {
         rw.replace_with_region(op, region, &[]);
@@ -64,10 +63,11 @@ fn inline_blocks(op: ExecuteRegion, ends: Vec<Yield>, outer: Region, rw: &mut Re
 
 /// A result is the value from outside that every exit yields for it.
 #[pattern]
-pub(crate) fn forward_outside_values(op: ExecuteRegion, rw: &mut Rewriter) -> Option<()> {
-    let ends = yields(op, rw)?;
+pub(crate) fn forward_outside_values<T: OpClass + AsOp>(op: T, rw: &mut Rewriter) -> Option<()> {
+    let (op, ends) = (op.op(), yields(op.op(), rw)?);
     let is_forwarded = |&(index, &value): &(usize, &Value)| {
-        !op.region(rw).defines(rw, value) && ends.iter().all(|end| end.operands(rw)[index] == value)
+        !op.regions(rw).iter().any(|region| region.defines(rw, value))
+            && ends.iter().all(|end| end.operands(rw)[index] == value)
     };
     let forwarded = ends.first()?.operands(rw).iter().enumerate().filter(is_forwarded);
     let pairs = forwarded.map(|(index, &value)| (op.results(rw)[index], value)).collect();
