@@ -15,7 +15,11 @@ use crate::For;
 pub(crate) fn remove_if_trivial(op: For, rw: &mut Rewriter) -> Option<()> {
     let (inits, yielded) = (op.init_args(rw).to_vec(), op.yielded(rw).to_vec());
     let is_outside = |&value: &Value| !op.region(rw).defines(rw, value);
-    match op.trip_count(rw)? {
+    // A loop whose step is not positive is defined only if it never runs.
+    let is_stuck = |step| step == 0 || (step < 0 && !op.unsigned_cmp(rw));
+    let count =
+        if op.step(rw).constant_int(rw).is_some_and(is_stuck) { 0 } else { op.trip_count(rw)? };
+    match count {
         0 => rw.replace(op, inits),
         1 => rw.replace_with_region(op, op.region(rw), &[vec![op.lower_bound(rw)], inits].concat()),
         _ if only_ends(op.body(rw), rw) && yielded.iter().all(is_outside) => {
