@@ -39,6 +39,11 @@ pub trait FunctionLike {
         false
     }
 
+    /// Whether it may be a public symbol while it has no body: not unless this is overridden.
+    fn may_declare_public(&self) -> bool {
+        false
+    }
+
     /// Its body.
     fn body_region(&self, ir: &Ir) -> Region {
         self.op().regions(ir)[0]
@@ -99,7 +104,10 @@ pub(crate) fn verify(function: &dyn FunctionLike, ir: &Ir) -> Result {
             let expected = signature.inputs().iter().copied();
             check_types("the body's arguments", entry.argument_types(ir), expected)
         }
-        None if op.symbol_name(ir).is_some() && op.is_public(ir) => {
+        None if op.symbol_name(ir).is_some()
+            && op.is_public(ir)
+            && !function.may_declare_public() =>
+        {
             bail!("has no body, so it cannot be public; write `private` before its name")
         }
         None => Ok(()),

@@ -78,7 +78,11 @@ fn constant_does_not_fold(op: &Op) -> Result<()> {
 
 fn one_syntax(op: &Op) -> Result<()> {
     let format = op.args.format.as_ref().map(|format| format.span);
-    at_most_one(&[("format", format), ("custom_syntax", place(op.args.custom_syntax))])
+    at_most_one(&[
+        ("format", format),
+        ("custom_syntax", place(op.args.custom_syntax)),
+        ("generic_syntax", place(op.args.generic_syntax)),
+    ])
 }
 
 fn segments_can_be_equal(op: &Op) -> Result<()> {

@@ -66,6 +66,7 @@ pub(super) struct OpArgs {
     pub name: Option<Text>,
     pub format: Option<Text>,
     pub custom_syntax: Flag,
+    pub generic_syntax: Flag,
     pub traits: List<Type>,
     pub verify: Option<Code>,
     pub verify_regions: Option<Code>,
@@ -299,6 +300,13 @@ impl TypeFunction {
     }
 }
 
+impl OpArgs {
+    /// Whether they ask for a syntax that is no format.
+    pub fn declines_format(&self) -> bool {
+        self.custom_syntax.is_present() || self.generic_syntax.is_present()
+    }
+}
+
 impl Op {
     /// The family that `family = ..` names.
     pub fn base(&self) -> Option<&Family> {
@@ -310,10 +318,10 @@ impl Op {
         self.families.iter().flat_map(|it| &it.family.args.traits.0).chain(&self.args.traits.0)
     }
 
-    /// Whether it or its family has an `impl OpSyntax`.
+    /// Whether it or its family has an `impl OpSyntax`, or only the generic form.
     pub fn has_custom_syntax(&self) -> bool {
         let is_inherited = self.base().is_some_and(|base| base.args.custom_syntax.is_present());
-        self.args.custom_syntax.is_present() || (is_inherited && self.args.format.is_none())
+        self.args.declines_format() || (is_inherited && self.args.format.is_none())
     }
 
     /// The attribute with the constants of a `Vec<Mixed>`.

@@ -88,7 +88,7 @@ fn inherit(args: &mut OpArgs, families: &[Family]) {
     let Some(base) = families.first().filter(|family| family.field.is_none()) else { return };
     args.dialect = args.dialect.take().or_else(|| base.args.dialect.clone());
     args.hook = args.hook.take().or_else(|| base.args.hook.clone());
-    if args.format.is_none() && !args.custom_syntax.is_present() {
+    if args.format.is_none() && !args.declines_format() {
         args.format = base.args.format.clone();
     }
 }

@@ -15,6 +15,9 @@ impl Generator<'_> {
             let elements = self.elements(&format.pieces);
             return Some(quote!(__d::OpForm::Format(#elements)));
         }
+        if self.op.args.generic_syntax.is_present() {
+            return Some(quote!(__d::OpForm::Generic));
+        }
         let (op, core) = (&self.op.ident, self.core);
         let parse = quote_spanned!(near(op)=> <#op as #core::OpSyntax>::parse);
         let print = quote_spanned!(near(op)=> <#op as #core::OpSyntax>::print);
