@@ -1,14 +1,17 @@
 //! Ops that make a vector out of scalars or smaller vectors, or take it apart.
 
-use ir_core::eval::{Each, fold_only_if};
+use dialect_arith::{CmpI, CmpIPredicate};
+use ir_core::eval::{Each, fold_only_if, indices};
 use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_of};
 use crate::tile::{Tile, vector};
-use crate::{Fixed, Lanes, VectorDialect};
+use crate::view::repeated;
+use crate::{Extract, Fixed, Lanes, Rearrangement, VectorDialect, View};
 
 /// Repeats a scalar, or a vector along new leading dimensions and along those of size 1.
 #[op(
+    family = Rearrangement,
     dialect = VectorDialect,
     format = "$source attr-dict `:` type($source) `to` type($vector)",
     traits(Pure),
@@ -220,21 +223,50 @@ fn counts_from(mask: &[i64], first: i64) -> bool {
     mask.iter().zip(first..).all(|(&a, b)| a == b)
 }
 
+/// The results of `op`, whose source repeats `small`.
+fn repeat_elements(op: ToElements, small: Value, rw: &mut Rewriter<'_>) -> Option<Vec<Value>> {
+    let view = View::of(op.source(rw).defining_op(rw)?, rw)?;
+    let parts = match small.ty(rw).is_vector() {
+        true => ToElements::build(small).create(rw).elements(rw).to_vec(),
+        false => vec![small],
+    };
+    Some(indices(op.source_type(rw).shape()).map(|it| parts[view.position(&it) as usize]).collect())
+}
+
+/// What comparing each of the numbers below `count` with `bound` gives, if that is always the same.
+fn compare_all(predicate: CmpIPredicate, count: i64, bound: u64) -> Option<bool> {
+    let last = count as u64 - 1;
+    let [first, rest @ ..] = [0, bound.min(last), last].map(|it| predicate.accepts(it.cmp(&bound)));
+    (i64::try_from(bound).is_ok() && rest == [first; 2]).then_some(first)
+}
+
 rules! {
     canonicalize = VectorDialect;
 
+    compare_step: CmpI(Step { result_type }, const(bound: u64)) { predicate }
+        if !result_type.is_scalable() => const(compare_all(predicate, result_type.shape()[0], bound)?);
     broadcast_to_same: Broadcast(x) { vector_type } if x.ty(ir) == *vector_type => x;
     broadcast_twice: Broadcast(Broadcast(x)) => Broadcast(x, _);
-    broadcast_int_splat: Broadcast(const(x: Int)) => const(x);
-    broadcast_float_splat: Broadcast(const(x: Float)) => const(x);
     split_joined: ToElements(FromElements(elements)) => elements;
-    split_repeated: op @ ToElements(Broadcast(x)) if !x.ty(ir).is_vector()
-        => vec![x; op.elements(rw).len()];
+    split_repeated: op @ ToElements(Broadcast(x) { vector_type }) if !vector_type.is_scalable()
+        => repeat_elements(op, x, rw)?;
+    split_single: op @ ToElements(x) { source_type } if op.elements(ir).len() == 1 && !source_type.is_scalable()
+        => Extract(x, &vec![Mixed::index(0); source_type.rank()], _);
+    join_same: FromElements(elements) if elements.iter().all(|&it| it == elements[0])
+        => Broadcast(elements[0], _);
     join_split: FromElements(elements) { dest_type }
         if let Some(split) = elements.first()?.defined_by::<ToElements>(ir)
             && split.elements(ir) == elements
             && split.source_type(ir) == dest_type
         => split.source(rw);
+    shuffle_same: Shuffle(x @ Broadcast(scalar), y)
+        if !scalar.ty(ir).is_vector() && repeated(x, ir) == repeated(y, ir) => Broadcast(scalar, _);
+    extract_shuffled: op @ Extract(Shuffle(x, y) { mask, v1_type }, _) { static_position: &[at] }
+        if at >= 0 && v1_type.rank() > 0 => {
+            let (row, first_rows) = (mask[at as usize], rows(v1_type));
+            let (source, row) = if row < first_rows { (x, row) } else { (y, row - first_rows) };
+            Extract::build(source, &[Mixed::index(row)], op.result_type(rw)).value(rw)
+        };
     shuffle_first: Shuffle(x, _) { mask, vector_type }
         if x.ty(ir) == *vector_type && counts_from(mask, 0) => x;
     shuffle_second: Shuffle(_, x) { mask, v1_type, vector_type }

@@ -1,11 +1,13 @@
 //! Ops that multiply vectors and add up the products.
 
+use dialect_arith::{AddF, AddI};
 use ir_core::Rounding;
 use ir_core::eval::{Indices, indices};
 use ir_core::prelude::*;
 
 use crate::constraint::{Dim, dims_of, vector_of};
 use crate::tile::{Tile, is_set, vector};
+use crate::view::repeated;
 use crate::{CombiningKind, Lanes, Maskable, VectorDialect};
 
 /// `lhs * rhs + acc` for each element, rounded once.
@@ -269,6 +271,26 @@ fn convert(number: Datum, to: Type) -> Result<Datum> {
         (poison @ Datum::Poison(_), ..) => poison,
         (number, ..) => bail!("cannot take {number:?} as a factor of type {to}"),
     })
+}
+
+/// A contraction into zeros, with `acc` for its accumulator, if that gives the same as adding `acc`.
+fn with_acc(sum: Value, acc: Value, rw: &mut Rewriter<'_>) -> Option<Value> {
+    let (op, element) = (sum.defined_by::<Contraction>(rw)?, sum.ty(rw).element_or_self());
+    let is_exact =
+        op.adds_acc_last(rw) || (op.kind(rw) == CombiningKind::Add && !element.is_float());
+    let zero = CombiningKind::Add.start(element).to_attr(element)?;
+    if !is_exact || repeated(op.acc(rw), rw)? != zero.into() || sum.single_use(rw).is_none() {
+        return None;
+    }
+    let (maps, iterators) = (op.indexing_maps(rw), op.iterator_types(rw));
+    Some(Contraction::build(op.lhs(rw), op.rhs(rw), acc, maps, iterators).value(rw))
+}
+
+rules! {
+    canonicalize = VectorDialect;
+
+    add_into_int_contraction: AddI(sum @ Contraction, x) => with_acc(sum, x, rw)?;
+    add_into_float_contraction: AddF(sum @ Contraction, x) => with_acc(sum, x, rw)?;
 }
 
 type Maps = AttrField<Array<AffineMap>>;

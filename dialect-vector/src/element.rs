@@ -1,16 +1,20 @@
 //! Reads and replaces one element or row of a vector.
 
+use std::collections::BTreeMap;
+
+use dialect_ub::Poison;
 use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_or_scalar};
 use crate::tile::{Tile, block, with_block};
-use crate::{Broadcast, FromElements, VectorDialect};
+use crate::view::repeated;
+use crate::{Broadcast, FromElements, Rearrangement, VectorDialect};
 
 /// An index that asks for poison.
 const POISON: i64 = -1;
 
 /// The indices of an element or a row of a vector.
-#[family(format = "`[` $position `]`", canonicalize(Place::inline_constants))]
+#[family(format = "`[` $position `]`", canonicalize(Place::inline_constants, Place::give_poison))]
 pub struct Place {
     #[operand]
     position: Vec<Mixed>,
@@ -49,10 +53,17 @@ impl Place {
         let new: Vec<Mixed> = old.iter().zip(self.whole(rw).shape()).map(constant).collect();
         (new != old).then(|| self.set_position(rw, &new))
     }
+
+    fn give_poison(self, rw: &mut Rewriter) -> Option<()> {
+        rw.require(self.static_position(rw).contains(&POISON), "no index is -1")?;
+        rw.replace_with(self, Poison::build(self.results(rw)[0].ty(rw)));
+        Some(())
+    }
 }
 
 /// The element or row at a position, or poison if that is outside the vector.
 #[op(
+    family = Rearrangement,
     dialect = VectorDialect,
     format = "$source $place attr-dict `:` type($result) `from` type($source)",
     traits(Pure),
@@ -126,21 +137,58 @@ fn are_apart(left: &[i64], right: &[i64]) -> bool {
     left.iter().zip(right).any(|(&a, &b)| a >= 0 && b >= 0 && a != b)
 }
 
-/// The row-major offset of a static position.
-fn offset_of(position: &[i64], shape: &[i64]) -> Option<usize> {
-    let step = |offset, (&index, &size)| (index >= 0).then(|| offset * size + index);
-    position.iter().zip(shape).try_fold(0, step).map(|offset: i64| offset as usize)
+/// The position in `small` of what is at `position` in `large`, which repeats it.
+fn unrepeated(position: &[Mixed], small: Type, large: VectorType) -> Option<Vec<Mixed>> {
+    let (sizes, own) = (small.shape()?, position.get(large.rank() - small.rank()?..)?);
+    let index = |(&at, &size): (&Mixed, &i64)| if size == 1 { Mixed::index(0) } else { at };
+    let is_whole = sizes[own.len()..] == large.shape()[position.len()..];
+    is_whole.then(|| own.iter().zip(sizes).map(index).collect())
 }
 
 rules! {
     canonicalize = VectorDialect;
 
     extract_whole: Extract(x, []) { result_type } if x.ty(ir) == result_type => x;
-    insert_whole: Insert(x, dest, []) if x.ty(ir) == dest.ty(ir) => x;
-    extract_repeated: Extract(Broadcast(x), _) { result_type } if x.ty(ir) == result_type => x;
+    extract_repeated: Extract(Broadcast(x) { vector_type }, at) if !vector_type.is_scalable()
+        && let Some(at) = unrepeated(&at, x.ty(ir), vector_type) => Extract(x, &at, _);
     extract_inserted: Extract(Insert(x, _, at), at) { result_type } if x.ty(ir) == result_type => x;
     extract_beside_insert: Extract(Insert(_, x, _) { static_position: other }, at) { static_position }
         if are_apart(static_position, other) => Extract(x, &at, _);
-    extract_joined: Extract(FromElements(elements) { dest_type }, _) { static_position, result_type }
-        if !result_type.is_vector() => elements[offset_of(static_position, dest_type.shape())?];
+
+    insert_whole: Insert(x, dest, []) if x.ty(ir) == dest.ty(ir) => x;
+    insert_only_row: Insert(x, ..) { dest_type, static_position }
+        if dest_type.dims().take(static_position.len()).all(|dim| dim == (1, false))
+            && dims_of(x.ty(ir)) == dims_of(dest_type)[static_position.len()..]
+        => Broadcast(x, _);
+    insert_same: Insert(x, dest, _) if repeated(x, ir)? == repeated(dest, ir)? => dest;
+    insert_twice: Insert(x, Insert(_, dest, at), at) => Insert(x, dest, &at);
+}
+
+/// A chain of insertions that sets each element is one `FromElements`.
+#[pattern(canonicalize = VectorDialect)]
+fn insert_all(op: Insert, rw: &mut Rewriter) -> Option<()> {
+    let ty = op.dest_type(rw);
+    // Only the last of a chain walks it.
+    let goes_on = op
+        .result(rw)
+        .users(rw)
+        .any(|user| user.is::<Insert>(rw) && user.operands(rw)[1] == op.result(rw));
+    rw.require(!goes_on && !ty.is_scalable(), "it does not end a chain of fixed size")?;
+    let (count, mut elements, mut next) = (ty.element_count()?, BTreeMap::new(), op);
+    loop {
+        let (element, at) = (next.value_to_store(rw), next.static_position(rw));
+        if element.ty(rw).is_vector() || at.iter().any(|&index| index < 0) {
+            return None;
+        }
+        elements.entry(at).or_insert(element);
+        if elements.len() as i64 == count {
+            break;
+        }
+        next = next
+            .dest(rw)
+            .defined_by::<Insert>(rw)
+            .filter(|it| it.result(rw).single_use(rw).is_some())?;
+    }
+    rw.replace_with(op, FromElements::build(&Vec::from_iter(elements.into_values()), ty));
+    Some(())
 }

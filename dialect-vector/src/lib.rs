@@ -13,6 +13,7 @@ mod reshape;
 mod slice;
 mod tile;
 mod transfer;
+mod view;
 
 use dialect_arith::Arith;
 use ir_core::prelude::*;
@@ -28,6 +29,7 @@ pub use self::reduce::*;
 pub use self::reshape::*;
 pub use self::slice::*;
 pub use self::transfer::*;
+pub use self::view::*;
 
 /// Operations on vectors of any rank, and between vectors and memory.
 #[dialect(name = "vector", trusted_syntax, requires(Arith, dialect_ub::Ub))]

@@ -1,11 +1,12 @@
 //! Masks, and the op that applies one to another op.
 
+use dialect_arith::MulI;
 use ir_core::check_types;
 use ir_core::eval::fold_only_if;
 use ir_core::prelude::*;
 
 use crate::tile::select;
-use crate::{Lanes, VectorDialect};
+use crate::{Lanes, VectorDialect, VectorScale};
 
 /// An op that `vector.mask` can apply a mask to.
 #[interface]
@@ -63,20 +64,28 @@ fn below(bounds: &[i64], ty: VectorType) -> Result<Elements<bool>> {
     Elements::from_fn(Type::i1(), ty.shape(), |index| Ok(is_set(index)))
 }
 
+/// The constant that `vector.vscale` is multiplied by to give `value`.
+fn vscale_factor(value: Value, ir: &Ir) -> Option<i64> {
+    let is_vscale = |it: Value| it.defined_by::<VectorScale>(ir).is_some();
+    match value.defined_by::<MulI>(ir) {
+        Some(product) if is_vscale(product.lhs(ir)) => product.rhs(ir).constant_int(ir),
+        _ => is_vscale(value).then_some(1),
+    }
+}
+
 impl CreateMask {
     fn make_constant(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let ty = self.mask_type(rw);
-        let clamp = |(bound, (size, scalable)): (&Value, (i64, bool))| {
-            bound
-                .constant_int(rw)
-                .filter(|&bound| !scalable || bound <= 0)
-                .map(|it| it.clamp(0, size))
+        let clamp = |(&bound, (size, scalable)): (&Value, (i64, bool))| match bound.constant_int(rw)
+        {
+            Some(bound) if !scalable || bound <= 0 => Some(bound.clamp(0, size)),
+            _ => (scalable && vscale_factor(bound, rw)? >= size).then_some(size),
         };
-        let mut sizes: Vec<i64> =
-            self.bounds(rw).iter().zip(bounded_dims(ty)).map(clamp).collect::<Option<_>>()?;
-        if sizes.contains(&0) {
-            sizes.fill(0);
-        }
+        let sizes = Vec::from_iter(self.bounds(rw).iter().zip(bounded_dims(ty)).map(clamp));
+        let sizes: Vec<i64> = match sizes.contains(&Some(0)) {
+            true => vec![0; sizes.len()],
+            false => sizes.into_iter().collect::<Option<_>>()?,
+        };
         rw.replace_with(self, ConstantMask::build(&sizes, ty));
         Some(())
     }

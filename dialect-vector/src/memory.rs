@@ -4,10 +4,10 @@ use ir_core::eval::Indices;
 use ir_core::prelude::*;
 
 use crate::tile::{defined, select, vector};
-use crate::{Fixed, Lanes, Maskable, VectorDialect};
+use crate::{Fixed, Lanes, Maskable, Step, VectorDialect};
 
 /// The place in a buffer from which an op reads.
-#[family(dialect = VectorDialect, format = "$base `[` $indices `]`")]
+#[family(dialect = VectorDialect, format = "$base `[` $indices `]`", canonicalize(Source::bypass_cast))]
 pub struct Source {
     #[operand(read)]
     base: MemRef,
@@ -16,12 +16,24 @@ pub struct Source {
 }
 
 /// The place in a buffer to which an op writes.
-#[family(dialect = VectorDialect, format = "$base `[` $indices `]`")]
+#[family(dialect = VectorDialect, format = "$base `[` $indices `]`", canonicalize(Target::bypass_cast))]
 pub struct Target {
     #[operand(write)]
     base: MemRef,
     #[operand(indices_of = base)]
     indices: Vec<Index>,
+}
+
+impl Source {
+    fn bypass_cast(self, rw: &mut Rewriter) -> Option<()> {
+        self.base(rw).more_static(rw).map(|base| self.set_base(rw, base))
+    }
+}
+
+impl Target {
+    fn bypass_cast(self, rw: &mut Rewriter) -> Option<()> {
+        self.base(rw).more_static(rw).map(|base| self.set_base(rw, base))
+    }
 }
 
 /// What a code generator may assume about a load or store.
@@ -231,16 +243,35 @@ pub struct MaskedStore;
 )]
 pub struct CompressStore;
 
+/// Whether `offsets` are 0, 1, 2 and so on, in a buffer whose rows have no gaps.
+fn is_run(base: Value, offsets: Value, ir: &Ir) -> bool {
+    let ty = offsets.ty(ir).cast::<VectorType>().filter(|it| it.rank() == 1 && !it.is_scalable());
+    let counts = |ty: VectorType| {
+        offsets.constant_as::<Vec<i64>>(ir).is_some_and(|it| it.into_iter().eq(0..ty.shape()[0]))
+    };
+    base.ty(ir).cast::<MemRefType>().is_some_and(|it| it.rank() > 0 && it.has_unit_last_stride())
+        && (offsets.defined_by::<Step>(ir).is_some() || ty.is_some_and(counts))
+}
+
 rules! {
     canonicalize = VectorDialect;
 
     load_none: MaskedRead(_, _, false, pass_thru) => pass_thru;
-    load_all: MaskedRead(base, indices, true, _) { base_type } if base_type.has_unit_last_stride()
+    load_all: op @ MaskedRead(base, indices, true, _) { base_type, result_type }
+        if base_type.has_unit_last_stride() && (result_type.rank() == 1 || op.is::<MaskedLoad>(ir))
         => Load(base, &indices, _);
     store_none: MaskedWrite(_, _, false, _) => [];
-    store_all: MaskedWrite(base, indices, true, x) { base_type } if base_type.has_unit_last_stride()
+    store_all: op @ MaskedWrite(base, indices, true, x) { base_type, mask_type }
+        if base_type.has_unit_last_stride() && (mask_type.rank() == Some(1) || op.is::<MaskedStore>(ir))
         => Store(x, base, &indices);
+
     gather_none: Gather(_, _, _, false, pass_thru) => pass_thru;
+    gather_run: op @ Gather(base, start, offsets, mask, pass_thru)
+        if is_run(base, offsets, ir) && !op.is_bound_to_parent(ir)
+        => MaskedLoad(base, &start, mask, pass_thru);
+    scatter_none: Scatter(base, _, _, false, _) { result } => Vec::from_iter(result.map(|_| base));
+    scatter_run: Scatter(base, start, offsets, mask, x) if is_run(base, offsets, ir)
+        => MaskedStore(base, &start, mask, x);
 }
 
 /// Reads the element at each of `indices`, counted from `offsets`, where `mask` is set.

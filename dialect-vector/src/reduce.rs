@@ -6,7 +6,8 @@ use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_or_scalar};
 use crate::tile::{Tile, is_set};
-use crate::{Lanes, Maskable, VectorDialect};
+use crate::view::repeated;
+use crate::{Lanes, Maskable, ShapeCast, VectorDialect};
 
 /// How two elements become one.
 #[attribute(dialect = VectorDialect, name = "kind")]
@@ -40,7 +41,8 @@ pub enum CombiningKind {
 }
 
 impl CombiningKind {
-    pub(crate) fn check(self, element: Type) -> Result {
+    /// Fails unless it is defined for numbers of type `element`.
+    pub fn check(self, element: Type) -> Result {
         let fits = match self {
             Self::Add | Self::Mul => element.is_int_or_index_or_float(),
             Self::Minnumf | Self::Maxnumf | Self::Minimumf | Self::Maximumf => element.is_float(),
@@ -225,6 +227,17 @@ impl Maskable for MultiDimReduction {
         let (source, acc) = (machine.get(self.source(ir))?, machine.get(self.acc(ir))?);
         machine.set(self.dest(ir), self.reduce(ir, &source, acc, Some(mask))?)
     }
+}
+
+rules! {
+    canonicalize = VectorDialect;
+
+    reduce_single_elements: op @ MultiDimReduction(x, acc) { kind, source_type, reduction_dims, dest_type }
+        if (0..).zip(source_type.dims()).all(|(at, dim)| dim == (1, false) || !reduction_dims.contains(&at))
+            && dest_type.is_vector()
+            && !op.is_bound_to_parent(ir)
+            && kind.identity(source_type.element()).to_attr(source_type.element())? == repeated(acc, ir)?.constant(ir)?
+        => ShapeCast(x, _);
 }
 
 /// The running combination along one dimension, and its last value.

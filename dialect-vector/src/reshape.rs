@@ -5,7 +5,7 @@ use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_of};
 use crate::tile::{Tile, vector};
-use crate::{Broadcast, VectorDialect};
+use crate::{CreateMask, Rearrangement, VectorDialect};
 
 #[family(
     dialect = VectorDialect,
@@ -21,7 +21,10 @@ struct Cast {
 
 /// The same elements, in row-major order, in another shape.
 #[op(family = Cast, verify = ShapeCast::verify_size, evaluate = |source: Tile| source)]
-pub struct ShapeCast;
+pub struct ShapeCast {
+    #[family]
+    rearrangement: Rearrangement,
+}
 
 impl ShapeCast {
     fn verify_size(self, ir: &Ir) -> Result {
@@ -38,6 +41,7 @@ impl ShapeCast {
 
 /// Reorders dimensions: the result's dimension `i` is the source's `permutation[i]`.
 #[op(
+    family = Rearrangement,
     dialect = VectorDialect,
     format = "$vector `,` $permutation attr-dict `:` type($vector) `to` type($result)",
     traits(Pure),
@@ -158,13 +162,11 @@ rules! {
 
     cast_to_same: Cast(x) { result_type } if x.ty(ir) == *result_type => x;
     shape_cast_twice: ShapeCast(ShapeCast(x)) => ShapeCast(x, _);
-    shape_cast_repeated: ShapeCast(Broadcast(x)) if !x.ty(ir).is_vector() => Broadcast(x, _);
     bitcast_twice: BitCast(BitCast(x)) => BitCast(x, _);
     transpose_nothing: Transpose(x) { permutation, vector_type, result_type }
         if vector_type == result_type && keeps_order(vector_type, permutation) => x;
     transpose_twice: Transpose(Transpose(x) { permutation: first }) { permutation }
         => Transpose(x, &Vec::from_iter(permutation.iter().map(|&dim| first[dim as usize])));
-    transpose_repeated: Transpose(Broadcast(x)) if !x.ty(ir).is_vector() => Broadcast(x, _);
-    transpose_int_splat: Transpose(const(x: Int)) => const(x);
-    transpose_float_splat: Transpose(const(x: Float)) => const(x);
+    transpose_mask: Transpose(CreateMask(bounds)) { permutation } if !permutation.is_empty()
+        => CreateMask(&Vec::from_iter(permutation.iter().map(|&dim| bounds[dim as usize])), _);
 }

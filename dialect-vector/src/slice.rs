@@ -4,10 +4,12 @@ use ir_core::prelude::*;
 
 use crate::constraint::{dims_of, vector_of};
 use crate::tile::{block, with_block};
-use crate::{Lanes, Scalable, VectorDialect};
+use crate::view::repeated;
+use crate::{Lanes, Rearrangement, Scalable, VectorDialect};
 
 /// The block at `offsets` with `sizes` in the leading dimensions. All strides are 1.
 #[op(
+    family = Rearrangement,
     dialect = VectorDialect,
     format = "$source attr-dict `:` type($source) `to` type($result)",
     traits(Pure),
@@ -112,6 +114,7 @@ rules! {
 
     extract_whole_slice: ExtractStridedSlice(x) { result_type } if x.ty(ir) == *result_type => x;
     insert_whole_slice: InsertStridedSlice(x, dest) if x.ty(ir) == dest.ty(ir) => x;
+    insert_same_slice: InsertStridedSlice(x, dest) if repeated(x, ir)? == repeated(dest, ir)? => dest;
     extract_inserted_slice:
         ExtractStridedSlice(InsertStridedSlice(x, _) { offsets: at }) { offsets, result_type }
         if x.ty(ir) == *result_type && same_offsets(at, offsets) => x;

@@ -2,7 +2,7 @@
 
 use ir_core::prelude::*;
 
-use crate::constraint::{dims_of, vector_of};
+use crate::constraint::{Dim, dims_of, vector_of};
 
 #[derive(Clone, Copy)]
 pub(super) struct Access<'a> {
@@ -94,18 +94,64 @@ impl Access<'_> {
         self.mask.is_none() && !self.is_in_mask_op
     }
 
+    fn is_whole(self) -> bool {
+        self.is_unmasked() && self.in_bounds.iter().all(|known| known)
+    }
+
     /// Whether both touch the same block, and all of it.
     pub fn is_same_whole_block(self, other: Self) -> bool {
-        let is_whole = |it: Self| it.is_unmasked() && it.in_bounds.iter().all(|known| known);
-        is_whole(self)
-            && is_whole(other)
+        self.is_whole()
+            && other.is_whole()
             && (self.vector, self.map, self.indices) == (other.vector, other.map, other.indices)
+    }
+
+    /// The dimension of the vector that runs along `dim` of the base.
+    fn along(self, dim: usize) -> Option<(usize, Dim)> {
+        let at = self.map.results().iter().position(|result| result.as_dim() == Some(dim))?;
+        Some((at, self.vector.dims().nth(at)?))
+    }
+
+    /// Whether it has just the scalars of `base`, each in a lane of its own.
+    fn is_of_scalars(self) -> bool {
+        self.vector.element() == self.base.element_or_self()
+    }
+
+    /// Whether constant indices show that the two blocks have no element in common.
+    pub fn is_apart(self, other: Self, ir: &Ir) -> bool {
+        let range = |it: Self, dim: usize| {
+            let (size, scalable) = it.along(dim).map_or((1, false), |(_, dim)| dim);
+            let start = it.indices[dim].constant_int(ir).filter(|_| !scalable)?;
+            Some(start..start.checked_add(size)?)
+        };
+        let mut ranges =
+            (0..self.indices.len()).filter_map(|dim| range(self, dim).zip(range(other, dim)));
+        self.is_of_scalars()
+            && other.is_of_scalars()
+            && ranges.any(|(a, b)| a.end <= b.start || b.end <= a.start)
+    }
+
+    /// If this reads just the block that `write` has set: the permutation that gives its vector from
+    /// the written one, once that has a leading dimension for each that this repeats.
+    pub fn order_in(self, write: Self) -> Option<Vec<i64>> {
+        let size = |it: Self, dim| it.along(dim).map(|(_, size)| size);
+        let is_same_block = [self, write].iter().all(|it| it.is_whole() && it.is_of_scalars())
+            && self.indices == write.indices
+            && (0..self.indices.len()).all(|dim| size(self, dim) == size(write, dim));
+        if !is_same_block {
+            return None;
+        }
+        let mut added = 0..self.vector.rank() - write.vector.rank();
+        let source = |result: &AffineExpr| match result.as_dim() {
+            Some(dim) => Some((added.end + write.along(dim)?.0) as i64),
+            None => added.next().map(|it| it as i64),
+        };
+        self.map.results().iter().map(source).collect()
     }
 
     pub fn covers_base(self, ir: &Ir) -> bool {
         self.is_unmasked()
             && self.map.is_permutation()
-            && self.vector.element() == self.base.element_or_self()
+            && self.is_of_scalars()
             && self.ranges(ir).all(|range| {
                 range.is_some_and(|(size, start, end)| start == Some(0) && size == end)
             })

@@ -8,12 +8,13 @@ use ir_core::prelude::*;
 
 use self::access::Access;
 use self::syntax::{Implied, UnlessImplied};
-use crate::{Lanes, Mask, Maskable, VectorDialect};
+use crate::constraint::dims_of;
+use crate::{Broadcast, Lanes, Mask, Maskable, Transpose, VectorDialect};
 
 /// How a vector lies in a tensor or buffer, and which of its elements count.
 #[family(
     format = "(`,` $mask^)? `` custom<UnlessImplied>(attr-dict, $permutation_map, $in_bounds) `:`",
-    canonicalize(Transfer::prove_in_bounds)
+    canonicalize(Transfer::prove_in_bounds, Transfer::bypass_cast, Transfer::drop_full_mask)
 )]
 pub struct Transfer {
     #[attr]
@@ -46,6 +47,18 @@ impl Transfer {
     fn prove_in_bounds(self, rw: &mut Rewriter) -> Option<()> {
         let proven = self.access(rw).proven_in_bounds(rw);
         (proven != self.in_bounds(rw)).then(|| self.set_in_bounds(rw, proven))
+    }
+
+    fn bypass_cast(self, rw: &mut Rewriter) -> Option<()> {
+        let base = self.block(rw).0.more_static(rw)?;
+        match self.cast::<TransferWrite>(rw) {
+            Some(write) => write.result(rw).is_none().then(|| write.set_base(rw, base)),
+            None => self.cast::<TransferRead>(rw).map(|read| read.set_base(rw, base)),
+        }
+    }
+
+    fn drop_full_mask(self, rw: &mut Rewriter) -> Option<()> {
+        self.mask(rw)?.constant_as::<bool>(rw)?.then(|| self.set_mask(rw, None))
     }
 }
 
@@ -146,8 +159,6 @@ fn same_block(op: Transfer, value: Value, ir: &Ir) -> bool {
 rules! {
     canonicalize = VectorDialect;
 
-    read_written: op @ TransferRead(base @ TransferWrite(x, ..), ..)
-        if same_block(op.transfer(), base, ir) => x;
     /// Writing back what was read from a tensor changes nothing.
     write_back: op @ TransferWrite(x @ TransferRead(source, ..), base, ..) { base_type }
         if base_type.is_tensor() && source.ty(ir) == base_type && same_block(op.transfer(), x, ir)
@@ -159,4 +170,22 @@ rules! {
 fn skip_overwritten(op: TransferWrite, rw: &mut Rewriter) -> Option<()> {
     let earlier = op.base(rw).defined_by::<TransferWrite>(rw)?.base(rw);
     same_block(op.transfer(), op.base(rw), rw).then(|| op.set_base(rw, earlier))
+}
+
+/// How many writes to other blocks a read looks past.
+const MOST_WRITES: usize = 64;
+
+/// Reading a block that was written gives the vector again, perhaps transposed or repeated.
+#[pattern(canonicalize = VectorDialect)]
+fn read_written(op: TransferRead, rw: &mut Rewriter) -> Option<()> {
+    let writer = |base: Value| base.defined_by::<TransferWrite>(rw);
+    let writes = std::iter::successors(writer(op.base(rw)), |write| writer(write.base(rw)));
+    let read = op.transfer().access(rw);
+    let write = writes.take(MOST_WRITES).find(|it| !read.is_apart(it.transfer().access(rw), rw))?;
+    let order = read.order_in(write.transfer().access(rw))?;
+    let (mut dims, ty) = (dims_of(op.vector_type(rw)), op.vector_type(rw));
+    order.iter().zip(ty.dims()).for_each(|(&from, dim)| dims[from as usize] = dim);
+    let repeated = Broadcast::build(write.value_to_store(rw), ty.with_dims(dims)).value(rw);
+    rw.replace_with(op, Transpose::build(repeated, &order));
+    Some(())
 }
