@@ -211,6 +211,11 @@ impl<T> Elements<T> {
         ((self.layout.memory.serial.get() << 32) as i64).wrapping_add(self.layout.base)
     }
 
+    /// Whether both are views of one allocation, so that a write to one may show in the other.
+    pub fn shares_memory_with<U>(&self, other: &Elements<U>) -> bool {
+        Rc::ptr_eq(&self.layout.memory, &other.layout.memory)
+    }
+
     /// All its indices, in row-major order.
     pub fn indices(&self) -> impl Iterator<Item = Indices> + use<T> {
         indices(self.sizes())

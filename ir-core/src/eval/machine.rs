@@ -206,6 +206,12 @@ impl<'a> Machine<'a> {
         Ok(write!(self.output, "{text}")?)
     }
 
+    /// Counts work that the op does by itself, besides reading and writing elements, against the
+    /// [limit](super::Limits::max_steps) on steps.
+    pub fn spend(&mut self, steps: u64) -> Result {
+        METER.with(|meter| meter.spend(steps))
+    }
+
     /// The error for something that is well defined, but that the op's model cannot run.
     pub fn unsupported(&mut self, what: impl Display) -> Error {
         self.is_unsupported = true;

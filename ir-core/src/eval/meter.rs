@@ -75,7 +75,12 @@ pub(super) fn metered<R>(
 impl Meter {
     #[inline]
     pub fn step(&self) -> Result {
-        let left = self.steps_left.get().checked_sub(1);
+        self.spend(1)
+    }
+
+    #[inline]
+    pub fn spend(&self, steps: u64) -> Result {
+        let left = self.steps_left.get().checked_sub(steps);
         self.steps_left.set(left.ok_or_else(|| self.exhausted("steps", "max-steps"))?);
         Ok(())
     }
