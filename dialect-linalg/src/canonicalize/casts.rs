@@ -99,18 +99,3 @@ fn sharpen_from_result(cast: Cast, rw: &mut Rewriter) -> Option<()> {
     let output = nest.input_count(rw) + index;
     sharpen(&*nest, &mut Rewriter::before(rw, op), Some((output, to)))
 }
-
-/// A nest with a loop of no iterations leaves its buffers as they are.
-#[pattern(canonicalize = Linalg)]
-fn erase_empty_nest(op: Op, rw: &mut Rewriter) -> Option<()> {
-    op.regions(rw).first().filter(|_| op.results(rw).is_empty())?;
-    let maps = op.interface::<dyn Structured>(rw)?.indexing_maps(rw);
-    let has_empty_loop = |(ty, map): (Type, AffineMap)| {
-        map.results()
-            .iter()
-            .zip(looped_shape(ty))
-            .any(|(it, &size)| size == 0 && it.as_dim().is_some())
-    };
-    let is_empty = op.operand_types(rw).zip(maps).any(has_empty_loop);
-    is_empty.then(|| rw.erase(op))
-}
