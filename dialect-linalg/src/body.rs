@@ -4,6 +4,7 @@ use ir_core::check_types;
 use ir_core::prelude::*;
 use smallvec::SmallVec;
 
+use crate::execute::Counters;
 use crate::structured::{Types, looped_element};
 use crate::syntax::ColonTypes;
 use crate::{Linalg, Structured};
@@ -86,5 +87,16 @@ impl Index {
     fn fold_single_iteration(self, ir: &mut Ir) -> Option<Mixed> {
         let ranges = nest_around(*self, ir).ok()?.static_loop_ranges(ir);
         (*ranges.get(self.dim(ir) as usize)? == 1).then(|| Mixed::index(0))
+    }
+}
+
+#[model]
+impl Execute for Index {
+    fn execute(&self, machine: &mut Machine<'_>) -> Result {
+        let ir = machine.ir();
+        match machine.enclosing::<Counters>().and_then(|it| it.0.get(self.dim(ir) as usize)) {
+            Some(counter) => machine.set(self.result(ir), counter.get()),
+            None => Err(machine.unsupported("the op around it is no `LoopNest`")),
+        }
     }
 }

@@ -31,6 +31,9 @@ mod attrs;
 mod body;
 mod bufferize;
 mod canonicalize;
+mod elementwise;
+mod execute;
+mod fuse;
 mod generic;
 mod map_reduce;
 mod named;
@@ -52,6 +55,7 @@ use ir_core::{Attr, Ir, NamedAttr, Op, Result, Rewriter, Type, Value, dialect, e
 
 pub use self::attrs::*;
 pub use self::body::*;
+pub use self::fuse::LinalgFuseElementwiseOps;
 pub use self::generic::*;
 pub use self::map_reduce::*;
 pub use self::named::*;

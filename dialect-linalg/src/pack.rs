@@ -1,5 +1,6 @@
 //! Ops that bring a tensor into a tiled layout and back.
 
+use ir_core::eval::Indices;
 use ir_core::prelude::*;
 
 use crate::Linalg;
@@ -38,6 +39,7 @@ pub(crate) struct Tiles {
     format = "$source (`padding_value` `(` $padding_value^ `:` type($padding_value) `)`)? $tiles
               `into` $dest attr-dict `:` type($source) `->` type($dest)",
     verify = Pack::verify_padding,
+    evaluate = pack(op, ir, source, dest, padding_value, inner_tiles),
     fold = |op, ir| reshaped_splat(op.source(ir), op.padding_value(ir), op.dest_type(ir), ir),
     names = |op, ir, names| names.set(op.result(ir), "pack"),
 )]
@@ -54,6 +56,7 @@ pub struct Pack {
     family = Relayout,
     name = "unpack",
     format = "$source $tiles `into` $dest attr-dict `:` type($source) `->` type($dest)",
+    evaluate = unpack(op, ir, source, dest, inner_tiles),
     fold = |op, ir| reshaped_splat(op.source(ir), None, op.dest_type(ir), ir),
     names = |op, ir, names| names.set(op.result(ir), "unpack"),
 )]
@@ -110,7 +113,66 @@ impl Pack {
     }
 }
 
+fn pack(
+    op: Pack,
+    ir: &Ir,
+    source: Elements,
+    dest: Elements,
+    padding: Option<Datum>,
+    tiles: Vec<i64>,
+) -> Result {
+    let tiling = op.tiles().tiling(ir);
+    tiling.check_sizes(source.sizes(), dest.sizes(), &tiles)?;
+    match padding {
+        Some(padding) => dest.fill(padding)?,
+        None => {
+            let is_whole = |(&dim, tile): (&i64, &i64)| source.sizes()[dim as usize] % tile == 0;
+            let is_exact = tiling.tiled_dims.iter().zip(&tiles).all(is_whole);
+            ensure!(
+                is_exact,
+                "needs a `padding_value`: the tiles {tiles:?} do not divide {:?}",
+                source.sizes()
+            );
+        }
+    }
+    source
+        .indices()
+        .try_for_each(|index| dest.set(&tiling.packed_index(&index, &tiles), source.get(&index)?))
+}
+
+fn unpack(op: UnPack, ir: &Ir, source: Elements, dest: Elements, tiles: Vec<i64>) -> Result {
+    let tiling = op.tiles().tiling(ir);
+    tiling.check_sizes(dest.sizes(), source.sizes(), &tiles)?;
+    dest.indices()
+        .try_for_each(|index| dest.set(&index, source.get(&tiling.packed_index(&index, &tiles))?))
+}
+
 impl Tiling<'_> {
+    /// The shape that packing gives with these tiles.
+    fn packed_shape(&self, plain: &[i64], tiles: &[i64]) -> Vec<i64> {
+        let count = |dim: usize| match (plain[dim], self.tile_of(dim).map_or(1, |it| tiles[it])) {
+            (DYNAMIC, _) | (_, DYNAMIC) => DYNAMIC,
+            (size, tile) => size / tile + i64::from(size % tile != 0),
+        };
+        self.outer_dims().map(count).chain(tiles.iter().copied()).collect()
+    }
+
+    /// Where packing with these tiles puts the element at `index`.
+    fn packed_index(&self, index: &[i64], tiles: &[i64]) -> Indices {
+        let outer =
+            self.outer_dims().map(|dim| index[dim] / self.tile_of(dim).map_or(1, |it| tiles[it]));
+        let inner =
+            self.tiled_dims.iter().zip(tiles).map(|(&dim, tile)| index[dim as usize] % tile);
+        outer.chain(inner).collect()
+    }
+
+    fn check_sizes(&self, plain: &[i64], packed: &[i64], tiles: &[i64]) -> Result {
+        ensure!(tiles.iter().all(|&tile| tile > 0), "needs positive tiles, found {tiles:?}");
+        let (name, expected) = (self.packed_name, self.packed_shape(plain, tiles));
+        ensure!(packed == expected, "`{name}` must have the sizes {expected:?}, found {packed:?}");
+        Ok(())
+    }
+
     pub(crate) fn tiles(&self) -> Vec<Mixed> {
         Mixed::join(self.static_tiles, self.dynamic_tiles)
     }
@@ -159,14 +221,7 @@ impl Tiling<'_> {
             packed.shape()[rank..] == *self.static_tiles,
             "`{name}` must end in the sizes `inner_tiles`, with `?` for each value, found {packed}"
         );
-        let outer = self.outer_dims().map(|dim| {
-            let tile = self.tile_of(dim).map_or(1, |tile| self.static_tiles[tile]);
-            match (self.plain.shape()[dim], tile) {
-                (DYNAMIC, _) | (_, DYNAMIC) => DYNAMIC,
-                (size, tile) => size / tile + i64::from(size % tile != 0),
-            }
-        });
-        let expected: Vec<i64> = outer.chain(self.static_tiles.iter().copied()).collect();
+        let expected = self.packed_shape(self.plain.shape(), self.static_tiles);
         verify_compatible_shape(name, *packed, &expected)
     }
 }

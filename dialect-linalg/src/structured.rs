@@ -91,7 +91,7 @@ pub trait Structured {
     }
 }
 
-/// The family that gives an op with a [`Structured`] model its effects and its bufferization.
+/// The family that gives an op with a [`Structured`] model its effects, its meaning and its bufferization.
 #[family(dialect = crate::Linalg, traits(RecursiveMemoryEffects), verify = |op, ir| {
     ensure!(op.implements::<dyn Structured>(ir), "is a `LoopNest`, so needs a model of `Structured`");
     Ok(())

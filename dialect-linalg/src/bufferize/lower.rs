@@ -7,36 +7,24 @@ use dialect_tensor::{Empty, Generate, InsertSlice, Pad, Splat};
 use ir_core::bufferize::Options;
 use ir_core::prelude::*;
 
-use crate::{Fill, Generic, IteratorType, Linalg, build_body};
+use crate::elementwise::replace_elementwise;
+use crate::{Fill, Generic, Linalg};
 
 ir_core::bufferization_options!(|options| {
     options.creates.push(Linalg::DEF);
-    options.builders.elementwise = elementwise;
+    options.builders.elementwise = |rw, op, options| {
+        replace_elementwise(rw, op, |rw, tensor, dim| options.tensor_size(rw, tensor, dim))
+    };
     options.builders.fill = Some(|rw, buffer, element| {
         let element = Constant::materialize(rw, element);
         fill(rw, buffer, element).map(drop)
     });
 });
 
-/// A `linalg.generic` that visits all operands, which have one shape, position by position.
-fn map(
-    rw: &mut Rewriter<'_>,
-    inputs: &[Value],
-    outputs: &[Value],
-    body: impl FnOnce(&mut Rewriter<'_>, &[Value]) -> Vec<Value>,
-) -> Result<Op> {
-    let rank = outputs.first().and_then(|output| output.ty(rw).rank()).unwrap_or(0);
-    let maps = vec![AffineMap::identity(rank); inputs.len() + outputs.len()];
-    let loops = vec![IteratorType::Parallel; rank];
-    let op = rw.create(Generic::build(inputs, outputs, List::new(maps), List::new(loops)));
-    build_body(op, rw, |rw, elements| Ok(body(rw, elements)))?;
-    Ok(op.op())
-}
-
 fn fill(rw: &mut Rewriter<'_>, dest: Value, element: Value) -> Result<Op> {
     match element.ty(rw).is_int_or_index_or_float() {
         true => Ok(rw.create(Fill::build(&[element], &[dest])).op()),
-        false => map(rw, &[], &[dest], |_, _| vec![element]),
+        false => Ok(*Generic::pointwise(rw, &[], &[dest], |_, _| vec![element])?),
     }
 }
 
@@ -45,51 +33,20 @@ fn generate(rw: &mut Rewriter<'_>, dest: Value, region: Region) -> Result<Op> {
     let Some((block, end)) = region.entry(rw).zip(region.terminator(rw)) else {
         bail!("has no body")
     };
-    map(rw, &[], &[dest], |rw, _| {
+    let nest = Generic::pointwise(rw, &[], &[dest], |rw, _| {
         let dims = 0..block.arguments(rw).len() as i64;
         let indices: Vec<Value> = dims.map(|dim| rw.value(crate::Index::build(dim))).collect();
         rw.inline_block(block, rw.point(), &indices);
         let yielded = end.operands(rw).to_vec();
         rw.erase(end);
         yielded
-    })
+    })?;
+    Ok(*nest)
 }
 
 fn replace(rw: &mut Rewriter<'_>, old: Op, new: Op) {
     let results = new.results(rw).to_vec();
     rw.replace(old, results);
-}
-
-fn elementwise(rw: &mut Rewriter<'_>, op: Op, options: &Options) -> Result {
-    let operands = op.operands(rw).to_vec();
-    let inputs: Vec<Value> = operands.iter().copied().filter(|it| it.ty(rw).is_tensor()).collect();
-    let types: Vec<Type> = op.result_types(rw).collect();
-    let mut shaped = inputs.iter().map(|input| input.ty(rw)).chain(types.iter().copied());
-    ensure!(shaped.all(|ty| ty.rank().is_some()), "it works on tensors of unknown rank");
-    ensure!(
-        !inputs.is_empty() && !types.is_empty() && op.regions(rw).is_empty(),
-        "it needs a model"
-    );
-    let mut outputs = Vec::new();
-    for &ty in &types {
-        let sizes = ty.dynamic_dims().map(|dim| {
-            let size = options.tensor_size(rw, inputs[0], dim)?;
-            Ok(Constant::materialize(rw, size))
-        });
-        let sizes = sizes.collect::<Result<Vec<_>>>()?;
-        outputs.push(rw.value(Empty::build(&sizes, ty)));
-    }
-    let scalar = OpState::like(op, rw).results(types.iter().map(|ty| ty.element_or_self()));
-    let new = map(rw, &inputs, &outputs, |rw, elements| {
-        let mut elements = elements.iter().copied();
-        let element = |&operand: &Value| {
-            operand.ty(rw).is_tensor().then(|| elements.next()).flatten().unwrap_or(operand)
-        };
-        let scalar = scalar.operands(operands.iter().map(element));
-        rw.create(scalar).results(rw).to_vec()
-    })?;
-    replace(rw, op, new);
-    Ok(())
 }
 
 #[model]

@@ -6,7 +6,7 @@ use dialect_tensor::{Dim, Extract};
 use ir_core::bufferize::{Bufferizable, Options};
 use ir_core::prelude::*;
 
-use crate::{Generic, IteratorType, Pack, UnPack, build_body};
+use crate::{Generic, Pack, UnPack};
 
 /// Replaces `op` by a nest that sets each element of `dest` to what `element` makes of its position.
 fn gather(
@@ -15,12 +15,10 @@ fn gather(
     dest: Value,
     element: impl FnOnce(&mut Rewriter, Vec<Value>) -> Value,
 ) -> Result {
-    let loops = IteratorType::parallel_over(dest.ty(rw));
-    let (rank, maps) = (loops.len(), [AffineMap::identity(loops.len())]);
-    let nest = rw.create(Generic::build(&[], &[dest], maps.into(), List::new(loops)));
-    build_body(nest, rw, |rw, _| {
-        let position = (0..rank as i64).map(|depth| rw.value(crate::Index::build(depth))).collect();
-        Ok([element(rw, position)])
+    let rank = dest.ty(rw).rank().unwrap_or(0) as i64;
+    let nest = Generic::pointwise(rw, &[], &[dest], |rw, _| {
+        let position = (0..rank).map(|depth| rw.value(crate::Index::build(depth))).collect();
+        vec![element(rw, position)]
     })?;
     rw.replace(op, [nest.results(rw)[0]]);
     Ok(())

@@ -61,7 +61,7 @@ impl Bufferizable for LoopNest {
 }
 
 /// What is stored to every element of the one output, if the body does nothing else.
-fn yielded(nest: &dyn Structured, ir: &Ir) -> Option<Value> {
+pub(crate) fn yielded(nest: &dyn Structured, ir: &Ir) -> Option<Value> {
     let end = nest.body(ir).ops(ir).find(|op| !op.has_trait::<ConstantLike>(ir))?;
     let &[value] = end.operands(ir) else { return None };
     (end.is::<crate::Yield>(ir) && nest.overwrites(ir, nest.input_count(ir))).then_some(value)

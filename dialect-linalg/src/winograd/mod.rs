@@ -1,7 +1,10 @@
 //! The three steps around the matrix products of a Winograd convolution.
 
+mod matrices;
+
 use ir_core::prelude::*;
 
+use self::matrices::Transform;
 use crate::Linalg;
 use crate::shape::verify_compatible_shape;
 use crate::structured::looped_shape;
@@ -38,6 +41,7 @@ impl WinogradFmr {
     format = "attr-dict `fmr` `(` $fmr `)` `ins` `(` $filter `:` type($filter) `)` \
               `outs` `(` $output `:` type($output) `)` `->` type($result)",
     verify = WinogradFilterTransform::verify_shapes,
+    evaluate = transform_filter(filter, output, fmr),
 )]
 pub struct WinogradFilterTransform {
     #[operand(read, same_element = output)]
@@ -64,12 +68,21 @@ impl WinogradFilterTransform {
     }
 }
 
+fn transform_filter(filter: Elements<Float>, output: Elements<Float>, fmr: WinogradFmr) -> Result {
+    let transform = Transform::new(fmr.filter_matrix(), &filter.sizes()[1..], output.element())?;
+    output.indices().try_for_each(|at| {
+        let tile = |h, w| filter.get(&[at[3], h, w, at[2]]);
+        output.set(&at, transform.element([at[0], at[1]], None, tile)?)
+    })
+}
+
 /// Cuts images of shape `[n, h, w, c]` into transformed tiles: `[tile, tile, rows, columns, n, c]`.
 #[op(
     dialect = Linalg,
     format = "attr-dict `fmr` `(` $fmr `)` `ins` `(` $input `:` type($input) `)` \
               `outs` `(` $output `:` type($output) `)` `->` type($result)",
     verify = WinogradInputTransform::verify_shapes,
+    evaluate = transform_input(input, output, fmr),
 )]
 pub struct WinogradInputTransform {
     #[operand(read, same_element = output)]
@@ -95,12 +108,23 @@ impl WinogradInputTransform {
     }
 }
 
-/// Turns tiles of shape `[tile, tile, rows, columns, n, f]` back into images: `[n, h, w, f]`.
+fn transform_input(input: Elements<Float>, output: Elements<Float>, fmr: WinogradFmr) -> Result {
+    let transform = Transform::new(fmr.input_matrix(), output.sizes(), output.element())?;
+    let [down, right] = transform.steps(fmr);
+    output.indices().try_for_each(|at| {
+        let tile = |h, w| input.get(&[at[4], at[2] * down + h, at[3] * right + w, at[5]]);
+        output.set(&at, transform.element([at[0], at[1]], None, tile)?)
+    })
+}
+
+/// Turns tiles of shape `[tile, tile, rows, columns, n, f]` back into images, `[n, h, w, f]`, and adds
+/// those to `output`.
 #[op(
     dialect = Linalg,
     format = "attr-dict `fmr` `(` $fmr `)` `ins` `(` $value `:` type($value) `)` \
               `outs` `(` $output `:` type($output) `)` `->` type($result)",
     verify = WinogradOutputTransform::verify_shapes,
+    evaluate = transform_output(value, output, fmr),
 )]
 pub struct WinogradOutputTransform {
     #[operand(read, same_element = output)]
@@ -127,4 +151,19 @@ impl WinogradOutputTransform {
         let expected = [tiles[4], side(0)?, side(1)?, tiles[5]];
         verify_compatible_shape("output", *self.output_type(ir), &expected)
     }
+}
+
+fn transform_output(value: Elements<Float>, output: Elements<Float>, fmr: WinogradFmr) -> Result {
+    let (matrix, factor) = fmr.output_matrix();
+    let transform = Transform::new(matrix, value.sizes(), output.element())?;
+    let ([down, right], scale) = (transform.steps(fmr), transform.scale(factor));
+    output.indices().try_for_each(|at| {
+        let tile = |h, w| value.get(&[h, w, at[1] / down, at[2] / right, at[0], at[3]]);
+        let (within, old) = ([at[1] % down, at[2] % right], output.get(&at)?);
+        let new = match scale {
+            Some(scale) => scale * transform.element(within, None, tile)? + old,
+            None => transform.element(within, Some(old), tile)?,
+        };
+        output.set(&at, new)
+    })
 }
