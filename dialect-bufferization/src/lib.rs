@@ -16,6 +16,7 @@ mod report;
 
 use ir_core::prelude::*;
 
+pub use self::alias::Overlap;
 pub use self::attributes::{
     ACCESS, BUFFER_LAYOUT, MANUAL_DEALLOCATION, RETURNS_ARGUMENT, WRITABLE,
 };
