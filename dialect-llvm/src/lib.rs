@@ -41,7 +41,8 @@ pub use self::exception::*;
 pub use self::float::*;
 pub use self::function::*;
 pub use self::global::*;
-pub use self::integer::*;
+// The prelude has an `And` and an `Or` too, so a glob would not export these.
+pub use self::integer::{And, Or, *};
 pub use self::memory::*;
 pub use self::target::*;
 pub use self::types::*;

@@ -14,3 +14,5 @@ use dialect_scf as _;
 use dialect_tensor as _;
 use dialect_ub as _;
 use dialect_vector as _;
+#[cfg(feature = "llvm")]
+use ir_lower as _;

@@ -71,7 +71,7 @@ impl Rules {
             arguments,
             quote! {
                 #(#attrs)*
-                #[allow(unused_imports, clippy::never_loop, clippy::collapsible_if)]
+                #[allow(unused_imports, unreachable_code, clippy::never_loop, clippy::collapsible_if)]
                 #vis fn #name(#op: #kind, #rw: &mut #core::#rewriter<'_>) -> ::core::option::Option<()> {
                     use #core::__private::{Unconverted as _, rule as __rule};
                     #body
