@@ -31,7 +31,7 @@ pub use self::func_bufferize::{FuncBufferize, bufferize_type_converter};
 pub use self::models::add_indices;
 pub use self::one_shot::{ArgumentSummary, ResultSource, ResultSummary, Summaries, Summary};
 pub use self::one_shot::{EliminateEmptyTensors, EmptyTensorToAllocTensor};
-pub use self::one_shot::{OneShotBufferize, one_shot_bufferize};
+pub use self::one_shot::{OneShotBufferize, one_shot_bufferize, prepare_tensors};
 pub use self::ops::*;
 pub use self::pipeline::{Bufferize, bufferize};
 pub use self::report::{CopyReason, ExplainCopies, MemoryReport, memory_report};

@@ -53,11 +53,15 @@ pub struct Store {
     alignment: Option<Alignment>,
 }
 
-/// Copies every element of `source` to `target`, whose layout may differ.
+/// Copies every element of `source` to `target`, whose layout may differ. The two must not overlap,
+/// unless they are the same.
 #[op(
     dialect = crate::MemRefDialect,
     format = "$source `,` $target attr-dict `:` type($source) `to` type($target)",
-    evaluate = |source: Elements, target: Elements| target.copy_from(&source),
+    evaluate = |source: Elements, target: Elements| {
+        ensure!(!target.overlaps(&source)?, "copies between buffers that overlap");
+        target.copy_from(&source)
+    },
     fold = Copy::fold_casts,
     canonicalize(Copy::erase_idle),
 )]

@@ -119,3 +119,18 @@ func.func @main() {
   %x = memref.load %wide[] : memref<i32>
   return
 }
+
+// -----
+
+func.func @main() {
+  %m = memref.alloca() : memref<5xi8>
+  %even = memref.subview %m[0] [2] [2] : memref<5xi8> to memref<2xi8, strided<[2]>>
+  %odd = memref.subview %m[1] [2] [2] : memref<5xi8> to memref<2xi8, strided<[2], offset: 1>>
+  %late = memref.subview %m[2] [2] [2] : memref<5xi8> to memref<2xi8, strided<[2], offset: 2>>
+  memref.copy %even, %even : memref<2xi8, strided<[2]>> to memref<2xi8, strided<[2]>>
+  memref.copy %even, %odd : memref<2xi8, strided<[2]>> to memref<2xi8, strided<[2], offset: 1>>
+  // CHECK: `memref.copy` copies between buffers that overlap
+  // CHECK-NEXT: %even, %late
+  memref.copy %even, %late : memref<2xi8, strided<[2]>> to memref<2xi8, strided<[2], offset: 2>>
+  return
+}

@@ -61,6 +61,14 @@ pub fn one_shot_bufferize(root: Op, ir: &mut Ir, options: &Options) -> Result<St
     Ok(state)
 }
 
+/// Only the first step of [`one_shot_bufferize`], for tests of that step.
+#[doc(hidden)]
+pub fn prepare_tensors(root: Op, ir: &mut Ir, options: &Options) -> Result {
+    options.load_dialects(ir.context())?;
+    let roots = Unit::roots(root, ir);
+    for_each_unit(ir, &roots, |index, ir| prepare::prepare(roots[index], ir, options)).map(drop)
+}
+
 /// Makes the ops in `root` that start from an empty tensor compute their results in the slices that
 /// those are inserted into. [`one_shot_bufferize`] does this, and more, by itself.
 fn eliminate_empty_tensors(root: Op, ir: &mut Ir) -> Result {

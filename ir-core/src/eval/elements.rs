@@ -1,5 +1,6 @@
 //! The elements of a tensor, vector or buffer at run time.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -232,6 +233,26 @@ impl<T> Elements<T> {
         let mut dims = self.sizes().iter().zip(self.strides()).zip(row_major(self.sizes()));
         self.sizes().contains(&0)
             || dims.all(|((&size, &stride), dense)| size == 1 || stride == dense)
+    }
+
+    /// Whether some of its elements, which are as large as those of `other`, share bytes with one of
+    /// those that has another index.
+    pub fn overlaps<U>(&self, other: &Elements<U>) -> Result<bool> {
+        if !Rc::ptr_eq(&self.layout.memory, &other.layout.memory) {
+            return Ok(false);
+        }
+        let mut own = BTreeMap::new();
+        for index in self.indices() {
+            own.insert(self.layout.locate(&index, false)?.start, index);
+        }
+        for index in other.indices() {
+            let Range { start, end } = other.layout.locate(&index, false)?;
+            let mut near = own.range((start + 1).saturating_sub(end - start)..end);
+            if near.any(|found| found != (&start, &index)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Another view of the same memory. Each access is checked against the bounds of that.

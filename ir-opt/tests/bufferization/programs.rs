@@ -5,11 +5,26 @@ use fastrand::Rng;
 
 const WHOLE: &str = "tensor<8xi64>";
 const HALF: &str = "tensor<4xi64>";
+/// It has four elements, which only the running program knows.
+const DYNAMIC: &str = "tensor<?xi64>";
 const SCALAR: &str = "i64";
+const BUFFERS: [&str; 3] = ["memref<8xi64>", "memref<4xi64>", "memref<?xi64>"];
 
 type Ty = &'static str;
 
+/// What a program may have. Each level adds to the one before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Level {
+    /// Calls, and nothing that keeps an op from running.
+    Straight,
+    /// Loops, branches and choices.
+    Control,
+    /// Dynamic sizes. The external function `@four` gives 4.
+    Dynamic,
+}
+
 struct Writer {
+    level: Level,
     rng: Rng,
     text: String,
     names: usize,
@@ -38,10 +53,11 @@ macro_rules! define {
     }};
 }
 
-pub fn generate(seed: u64) -> String {
+pub fn generate(seed: u64, level: Level) -> String {
     let mut w = Writer {
+        level,
         rng: Rng::with_seed(seed),
-        text: "func.func private @print(i64)\n".into(),
+        text: "func.func private @print(i64)\nfunc.func private @four() -> index\n".into(),
         names: 0,
         scope: Vec::new(),
         empties: Vec::new(),
@@ -84,7 +100,11 @@ impl Writer {
     }
 
     fn ty(&mut self) -> Ty {
-        if self.rng.u8(0..5) < 3 { WHOLE } else { HALF }
+        match self.rng.u8(0..7) {
+            0..3 => WHOLE,
+            3 | 4 if self.level == Level::Dynamic => DYNAMIC,
+            _ => HALF,
+        }
     }
 
     fn types(&mut self) -> Vec<Ty> {
@@ -111,6 +131,16 @@ impl Writer {
         let list: Vec<i64> = (number..number + size).collect();
         match self.rng.u8(0..5) {
             _ if ty == SCALAR => define!(self, ty, "arith.constant {number} : i64"),
+            0 if ty == DYNAMIC => {
+                define!(self, ty, "tensor.splat {}[%four] : {ty}", self.pick(SCALAR))
+            }
+            1 | 2 if ty == DYNAMIC => {
+                define!(self, ty, "tensor.cast {} : {HALF} to {ty}", self.pick(HALF))
+            }
+            _ if ty == DYNAMIC => {
+                let (whole, window) = (self.pick(WHOLE), self.dynamic_window());
+                define!(self, ty, "tensor.extract_slice {whole}{window} : {WHOLE} to {ty}")
+            }
             0 => define!(self, ty, "arith.constant dense<{number}> : {ty}"),
             1 => define!(self, ty, "arith.constant dense<{list:?}> : {ty}"),
             2 => define!(self, ty, "tensor.splat {} : {ty}", self.pick(SCALAR)),
@@ -140,11 +170,25 @@ impl Writer {
             (0, _) => self.pick(ty),
             (1 | 2, Some(known)) => known,
             _ => {
-                let name = define!(self, "empty", "tensor.empty() : {ty}");
+                let name = define!(self, "empty", "tensor.empty({}) : {ty}", self.sizes(ty));
                 self.empties.push((name.clone(), ty));
                 name
             }
         }
+    }
+
+    /// The dynamic sizes of a new tensor or buffer.
+    fn sizes(&mut self, ty: Ty) -> String {
+        match self.rng.bool() {
+            _ if ty != DYNAMIC => String::new(),
+            true => "%four".into(),
+            false => define!(self, "size", "tensor.dim {}, %c0 : {ty}", self.pick(ty)),
+        }
+    }
+
+    fn dynamic_window(&mut self) -> String {
+        let size = self.sizes(DYNAMIC);
+        self.window().replace("] [4] [", &format!("] [{size}] ["))
     }
 
     fn window(&mut self) -> String {
@@ -211,10 +255,57 @@ impl Writer {
         );
     }
 
+    /// Makes a tensor of a static size from a dynamic one.
+    fn make_static(&mut self, part: &str) {
+        if self.rng.bool() {
+            define!(self, HALF, "tensor.cast {part} : {DYNAMIC} to {HALF}");
+        } else {
+            let (whole, window) = (self.pick(WHOLE), self.dynamic_window());
+            define!(
+                self,
+                WHOLE,
+                "tensor.insert_slice {part} into {whole}{window} : {DYNAMIC} into {WHOLE}"
+            );
+        }
+    }
+
+    /// Pads four elements to eight, with one value or with those of another tensor.
+    fn pad(&mut self, ty: Ty, part: &str) {
+        let amounts = match self.rng.u8(0..8) {
+            low @ 0..5 => format!("low[{low}] high[{}]", 4 - low),
+            _ => {
+                let low = self.index();
+                format!(
+                    "low[{low}] high[{}]",
+                    define!(self, "size", "arith.subi %c4, {low} : index")
+                )
+            }
+        };
+        let (at, mut element, mut body) = (self.name('%'), self.pick(SCALAR), String::new());
+        if self.rng.bool() {
+            element = self.name('%');
+            body = format!("{element} = tensor.extract {}[{at}] : {WHOLE}\n", self.pick(WHOLE));
+        }
+        define!(
+            self,
+            WHOLE,
+            "tensor.pad {part} {amounts} {{\n^bb0({at}: index):\n{body}tensor.yield {element} : i64\n}} : {ty} to {WHOLE}"
+        );
+    }
+
+    /// Frees a tensor, which may well be used again, or a copy of it after some more ops.
+    fn free(&mut self, ty: Ty, mut tensor: String) {
+        if self.rng.bool() {
+            tensor = define!(self, ty, "bufferization.alloc_tensor() copy({tensor}) : {ty}");
+            self.ops(1);
+        }
+        line!(self, "bufferization.dealloc_tensor {tensor} : {ty}");
+    }
+
     /// Puts a tensor into a memref, takes it out, and later changes the memref.
     fn through_memory(&mut self, ty: Ty) {
-        let buffer = if ty == WHOLE { "memref<8xi64>" } else { "memref<4xi64>" };
-        let memory = define!(self, buffer, "memref.alloc() : {buffer}");
+        let buffer = BUFFERS[[WHOLE, HALF, DYNAMIC].iter().position(|&it| it == ty).unwrap()];
+        let memory = define!(self, buffer, "memref.alloc({}) : {buffer}", self.sizes(ty));
         let put = |w: &mut Self, flags: &str| {
             line!(
                 w,
@@ -234,8 +325,7 @@ impl Writer {
     }
 
     fn store(&mut self) {
-        let memories = ["memref<8xi64>", "memref<4xi64>"];
-        let Some((memory, ty)) = self.scope.iter().rfind(|it| memories.contains(&it.1)).cloned()
+        let Some((memory, ty)) = self.scope.iter().rfind(|it| BUFFERS.contains(&it.1)).cloned()
         else {
             return;
         };
@@ -252,10 +342,8 @@ impl Writer {
         }
     }
 
-    fn call(&mut self) {
-        let Some((name, inputs, results)) = self.rng.choice(&self.functions).cloned() else {
-            return;
-        };
+    fn call(&mut self, function: usize) {
+        let (name, inputs, results) = self.functions[function].clone();
         let arguments = self.pick_all(&inputs).join(", ");
         let op = format!(
             "func.call {name}({arguments}) : ({}) -> ({})",
@@ -268,7 +356,11 @@ impl Writer {
     fn ops(&mut self, most: usize) {
         for _ in 0..self.rng.usize(most / 2..=most) {
             let (ty, window) = (self.ty(), self.window());
-            let choices = if self.depth > 2 { 19 } else { 26 + 3 * usize::from(self.may_branch) };
+            let choices = match self.level {
+                _ if self.depth > 2 => 22,
+                Level::Straight => 23,
+                _ => 29 + 3 * usize::from(self.may_branch),
+            };
             let (choice, tensor) = (self.rng.usize(0..choices), self.pick(ty));
             match choice {
                 0..3 => _ = self.insert(ty, &tensor),
@@ -281,6 +373,7 @@ impl Writer {
                 }
                 7 | 8 => self.update_two_slices(),
                 9..12 => self.generic(ty),
+                12 if self.level == Level::Straight => {}
                 12 => {
                     _ = define!(
                         self,
@@ -316,13 +409,21 @@ impl Writer {
                         "tensor.concat dim(0) {halves} : ({HALF}, {HALF}) -> {WHOLE}"
                     );
                 }
-                17 | 18 => self.call(),
-                19 => self.through_memory(ty),
-                20 | 21 => self.for_loop(),
-                22 => self.while_loop(),
-                23 => self.if_else(),
-                24 | 25 => self.tiles(choice == 24),
-                26 => self.diamond(),
+                17 | 18 if self.functions.is_empty() => {}
+                17 | 18 => {
+                    let function = self.rng.usize(..self.functions.len());
+                    self.call(function);
+                }
+                19 => self.free(ty, tensor),
+                20 | 21 if ty == WHOLE => {}
+                21 if ty == DYNAMIC => self.make_static(&tensor),
+                20 | 21 => self.pad(ty, &tensor),
+                22 => self.through_memory(ty),
+                23 | 24 => self.for_loop(),
+                25 => self.while_loop(),
+                26 => self.if_else(),
+                27 | 28 => self.tiles(choice == 27),
+                29 => self.diamond(),
                 _ => self.branch_loop(),
             }
         }
@@ -357,10 +458,16 @@ impl Writer {
             let arguments = pairs(&w.declare(inputs), ": ", inputs);
             line!(w, "func.func private {name}({arguments}) -> ({}) {{", results.join(", "));
             (0..9).for_each(|index| line!(w, "%c{index} = arith.constant {index} : index"));
+            line!(w, "%four = func.call @four() : () -> index");
             w.ops(if results.is_empty() { 12 } else { 4 });
-            for ty in
-                if results.is_empty() { vec![WHOLE, WHOLE, WHOLE, HALF, HALF] } else { Vec::new() }
-            {
+            if results.is_empty() {
+                (0..w.functions.len()).for_each(|function| w.call(function));
+            }
+            for ty in if results.is_empty() {
+                vec![WHOLE, WHOLE, HALF, w.ty(), w.ty()]
+            } else {
+                Vec::new()
+            } {
                 let tensor = w.pick(ty);
                 w.print(ty, &tensor);
             }
