@@ -28,7 +28,6 @@ pub use self::buffers::plan::{PlanMemory, plan_memory};
 pub use self::buffers::signatures::{BufferResultsToOutParams, DropEquivalentBufferResults};
 pub use self::buffers::to_memref::{BufferizationLowerDeallocations, ConvertBufferizationToMemref};
 pub use self::func_bufferize::{FuncBufferize, bufferize_type_converter};
-pub use self::models::add_indices;
 pub use self::one_shot::{ArgumentSummary, ResultSource, ResultSummary, Summaries, Summary};
 pub use self::one_shot::{EliminateEmptyTensors, EmptyTensorToAllocTensor};
 pub use self::one_shot::{OneShotBufferize, one_shot_bufferize, prepare_tensors};

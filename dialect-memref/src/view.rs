@@ -58,6 +58,18 @@ impl ReinterpretCast {
         Ok(())
     }
 
+    /// Whether the type of `source` states all of the new layout.
+    fn keeps_layout(self, ir: &Ir) -> bool {
+        let (source, given) = (self.source_type(ir), self.static_slice(ir));
+        let states = |ty: MemRefType| {
+            ty.strides_and_offset()
+                .is_some_and(|(strides, offset)| given == [&[offset], ty.shape(), strides])
+        };
+        self.operands(ir).len() == 1
+            && source.can_cast_to(self.result_type(ir))
+            && source.cast::<MemRefType>().is_some_and(states)
+    }
+
     /// Any view of the same allocation will do as the source.
     fn fold_source(self, ir: &mut Ir) -> Option<Folded> {
         let view = self.source(ir).defining_op(ir).filter(|&view| view != *self)?;
@@ -206,5 +218,7 @@ rules! {
         if permutation.is_identity() && x.ty(ir) == *result_type => x;
     merge_transposes: Transpose(Transpose(x) { permutation: first }) { permutation }
         => Transpose(x, permutation.compose(first), _);
+    idle_reinterpret_cast: op @ ReinterpretCast(x, ..) { result_type } if op.keeps_layout(ir)
+        => Cast::create(rw, x, result_type);
     idle_view: View(x, 0, []) { result_type } if x.ty(ir) == *result_type => x;
 }

@@ -1,5 +1,6 @@
 //! Adding elements around a tensor.
 
+use dialect_arith::add_indices;
 use ir_core::Extent;
 use ir_core::eval::Indices;
 use ir_core::prelude::*;
@@ -96,7 +97,7 @@ impl Pad {
         self.update(rw, source, [low, high])
     }
 
-    /// Two pads with one value are one, where their amounts add up without another op.
+    /// Two pads with one value are one.
     fn merge(self, rw: &mut Rewriter<'_>) -> Option<()> {
         let earlier = self.source(rw).defined_by::<Self>(rw).filter(|&it| it != self)?;
         let [inner, outer] =
@@ -105,16 +106,23 @@ impl Pad {
         if inner != outer && inner.constant(rw)? != outer.constant(rw)? {
             return None;
         }
-        let sum = |(&a, &b): (&Mixed, &Mixed)| match (a.to_static(), b.to_static()) {
-            (0, _) => Some(b),
-            (_, 0) => Some(a),
-            (a @ 1.., b @ 1..) => a.checked_add(b).map(Mixed::index),
-            _ => None,
-        };
         let (inner, outer) = (earlier.padding(rw), self.padding(rw));
+        let pairs = |side: usize| inner[side].iter().copied().zip(outer[side].iter().copied());
+        // No sum is created before it is known that the type allows them all.
+        let known = |it: Mixed| Extent(it.constant_int(rw).unwrap_or(DYNAMIC));
         let [low, high] =
-            [0, 1].map(|side| inner[side].iter().zip(&outer[side]).map(sum).collect::<Option<_>>());
-        self.update(rw, earlier.source(rw), [low?, high?])
+            [0, 1].map(|side| Vec::from_iter(pairs(side).map(|(a, b)| (known(a) + known(b)).0)));
+        let is_valid = |(a, b)| {
+            [a, b].iter().all(|&it| known(it).known().is_none_or(|it| (0..1 << 62).contains(&it)))
+        };
+        let shape = Self::infer_shape(earlier.source_type(rw).shape(), &low, &high);
+        if !pairs(0).chain(pairs(1)).all(is_valid)
+            || merge_shape(self.result_type(rw), &shape).is_none()
+        {
+            return None;
+        }
+        let padding = [0, 1].map(|side| pairs(side).map(|(a, b)| add_indices(rw, a, b)).collect());
+        self.update(rw, earlier.source(rw), padding)
     }
 
     /// Sets the operands, and makes the result as static as they allow, unless they contradict it.

@@ -45,3 +45,16 @@ rules! {
     take_difference: SubI(const(a: Int), SubI(x, const(b: Int))) => SubI(const(a + b), x);
     take_negation: SubI(const(a: Int), SubI(const(b: Int), x)) => AddI(x, const(a - b));
 }
+
+/// The sum of two indices, which needs no op if one is zero or both are constants.
+pub fn add_indices(rw: &mut Rewriter<'_>, a: Mixed, b: Mixed) -> Mixed {
+    match (a.constant_int(rw), b.constant_int(rw)) {
+        (Some(a), Some(b)) => Mixed::index(a.wrapping_add(b)),
+        (Some(0), _) => b,
+        (_, Some(0)) => a,
+        _ => {
+            let [a, b] = [a, b].map(|index| crate::Constant::materialize(rw, index));
+            rw.value(AddI::build(a, b)).into()
+        }
+    }
+}

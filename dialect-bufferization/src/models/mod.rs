@@ -8,5 +8,3 @@ mod forall;
 mod own;
 mod slices;
 mod views;
-
-pub use self::slices::add_indices;

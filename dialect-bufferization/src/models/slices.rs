@@ -1,6 +1,6 @@
 //! The tensor ops that take and put slices.
 
-use dialect_arith::{AddI, Constant};
+use dialect_arith::{Constant, add_indices};
 use dialect_memref::SubView;
 use dialect_tensor::{Concat, Empty, ExtractSlice, InsertSlice, SliceInsertion};
 use ir_core::bufferize::{BufferRewriter, Insertion, Options, Origin, View};
@@ -120,18 +120,5 @@ impl Bufferizable for ConcatModel {
         });
         rw.replace(self.op(), [joined]);
         Ok(())
-    }
-}
-
-/// The sum of two indices, which needs no op if one is zero or both are constants.
-pub fn add_indices(rw: &mut Rewriter<'_>, a: Mixed, b: Mixed) -> Mixed {
-    match (a.constant_int(rw), b.constant_int(rw)) {
-        (Some(a), Some(b)) => Mixed::index(a.wrapping_add(b)),
-        (Some(0), _) => b,
-        (_, Some(0)) => a,
-        _ => {
-            let [a, b] = [a, b].map(|index| Constant::materialize(rw, index));
-            rw.value(AddI::build(a, b)).into()
-        }
     }
 }

@@ -13,6 +13,7 @@ use crate::Bufferization;
     evaluate = |dynamic_sizes: Vec<i64>, copy: Option<Elements>, result| {
         copy.map_or_else(|| Elements::new(result.element_or_self(), &result.shape_with(&dynamic_sizes)), Ok)
     },
+    canonicalize(AllocTensor::inline_sizes),
 )]
 pub struct AllocTensor {
     #[operand]
@@ -29,6 +30,10 @@ pub struct AllocTensor {
 }
 
 impl AllocTensor {
+    fn inline_sizes(self, rw: &mut Rewriter<'_>) -> Option<()> {
+        rw.inline_constant_sizes(self, Self::DYNAMIC_SIZES, dialect_tensor::Cast::create)
+    }
+
     fn verify_sizes(self, ir: &Ir) -> Result {
         let (ty, found) = (self.result(ir).ty(ir), self.dynamic_sizes(ir).len());
         ensure!(ty.rank().is_some(), "cannot allocate {ty}, which has no rank");

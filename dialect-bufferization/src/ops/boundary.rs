@@ -1,5 +1,7 @@
 //! The ops that join code on tensors with code on buffers.
 
+use dialect_memref as memref;
+use dialect_tensor as tensor;
 use ir_core::OpDef;
 use ir_core::hooks::RenamedOps;
 use ir_core::prelude::*;
@@ -38,7 +40,8 @@ impl ToTensor {
     }
 }
 
-/// A buffer with the contents of a tensor.
+/// A buffer with the contents of a tensor. For one that [`ToTensor`] gives it may be that op's buffer,
+/// which must then not be written while either is in use.
 #[op(
     dialect = Bufferization,
     format = "$tensor (`read_only` $read_only^)? attr-dict
@@ -76,8 +79,25 @@ impl Execute for ToBuffer {
 
 /// A new run-time buffer of the type `ty`, with these contents.
 pub(super) fn buffer_with(contents: Elements, ty: Type) -> Result<Elements> {
-    let buffer = dialect_memref::new_buffer(ty, contents.sizes(), &[])?;
+    let buffer = memref::new_buffer(ty, contents.sizes(), &[])?;
     buffer.copy_from(&contents).map(|()| buffer)
+}
+
+rules! {
+    canonicalize = Bufferization;
+
+    dim_of_to_tensor: tensor::Dim(ToTensor(buffer), dim) => memref::Dim(buffer, dim);
+    dim_of_to_buffer: memref::Dim(ToBuffer(tensor), dim) => tensor::Dim(tensor, dim);
+    load_from_tensor: memref::Load(buffer @ ToBuffer(tensor) { read_only }, indices)
+        if read_only || buffer.single_use(ir).is_some() => tensor::Extract(tensor, &indices);
+    cast_round_trip: ToBuffer(tensor) { buffer_type }
+        if let Some(buffer) = buffer_behind(tensor, ir) && buffer.ty(ir).refines(buffer_type)
+        => memref::Cast::create(rw, buffer, buffer_type);
+}
+
+/// The buffer that `tensor`, or what it is a cast of, is made from.
+fn buffer_behind(tensor: Value, ir: &Ir) -> Option<Value> {
+    Some(tensor.cast_source(ir).unwrap_or(tensor).defined_by::<ToTensor>(ir)?.buffer(ir))
 }
 
 #[model]

@@ -1,7 +1,7 @@
 //! The ops with which deallocation hands buffers on and frees them.
 
 use dialect_arith::{Constant, OrI};
-use dialect_memref::{Alloc, Cast, ExtractStridedMetadata};
+use dialect_memref::{Alloc, Cast, ExtractStridedMetadata, RowMajor};
 use ir_core::prelude::*;
 use ir_core::{Effect, EffectKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,7 +38,10 @@ impl CloneBuffer {
         let mut later = std::iter::successors(self.next(rw), |op| op.next(rw)).take(HORIZON);
         let first = later.find(|op| !op.all_effects(rw, is_harmless))?;
         let freed = first.cast::<dialect_memref::Dealloc>(rw)?.memref(rw);
-        if (freed != input && freed != output) || !from.refines(to) {
+        // A clone keeps its sizes, so only a new layout could make the cast fail.
+        let fits = from.refines(to)
+            || (from.can_cast_to(to) && from.is::<RowMajor>() && to.is::<RowMajor>());
+        if (freed != input && freed != output) || !fits {
             return None;
         }
         rw.erase(first);

@@ -2,7 +2,7 @@
 //! an empty tensor, which bufferization can place wherever suits.
 
 use dialect_arith::Constant;
-use dialect_bufferization::add_indices;
+use dialect_arith::add_indices;
 use dialect_tensor::{Empty, Generate, InsertSlice, Pad, Splat};
 use ir_core::bufferize::Options;
 use ir_core::prelude::*;
