@@ -36,6 +36,7 @@
 //! - Patterns leave dead code and repeated constants to the driver, which removes both.
 //! - `pipeline.rs` lists the steps and the patterns of `--lower-to-llvm`. Add yours there.
 
+mod affine;
 mod arith;
 mod build;
 mod cf;
@@ -49,11 +50,13 @@ mod index;
 mod linked;
 mod math;
 mod pipeline;
+mod scf;
 mod stack;
 mod types;
 mod ub;
 mod word;
 
+pub use self::affine::LowerAffine;
 pub use self::arith::{ArithExpand, ConvertArithToLlvm};
 pub use self::cf::ConvertCfToLlvm;
 pub use self::convert::IndexBitwidth;
@@ -64,6 +67,7 @@ pub use self::index::ConvertIndexToLlvm;
 pub use self::linked::ApplyLowerings;
 pub use self::math::{ConvertMathToLibm, ConvertMathToLlvm};
 pub use self::pipeline::{ConvertToLlvm, LowerToLlvm, lower_to_llvm};
+pub use self::scf::ConvertScfToCf;
 pub use self::types::{llvm_type, type_converter};
 pub use self::ub::ConvertUbToLlvm;
 pub use self::word::Word;

@@ -10,7 +10,7 @@ use ir_core::{ConversionPattern, PassManager, Pipeline, UnrealizedConversionCast
 
 use crate::convert::{self, clean_up, outer_scopes_first, patterns};
 use crate::types::type_converter;
-use crate::{arith, cf, checks, descriptor, func, index, linked, math, stack, ub};
+use crate::{affine, arith, cf, checks, descriptor, func, index, linked, math, scf, stack, ub};
 
 /// Lowers a bufferized program to the llvm dialect, with its steps in the right order.
 #[pass(
@@ -73,11 +73,12 @@ impl LowerToLlvm {
         to_loops.add(math::libm::without_intrinsic).add(math::power::loops);
         let lower = |scope: Op, ir: &mut Ir| {
             to_loops.apply_in_scope(scope, ir)?;
+            affine::lower_affine(scope, ir)?;
             if self.checked {
                 checks::insert_checks(scope, ir)?;
             }
             stack::bound_stack(scope, ir)?;
-            Ok(true)
+            scf::to_branches(scope, ir)
         };
         module.for_each_scope(ir, &lower).map(drop)
     }
