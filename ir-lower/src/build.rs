@@ -116,7 +116,6 @@ pub(crate) fn stack_slot(rw: &mut Rewriter<'_>, ty: Type) -> Value {
 /// Builds a value of the type that `ty` is converted to, from converted `operands`. For a vector of
 /// several dimensions, `row` is called for each innermost vector, with its type and those of the
 /// operands; an operand that is no array is the same for all. For any other type it is called once.
-#[allow(dead_code)]
 pub(crate) fn by_rows(
     rw: &mut Rewriter<'_>,
     ty: Type,

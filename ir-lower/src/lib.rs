@@ -54,6 +54,7 @@ mod scf;
 mod stack;
 mod types;
 mod ub;
+mod vector;
 mod word;
 
 pub use self::affine::LowerAffine;
@@ -70,4 +71,5 @@ pub use self::pipeline::{ConvertToLlvm, LowerToLlvm, lower_to_llvm};
 pub use self::scf::ConvertScfToCf;
 pub use self::types::{llvm_type, type_converter};
 pub use self::ub::ConvertUbToLlvm;
+pub use self::vector::{ConvertVectorToLlvm, ConvertVectorToScf};
 pub use self::word::Word;

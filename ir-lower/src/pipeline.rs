@@ -10,7 +10,9 @@ use ir_core::{ConversionPattern, PassManager, Pipeline, UnrealizedConversionCast
 
 use crate::convert::{self, clean_up, outer_scopes_first, patterns};
 use crate::types::type_converter;
-use crate::{affine, arith, cf, checks, descriptor, func, index, linked, math, scf, stack, ub};
+use crate::{
+    affine, arith, cf, checks, descriptor, func, index, linked, math, scf, stack, ub, vector,
+};
 
 /// Lowers a bufferized program to the llvm dialect, with its steps in the right order.
 #[pass(
@@ -140,6 +142,7 @@ fn llvm_patterns(has_bare_pointers: bool) -> Vec<ConversionPattern> {
         index::patterns,
         math::patterns,
         ub::patterns,
+        vector::patterns,
         descriptor::lower_cast,
     ]
 }
