@@ -47,6 +47,7 @@ mod elementwise;
 mod external;
 mod func;
 mod index;
+mod linalg;
 mod linked;
 mod math;
 mod pipeline;
@@ -65,6 +66,10 @@ pub use self::descriptor::{Descriptor, UnrankedDescriptor};
 pub use self::external::call_external;
 pub use self::func::{ConvertFuncToLlvm, LlvmRequestCWrappers};
 pub use self::index::ConvertIndexToLlvm;
+pub use self::linalg::{
+    ConvertElementwiseToLinalg, ConvertLinalgToAffineLoops, ConvertLinalgToLoops,
+};
+pub use self::linalg::{ConvertLinalgToParallelLoops, LinalgGeneralizeNamedOps};
 pub use self::linked::ApplyLowerings;
 pub use self::math::{ConvertMathToLibm, ConvertMathToLlvm};
 pub use self::pipeline::{ConvertToLlvm, LowerToLlvm, lower_to_llvm};

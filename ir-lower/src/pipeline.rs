@@ -11,7 +11,8 @@ use ir_core::{ConversionPattern, PassManager, Pipeline, UnrealizedConversionCast
 use crate::convert::{self, clean_up, outer_scopes_first, patterns};
 use crate::types::type_converter;
 use crate::{
-    affine, arith, cf, checks, descriptor, func, index, linked, math, scf, stack, ub, vector,
+    affine, arith, cf, checks, descriptor, func, index, linalg, linked, math, scf, stack, ub,
+    vector,
 };
 
 /// Lowers a bufferized program to the llvm dialect, with its steps in the right order.
@@ -74,6 +75,7 @@ impl LowerToLlvm {
         let mut to_loops = Conversion::new(&types, &target);
         to_loops.add(math::libm::without_intrinsic).add(math::power::loops);
         let lower = |scope: Op, ir: &mut Ir| {
+            linalg::to_fast_loops(scope, ir)?;
             to_loops.apply_in_scope(scope, ir)?;
             affine::lower_affine(scope, ir)?;
             if self.checked {
