@@ -50,6 +50,7 @@ mod index;
 mod linalg;
 mod linked;
 mod math;
+mod memref;
 mod pipeline;
 mod scf;
 mod stack;
@@ -72,6 +73,7 @@ pub use self::linalg::{
 pub use self::linalg::{ConvertLinalgToParallelLoops, LinalgGeneralizeNamedOps};
 pub use self::linked::ApplyLowerings;
 pub use self::math::{ConvertMathToLibm, ConvertMathToLlvm};
+pub use self::memref::{ExpandStridedMetadata, FinalizeMemrefToLlvm, MemrefExpand};
 pub use self::pipeline::{ConvertToLlvm, LowerToLlvm, lower_to_llvm};
 pub use self::scf::ConvertScfToCf;
 pub use self::types::{llvm_type, type_converter};

@@ -4,6 +4,7 @@
 //! Then each function is brought down to branches and simple ops, on a thread of its own. Last, one
 //! conversion makes llvm ops of all of those, so no cast and no descriptor is built between dialects.
 
+use dialect_bufferization::ConvertBufferizationToMemref;
 use dialect_llvm::Llvm;
 use ir_core::prelude::*;
 use ir_core::{ConversionPattern, PassManager, Pipeline, UnrealizedConversionCast as Cast};
@@ -11,8 +12,8 @@ use ir_core::{ConversionPattern, PassManager, Pipeline, UnrealizedConversionCast
 use crate::convert::{self, clean_up, outer_scopes_first, patterns};
 use crate::types::type_converter;
 use crate::{
-    affine, arith, cf, checks, descriptor, func, index, linalg, linked, math, scf, stack, ub,
-    vector,
+    affine, arith, cf, checks, descriptor, func, index, linalg, linked, math, memref, scf, stack,
+    ub, vector,
 };
 
 /// Lowers a bufferized program to the llvm dialect, with its steps in the right order.
@@ -41,6 +42,8 @@ pub struct LowerToLlvm {
     pub checked: bool,
     /// Passes a memref, whose type must state its whole layout, as the address of its elements.
     pub use_bare_ptr_memref_call_conv: bool,
+    /// Allocates and frees with `_mlir_memref_to_llvm_alloc` and `_mlir_memref_to_llvm_free`.
+    pub use_generic_functions: bool,
 }
 
 /// Runs `--lower-to-llvm` with these options on all of `ir`, and verifies the result.
@@ -51,13 +54,14 @@ pub fn lower_to_llvm(ir: &mut Ir, options: LowerToLlvm) -> Result {
 }
 
 impl Pass for LowerToLlvm {
-    fn run(&self, module: Op, ir: &mut Ir, _: &mut PassState) -> Result {
+    fn run(&self, module: Op, ir: &mut Ir, state: &mut PassState) -> Result {
         linked::apply(module, ir)?;
+        ConvertBufferizationToMemref.run(module, ir, state)?;
         self.lower_to_branches(module, ir)?;
 
         let target = ConversionTarget::new();
         let mut conversion = Conversion::new(type_converter(), &target);
-        conversion.add(llvm_patterns(self.use_bare_ptr_memref_call_conv));
+        conversion.add(self.llvm_patterns());
         let convert = |scope: Op, ir: &mut Ir| {
             conversion.apply_in_scope(scope, ir)?;
             cf::lower_asserts(scope, ir, self.checked);
@@ -69,11 +73,12 @@ impl Pass for LowerToLlvm {
 }
 
 impl LowerToLlvm {
-    /// Leaves only the ops that [`llvm_patterns`] take.
+    /// Leaves only the ops that [`Self::llvm_patterns`] take.
     fn lower_to_branches(&self, module: Op, ir: &mut Ir) -> Result {
         let (types, target) = (TypeConverter::new(), ConversionTarget::new());
         let mut to_loops = Conversion::new(&types, &target);
         to_loops.add(math::libm::without_intrinsic).add(math::power::loops);
+        to_loops.add(memref::inline_alloca_scope);
         let lower = |scope: Op, ir: &mut Ir| {
             linalg::to_fast_loops(scope, ir)?;
             to_loops.apply_in_scope(scope, ir)?;
@@ -85,6 +90,23 @@ impl LowerToLlvm {
             scf::to_branches(scope, ir)
         };
         module.for_each_scope(ir, &lower).map(drop)
+    }
+
+    /// The patterns of all dialects that have llvm ops for their own.
+    fn llvm_patterns(&self) -> Vec<ConversionPattern> {
+        let allocator =
+            memref::Allocator { is_aligned: false, is_generic: self.use_generic_functions };
+        patterns![
+            arith::patterns,
+            cf::patterns,
+            func::patterns(self.use_bare_ptr_memref_call_conv),
+            index::patterns,
+            math::patterns,
+            memref::patterns(allocator),
+            ub::patterns,
+            vector::patterns,
+            descriptor::lower_cast,
+        ]
     }
 
     /// Reports the first op in `scope` that is not of the llvm dialect.
@@ -103,7 +125,7 @@ impl LowerToLlvm {
         let (mut target, linked_types) = (ConversionTarget::new(), linked::types());
         target.unknown_legal_if(|other, _| other != op);
         let (types, patterns) = match is_standard {
-            true => (type_converter(), llvm_patterns(self.use_bare_ptr_memref_call_conv)),
+            true => (type_converter(), self.llvm_patterns()),
             false => (&linked_types, ConversionPattern::lowerings()),
         };
         let refusal = Conversion::new(types, &target).add(patterns).apply_partial(op, ir).err();
@@ -135,30 +157,16 @@ fn advice(op: Op, ir: &Ir, is_standard: bool) -> Option<String> {
     }
 }
 
-/// The patterns of all dialects that have llvm ops for their own.
-fn llvm_patterns(has_bare_pointers: bool) -> Vec<ConversionPattern> {
-    patterns![
-        arith::patterns,
-        cf::patterns,
-        func::patterns(has_bare_pointers),
-        index::patterns,
-        math::patterns,
-        ub::patterns,
-        vector::patterns,
-        descriptor::lower_cast,
-    ]
-}
-
 /// Runs all conversions to the llvm dialect at once. Ops that have none, such as loops, stay.
 #[pass(
-    creates(dialect_arith::Arith, Llvm),
+    creates(dialect_arith::Arith, dialect_scf::Scf, Llvm),
     unsupported = "allow-pattern-rollback=true dynamic=false filter-dialects="
 )]
 pub struct ConvertToLlvm;
 
 impl Pass for ConvertToLlvm {
     fn run(&self, op: Op, ir: &mut Ir, _: &mut PassState) -> Result {
-        convert::apply(type_converter(), llvm_patterns(false), op, ir)?;
+        convert::apply(type_converter(), LowerToLlvm::default().llvm_patterns(), op, ir)?;
         op.for_each_scope(ir, &|scope, ir| Ok(cf::lower_asserts(scope, ir, false))).map(drop)
     }
 }
