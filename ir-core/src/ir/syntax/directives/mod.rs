@@ -6,5 +6,5 @@ mod index_list;
 mod result_types;
 
 pub use self::function::FunctionHeader;
-pub use self::index_list::{DynamicIndexList, ParenIndexList};
+pub use self::index_list::DynamicIndexList;
 pub use self::result_types::{ParenTypes, ResultTypes};
