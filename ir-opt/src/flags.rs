@@ -200,7 +200,7 @@ impl Printing {
 
 /// Turns LLVM's spellings into clap's: `-flag` is `--flag`, and a switch may be given `=true` or
 /// `=false`.
-fn respell(command: &Command, args: Vec<OsString>) -> Vec<OsString> {
+pub(crate) fn respell(command: &Command, args: Vec<OsString>) -> Vec<OsString> {
     let mut respelled: Vec<OsString> = Vec::new();
     let mut args = args.into_iter();
     while let Some(arg) = args.next() {

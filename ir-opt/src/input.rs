@@ -7,6 +7,8 @@ use std::path::Path;
 
 use ir_core::{Context, DialectRegistry, Error, Location, Result, bail, ensure};
 
+use crate::flags::Flags;
+
 const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
 
 /// A file's name, as locations give it, and its bytes.
@@ -16,6 +18,14 @@ pub(crate) struct Input {
 }
 
 impl Input {
+    /// Reads the file that `flags` name, which is relative to `directory`, or else `stdin`.
+    pub fn named_by(flags: &Flags, directory: &Path, stdin: &mut dyn Read) -> Result<Self> {
+        if flags.input == Path::new("-") {
+            return Self::standard(stdin);
+        }
+        Self::open(directory, &flags.input, !flags.running.mlir_disable_threading)
+    }
+
     /// Reads `path`, which is relative to `directory`.
     pub fn open(directory: &Path, path: &Path, uses_threads: bool) -> Result<Self> {
         let (name, path) = (path.display().to_string(), directory.join(path));

@@ -14,6 +14,8 @@
 mod actions;
 mod bytecode;
 mod chunk;
+#[doc(hidden)]
+pub mod consume;
 mod expectation;
 #[cfg(feature = "filetest")]
 pub mod filetest;

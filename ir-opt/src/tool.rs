@@ -150,11 +150,7 @@ impl Run<'_> {
         if let Some(listing) = listing(flags, passes, &registry, &mut self.report)? {
             return Ok(out.write_all(listing.as_bytes()).and_then(|()| out.flush()));
         }
-        let mut input = if flags.input == Path::new("-") {
-            Input::standard(self.stdin)?
-        } else {
-            Input::open(&self.tool.directory, &flags.input, !flags.running.mlir_disable_threading)?
-        };
+        let mut input = Input::named_by(flags, &self.tool.directory, self.stdin)?;
         let (bytecode, text) = (input.take_bytecode(), input.text()?);
         let marker = flags.testing.split_input_file.as_deref().unwrap_or_default();
         ensure!(
