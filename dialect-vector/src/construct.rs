@@ -142,7 +142,7 @@ fn shuffle(v1: Elements, v2: Elements, mask: &[i64], ty: VectorType) -> Result<E
     dialect = VectorDialect,
     format = "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)",
     traits(Pure),
-    evaluate = interleave(lhs, rhs),
+    evaluate = interleave(lhs, rhs, result),
 )]
 pub struct Interleave {
     #[operand]
@@ -160,8 +160,12 @@ fn doubled(vector: VectorType) -> Result<VectorType> {
     vector_of(dims, vector.element())
 }
 
-fn interleave(lhs: Elements, rhs: Elements) -> Result<Vec<Datum>> {
-    Ok(lhs.to_vec()?.into_iter().zip(rhs.to_vec()?).flat_map(<[Datum; 2]>::from).collect())
+fn interleave(lhs: Elements, rhs: Elements, ty: VectorType) -> Result<Elements> {
+    vector(ty, |index| {
+        let (outer, last) = (&index[..index.len() - 1], index[index.len() - 1]);
+        let source = if last % 2 == 0 { &lhs } else { &rhs };
+        source.get(&[outer, &[last / 2]].concat()[..source.sizes().len()])
+    })
 }
 
 /// Splits a vector into its even and its odd elements along the last dimension.
@@ -169,7 +173,7 @@ fn interleave(lhs: Elements, rhs: Elements) -> Result<Vec<Datum>> {
     dialect = VectorDialect,
     format = "$source attr-dict `:` type($source) `->` type($res1)",
     traits(Pure),
-    evaluate = deinterleave(source),
+    evaluate = deinterleave(source, res1),
 )]
 pub struct Deinterleave {
     #[operand]
@@ -189,8 +193,12 @@ fn halved(vector: VectorType) -> Result<VectorType> {
     vector_of(dims, vector.element())
 }
 
-fn deinterleave(source: Elements) -> Result<(Vec<Datum>, Vec<Datum>)> {
-    Ok(source.to_vec()?.chunks(2).map(|pair| (pair[0].clone(), pair[1].clone())).unzip())
+fn deinterleave(source: Elements, ty: VectorType) -> Result<(Elements, Elements)> {
+    let mut strides = source.strides().to_vec();
+    let step = strides[ty.rank() - 1];
+    strides[ty.rank() - 1] *= 2;
+    let half = |first| source.with_layout(source.offset() + first, ty.shape(), &strides);
+    Ok((half(0)?, half(step)?))
 }
 
 /// The vector `0, 1, 2, ..`.

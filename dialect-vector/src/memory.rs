@@ -245,12 +245,17 @@ pub struct CompressStore;
 
 /// Whether `offsets` are 0, 1, 2 and so on, in a buffer whose rows have no gaps.
 fn is_run(base: Value, offsets: Value, ir: &Ir) -> bool {
-    let ty = offsets.ty(ir).cast::<VectorType>().filter(|it| it.rank() == 1 && !it.is_scalable());
-    let counts = |ty: VectorType| {
-        offsets.constant_as::<Vec<i64>>(ir).is_some_and(|it| it.into_iter().eq(0..ty.shape()[0]))
+    let counts = |offsets: DenseElementsAttr| {
+        offsets
+            .iter()
+            .zip(0..)
+            .all(|(it, at)| Int::from_attr(it).and_then(|it| it.to_i64()) == Some(at))
     };
+    let is_row =
+        offsets.ty(ir).cast::<VectorType>().is_some_and(|it| it.rank() == 1 && !it.is_scalable());
     base.ty(ir).cast::<MemRefType>().is_some_and(|it| it.rank() > 0 && it.has_unit_last_stride())
-        && (offsets.defined_by::<Step>(ir).is_some() || ty.is_some_and(counts))
+        && (offsets.defined_by::<Step>(ir).is_some()
+            || (is_row && offsets.constant_of::<DenseElementsAttr>(ir).is_some_and(counts)))
 }
 
 rules! {

@@ -136,6 +136,8 @@ impl Window {
     }
 
     fn write(&self, vector: Elements) -> Result {
+        // A splat may have more cells than can be walked, and a copy counts against the limits.
+        let vector = vector.copy()?;
         for cell in self.cells() {
             if let Some(index) = self.locate(&cell)? {
                 self.base.typed().set(&index, Tile(self.lanes(&vector, &cell)?))?;

@@ -1,5 +1,6 @@
 // RUN: ir-opt %s --interpret | FileCheck %s --match-full-lines
 // RUN: ir-opt %s --canonicalize --interpret | FileCheck %s --match-full-lines
+// RUN: ir-opt %s --convert-vector-to-scf --interpret | FileCheck %s --match-full-lines
 
 func.func @prints() {
   %bits = arith.constant dense<[true, false]> : vector<2xi1>

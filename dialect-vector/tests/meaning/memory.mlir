@@ -1,5 +1,7 @@
 // RUN: ir-opt %s --interpret | FileCheck %s --match-full-lines
 // RUN: ir-opt %s --canonicalize --interpret | FileCheck %s --match-full-lines
+// RUN: ir-opt %s --convert-vector-to-scf=full-unroll --interpret | FileCheck %s --match-full-lines
+// RUN: ir-opt %s --convert-vector-to-scf --interpret | FileCheck %s --match-full-lines
 
 // Prints the buffer, and sets it to 0, 1, .., 11 again.
 func.func @show(%b: memref<3x4xi32>) {

@@ -1,5 +1,6 @@
 // RUN: ir-opt %s --interpret | FileCheck %s --match-full-lines
 // RUN: ir-opt %s --canonicalize --interpret | FileCheck %s --match-full-lines
+// RUN: ir-opt %s --convert-vector-to-scf=lower-tensors --interpret | FileCheck %s --match-full-lines
 
 func.func @main() {
   %c0 = arith.constant 0 : index

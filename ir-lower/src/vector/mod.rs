@@ -95,13 +95,9 @@ const MOST_ELEMENTS: i64 = 1 << 20;
 fn check_types(op: impl AsOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let op = op.op();
     for ty in Vec::from_iter(op.operand_types(rw).chain(op.result_types(rw))) {
-        if let Some(vector) = ty.cast::<VectorType>() {
-            let is_small = vector.element_count().is_some_and(|count| count <= MOST_ELEMENTS);
-            rw.require(is_small, format_args!("{ty} has more than {MOST_ELEMENTS} elements"))?;
-            rw.require(checked_llvm_type(ty).is_some(), format_args!("llvm has no type for {ty}"))?;
-        } else if ty.is_shaped() {
-            crate::Descriptor::check(rw, ty)?;
-        }
+        let is_small = !ty.is_vector() || ty.element_count().is_some_and(|it| it <= MOST_ELEMENTS);
+        rw.require(is_small, format_args!("{ty} has more than {MOST_ELEMENTS} elements"))?;
+        rw.require(checked_llvm_type(ty).is_some(), format_args!("llvm has no type for {ty}"))?;
     }
     Some(())
 }
