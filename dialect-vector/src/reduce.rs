@@ -57,10 +57,11 @@ impl CombiningKind {
         if let Some(format) = element.cast::<FloatType>().map(FloatType::format) {
             let greatest = Float::infinity(format).unwrap_or(Float::largest(format));
             return Datum::Float(match self {
-                Self::Add => -Float::zero(format),
                 Self::Mul => Float::one(format),
                 Self::Minnumf | Self::Maxnumf if let Some(nan) = Float::nan(format) => nan,
                 Self::Minnumf | Self::Minimumf => greatest,
+                _ if !format.has_sign() => Float::zero(format),
+                Self::Add => -Float::zero(format),
                 _ => -greatest,
             });
         }
