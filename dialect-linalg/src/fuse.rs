@@ -187,7 +187,7 @@ impl Group {
 
     /// Finds what the members read from outside the group, and returns their other operands from there.
     fn collect_inputs(&mut self, ir: &Ir) -> Vec<Access> {
-        let ops: FxHashSet<Op> = self.members.iter().map(|it| it.nest.op()).collect();
+        let ops: FxHashSet<Op> = self.members[1..].iter().map(|it| it.nest.op()).collect();
         let (mut seen, mut unread) = (FxHashSet::default(), Vec::new());
         for (position, member) in self.members.iter().enumerate().rev() {
             let count = if position == 0 { member.nest.input_count(ir) } else { usize::MAX };
@@ -263,7 +263,9 @@ fn members(consumer: Member, ir: &Ir) -> Vec<Member> {
             if *first != map || others.next().is_some() || tensor.parent_block(ir) != block {
                 continue;
             }
-            let Some(nest) = as_producer(tensor, ir) else { continue };
+            // In a graph region, a cycle of uses may lead back to the consumer.
+            let is_other = |it: &dyn Structured| it.op() != members[0].nest.op();
+            let Some(nest) = as_producer(tensor, ir).filter(|it| is_other(&**it)) else { continue };
             // A reduction such as a matrix product would compute each element many times.
             let is_repeated = has_reduction && map.used_inputs().contains(&false);
             if is_repeated && yielded(&*nest, ir).is_none() {

@@ -1,4 +1,5 @@
 // RUN: ir-opt %s --split-input-file --interpret | FileCheck %s --match-full-lines
+// RUN: ir-opt %s --split-input-file --bufferize --interpret | FileCheck %s --match-full-lines
 // The three transforms around a product of tiles give a convolution, up to rounding.
 
 // CHECK: true

@@ -23,6 +23,7 @@ mod manual {
         formats: "docs/formats.md",
         hooks: "docs/hooks.md",
         ir_opt: "docs/ir-opt.md",
+        linalg: "docs/linalg.md",
         macros: "docs/macros.md",
         meaning: "docs/meaning.md",
         readme: "README.md",

@@ -1,5 +1,5 @@
 //! Bufferization: the model of structured ops, and the ops that become structured ones.
 
 mod lower;
-mod pack;
+pub(crate) mod pack;
 pub(crate) mod structured;

@@ -8,17 +8,18 @@ use ir_core::prelude::*;
 
 use crate::{Generic, Pack, UnPack};
 
-/// Replaces `op` by a nest that sets each element of `dest` to what `element` makes of its position.
-fn gather(
+/// Replaces `op` by a nest that sets each element of `dest` to what `element` makes of its position
+/// and its old value.
+pub(crate) fn gather(
     op: Op,
     rw: &mut Rewriter,
     dest: Value,
-    element: impl FnOnce(&mut Rewriter, Vec<Value>) -> Value,
+    element: impl FnOnce(&mut Rewriter, Vec<Value>, Value) -> Value,
 ) -> Result {
     let rank = dest.ty(rw).rank().unwrap_or(0) as i64;
-    let nest = Generic::pointwise(rw, &[], &[dest], |rw, _| {
+    let nest = Generic::pointwise(rw, &[], &[dest], |rw, old| {
         let position = (0..rank).map(|depth| rw.value(crate::Index::build(depth))).collect();
-        vec![element(rw, position)]
+        vec![element(rw, position, old[0])]
     })?;
     rw.replace(op, [nest.results(rw)[0]]);
     Ok(())
@@ -39,7 +40,7 @@ impl Bufferizable for Pack {
         let padded_dims = tiled_dims.iter().filter(|_| padding.is_some());
         let ends = padded_dims.map(|&dim| Dim::size(rw, source, dim as usize)).collect();
         let ends = materialize(rw, ends);
-        gather(**self, rw, self.dest(rw), |rw, position| {
+        gather(**self, rw, self.dest(rw), |rw, position, _| {
             let (outer, inner) = position.split_at(rank);
             let mut indices = outer.to_vec();
             outer_dims.zip(outer).for_each(|(dim, &index)| indices[dim] = index);
@@ -65,7 +66,7 @@ impl Bufferizable for UnPack {
         let (source, tiling) = (self.source(rw), self.tiles().tiling(rw));
         let (outer_dims, tiled_dims) = (tiling.outer_dims(), tiling.tiled_dims);
         let tiles = materialize(rw, self.inner_tiles(rw));
-        gather(**self, rw, self.dest(rw), |rw, mut position| {
+        gather(**self, rw, self.dest(rw), |rw, mut position, _| {
             let mut inner = Vec::new();
             for (&dim, tile) in tiled_dims.iter().zip(tiles) {
                 let index = &mut position[dim as usize];

@@ -63,42 +63,68 @@ impl Transform {
         self.is_applied.map(|is_applied| if is_applied { fmr.sizes().0 } else { 1 })
     }
 
-    /// `factor` for each side that is transformed, unless that makes 1.
+    /// What a transformed tile is multiplied by before it is added to something: `factor` for each
+    /// side that is transformed. `None` if the last sum can start from that something instead.
     pub fn scale(&self, factor: f64) -> Option<Float> {
         let scale: f64 = self.is_applied.iter().map(|&it| if it { factor } else { 1.0 }).product();
-        (scale != 1.0).then(|| Float::from_f64(self.format, scale))
+        (scale != 1.0 || self.is_applied == [false; 2]).then(|| Float::from_f64(self.format, scale))
     }
 
-    /// One element of the transformed `tile`. The last sum starts from `start`.
-    pub fn element(
+    /// The entries of one row of the matrix.
+    pub fn row(&self, row: usize) -> Option<impl Iterator<Item = Float>> {
+        let Matrix(rows, divisor) = self.matrix;
+        Some(
+            rows.get(row)?
+                .iter()
+                .map(move |&it| Float::from_f64(self.format, f64::from(it) / divisor)),
+        )
+    }
+
+    /// The positions in a tile, column by column.
+    pub fn positions(&self) -> impl Iterator<Item = [i64; 2]> + use<> {
+        let [height, width] =
+            self.is_applied.map(|it| if it { self.matrix.0[0].len() as i64 } else { 1 });
+        (0..width).flat_map(move |w| (0..height).map(move |h| [h, w]))
+    }
+
+    /// One element of the transform of `tile`, which has the elements at the [positions](Self::positions).
+    /// `dot` adds up the products of some numbers with the element's row of the matrix, for a side.
+    /// The last sum starts from `start`, and the others from `zero`.
+    pub fn apply<T: Copy>(
         &self,
-        [row, column]: [i64; 2],
-        start: Option<Float>,
-        tile: impl Fn(i64, i64) -> Result<Float>,
-    ) -> Result<Float> {
+        tile: &[T],
+        [zero, start]: [T; 2],
+        mut dot: impl FnMut(usize, T, &[T]) -> T,
+    ) -> T {
         match self.is_applied {
-            [true, true] => self.dot(column, start, |w| self.dot(row, None, |h| tile(h, w))),
-            [true, false] => self.dot(row, start, |h| tile(h, 0)),
-            [false, true] => self.dot(column, start, |w| tile(0, w)),
-            [false, false] => tile(0, 0).map(|only| start.map_or(only, |start| start + only)),
+            [true, true] => {
+                let columns =
+                    tile.chunks(self.matrix.0[0].len()).map(|column| dot(0, zero, column));
+                let row = Vec::from_iter(columns);
+                dot(1, start, &row)
+            }
+            [true, false] => dot(0, start, tile),
+            [false, true] => dot(1, start, tile),
+            [false, false] => tile[0],
         }
     }
 
-    fn dot(
+    /// The same on numbers, for the element `at` a row and a column.
+    pub fn element(
         &self,
-        row: i64,
+        at: [i64; 2],
         start: Option<Float>,
-        element: impl Fn(i64) -> Result<Float>,
+        tile: impl Fn(i64, i64) -> Result<Float>,
     ) -> Result<Float> {
-        let Matrix(rows, divisor) = self.matrix;
-        let Some(entries) = rows.get(row as usize) else {
-            bail!("has tiles of more than {} elements to a side", rows.len());
-        };
-        (0..).zip(*entries).try_fold(
-            start.unwrap_or(Float::zero(self.format)),
-            |sum, (at, &entry)| {
-                Ok(sum + Float::from_f64(self.format, f64::from(entry) / divisor) * element(at)?)
-            },
-        )
+        let (zero, most) = (Float::zero(self.format), self.matrix.0.len());
+        ensure!(
+            at.iter().all(|&it| it < most as i64),
+            "has tiles of more than {most} elements to a side"
+        );
+        let tile: Vec<Float> = self.positions().map(|[h, w]| tile(h, w)).collect::<Result<_>>()?;
+        Ok(self.apply(&tile, [zero, start.unwrap_or(zero)], |side, start, numbers| {
+            let entries = self.row(at[side] as usize).into_iter().flatten();
+            entries.zip(numbers).fold(start, |sum, (entry, &number)| sum + entry * number)
+        }))
     }
 }

@@ -1,5 +1,6 @@
 //! The three steps around the matrix products of a Winograd convolution.
 
+mod decompose;
 mod matrices;
 
 use ir_core::prelude::*;
