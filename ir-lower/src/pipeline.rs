@@ -78,7 +78,7 @@ impl LowerToLlvm {
         let (types, target) = (TypeConverter::new(), ConversionTarget::new());
         let mut to_loops = Conversion::new(&types, &target);
         to_loops.add(math::libm::without_intrinsic).add(math::power::loops);
-        to_loops.add(memref::inline_alloca_scope);
+        to_loops.add(memref::inline_alloca_scope).add(vector::to_loops);
         let lower = |scope: Op, ir: &mut Ir| {
             linalg::to_fast_loops(scope, ir)?;
             to_loops.apply_in_scope(scope, ir)?;

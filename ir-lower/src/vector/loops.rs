@@ -1,4 +1,7 @@
 //! Splits transfers and prints along their first dimension, with scf's branches and loops.
+//!
+//! A dynamic index that picks a row is slow, so a vector of several dimensions is unrolled, unless
+//! all its parts are the same.
 
 use dialect_arith::{AddI, AndI, CmpI, CmpIPredicate, Constant, MulI};
 use dialect_scf::{For, If};
@@ -11,16 +14,15 @@ use ir_core::prelude::*;
 use super::{ConvertVectorToScf, MOST_ELEMENTS};
 
 /// Runs `body` for each index along the first dimension of `ty`, on the values that it last returned.
-/// Only a vector of one dimension gets a loop: in the others a dynamic index is slow.
 fn for_each_index(
     rw: &mut Rewriter<'_>,
     ty: VectorType,
-    may_loop: bool,
+    as_loop: bool,
     inits: Vec<Value>,
     mut body: impl FnMut(&mut Rewriter<'_>, Mixed, Vec<Value>) -> Vec<Value>,
 ) -> Vec<Value> {
     let (size, is_scalable) = ty.dims().next().expect("it has a dimension");
-    if !is_scalable && (ty.rank() > 1 || !may_loop) {
+    if !is_scalable && !as_loop {
         return (0..size).fold(inits, |carried, at| body(rw, Mixed::index(at), carried));
     }
     let [zero, mut end, one] = [0, size, 1].map(|it| rw.value(Constant::index(it)));
@@ -57,7 +59,7 @@ pub(super) fn split_print(op: Print, rw: &mut Rewriter) -> Option<()> {
     if ty.rank() == 0 {
         bare(rw.value(Extract::build(source, &[], ty.element()))).create(rw);
     } else {
-        for_each_index(rw, ty, true, Vec::new(), |rw, at, none| {
+        for_each_index(rw, ty, ty.rank() == 1, Vec::new(), |rw, at, none| {
             if let Some(at) = at.as_value() {
                 let zero = rw.value(Constant::index(0));
                 let is_later = rw.value(CmpI::build(CmpIPredicate::Ne, at, zero));
@@ -89,14 +91,57 @@ impl ConvertVectorToScf {
                 dim + 1 < map.dim_count()
                     || base.cast::<MemRefType>().is_some_and(|it| !it.has_unit_last_stride())
             };
-            let is_plain = base.element_or_self() == ty.element() && !op.is_bound_to_parent(rw);
             let is_wanted =
                 if ty.rank() == 1 { dim.is_some_and(has_gaps) } else { ty.rank() > target_rank };
-            let can_split = is_small(ty) && (ty.rank() == 1 || !ty.dims().next()?.1);
-            (is_plain && is_wanted && can_split && (lower_tensors || base.is_memref()))
+            (is_wanted && can_split(op, rw) && (lower_tensors || base.is_memref()))
                 .then(|| split_transfer(op, rw, !full_unroll))
         })
     }
+}
+
+/// The fewest elements for which a loop is better than a store for each row.
+const LEAST_FILL: i64 = 256;
+
+/// Whether `op` writes the same part of a large vector again and again.
+fn is_fill(op: Transfer, ir: &Ir) -> bool {
+    let Some(write) = op.cast::<TransferWrite>(ir) else { return false };
+    let (stored, ty) = (write.value_to_store(ir), write.value_to_store_type(ir));
+    let repeats = match stored.defined_by::<Broadcast>(ir) {
+        Some(broadcast) => broadcast.source_type(ir).rank() < Some(ty.rank()),
+        None => stored.constant_of::<DenseElementsAttr>(ir).is_some_and(|it| it.is_splat()),
+    };
+    repeats && ty.rank() > 1 && ty.element_count() >= Some(LEAST_FILL) && op.mask(ir).is_none()
+}
+
+/// What the vector of a [fill](is_fill) has at each index along its first dimension.
+fn repeated_part(rw: &mut Rewriter<'_>, stored: Value) -> Value {
+    let ty = stored.ty(rw).cast::<VectorType>().expect("it is a vector");
+    let ty = ty.with_dims(ty.dims().skip(1));
+    let source = match stored.constant_of::<DenseElementsAttr>(rw).and_then(|it| it.splat_value()) {
+        Some(number) => {
+            return Constant::materialize(
+                rw,
+                Attr::from(DenseElementsAttr::splat(ty, number)).into(),
+            );
+        }
+        None => stored.defined_by::<Broadcast>(rw).expect("it is a constant or this").source(rw),
+    };
+    rw.value(Broadcast::build(source, ty))
+}
+
+/// Whether `op` is of a kind that [`split_transfer`] takes.
+fn can_split(op: Transfer, ir: &Ir) -> bool {
+    let (base, _, ty) = op.block(ir);
+    base.ty(ir).element_or_self() == ty.element()
+        && !op.is_bound_to_parent(ir)
+        && is_small(ty)
+        && ty.dims().next().is_some_and(|(_, is_scalable)| !is_scalable || ty.rank() == 1)
+}
+
+#[pattern]
+pub(super) fn fill_in_loop(op: Transfer, rw: &mut Rewriter) -> Option<()> {
+    (is_fill(op, rw) && can_split(op, rw) && op.results(rw).is_empty())
+        .then(|| split_transfer(op, rw, true))
 }
 
 /// Replaces `op` with a smaller transfer, or with the access to one element, for each index along its
@@ -111,11 +156,14 @@ fn split_transfer(op: Transfer, rw: &mut Rewriter<'_>, may_loop: bool) {
         (map.with_results(map.results()[1..].iter().copied()), List::new(in_bounds.iter().skip(1)));
     let (padding, stored) =
         (op.cast::<TransferRead>(rw).map(|read| read.padding(rw)), op.operands(rw)[0]);
+    let is_fill = may_loop && is_fill(op, rw);
+    let (as_loop, same_part) =
+        (is_fill || (may_loop && ty.rank() == 1), is_fill.then(|| repeated_part(rw, stored)));
     let inits = match padding {
         Some(padding) => vec![rw.value(Broadcast::build(padding, ty))],
         None => Vec::from_iter(is_tensor.then_some(base)),
     };
-    let results = for_each_index(rw, ty, may_loop, inits, |rw, at, carried| {
+    let results = for_each_index(rw, ty, as_loop, inits, |rw, at, carried| {
         let (mut indices, mut mask, mut conditions) = (indices.clone(), mask, Vec::new());
         if let Some(dim) = dim {
             indices[dim] = AddI::build(indices[dim], Constant::materialize(rw, at)).value(rw);
@@ -129,7 +177,7 @@ fn split_transfer(op: Transfer, rw: &mut Rewriter<'_>, may_loop: bool) {
             let (part_type, dest) =
                 (part_type(ty).cast::<VectorType>(), carried.first().copied().unwrap_or(base));
             let Some(padding) = padding else {
-                let part = part(rw, stored, at);
+                let part = same_part.unwrap_or_else(|| part(rw, stored, at));
                 let write = match part_type {
                     Some(_) => masked(
                         *TransferWrite::build(part, dest, &indices, map, in_bounds).create(rw),

@@ -3,7 +3,7 @@
 //! LLVM's vectors have one dimension, so a vector becomes nested arrays of its innermost rows. Each op
 //! goes to the llvm dialect in one step, row by row and with no branch: what must not be read or written
 //! is masked off. So [`ConvertVectorToScf`] is never needed before [`ConvertVectorToLlvm`], but it gives
-//! less code for a print.
+//! less code for a print, or for a write of many equal rows.
 
 mod combine;
 mod loops;
@@ -31,6 +31,11 @@ pub(crate) fn patterns() -> Vec<ConversionPattern> {
         mask::rules,
         print::rules
     ]
+}
+
+/// The patterns that make loops where [`patterns()`] would make much more code.
+pub(crate) fn to_loops() -> Vec<ConversionPattern> {
+    patterns![loops::fill_in_loop, loops::split_print]
 }
 
 /// Lowers vector ops to the llvm dialect.
@@ -73,7 +78,8 @@ impl Pass for ConvertVectorToLlvm {
 )]
 #[non_exhaustive]
 pub struct ConvertVectorToScf {
-    /// Make no loop for a transfer. Without this, there is one over elements that are not consecutive.
+    /// Make no loop for a transfer. Without this, there is one over elements that are not consecutive,
+    /// and over many equal rows.
     pub full_unroll: bool,
     /// The most dimensions that a transfer keeps.
     #[option(default = 1)]
