@@ -108,7 +108,8 @@ pub struct InsertElement {
     result: VectorOf,
 }
 
-/// The elements that `mask` names, counting through `lhs` and then `rhs`. An entry of -1 gives poison.
+/// The elements that `mask` names, counting through `lhs` and then `rhs`. Any other entry, such as -1,
+/// gives poison.
 #[op(
     dialect = Llvm,
     name = "shufflevector",
@@ -126,10 +127,18 @@ pub struct ShuffleVector {
     result: VectorOf,
 }
 
-fn shuffled(input: VectorType, mask: &[i32]) -> Result<VectorType> {
-    let lanes = if input.is_scalable() { 0..1 } else { -1..input.shape()[0].saturating_mul(2) };
-    if let Some(lane) = mask.iter().find(|&&lane| !lanes.contains(&lane.into())) {
-        bail!("`mask` cannot name the element {lane} of two {input}");
+impl ShuffleVector {
+    /// For each lane of the result, its place in `lhs` and `rhs` joined, unless it is poison.
+    pub fn lanes(self, ir: &Ir) -> impl Iterator<Item = Option<u32>> + Clone + use<> {
+        let end = self.lhs_type(ir).shape()[0].saturating_mul(2);
+        self.mask(ir)
+            .iter()
+            .map(move |&lane| u32::try_from(lane).ok().filter(|&it| i64::from(it) < end))
     }
+}
+
+fn shuffled(input: VectorType, mask: &[i32]) -> Result<VectorType> {
+    let is_splat = mask.iter().all(|&lane| lane == 0);
+    ensure!(is_splat || !input.is_scalable(), "`mask` can name only the first element of {input}");
     VectorType::from_parts(&[mask.len() as i64], input.element(), &[input.is_scalable()])
 }

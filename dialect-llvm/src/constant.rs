@@ -1,5 +1,6 @@
 //! Constants, which are ops here and operands in LLVM.
 
+use ir_core::eval::Data;
 use ir_core::prelude::*;
 use ir_core::{DenseResourceAttr, SparseElementsAttr};
 
@@ -7,7 +8,7 @@ use crate::{ArrayType, Llvm, LlvmType, PointerType, StructType};
 
 /// A number, a string, or a vector, array or struct of known elements.
 ///
-/// An integer is sign-extended or truncated to the result's width, so `1 : index` can be an `i32`,
+/// An integer is extended or truncated to the result's width, so `1 : index` can be an `i32`,
 /// and a float can stand for the integer with its bits.
 #[op(
     dialect = Llvm,
@@ -15,6 +16,7 @@ use crate::{ArrayType, Llvm, LlvmType, PointerType, StructType};
     format = "`(` $value `)` attr-dict `:` type($result)",
     traits(ConstantLike),
     verify = |op, ir| check_constant(op.value(ir), op.result_type(ir)),
+    evaluate = Constant::datum(value, result),
 )]
 pub struct Constant {
     #[attr]
@@ -36,6 +38,15 @@ impl Constant {
     /// Describes the constant of type `ty` that is nearest to `value`.
     pub fn float(ty: FloatType, value: f64) -> ConstantBuilder {
         Self::build(FloatAttr::from_f64(ty, value).into(), ty)
+    }
+
+    fn datum(value: Attr, ty: Type) -> Result<Datum> {
+        let integer = ty.cast::<IntegerType>().and_then(|ty| integer_value(value, ty));
+        match (integer, value.cast::<FloatAttr>()) {
+            (Some(integer), _) => integer.into_datum(ty),
+            (_, Some(float)) => float.value().into_datum(ty),
+            _ => bail!("is evaluated only if it is a number"),
+        }
     }
 }
 
@@ -80,6 +91,17 @@ impl MaterializeConstant for Llvm {
         let is_valid = ty.is::<LlvmType>() && check_constant(value, ty).is_ok();
         is_valid.then(|| rw.value(Constant::build(value, ty)))
     }
+}
+
+/// The integer of type `ty` that the number `value` stands for in a constant.
+pub fn integer_value(value: Attr, ty: IntegerType) -> Option<Int> {
+    let Some(integer) = value.cast::<IntegerAttr>() else {
+        return Some(value.cast::<FloatAttr>()?.value().to_int_bits());
+    };
+    let is_unsigned =
+        integer.ty().cast::<IntegerType>().is_some_and(|it| it.is_unsigned() || it.width() == 1);
+    let resize = if is_unsigned { Int::resize_unsigned } else { Int::resize_signed };
+    Some(resize(&integer.value(), ty.width()))
 }
 
 /// The type and the number of the innermost elements of nested arrays and vectors.

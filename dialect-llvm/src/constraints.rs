@@ -104,7 +104,9 @@ pub(crate) fn check_same_lanes(a: Type, b: Type) -> Result {
 
 /// Whether values of type `ty` can be stored in memory.
 pub fn is_sized(ty: Type) -> bool {
-    if let Some(record) = ty.cast::<StructType>() {
+    if ty.is::<Scalar>() {
+        true
+    } else if let Some(record) = ty.cast::<StructType>() {
         record.body().is_some_and(|fields| fields.iter().copied().all(is_sized))
     } else if let Some(array) = ty.cast::<ArrayType>() {
         is_sized(array.element())

@@ -1,7 +1,10 @@
 //! The `llvm` dialect: LLVM IR as ops, with block arguments in the place of phi nodes and ops in the
 //! place of constants.
 //!
-//! The instructions stand at the root of this crate, and the intrinsics in [`intr`]. A back end may
+//! The instructions stand at the root of this crate, and the intrinsics in [`intr`]. [`LlvmIr`] writes
+//! a module as the text that LLVM reads.
+//!
+//! A back end may
 //! rely on a verified op to meet LLVM's rules for its types. Ops, types and attributes of MLIR's
 //! dialect that are not defined here, such as debug information, are kept as they are written.
 
@@ -15,6 +18,7 @@ mod compare;
 mod constant;
 mod constraints;
 mod exception;
+mod export;
 mod float;
 mod function;
 mod global;
@@ -38,6 +42,7 @@ pub use self::compare::*;
 pub use self::constant::*;
 pub use self::constraints::*;
 pub use self::exception::*;
+pub use self::export::{ExportOptions, LlvmIr};
 pub use self::float::*;
 pub use self::function::*;
 pub use self::global::*;

@@ -121,7 +121,7 @@ pub struct Store {
 }
 
 /// What makes a [`GetElementPtr`] give poison.
-#[attribute(integer = I32, flags)]
+#[attribute(integer = I32, flags, separator = "|")]
 pub enum GepFlags {
     /// Nothing: the address wraps.
     None = 0,

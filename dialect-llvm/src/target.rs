@@ -21,6 +21,29 @@ impl VScaleRange {
     }
 }
 
+/// Which functions keep a pointer to their stack frame.
+#[attribute(dialect = Llvm, name = "framePointerKind")]
+pub enum FramePointerKind {
+    /// None has to.
+    None,
+    /// Those that call others.
+    #[case(name = "non-leaf")]
+    NonLeaf,
+    /// All.
+    All,
+    /// None has to, but the register serves nothing else.
+    Reserved,
+    /// Those that call others, and in the rest the register is free.
+    #[case(name = "non-leaf-no-reserve")]
+    NonLeafNoReserve,
+}
+
+/// The features of a processor that a function may or may not use: `#llvm.target_features<["+avx"]>`.
+#[attribute(dialect = Llvm, format = "`<` `[` $names `]` `>`")]
+pub struct TargetFeatures {
+    names: Array<StringAttr>,
+}
+
 /// The attributes of a function that only some targets or tools look at.
 #[family]
 pub struct TargetHints {
@@ -71,9 +94,9 @@ pub struct TargetHints {
     #[attr]
     no_signed_zeros_fp_math: Option<bool>,
     #[attr]
-    frame_pointer: Option<Attr>,
+    frame_pointer: Option<crate::FramePointerKind>,
     #[attr]
-    target_features: Option<Attr>,
+    target_features: Option<crate::TargetFeatures>,
     #[attr]
     uwtable_kind: Option<Attr>,
     #[attr]

@@ -2,6 +2,8 @@
 //!
 //! Inside one of them, another is written without its prefix: `!llvm.array<2 x ptr>`.
 
+use std::sync::LazyLock;
+
 use ir_core::TypeDef;
 use ir_core::prelude::*;
 
@@ -16,7 +18,8 @@ pub struct PointerType {
 
 /// `!llvm.ptr`, in the default address space.
 pub fn ptr() -> Type {
-    PointerType::new(0).into()
+    static POINTER: LazyLock<Type> = LazyLock::new(|| PointerType::new(0).into());
+    *POINTER
 }
 
 /// What a function without a result returns.
@@ -244,30 +247,43 @@ pub struct PpcFp128Type;
 #[ty(dialect = Llvm, name = "x86_amx")]
 pub struct X86AmxType;
 
-const KINDS: [(&str, Option<&TypeDef>); 11] = [
+/// The types that are written as just a keyword.
+const PLAIN: [(&str, fn() -> Type); 7] = [
+    ("ptr", ptr),
+    ("void", || VoidType::new().into()),
+    ("token", || TokenType::new().into()),
+    ("label", || LabelType::new().into()),
+    ("metadata", || MetadataType::new().into()),
+    ("ppc_fp128", || PpcFp128Type::new().into()),
+    ("x86_amx", || X86AmxType::new().into()),
+];
+
+/// The kinds whose keyword is followed by `<..>`.
+const WITH_BODY: [(&str, Option<&TypeDef>); 5] = [
     ("ptr", PointerType::KIND),
     ("struct", StructType::KIND),
     ("array", ArrayType::KIND),
     ("func", FuncType::KIND),
-    ("void", VoidType::KIND),
-    ("token", TokenType::KIND),
-    ("label", LabelType::KIND),
-    ("metadata", MetadataType::KIND),
     ("target", TargetType::KIND),
-    ("ppc_fp128", PpcFp128Type::KIND),
-    ("x86_amx", X86AmxType::KIND),
 ];
 
 /// The name of the kind of `ty`, if that is of this dialect.
 pub(crate) fn keyword_of(ty: Type) -> Option<&'static str> {
-    KINDS.iter().find(|it| it.1 == Some(ty.def())).map(|it| it.0)
+    let with_body = WITH_BODY.iter().find(|it| it.1 == Some(ty.def())).map(|it| it.0);
+    with_body.or_else(|| Some(PLAIN.iter().find(|it| it.1() == ty)?.0))
 }
 
 fn parse_nested(p: &mut Parser) -> Result<Type> {
-    match KINDS.iter().find(|it| p.eat(it.0)) {
-        Some(&(_, kind)) => p.stripped_ty(kind),
-        None => p.ty(),
+    let start = p.position();
+    let keyword = p.optional_keyword().unwrap_or_default();
+    if let Some(&(_, kind)) = WITH_BODY.iter().find(|it| it.0 == keyword && p.peek("<")) {
+        return p.stripped_ty(kind);
     }
+    if let Some((_, make)) = PLAIN.iter().find(|it| it.0 == keyword) {
+        return Ok(make());
+    }
+    p.reset(start);
+    p.ty()
 }
 
 /// Reads the type of an element, a field or an argument.
@@ -284,5 +300,7 @@ fn parse_member(p: &mut Parser) -> Result<Type> {
 fn print_nested(p: &mut Printer, ty: Type) {
     let Some(keyword) = keyword_of(ty) else { return p.ty(ty) };
     p.text(keyword);
-    p.stripped_ty(ty);
+    if PLAIN.iter().all(|it| it.1() != ty) {
+        p.stripped_ty(ty);
+    }
 }

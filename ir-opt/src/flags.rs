@@ -8,6 +8,7 @@ use ir_core::{Context, PrintOptions, Threading};
 
 use crate::actions::ActionFlags;
 use crate::bytecode::BytecodeFlags;
+use crate::emit::EmitFlags;
 use crate::interpret::Interpret;
 use crate::passes::Passes;
 
@@ -30,6 +31,8 @@ pub(crate) struct Flags {
     pub printing: Printing,
     #[command(flatten)]
     pub bytecode: BytecodeFlags,
+    #[command(flatten)]
+    pub emit: EmitFlags,
     #[command(flatten)]
     pub testing: Testing,
     #[command(flatten)]

@@ -41,7 +41,7 @@ fn has_error(diagnostics: &[Diagnostic]) -> bool {
 
 /// A chunk that has yet to be printed.
 pub(crate) struct Processed {
-    /// The IR, and its bytecode if that was asked for.
+    /// The IR, and its bytecode or LLVM IR if one of those was asked for.
     result: Option<(Ir, Option<Encoded>)>,
     start: Instant,
     steps: Option<Vec<Timing>>,
@@ -138,11 +138,14 @@ impl Job<'_> {
             self.verify_roundtrip(&ir)?;
         }
         steps.extend(self.passes.run(&mut ir, self.flags, self.directory, log)?);
-        if !self.flags.bytecode.emit_bytecode {
-            return Ok((ir, None));
-        }
         let start = Instant::now();
-        let encoded = bytecode::encode(&ir, &self.flags.bytecode)?;
+        let encoded = match self.flags.emit.encode(&ir)? {
+            Some(encoded) => encoded,
+            None if self.flags.bytecode.emit_bytecode => {
+                bytecode::encode(&ir, &self.flags.bytecode)?
+            }
+            None => return Ok((ir, None)),
+        };
         steps.push(Timing::new("(encode)", start.elapsed()));
         Ok((ir, Some(encoded)))
     }

@@ -16,6 +16,7 @@ mod bytecode;
 mod chunk;
 #[doc(hidden)]
 pub mod consume;
+mod emit;
 mod expectation;
 #[cfg(feature = "filetest")]
 pub mod filetest;

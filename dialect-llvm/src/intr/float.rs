@@ -216,7 +216,10 @@ pub struct SinCos {
 }
 
 /// The fraction of a float, from a half up to one, and its exponent.
-#[op(family = Intrinsic, name = "intr.frexp", traits(Pure))]
+#[op(family = Intrinsic, name = "intr.frexp", traits(Pure), verify = |op, ir| match *op.result_type(ir).fields() {
+    [fraction, exponent] if fraction == op.input_type(ir) && exponent.is::<IntegerLike>() => check_same_lanes(fraction, exponent),
+    _ => bail!("must give a struct of its operand's type and an integer"),
+})]
 pub struct Frexp {
     #[operand]
     input: FloatLike,

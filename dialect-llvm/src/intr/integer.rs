@@ -14,7 +14,12 @@ pub struct CtPop;
 pub struct BitReverse;
 
 /// The bytes in reverse order.
-#[op(family = Unary<IntegerLike>, name = "intr.bswap")]
+#[op(family = Unary<IntegerLike>, name = "intr.bswap", verify = |op, ir| {
+    let ty = op.input_type(ir);
+    let is_even = ty.element_or_self().bit_width().is_some_and(|width| width % 16 == 0);
+    ensure!(is_even, "needs an even number of bytes, found {ty}");
+    Ok(())
+})]
 pub struct ByteSwap;
 
 /// The magnitude of a signed integer.

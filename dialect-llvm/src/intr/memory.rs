@@ -151,7 +151,11 @@ pub struct CompressStore {
 }
 
 /// Asks for an address to be brought into the cache.
-#[op(family = Intrinsic, name = "intr.prefetch", generic_syntax)]
+#[op(family = Intrinsic, name = "intr.prefetch", generic_syntax, verify = |op, ir| {
+    let is_valid = matches!((op.rw(ir), op.hint(ir), op.cache(ir)), (0..=1, 0..=3, 0..=1));
+    ensure!(is_valid, "`rw` and `cache` must be 0 or 1, and `hint` from 0 to 3");
+    Ok(())
+})]
 pub struct Prefetch {
     #[operand]
     address: PointerType,

@@ -134,6 +134,7 @@ pub struct ActiveLaneMask {
     name = "intr.vector.extract",
     format = "$source `[` $position `]` attr-dict `:` type($result) `from` type($source)",
     traits(Pure),
+    verify = |op, ir| check_part(op.result_type(ir), op.position(ir), op.source_type(ir)),
 )]
 pub struct VectorExtract {
     #[operand]
@@ -150,6 +151,7 @@ pub struct VectorExtract {
     name = "intr.vector.insert",
     format = "$source `,` $dest `[` $position `]` attr-dict `:` type($source) `into` type($result)",
     traits(Pure),
+    verify = |op, ir| check_part(op.source_type(ir), op.position(ir), op.dest_type(ir)),
 )]
 pub struct VectorInsert {
     #[operand]
@@ -160,6 +162,17 @@ pub struct VectorInsert {
     position: NonNegative,
     #[result(same_type = dest)]
     result: VectorOf,
+}
+
+fn check_part(part: VectorType, position: i64, whole: VectorType) -> Result {
+    let (lanes, end) = (part.shape()[0], whole.shape()[0]);
+    let is_inside = match (part.is_scalable(), whole.is_scalable()) {
+        (false, true) => true,
+        (true, false) => false,
+        _ => position <= end - lanes,
+    };
+    ensure!(is_inside && position % lanes == 0, "{whole} has no part of type {part} at {position}");
+    Ok(())
 }
 
 /// The elements of two vectors in turn.

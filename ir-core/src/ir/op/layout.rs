@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::def::{Access, Arity, OpDecl, OpDef, OpForm, PropertyDef, Relation};
 use super::def::{Storage, TraitDef, ValueDef};
 use super::format::FormatElement;
-use crate::data::attrs::{Attr, StringAttr, UnitAttr};
+use crate::data::attrs::{Attr, NamedAttr, StringAttr, UnitAttr};
 use crate::data::diagnostic::Result;
 use crate::data::text::is_keyword;
 use crate::ensure;
@@ -306,6 +306,15 @@ impl Layout {
 }
 
 impl Property {
+    /// Whether `entry` of an attribute dictionary sets it. MLIR keeps a dialect's attribute apart
+    /// from a `native` field of the same name, and some of its passes leave such a pair.
+    pub fn takes(&self, entry: &NamedAttr) -> bool {
+        self.name == entry.name
+            && (!self.def.is_native
+                || entry.value.def().is_builtin()
+                || (self.def.accepts)(entry.value))
+    }
+
     fn of(def: &PropertyDef) -> Self {
         let is_unit = (def.accepts)(UnitAttr::new().into()) && !(def.accepts)(Attr::of::<i64>(0));
         // A flag whose default is `false` is absent by default.

@@ -152,7 +152,7 @@ impl OpState {
         let layout = self.def.layout();
         let mut rest: SmallVec<[NamedAttr; 4]> = SmallVec::new();
         for entry in entries {
-            match layout.properties.iter().position(|property| property.name == entry.name) {
+            match layout.properties.iter().position(|property| property.takes(entry)) {
                 Some(slot) => self.slots[slot] = Some(entry.value),
                 None => rest.push(*entry),
             }

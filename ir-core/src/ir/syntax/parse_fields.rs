@@ -200,8 +200,7 @@ impl OpParser<'_> {
         let state = &self.fields.state;
         let set = state.def.layout().properties.iter().zip(&state.slots);
         let mut set = set.filter(|(property, slot)| slot.is_some() && **slot != property.default);
-        let again =
-            set.find(|(property, _)| self.entries.iter().any(|it| it.name == property.name));
+        let again = set.find(|(property, _)| self.entries.iter().any(|it| property.takes(it)));
         if let Some((property, _)) = again.filter(|(property, _)| !property.is_derived) {
             let name = property.def.name;
             return Err(self.error_at(start, format_args!("the attribute `{name}` is given twice")));

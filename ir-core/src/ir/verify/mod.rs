@@ -95,7 +95,7 @@ impl Pass for Semantic {
             // No text could say these.
             let name = entry.name.as_bytes();
             ensure!(!name.is_empty(), "has an attribute with an empty name");
-            let is_field = def.layout().slot_of(name).is_some();
+            let is_field = def.layout().properties.iter().any(|it| it.takes(&entry));
             ensure!(
                 !is_field,
                 "has a discardable attribute with the name of its field {}",
