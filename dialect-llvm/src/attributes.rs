@@ -45,6 +45,12 @@ pub enum OverflowFlags {
     Nuw = 2,
 }
 
+/// Overflow flags as an attribute of their own: `#llvm.overflow<nsw>`. No op's flags are stored so.
+#[attribute(dialect = Llvm)]
+pub struct OverflowAttr {
+    flags: OverflowFlags,
+}
+
 /// The overflow flags of an op.
 #[family(format = "(`overflow` `<` $overflow_flags^ `>`)?")]
 pub struct Overflow {

@@ -117,7 +117,7 @@ impl Exporter<'_> {
             Identifier::new(call.intrin(ir))
                 .and_then(|name| self.intrinsic(op, name, call.arguments(ir)))
         } else if op.is::<Intrinsic>(ir) {
-            let name = op.def(ir).name().replacen("intr.", "", 1);
+            let name = op.def(ir).name().replacen("intr.va", "va_", 1).replacen("intr.", "", 1);
             let count = if op.is::<intr::Assume>(ir) { 1 } else { op.operands(ir).len() };
             self.intrinsic(op, name, &op.operands(ir)[..count])
         } else {
