@@ -45,6 +45,7 @@ pub use self::data::attrs::{
     Scalar, SparseElementsAttr, StridedLayoutAttr, StringAttr, SymbolName, SymbolRefAttr, TypeAttr,
     TypeOf, TypedAttr, Unit, UnitAttr, ValueOf,
 };
+pub use self::data::confined;
 pub use self::data::constraint::{
     And, AnyFloat, AnyInteger, AnyMemRef, AnyType, BF16, F16, F32, F64, HandleOf, I1, I8, I16, I32,
     I64, Index, Like, MemRef, Not, Or, Rank, RankedTensor, Shaped, SignlessInteger, StaticShape,
@@ -58,7 +59,7 @@ pub use self::data::param::{
 };
 pub use self::data::resources::{Blob, ExternalResource, ResourceValue, Resources};
 pub use self::data::text::{
-    CommaList, Edges, Number, NumberKind, Parser, PrintCommas, PrintOptions, Printer,
+    CommaList, Edges, Number, NumberKind, Parser, PrintCommas, PrintOptions, Printer, Verbatim,
 };
 pub use self::data::types::{
     ComplexType, DYNAMIC, FloatType, FunctionType, IndexType, IntegerType, MemRefType, NoneType,
@@ -144,6 +145,7 @@ pub mod __private {
     pub use crate::conversion::{Bound, IR_CORE_LOWERINGS, Lowering, Unconverted};
     pub use crate::data::param::recursive::unfolded;
     pub use crate::data::param::{IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS, case_fits};
+    pub use crate::data::text::External;
     pub use crate::ir::context::{IR_CORE_DIALECTS, IR_CORE_EXTENSIONS};
     pub use crate::ir::interface::IR_CORE_MODELS;
     pub use crate::ir::interface::linked::{attr_as, type_as};

@@ -163,7 +163,7 @@ impl<A: TypeConstraint + ?Sized> TypeConstraint for Not<A> {
     }
 }
 
-fn describe_container<E: TypeConstraint + ?Sized>(container: &str) -> String {
+pub(super) fn describe_container<E: TypeConstraint + ?Sized>(container: &str) -> String {
     match E::describe() {
         element if element == AnyType::describe() => container.into(),
         element => format!("{container} whose element is {element}"),

@@ -3,6 +3,7 @@
 
 pub(crate) mod affine;
 pub(crate) mod attrs;
+pub mod confined;
 pub(crate) mod constraint;
 pub(crate) mod diagnostic;
 pub(crate) mod location;

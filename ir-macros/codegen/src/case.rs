@@ -8,9 +8,14 @@ pub(crate) fn plain(ident: &Ident) -> String {
     ident.unraw().to_string()
 }
 
-/// `ExtractSlice` as `extract_slice`. A run of capitals is one word: `FPToSI` gives `fp_to_si`.
 pub(crate) fn snake(ident: &Ident) -> String {
-    let letters: Vec<char> = plain(ident).chars().collect();
+    snake_case(&plain(ident))
+}
+
+/// `ExtractSlice` as `extract_slice`, which is how a name in the IR follows from one in Rust. A run
+/// of capitals is one word: `FPToSI` gives `fp_to_si`.
+pub fn snake_case(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
     let mut name = String::new();
     for (i, letter) in letters.iter().enumerate() {
         if letter.is_uppercase() && i > 0 && letters[i - 1] != '_' {

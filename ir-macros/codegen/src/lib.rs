@@ -27,11 +27,12 @@ mod spans;
 mod suggest;
 mod wrapper;
 
+pub use case::snake_case;
 pub use dialect::dialect;
 pub use extension::extension;
 pub use interface::interface;
 pub use model::model;
-pub use op::{family, op};
+pub use op::{OpOutline, family, op, outline};
 pub use param::{attribute, ty};
 pub use pass::pass;
 pub use pattern::pattern;

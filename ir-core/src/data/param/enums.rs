@@ -25,18 +25,25 @@ pub trait Enum: Copy + 'static {
 pub struct EnumDef {
     cases: &'static [(&'static str, u64)],
     separator: Option<&'static str>,
+    is_quoted: bool,
 }
 
 impl EnumDef {
     /// An enum that is exactly one of `cases`.
     pub const fn new(cases: &'static [(&'static str, u64)]) -> Self {
-        Self { cases, separator: None }
+        Self { cases, separator: None, is_quoted: false }
     }
 
     /// Any union of `cases`, written with `separator` between them. A case may be zero, or a group
     /// of several bits.
     pub const fn flags(cases: &'static [(&'static str, u64)], separator: &'static str) -> Self {
-        Self { cases, separator: Some(separator) }
+        Self { cases, separator: Some(separator), is_quoted: false }
+    }
+
+    /// Has formats write a union of several flags as a string.
+    #[must_use]
+    pub const fn quoted(self, is_quoted: bool) -> Self {
+        Self { is_quoted, ..self }
     }
 
     /// Each keyword with its number.
@@ -140,7 +147,9 @@ impl EnumDef {
 
     fn print(&self, p: &mut Printer, bits: u64) {
         match self.spell(bits) {
-            text if self.separator.is_some() && !text.is_empty() => p.text(&text),
+            text if self.separator.is_some() && !self.is_quoted && !text.is_empty() => {
+                p.text(&text)
+            }
             text => p.keyword_or_string(text),
         }
     }

@@ -150,7 +150,7 @@ macro_rules! __enum_conversions {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __flags {
-    ($name:ident, $cases:expr, $separator:expr) => {
+    ($name:ident, $cases:expr, $separator:expr $(, $quoted:expr)?) => {
         #[allow(dead_code)]
         impl $name {
             /// The flags as a number.
@@ -193,7 +193,7 @@ macro_rules! __flags {
         }
 
         impl $crate::Enum for $name {
-            const DEF: &'static $crate::EnumDef = &$crate::EnumDef::flags($cases, $separator);
+            const DEF: &'static $crate::EnumDef = &$crate::EnumDef::flags($cases, $separator)$(.quoted($quoted))?;
 
             #[inline]
             fn to_bits(self) -> u64 {

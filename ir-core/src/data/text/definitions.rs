@@ -208,7 +208,7 @@ impl<'s> Parser<'s> {
         if name.contains('.') {
             return Err(self.error("an alias cannot have a `.` in its name: that marks a dialect"));
         }
-        if H::aliases(&self.definitions.names).contains_key(name) {
+        if self.has_alias::<H>(name) {
             return Err(self.error(format_args!("the alias `{sigil}{name}` is already defined")));
         }
         self.advance(1 + name.len());
@@ -231,6 +231,10 @@ impl<'s> Parser<'s> {
         };
         H::aliases_mut(self.definitions.names_mut()?).insert(name, Alias { value, size });
         Ok(())
+    }
+
+    pub(super) fn has_alias<H: Aliasable>(&self, name: &str) -> bool {
+        H::aliases(&self.definitions.names).contains_key(name)
     }
 
     /// Takes the alias `name`, which is the next token.

@@ -1,7 +1,10 @@
 //! The types and attributes of dialects: `!dialect.name<..>`, or in full `!dialect<name ..>`.
 
+use std::borrow::Cow;
+
 use super::definitions::Aliasable;
 use super::lexer::{is_keyword, keyword_length, run_length};
+use super::verbatim::FullSymbol;
 use super::{Parser, Printer};
 use crate::data::attrs::{Attr, OpaqueAttr, StringAttr};
 use crate::data::diagnostic::Result;
@@ -41,7 +44,7 @@ impl<'s> Parser<'s> {
         {
             return Ok(ty);
         }
-        Ok(OpaqueType::new(symbol.dialect, self.skip_symbol(&symbol)?).into())
+        Ok(OpaqueType::new(symbol.dialect, &self.skip_symbol(&symbol)?).into())
     }
 
     /// Takes an attribute that starts with `#`. If `known` is given, no type is written after it.
@@ -69,7 +72,7 @@ impl<'s> Parser<'s> {
             let data = p.skip_symbol(&symbol)?;
             Ok(OpaqueAttr::new(
                 symbol.dialect,
-                data,
+                &data,
                 p.type_suffix(known)?.unwrap_or_else(Type::none),
             )
             .into())
@@ -143,6 +146,9 @@ impl<'s> Parser<'s> {
     ) -> Result<Option<T>> {
         self.position = symbol.body;
         self.advance(0);
+        if symbol.is_full {
+            self.full_symbol = Some(FullSymbol { bracket: symbol.token_end, body: self.position });
+        }
         let parsed = parse(self)?;
         if symbol.is_full && parsed.is_some() {
             self.expect(">")?;
@@ -206,17 +212,22 @@ impl<'s> Parser<'s> {
         self.attr_type.unwrap_or_else(Type::none)
     }
 
-    /// Moves past the symbol, and gives its text after the dialect's name.
-    fn skip_symbol(&mut self, symbol: &Symbol<'_>) -> Result<&'s str> {
+    /// Moves past the symbol, and gives its text after the dialect's name. As in MLIR, that of an
+    /// unknown dialect stays as it is, even if it names an alias.
+    fn skip_symbol(&mut self, symbol: &Symbol<'_>) -> Result<Cow<'s, str>> {
         let has_body = self.source[symbol.token_end..].starts_with('<');
         let end = if has_body { self.balanced_end(symbol.token_end)? } else { symbol.token_end };
         self.position = end;
         self.advance(0);
-        Ok(&self.source[symbol.data..end - usize::from(symbol.is_full)])
+        let data = symbol.data..end - usize::from(symbol.is_full);
+        if self.context.dialect(symbol.dialect).is_none() {
+            return Ok(self.source[data].into());
+        }
+        self.self_contained(data).map(Cow::from)
     }
 
     /// Where the text that the bracket at `start` opens ends, after its partner.
-    fn balanced_end(&self, start: usize) -> Result<usize> {
+    pub(super) fn balanced_end(&self, start: usize) -> Result<usize> {
         let (bytes, mut at, mut open) = (self.source.as_bytes(), start, Vec::new());
         loop {
             match bytes[at..] {

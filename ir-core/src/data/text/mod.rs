@@ -4,6 +4,7 @@ mod aliases;
 mod definitions;
 mod dialect_symbol;
 mod edges;
+mod external;
 #[cfg(feature = "bytecode")]
 mod fragments;
 mod generic_symbol;
@@ -22,11 +23,13 @@ mod printer;
 mod rehearsal;
 mod spacing;
 mod spelling;
+mod verbatim;
 
 #[cfg(feature = "bytecode")]
 pub(crate) use self::definitions::{EXPANSION_ALLOWANCE, EXPANSION_FACTOR};
 pub use self::edges::Edges;
 pub(crate) use self::edges::Token;
+pub use self::external::External;
 #[cfg(feature = "bytecode")]
 pub(crate) use self::fragments::Fragments;
 pub(crate) use self::lexer::is_keyword;
@@ -40,3 +43,4 @@ pub use self::printer::Printer;
 pub(crate) use self::rehearsal::Rehearsal;
 pub(crate) use self::spacing::Spacing;
 pub(crate) use self::spelling::Spelling;
+pub use self::verbatim::Verbatim;

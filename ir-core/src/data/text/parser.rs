@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Rehearsal;
 use super::definitions::Definitions;
+use super::verbatim::FullSymbol;
 use crate::data::attrs::{Attr, StringAttr};
 use crate::data::diagnostic::{Error, Result};
 use crate::data::location::{Location, SourceFile};
@@ -34,6 +35,7 @@ pub struct Parser<'s> {
     depth: usize,
     /// The type of the typed dialect attribute whose body is being read.
     pub(super) attr_type: Option<Type>,
+    pub(super) full_symbol: Option<FullSymbol>,
     /// Where flags last left their separator alone, because none of these cases followed it.
     pub(crate) spare_separator: Option<(usize, &'static EnumDef)>,
     pub(super) definitions: Definitions<'s>,
@@ -73,6 +75,7 @@ impl<'s> Parser<'s> {
             line: Cell::new(LineCursor { position: 0, line: 1, line_start: 0 }),
             depth: 0,
             attr_type: None,
+            full_symbol: None,
             spare_separator: None,
             definitions: Definitions::new(source.len()),
             seen_types: FxHashMap::default(),

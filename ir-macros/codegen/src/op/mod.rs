@@ -8,6 +8,7 @@ mod family;
 mod format;
 mod infer;
 mod model;
+mod outline;
 mod parse;
 
 use darling::{Error, Result};
@@ -17,6 +18,7 @@ use self::evaluate::Evaluator;
 use self::format::OpFormat;
 pub use self::model::{Arity, Role};
 use self::model::{Op, Sort};
+pub use self::outline::{OpOutline, outline};
 use crate::args;
 
 /// Expands `#[op(args)] item`.
@@ -49,7 +51,7 @@ fn declare(sort: Sort, args: TokenStream, item: TokenStream) -> TokenStream {
     }
 }
 
-/// Checks `op` and returns its format, unless its syntax is written by hand or left to its members.
+/// Checks `op` and returns its format, unless its syntax is generic, written by hand or left to its members.
 fn checked(op: &Op) -> Result<Option<OpFormat<'_>>> {
     let mut errors = Error::accumulator();
     check::op(op, &mut errors);

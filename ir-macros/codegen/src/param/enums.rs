@@ -29,6 +29,7 @@ struct Args {
     keyword: Flag,
     flags: Flag,
     separator: Option<Text>,
+    quoted: Flag,
     #[darling(rename = "crate")]
     core: CratePath,
 }
@@ -128,6 +129,9 @@ impl Enum {
     }
 
     fn separator_suits(&self) -> Result<()> {
+        if let Some(span) = place(self.args.quoted).filter(|_| !self.args.flags.is_present()) {
+            return Err(error_at(span, "only `flags` are `quoted`; add `flags`, or remove this"));
+        }
         match &self.args.separator {
             Some(it) if !self.args.flags.is_present() => {
                 Err(error_at(it.span, "only `flags` have a separator; add `flags`, or remove this"))
@@ -277,6 +281,7 @@ impl Enum {
                 (Docs::of(&variant.attrs).or(&format!("`{}`", keyword.value)), &names[i]);
             quote!(#docs pub const #name: Self = Self(#bits);)
         });
+        let quoted = args.quoted.is_present().then(|| quote!(, true));
         let note = doc("\nA set of flags: combine them with `|` and `&`.");
         quote! {
             #(#attrs)*
@@ -289,7 +294,7 @@ impl Enum {
                 #(#constants)*
             }
 
-            #core::__flags!(#ident, &[#((#keywords, #ident::#names.0)),*], #separator);
+            #core::__flags!(#ident, &[#((#keywords, #ident::#names.0)),*], #separator #quoted);
         }
     }
 }

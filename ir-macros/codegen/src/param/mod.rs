@@ -4,6 +4,7 @@ mod ambiguity;
 mod check;
 mod enums;
 mod expand;
+mod external;
 mod format;
 mod model;
 
@@ -34,6 +35,9 @@ fn on_struct(sort: Sort, args: TokenStream, item: TokenStream) -> TokenStream {
         Ok(item) => item,
         Err(expansion) => return expansion,
     };
+    if external::is_meant(&args) {
+        return external::expand(sort, args, &item);
+    }
     let mut errors = Error::accumulator();
     let definition = Definition::parse(sort, args, item, &mut errors);
     match errors.finish().and_then(|()| checked(&definition)) {

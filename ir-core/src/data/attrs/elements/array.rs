@@ -105,6 +105,20 @@ impl DenseArrayAttr {
         self.0.params()[0].value::<Type>()
     }
 
+    /// The number of elements.
+    pub fn len(self) -> usize {
+        match self.0.params()[1] {
+            Param::Ints(values) => values.len(),
+            Param::Bytes(bytes) => bytes.len() / self.element_size(),
+            _ => self.as_i32s().map_or(0, <[_]>::len) + self.as_bools().map_or(0, <[_]>::len),
+        }
+    }
+
+    /// Whether there is no element.
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
     /// The elements, if they are `i64`.
     pub fn as_i64s(self) -> Option<&'static [i64]> {
         if let Param::Ints(values) = self.0.params()[1] { Some(values) } else { None }
@@ -160,8 +174,26 @@ impl DenseArrayAttr {
         p.expect("array")?;
         p.expect("<")?;
         let (start, element) = (p.position(), p.ty()?);
-        let (encoding, mut bytes) = (p.locate(start, encoding_of(element))?, Vec::new());
-        if p.eat(":") {
+        p.locate(start, encoding_of(element))?;
+        let is_empty = !p.eat(":");
+        Self::parse_elements(p, element, is_empty, ">")
+    }
+
+    /// Reads `[1, 2]`.
+    pub(crate) fn parse_list(p: &mut Parser<'_>, element: Type) -> Result<Self> {
+        p.expect("[")?;
+        let is_empty = p.peek("]");
+        Self::parse_elements(p, element, is_empty, "]")
+    }
+
+    fn parse_elements(
+        p: &mut Parser<'_>,
+        element: Type,
+        is_empty: bool,
+        end: &str,
+    ) -> Result<Self> {
+        let (encoding, mut bytes) = (encoding_of(element)?, Vec::new());
+        if !is_empty {
             p.separated(|p| {
                 if encoding.width() == 1 && !p.peek("true") && !p.peek("false") {
                     return Err(p.expected("`true` or `false`"));
@@ -170,16 +202,20 @@ impl DenseArrayAttr {
                 encoding.parse(p, &mut bytes)
             })?;
         }
-        p.expect(">")?;
+        p.expect(end)?;
         Self::from_bytes(element, &bytes)
     }
 
     fn print(self, p: &mut Printer) {
-        let (encoding, bytes) = (self.encoding(), self.to_bytes());
         p.text("array<");
         p.ty(self.element_type());
-        p.text(if bytes.is_empty() { "" } else { ": " });
-        p.commas(bytes.chunks(self.element_size()), |p, element| encoding.print(p, element));
+        p.text(if self.is_empty() { "" } else { ": " });
+        self.print_elements(p);
         p.text(">");
+    }
+
+    pub(crate) fn print_elements(self, p: &mut Printer) {
+        let (encoding, bytes) = (self.encoding(), self.to_bytes());
+        p.commas(bytes.chunks(self.element_size()), |p, element| encoding.print(p, element));
     }
 }

@@ -23,8 +23,7 @@ impl<'a> Generator<'a> {
     pub(super) fn builder(&self) -> (TokenStream, TokenStream) {
         let (core, vis, op, builder) =
             (self.core, &self.op.vis, &self.op.ident, self.builder_name());
-        let (optional, required): (Vec<_>, Vec<_>) =
-            self.given().into_iter().partition(|field| is_optional(field));
+        let (optional, required) = self.given();
         let methods = optional.iter().map(|field| self.builder_method(field));
         let docs = doc(&format!("A [`struct@{op}`] that has yet to be created."));
         if optional.is_empty() {
@@ -53,8 +52,9 @@ impl<'a> Generator<'a> {
         (self.build(&required, quote!(#builder)), items)
     }
 
-    /// The fields that a builder takes: all but inferred results and regions of fixed number.
-    fn given(&self) -> Vec<&'a Field> {
+    /// The fields that a builder takes: all but inferred results and regions of fixed number. First
+    /// come those that are optional, then the others.
+    pub(super) fn given(&self) -> (Vec<&'a Field>, Vec<&'a Field>) {
         let mut known = Known::new(self.op, self.op.with_role(Role::Operand));
         for field in self.format.iter().flat_map(|format| &format.exact) {
             known.assume_exact(field);
@@ -70,7 +70,7 @@ impl<'a> Generator<'a> {
             Role::Argument => false,
             _ => field.part != Some(MixedPart::Statics),
         };
-        self.fields().filter(is_given).collect()
+        self.fields().filter(is_given).partition(|field| is_optional(field))
     }
 
     fn build(&self, required: &[&Field], wrap: TokenStream) -> TokenStream {

@@ -56,6 +56,14 @@ pub(super) fn fallback(op: &Op) -> TokenStream {
     quote!(#handle #kind #hook)
 }
 
+/// The optional and the required fields of the op's builder.
+pub(super) fn builder_inputs<'a>(
+    op: &'a Op,
+    format: Option<&'a OpFormat<'a>>,
+) -> (Vec<&'a Field>, Vec<&'a Field>) {
+    Generator { op, format, core: &op.args.core }.given()
+}
+
 struct Generator<'a> {
     op: &'a Op,
     format: Option<&'a OpFormat<'a>>,
