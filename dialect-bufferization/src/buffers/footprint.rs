@@ -7,6 +7,7 @@ use ir_core::prelude::*;
 use ir_core::stack;
 use rustc_hash::FxHashMap;
 
+use super::flags::AbsentBuffers;
 use super::lifetimes::dense_size;
 use crate::alias::{Source, freed_by, root_of};
 
@@ -21,7 +22,7 @@ pub(crate) struct Level {
 impl Level {
     pub const UNKNOWN: Self = Self { bytes: 0, unknown: 1 };
 
-    fn plus(self, other: Self) -> Self {
+    pub(super) fn plus(self, other: Self) -> Self {
         Self {
             bytes: self.bytes.saturating_add(other.bytes),
             unknown: self.unknown.saturating_add(other.unknown),
@@ -35,7 +36,7 @@ impl Level {
         }
     }
 
-    fn max(self, other: Self) -> Self {
+    pub(super) fn max(self, other: Self) -> Self {
         Self { bytes: self.bytes.max(other.bytes), unknown: self.unknown.max(other.unknown) }
     }
 }
@@ -83,6 +84,18 @@ pub(crate) struct Scale<'a> {
     pub peak_of: &'a dyn Fn(Op) -> Level,
 }
 
+impl Scale<'_> {
+    fn size(&self, buffer: Value, ir: &Ir) -> Level {
+        match buffer.ty(ir) {
+            ty if !ty.is_memref() || !(self.counts)(ty) => Level::default(),
+            ty => dense_size(ty).map_or(Level::UNKNOWN, |size| Level {
+                bytes: u128::from(size).next_multiple_of(self.alignment.into()),
+                unknown: 0,
+            }),
+        }
+    }
+}
+
 pub(crate) struct Footprint {
     /// By time.
     pub levels: Vec<Level>,
@@ -97,7 +110,8 @@ impl Footprint {
             levels: vec![Level::default(); times.ops.len()],
             phases: vec![0; times.ops.len()],
         };
-        let mut walk = Walk { footprint, times, scale, ir, phase: 0 };
+        let absent = AbsentBuffers::of(&times.ops, |buffer| scale.size(buffer, ir), ir);
+        let mut walk = Walk { footprint, absent, times, scale, ir, phase: 0 };
         walk.region(body, Level::default());
         walk.footprint
     }
@@ -124,6 +138,7 @@ impl Footprint {
 
 struct Walk<'a> {
     footprint: Footprint,
+    absent: AbsentBuffers,
     times: &'a Times,
     scale: &'a Scale<'a>,
     ir: &'a Ir,
@@ -137,24 +152,16 @@ impl Walk<'_> {
         for block in region.reverse_post_order(self.ir) {
             let start = starts.get(&block).copied().unwrap_or(entry);
             let level = block.ops(self.ir).fold(start, |level, op| self.op(op, level));
-            match block.successors(self.ir) {
-                [] => exit = Some(exit.map_or(level, |it| level.max(it))),
-                successors => {
-                    successors.iter().for_each(|&it| _ = starts.entry(it).or_insert(level))
-                }
+            let Some(end) = block.last_op(self.ir) else { continue };
+            for &next in end.successors(self.ir) {
+                let start: &mut Level = starts.entry(next).or_default();
+                *start = start.max(level.plus(self.absent.on_edge(end, next)));
+            }
+            if end.successors(self.ir).is_empty() {
+                exit = Some(level.plus(self.absent.after(end)).max(exit.unwrap_or_default()));
             }
         }
         exit.unwrap_or(entry)
-    }
-
-    fn size(&self, buffer: Value) -> Level {
-        match buffer.ty(self.ir) {
-            ty if !ty.is_memref() || !(self.scale.counts)(ty) => Level::default(),
-            ty => dense_size(ty).map_or(Level::UNKNOWN, |size| Level {
-                bytes: u128::from(size).next_multiple_of(self.scale.alignment.into()),
-                unknown: 0,
-            }),
-        }
     }
 
     fn op(&mut self, op: Op, before: Level) -> Level {
@@ -164,7 +171,7 @@ impl Walk<'_> {
             op.results(ir).iter().enumerate().filter(|it| it.1.ty(ir).is_memref())
         {
             if matches!(Source::of_result(op, index, ir), Source::Heap | Source::Call) {
-                allocated = allocated.plus(self.size(result));
+                allocated = allocated.plus(self.scale.size(result, ir));
             }
         }
         let callee = op.interface::<dyn CallLike>(ir).map(|call| call.resolve(ir));
@@ -177,22 +184,22 @@ impl Walk<'_> {
 
         let mut level = before.plus(allocated);
         for buffer in freed_by(op, ir).into_iter().map(|it| root_of(it, ir)) {
-            self.phase += self.size(buffer).unknown;
-            level = level.minus(self.size(buffer));
+            let size = self.scale.size(buffer, ir);
+            self.phase += size.unknown;
+            level = level.minus(size);
         }
         if end == time {
             return level;
         }
         if op.implements::<dyn LoopLike>(ir) {
-            // A carried buffer that is freed under a flag is the loop's own from the second iteration on.
-            for &phi in op.regions(ir).iter().flat_map(|region| region.arguments(ir)) {
-                let is_flagged_free = |it: Op| {
-                    it.parent_block(ir) != phi.parent_block(ir) && !freed_by(it, ir).is_empty()
-                };
-                if phi.ty(ir).is_memref() && phi.users(ir).any(is_flagged_free) {
-                    level = level.plus(self.size(phi));
-                }
-            }
+            let entry = level.plus(self.absent.after(op));
+            // The regions of a loop run in turn, and the first decides when it ends.
+            let run = |level: &mut Level, &region: &Region| {
+                *level = stack::grow(|| self.region(region, *level));
+                Some(*level)
+            };
+            let exits: Vec<Level> = op.regions(ir).iter().scan(entry, run).collect();
+            return exits[0];
         }
         let exits: Vec<Level> =
             op.regions(ir).iter().map(|&it| stack::grow(|| self.region(it, level))).collect();

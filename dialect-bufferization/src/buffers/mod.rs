@@ -1,6 +1,7 @@
 //! The passes on programs that have buffers: freeing them, moving them, and making do with fewer.
 
 pub(crate) mod deallocate;
+mod flags;
 pub(crate) mod footprint;
 pub(crate) mod lifetimes;
 mod pack;

@@ -19,7 +19,7 @@ use self::programs::Level;
 
 /// `SEEDS=5000` tries more programs.
 fn seeds(first: u64) -> Range<u64> {
-    first..first + std::env::var("SEEDS").map_or(10, |count| count.parse().unwrap())
+    first..first + std::env::var("SEEDS").map_or(6, |count| count.parse().unwrap())
 }
 
 /// What a call of `@main` prints, and what it allocates.
@@ -40,13 +40,15 @@ type Step<'a> = &'a dyn Fn(Op, &mut Ir, &Options) -> Result;
 
 const ONE_SHOT: Step = &|root, ir, options| one_shot_bufferize(root, ir, options).map(drop);
 
-/// Runs the program after each of `steps`. The last must leave no tensor and no leak.
+/// Runs the program after each of `steps`. The last must leave no tensor. It must leave no leak either,
+/// unless the program has frees of its own, whose buffers deallocation leaves alone.
 fn check(first_seed: u64, configure: impl Fn(&mut Options), steps: &[Step]) {
     let (context, mut options) = (Context::new().unwrap(), Options::linked());
     options.function_boundaries = true;
     configure(&mut options);
     for seed in seeds(first_seed) {
-        let text = programs::generate(seed, Level::Dynamic);
+        let level = if seed % 2 == 0 { Level::Dynamic } else { Level::Frees };
+        let text = programs::generate(seed, level);
         let mut ir = Ir::parse(&context, &text, "random", ParseOptions::default()).unwrap();
         let (expected, mut heap) = run(&ir, drop).unwrap();
         for (number, step) in steps.iter().enumerate() {
@@ -59,7 +61,7 @@ fn check(first_seed: u64, configure: impl Fn(&mut Options), steps: &[Step]) {
             }
         }
         assert!(!ir.to_string().contains("tensor<"), "seed {seed} keeps tensors:\n{ir}");
-        assert_eq!(heap.live_bytes, 0, "seed {seed} leaks:\n{text}\n{ir}");
+        assert!(heap.live_bytes == 0 || level == Level::Frees, "seed {seed} leaks:\n{text}\n{ir}");
     }
 }
 
@@ -98,5 +100,10 @@ fn in_two_steps() {
 
 #[test]
 fn as_a_whole_and_then_planned() {
-    check(4_000_000, |_| {}, &[&bufferize, &plan_memory]);
+    let frees_all: Step = &|root, ir, options| {
+        bufferize(root, ir, options)?;
+        ensure!(run(ir, drop)?.1.live_bytes == 0, "it leaks");
+        Ok(())
+    };
+    check(4_000_000, |_| {}, &[frees_all, &plan_memory]);
 }

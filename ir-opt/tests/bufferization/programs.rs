@@ -17,10 +17,10 @@ type Ty = &'static str;
 pub enum Level {
     /// Calls, and nothing that keeps an op from running.
     Straight,
-    /// Loops, branches and choices.
-    Control,
-    /// Dynamic sizes. The external function `@four` gives 4.
+    /// Loops, branches, choices and dynamic sizes. The external function `@four` gives 4.
     Dynamic,
+    /// `bufferization.dealloc_tensor`, on some paths or on all.
+    Frees,
 }
 
 struct Writer {
@@ -102,7 +102,7 @@ impl Writer {
     fn ty(&mut self) -> Ty {
         match self.rng.u8(0..7) {
             0..3 => WHOLE,
-            3 | 4 if self.level == Level::Dynamic => DYNAMIC,
+            3 | 4 if self.level >= Level::Dynamic => DYNAMIC,
             _ => HALF,
         }
     }
@@ -414,6 +414,7 @@ impl Writer {
                     let function = self.rng.usize(..self.functions.len());
                     self.call(function);
                 }
+                19 if self.level < Level::Frees => {}
                 19 => self.free(ty, tensor),
                 20 | 21 if ty == WHOLE => {}
                 21 if ty == DYNAMIC => self.make_static(&tensor),

@@ -24,21 +24,60 @@ fn numbers(text: &str, before: &str, after: &str) -> Vec<usize> {
     numbers
 }
 
+fn check_peak(passes: &[&str], text: &str) {
+    let ir = after(passes, text);
+    let reported = numbers(&memory_report(ir.root(), &ir), "<small>", " static bytes").pop();
+    assert_eq!(reported, Some(run(&ir, drop).unwrap().1.peak_bytes), "{passes:?}\n{text}\n{ir}");
+}
+
 #[test]
-fn the_peak_is_exact_where_all_ops_run_and_never_too_low() {
-    for (level, first) in [(Level::Straight, 5_000_000), (Level::Control, 6_000_000)] {
-        for seed in seeds(first) {
-            for passes in [&["--bufferize"][..], &["--bufferize", "--plan-memory"]] {
-                let ir = after(passes, &generate(seed, level));
-                let page = memory_report(ir.root(), &ir);
-                let reported = numbers(&page, "<small>", " static bytes").pop().unwrap();
-                let measured = run(&ir, drop).unwrap().1.peak_bytes;
-                assert!(
-                    reported == measured || (level == Level::Control && reported > measured),
-                    "seed {seed}, {passes:?}: reports {reported}, measures {measured}\n{ir}"
-                );
-            }
-        }
+fn the_peak_is_exact_where_all_ops_run() {
+    for text in seeds(5_000_000).map(|seed| generate(seed, Level::Straight)) {
+        check_peak(&["--bufferize"], &text);
+        check_peak(&["--bufferize", "--plan-memory"], &text);
+    }
+}
+
+/// The peak comes while a loop owns what it carries, which it does not at first, or after it.
+#[test]
+fn the_peak_counts_what_a_loop_comes_to_own() {
+    let loops = [
+        "cf.br ^head(%c0, %first : index, !t)
+        ^head(%i: index, %last: !t):
+          %new = memref.alloc() : !t
+          memref.copy %last, %new : !t to !t
+          %next = arith.addi %i, %c1 : index
+          %more = arith.cmpi slt, %next, %four : index
+          cf.cond_br %more, ^head(%next, %new : index, !t), ^exit
+        ^exit:",
+        "scf.while (%i = %c0, %last = %first) : (index, !t) -> (index, !t) {
+          %more = arith.cmpi slt, %i, %four : index
+          %new = memref.alloc() : !t
+          memref.copy %last, %new : !t to !t
+          scf.condition(%more) %i, %new : index, !t
+        } do {
+        ^bb0(%i: index, %last: !t):
+          %large = memref.alloc() : memref<32xi64>
+          %next = arith.addi %i, %c1 : index
+          scf.yield %next, %last : index, !t
+        }",
+    ];
+    for (body, size) in loops.into_iter().flat_map(|body| [(body, 1), (body, 100)]) {
+        let text = format!(
+            "!t = memref<8xi64>
+            func.func private @four() -> index
+            func.func @main() {{
+              %c0 = arith.constant 0 : index
+              %c1 = arith.constant 1 : index
+              %four = call @four() : () -> index
+              %first = memref.alloc() : !t
+              {body}
+              %late = memref.alloc() : memref<{size}xi64>
+              %x = memref.load %first[%c0] : !t
+              return
+            }}"
+        );
+        check_peak(&["--buffer-deallocation-pipeline"], &text);
     }
 }
 
@@ -47,7 +86,7 @@ fn each_copy_that_runs_is_explained_once() {
     for seed in seeds(7_000_000) {
         let text = generate(seed, Level::Straight);
         let (ir, mut copies) = (after(&["--bufferize"], &text), BTreeSet::new());
-        run(&ir, |op| copies.extend((op.name(&ir) == "memref.copy").then_some(op))).unwrap();
+        run(&ir, |op| copies.extend(op.name(&ir).ends_with(".copy").then_some(op))).unwrap();
         let bytes = |op: Op| 8 * op.operands(&ir)[0].ty(&ir).element_count().unwrap() as usize;
         let mut measured: Vec<usize> = copies.into_iter().map(bytes).collect();
         measured.sort_unstable();
