@@ -11,6 +11,7 @@ mod compare;
 mod constant;
 mod float;
 mod integer;
+mod ranges;
 mod reduction;
 mod select;
 
@@ -23,6 +24,7 @@ pub use self::compare::*;
 pub use self::constant::*;
 pub use self::float::*;
 pub use self::integer::*;
+pub use self::ranges::IntRangeOptimizations;
 pub use self::select::*;
 
 /// The `arith` dialect.

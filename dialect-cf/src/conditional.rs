@@ -2,6 +2,7 @@
 
 use dialect_arith::{Constant, Select};
 use dialect_ub::Unreachable;
+use ir_core::Conditional;
 use ir_core::prelude::*;
 
 use crate::Cf;
@@ -52,6 +53,9 @@ impl CondBranch {
         Edge::of(ir, *self, usize::from(!condition))
     }
 }
+
+#[model]
+impl Conditional for CondBranch {}
 
 #[model]
 impl Execute for CondBranch {

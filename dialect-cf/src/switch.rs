@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use ir_core::Conditional;
 use ir_core::ValueName;
 use ir_core::prelude::*;
 
@@ -73,6 +74,13 @@ impl Switch {
             let mut cases = earlier.values(ir).zip(earlier.case_destinations(ir));
             cases.find(|&(_, &block)| Some(block) == self.parent_block(ir)).map(|(value, _)| value)
         })
+    }
+}
+
+#[model]
+impl Conditional for Switch {
+    fn choose(&self, ir: &Ir, flag: &Int) -> usize {
+        self.successor_for(ir, flag)
     }
 }
 

@@ -7,6 +7,7 @@ mod binary;
 mod cast;
 mod compare;
 mod constant;
+mod ranges;
 
 use ir_core::prelude::*;
 

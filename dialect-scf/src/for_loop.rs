@@ -131,6 +131,10 @@ impl RegionBranch for For {
 
 #[model]
 impl LoopLike for For {
+    fn is_unsigned(&self, ir: &Ir) -> bool {
+        self.unsigned_cmp(ir)
+    }
+
     fn bounds(&self, ir: &Ir) -> Vec<LoopBounds> {
         vec![LoopBounds {
             variable: self.induction_var(ir),

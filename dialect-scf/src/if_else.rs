@@ -1,5 +1,6 @@
 //! `scf.if`.
 
+use ir_core::Conditional;
 use ir_core::directives::ParenTypes;
 use ir_core::prelude::*;
 
@@ -87,6 +88,9 @@ impl If {
         self.else_region(ir).terminator(ir)?.cast(ir)
     }
 }
+
+#[model]
+impl Conditional for If {}
 
 #[model]
 impl Execute for If {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use ir_core::Conditional;
 use ir_core::prelude::*;
 
 use crate::canonicalize::choice;
@@ -86,6 +87,13 @@ impl Cases {
             write!(p, "case {case} ");
             p.region(region);
         }
+    }
+}
+
+#[model]
+impl Conditional for IndexSwitch {
+    fn choose(&self, ir: &Ir, arg: &Int) -> usize {
+        arg.to_i64().map_or(0, |arg| self.region_for(ir, arg).index(ir))
     }
 }
 

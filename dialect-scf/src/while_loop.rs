@@ -1,5 +1,6 @@
 //! `scf.while` and `scf.condition`.
 
+use ir_core::Conditional;
 use ir_core::prelude::*;
 
 use crate::canonicalize::while_loop;
@@ -101,6 +102,9 @@ impl RegionBranch for While {
 
 #[model]
 impl LoopLike for While {}
+
+#[model]
+impl Conditional for Condition {}
 
 #[model]
 impl Execute for While {

@@ -74,8 +74,8 @@ pub use self::ir::context::{
     Kind, ThreadPool, ThreadPoolBuilder, Threading, hooks,
 };
 pub use self::ir::control::{
-    CallLike, Callee, Coarsened, FunctionLike, LoopBounds, LoopLike, RegionBranch, RegionEdge,
-    check_types,
+    CallLike, Callee, Coarsened, Conditional, FunctionLike, LoopBounds, LoopLike, RegionBranch,
+    RegionEdge, check_types,
 };
 pub use self::ir::interface::{
     AsAttr, AsType, DialectInterfaces, ImplementedBy, Implementor, Interface, Model,
@@ -104,7 +104,9 @@ pub use self::pass::{
     Analysis, DeclaredPass, OptionDef, OptionValue, Pass, PassDef, PassFilter, PassManager,
     PassState, Pipeline, Timing,
 };
-pub use self::rewrite::{BuildFolded, Greedy, IntoPattern, Pattern, PatternDef, PatternSet};
+pub use self::rewrite::{
+    BuildFolded, Greedy, IntoPattern, Pattern, PatternDef, PatternSet, replace_with_constants,
+};
 pub use self::shape::{
     CreateCast, DimLike, Dimension, Expansion, Extent, Measure, NonZeroRank, Reassociation,
     Regroup, Regrouping, ResultSizes, ShapeCasting, Slice, SliceFields, SliceLike, Sliced,
@@ -112,7 +114,7 @@ pub use self::shape::{
 };
 pub use self::transforms::{
     ApplyPatterns, Canonicalize, Cse, Inline, Inlining, LoopInvariantCodeMotion,
-    ReconcileUnrealizedCasts, RegionSimplification, StripDebugInfo, SymbolDce, ViewOpGraph,
+    ReconcileUnrealizedCasts, RegionSimplification, Sccp, StripDebugInfo, SymbolDce, ViewOpGraph,
 };
 
 /// The tables that the macros fill, for code that reads declarations or makes them at run time.

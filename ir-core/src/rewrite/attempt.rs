@@ -59,8 +59,8 @@ impl Trial {
         (ir.attempt.is_under_way, ir.attempt.casts) = (true, self.is_conversion.then(Vec::new));
         let outer = PATTERN.replace(Some(name));
         let run = || ir.listen(&mut self.changes, pattern);
-        let is_applied =
-            self.context.run_action("apply-pattern", &description, run).flatten().is_some();
+        let outcome = self.context.run_attempt("apply-pattern", &description, run, Option::is_some);
+        let is_applied = outcome.flatten().is_some();
         PATTERN.set(outer);
         ir.attempt.is_under_way = false;
         self.casts = ir.attempt.casts.take().unwrap_or_default();

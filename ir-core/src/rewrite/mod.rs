@@ -5,6 +5,7 @@ mod constants;
 mod control_flow;
 mod fold;
 mod greedy;
+mod known;
 mod pattern;
 pub mod rule;
 mod table;
@@ -13,6 +14,7 @@ mod worklist;
 pub(crate) use self::attempt::Trial;
 pub use self::fold::BuildFolded;
 pub use self::greedy::Greedy;
+pub use self::known::replace_with_constants;
 pub use self::pattern::{
     Canonicalizer, IR_CORE_CANONICALIZERS, IR_CORE_PATTERNS, IntoPattern, Pattern, PatternDef,
     PatternSet,

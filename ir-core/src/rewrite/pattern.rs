@@ -57,6 +57,11 @@ impl Pattern {
         Self(Rule { benefit, ..self.0 })
     }
 
+    /// The kinds of op that it is tried on, unless it is tried on all.
+    pub fn kinds(&self) -> Option<&[&'static OpDef]> {
+        self.0.root.kinds()
+    }
+
     /// Its name in logs and errors.
     pub fn name(&self) -> &'static str {
         self.0.name

@@ -3,9 +3,8 @@
 use ir_macros::pass;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::data::attrs::{Attr, StringAttr, SymbolRefAttr};
+use crate::data::attrs::{Attr, SymbolRefAttr};
 use crate::data::diagnostic::Result;
-use crate::data::param::SubElement;
 use crate::ensure;
 use crate::ir::storage::{Ir, Op, Rewriter};
 use crate::ir::traits::{Symbol, SymbolTable};
@@ -65,17 +64,11 @@ struct Search {
     references: FxHashMap<Attr, Box<[SymbolRefAttr]>>,
 }
 
-fn is_private(op: Op, ir: &Ir) -> bool {
-    op.attr(ir, "sym_visibility")
-        .and_then(Attr::cast::<StringAttr>)
-        .is_some_and(|it| it.as_bytes() == b"private")
-}
-
 impl Search {
     /// Sorts the ops of every table in `root` into those that are live anyway and the candidates.
     fn add_tables(&mut self, root: Op, ir: &Ir) {
         // A `nested` symbol may be named from outside `root`, if a path of names leads to it.
-        let is_named = |table: Op| table.symbol_name(ir).is_some() && !is_private(table, ir);
+        let is_named = |table: Op| table.symbol_name(ir).is_some() && !table.is_private(ir);
         let is_exposed = |table: Op| {
             let mut path = std::iter::once(table).chain(table.ancestors(ir));
             root.parent_op(ir).is_some()
@@ -84,7 +77,7 @@ impl Search {
         for table in root.walk(ir).filter(|&op| op == root || op.has_trait::<SymbolTable>(ir)) {
             for op in table.regions(ir).iter().flat_map(|region| region.ops(ir)) {
                 let is_symbol = op.has_trait::<Symbol>(ir) && op.symbol_name(ir).is_some();
-                let is_hidden = || !op.is_public(ir) && (is_private(op, ir) || !is_exposed(table));
+                let is_hidden = || !op.is_public(ir) && (op.is_private(ir) || !is_exposed(table));
                 if is_symbol && is_hidden() && !op.is_used(ir) && (self.may_erase)(op, ir) {
                     self.candidates.push(op);
                     self.unreached.insert(op);
@@ -108,9 +101,9 @@ impl Search {
     }
 
     fn follow_attrs(&mut self, op: Op, table: Op, ir: &Ir) {
-        let discardable = op.discardable(ir).map(Attr::from);
-        for attr in op.slots(ir).iter().flatten().copied().chain(discardable) {
-            let references = self.references.entry(attr).or_insert_with(|| references_in(attr));
+        for attr in op.all_attrs(ir) {
+            let references =
+                self.references.entry(attr).or_insert_with(|| attr.symbol_references().collect());
             for reference in references {
                 let mut table = table;
                 for name in reference.path() {
@@ -123,12 +116,4 @@ impl Search {
             }
         }
     }
-}
-
-fn references_in(attr: Attr) -> Box<[SymbolRefAttr]> {
-    let reference = |element| match element {
-        SubElement::Attr(attr) => attr.cast::<SymbolRefAttr>(),
-        _ => None,
-    };
-    attr.walk().filter_map(reference).collect()
 }

@@ -285,7 +285,8 @@ impl ParamDef {
         self
     }
 
-    pub(crate) fn convert(&self, attr: Attr) -> Result<Param<'static>> {
+    /// The parameter that `attr` stands for, if it is of the right kind.
+    pub fn convert(&self, attr: Attr) -> Result<Param<'static>> {
         let absent = || self.default.filter(|_| attr.is::<UnitAttr>()).map(|default| default());
         // A `String` would lose the type of a string, and the bytes that are no text.
         let is_whole = |&param: &Param<'static>| match param {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Param, Parametric};
-use crate::data::attrs::{Attr, NamedAttr};
+use crate::data::attrs::{Attr, NamedAttr, SymbolRefAttr};
 use crate::data::diagnostic::Result;
 use crate::data::location::{Location, LocationKind};
 use crate::data::types::Type;
@@ -240,4 +240,14 @@ walk_and_replace! {
     Type ty;
     Attr attr;
     Location location;
+}
+
+impl Attr {
+    /// The references to symbols in it.
+    pub fn symbol_references(self) -> impl Iterator<Item = SymbolRefAttr> {
+        self.walk().filter_map(|element| match element {
+            SubElement::Attr(attr) => attr.cast::<SymbolRefAttr>(),
+            _ => None,
+        })
+    }
 }

@@ -1,5 +1,6 @@
 //! Lets a handler observe or skip the steps of a transformation.
 
+use std::cell::Cell;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -15,6 +16,14 @@ pub struct Action<'a> {
     pub tag: &'static str,
     /// What this step is about.
     pub description: &'a dyn fmt::Display,
+    succeeded: &'a Cell<bool>,
+}
+
+impl Action<'_> {
+    /// Whether the step has run by now and, if it tries a pattern, that has applied.
+    pub fn has_succeeded(&self) -> bool {
+        self.succeeded.get()
+    }
 }
 
 type Handler = Arc<dyn Fn(Action<'_>, &mut dyn FnMut()) + Send + Sync>;
@@ -36,13 +45,25 @@ impl Context {
         description: &dyn fmt::Display,
         step: impl FnOnce() -> R,
     ) -> Option<R> {
+        self.run_attempt(tag, description, step, |_| true)
+    }
+
+    #[inline]
+    pub(crate) fn run_attempt<R>(
+        &self,
+        tag: &'static str,
+        description: &dyn fmt::Display,
+        step: impl FnOnce() -> R,
+        is_success: fn(&R) -> bool,
+    ) -> Option<R> {
         if !self.0.actions.handled.load(Relaxed) {
             return Some(step());
         }
         let (mut step, mut result) = (Some(step), None);
-        self.handle_action(Action { tag, description }, &mut || {
+        let succeeded = &Cell::new(false);
+        self.handle_action(Action { tag, description, succeeded }, &mut || {
             if let Some(step) = step.take() {
-                result = Some(step());
+                succeeded.set(is_success(result.insert(step())));
             }
         });
         result

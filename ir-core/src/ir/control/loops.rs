@@ -47,6 +47,11 @@ pub trait LoopLike {
         Vec::new()
     }
 
+    /// Whether its bounds are compared as unsigned numbers.
+    fn is_unsigned(&self, _ir: &Ir) -> bool {
+        false
+    }
+
     /// Whether iterations may run at the same time.
     fn is_parallel(&self, _ir: &Ir) -> bool {
         false

@@ -2,6 +2,7 @@
 
 mod call;
 mod carried;
+mod conditional;
 mod edge;
 mod function;
 mod loops;
@@ -9,6 +10,7 @@ mod region_branch;
 
 pub(crate) use self::call::verify as verify_call;
 pub use self::call::{CallLike, Callee};
+pub use self::conditional::Conditional;
 pub use self::edge::check_types;
 pub use self::function::FunctionLike;
 pub(crate) use self::function::{

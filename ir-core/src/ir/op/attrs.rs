@@ -32,6 +32,11 @@ fn find(entries: &[NamedAttr], name: &[u8]) -> Option<Attr> {
 }
 
 impl Op {
+    /// Its properties, and the dictionary of its other attributes.
+    pub(crate) fn all_attrs(self, ir: &Ir) -> impl Iterator<Item = Attr> {
+        self.slots(ir).iter().flatten().copied().chain(self.discardable(ir).map(Attr::from))
+    }
+
     /// The inherent attribute called `name`, or else the discardable one.
     pub fn attr(self, ir: &Ir, name: impl AsRef<[u8]>) -> Option<Attr> {
         let name = name.as_ref();

@@ -307,6 +307,12 @@ impl Draft {
         self
     }
 
+    /// Sets the attribute field at `index`, where its kind is known only at run time.
+    pub fn property(mut self, index: usize, value: Attr) -> Self {
+        self.0.state.slots[index] = Some(value);
+        self
+    }
+
     /// Sets how many regions a `Vec<Region>` field has.
     pub fn regions(mut self, _: RegionField, count: usize) -> Self {
         self.0.state.new_regions = self.0.state.def.decl.regions.len() - 1 + count;

@@ -65,6 +65,12 @@ impl Op {
         visibility.is_none_or(|it| it.as_bytes() == b"public")
     }
 
+    /// Whether it is a symbol that only code in its own table may name.
+    pub fn is_private(self, ir: &Ir) -> bool {
+        let visibility = self.attr(ir, "sym_visibility").and_then(|it| it.cast::<StringAttr>());
+        visibility.is_some_and(|it| it.as_bytes() == b"private")
+    }
+
     /// The nearest op with the [`SymbolTable`](crate::traits::SymbolTable) trait: this one, or one
     /// around it. An unregistered op on the way might be a table too, so it ends the search.
     pub fn symbol_table(self, ir: &Ir) -> Option<Op> {

@@ -1,0 +1,47 @@
+//! Puts the constants that an analysis has found into the program.
+
+use super::constants::hoist;
+use crate::data::attrs::Attr;
+use crate::ir::context::DialectDef;
+use crate::ir::storage::{InsertPoint, Ir, Op, Rewriter, Value};
+
+/// Replaces each value in `root` for which `known` has a constant, and erases the ops that this leaves
+/// unused. The constant is made by the dialect of the op that defines the value, or else by the one
+/// that `known` names. Returns how many values were replaced.
+pub fn replace_with_constants(
+    root: Op,
+    ir: &mut Ir,
+    known: impl Fn(Value, &Ir) -> Option<(&'static DialectDef, Attr)>,
+) -> usize {
+    let ops: Vec<Op> = root.walk(ir).collect();
+    let mut values = Vec::new();
+    for &op in &ops {
+        values.extend(if op == root || op.constant(ir).is_some() { &[] } else { op.results(ir) });
+        let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
+        values.extend(blocks.flat_map(|block| block.arguments(ir)));
+    }
+    values.retain(|value: &Value| value.is_used(ir));
+    let mut replaced = Vec::new();
+    for value in values {
+        let Some((dialect, attr)) = known(value, ir) else { continue };
+        let own = value.defining_op(ir).and_then(|op| op.def(ir).dialect());
+        let (ty, location) = (value.ty(ir), value.location(ir));
+        let mut rw = Rewriter::new(ir, InsertPoint::after_definition(ir, value), location);
+        if let Some(new) =
+            own.into_iter().chain([dialect]).find_map(|it| rw.constant_of(it, attr, ty))
+        {
+            rw.replace_uses(value, new);
+            replaced.push(value.defining_op(ir));
+        }
+    }
+    if !replaced.is_empty() {
+        // An op that holds others may never end.
+        for &op in replaced.iter().flatten().rev() {
+            if op.regions(ir).is_empty() && op.is_dead(ir) {
+                Rewriter::before(ir, op).erase(op);
+            }
+        }
+        hoist(root, &root.walk(ir).skip(1).collect::<Vec<_>>(), ir);
+    }
+    replaced.len()
+}
