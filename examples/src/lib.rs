@@ -19,6 +19,7 @@ mod manual {
         bufferization: "docs/bufferization.md",
         bytecode: "docs/bytecode.md",
         control_flow: "docs/control-flow.md",
+        dataflow: "docs/dataflow.md",
         file_tests: "docs/file-tests.md",
         formats: "docs/formats.md",
         hooks: "docs/hooks.md",
@@ -29,6 +30,7 @@ mod manual {
         readme: "README.md",
         registry: "docs/registry.md",
         rewriting: "docs/rewriting.md",
+        self_test: "docs/self-test.md",
         tutorial: "docs/tutorial.md",
     }
 }

@@ -56,3 +56,10 @@ fn the_readme_command_prints_buffers_with_one_copy() {
     assert!(printed.contains("img.blur") && !printed.contains("tensor<"), "{printed}");
     assert_eq!(printed.matches("memref.copy").count(), 1, "{printed}");
 }
+
+#[test]
+fn polynomials_keep_their_meaning_when_lowered() {
+    let report =
+        ir_test::dialect::<ir_examples::poly::Poly>().lowered_by("--poly-to-tensor").check();
+    assert!(report.ops_not_run.is_empty(), "{report}");
+}

@@ -27,11 +27,15 @@ mod interpret;
 mod irdl;
 mod job;
 mod passes;
+#[cfg(feature = "testing")]
+mod reduce;
 mod reproducer;
 #[cfg(feature = "standard-dialects")]
 mod standard;
 mod tool;
 
+#[cfg(feature = "testing")]
+pub use reduce::reduce;
 pub use tool::{Outcome, Tool};
 
 /// Runs the driver on this process's arguments and streams, as the last thing the process does.

@@ -23,6 +23,10 @@ struct Managing {
     #[arg(default_missing_value = "true", hide_possible_values = true)]
     #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     verify_each: Option<bool>,
+    /// Run each function on seeded inputs before and after each pass, and fail if it has changed
+    #[cfg(feature = "testing")]
+    #[arg(long)]
+    verify_semantics: bool,
     /// Print the IR to standard error before these passes
     #[arg(long, value_name = "PASS,...", value_delimiter = ',')]
     mlir_print_ir_before: Vec<String>,
@@ -197,18 +201,30 @@ impl Passes {
             arm(ir, &pipeline)
         }
 
+        #[cfg(feature = "testing")]
+        let mut semantics = own.verify_semantics.then(|| {
+            pipeline.separate_passes();
+            ir_test::SemanticsCheck::default()
+        });
+
         let mut manager = own.manager(pipeline, printing, directory);
         manager.verify_each = settings.verify_each;
         let result = manager.run_watched(ir.root(), ir, log, &mut |ir, step| {
             if *is_local {
                 arm(ir, step);
             }
+            #[cfg(feature = "testing")]
+            semantics.iter_mut().for_each(|check| check.before_pass(ir, step));
         });
         if let Err(error) = result {
             let Some((armed, path)) = armed.zip(on_failure.as_ref()) else { return Err(error) };
             let note =
                 armed.write().map_or_else(|it| it.message.clone(), |()| reproducer::written(path));
             return Err(error.note(Location::UNKNOWN, note));
+        }
+        #[cfg(feature = "testing")]
+        if let Some(check) = semantics {
+            ir.context().emit(check.finish(ir)?);
         }
         match own.mlir_pass_statistics_display {
             _ if !own.mlir_pass_statistics => {}

@@ -6,6 +6,8 @@ mod bufferization;
 mod bytecode;
 #[cfg(feature = "standard-dialects")]
 mod command_line;
+#[cfg(feature = "standard-dialects")]
+mod dataflow;
 #[cfg(feature = "filetest")]
 mod filetest;
 #[cfg(feature = "standard-dialects")]
@@ -14,6 +16,8 @@ mod large_files;
 mod memory_report;
 #[cfg(feature = "standard-dialects")]
 mod scripts;
+#[cfg(all(feature = "standard-dialects", feature = "testing"))]
+mod semantics;
 #[cfg(feature = "standard-dialects")]
 mod unrolling;
 

@@ -1,0 +1,81 @@
+//! The self-test of each standard dialect, with its file tests as examples.
+
+use ir_core::Dialect;
+use ir_test::SelfTest;
+
+fn of<D: Dialect>() -> SelfTest {
+    let (test, folder) = (ir_test::dialect::<D>(), format!("../dialect-{}/tests", D::DEF.name()));
+    // `SELF_TEST_SEEDS=20000 cargo test` tries more programs.
+    let seeds = std::env::var("SELF_TEST_SEEDS").map_or(300, |it| it.parse().unwrap());
+    test.seeds(0..seeds).examples_in(folder)
+}
+
+#[test]
+fn affine() {
+    of::<dialect_affine::Affine>().check();
+}
+
+#[test]
+fn arith() {
+    of::<dialect_arith::Arith>().lowered_by("--int-range-optimizations").check();
+}
+
+#[test]
+fn bufferization() {
+    of::<dialect_bufferization::Bufferization>().check();
+}
+
+#[test]
+fn cf() {
+    of::<dialect_cf::Cf>().check();
+}
+
+#[test]
+fn func() {
+    of::<dialect_func::Func>().lowered_by("--inline").check();
+}
+
+#[test]
+fn index() {
+    of::<dialect_index::IndexDialect>().lowered_by("--int-range-optimizations").check();
+}
+
+#[test]
+fn irdl() {
+    of::<dialect_irdl::Irdl>().check();
+}
+
+#[test]
+fn linalg() {
+    of::<dialect_linalg::Linalg>().check();
+}
+
+#[test]
+fn math() {
+    of::<dialect_math::Math>().check();
+}
+
+#[test]
+fn memref() {
+    of::<dialect_memref::MemRefDialect>().check();
+}
+
+#[test]
+fn scf() {
+    of::<dialect_scf::Scf>().lowered_by("--int-range-optimizations").check();
+}
+
+#[test]
+fn tensor() {
+    of::<dialect_tensor::TensorDialect>().check();
+}
+
+#[test]
+fn ub() {
+    of::<dialect_ub::Ub>().check();
+}
+
+#[test]
+fn vector() {
+    of::<dialect_vector::VectorDialect>().check();
+}
