@@ -21,6 +21,8 @@ use crate::semantics::blame_rewrite;
 use crate::shrink::shrink;
 use crate::text::{FILE, Form, parse, print};
 
+type Inputs = dyn Fn(Type, &mut Rng) -> Option<Datum>;
+
 const FEW_INPUTS: u64 = 6;
 const MANY_INPUTS: u64 = 40;
 
@@ -34,6 +36,7 @@ pub fn dialect<D: Dialect>() -> SelfTest {
         folders: Vec::new(),
         recipes: Vec::new(),
         inputs: Box::new(|_, _| None),
+        is_unchecked: |_, _| false,
     }
 }
 
@@ -46,7 +49,8 @@ pub struct SelfTest {
     examples: Vec<String>,
     folders: Vec<PathBuf>,
     recipes: Vec<Box<Recipe>>,
-    inputs: Box<dyn Fn(Type, &mut Rng) -> Option<Datum>>,
+    inputs: Box<Inputs>,
+    is_unchecked: fn(Op, &Ir) -> bool,
 }
 
 impl SelfTest {
@@ -89,6 +93,12 @@ impl SelfTest {
     /// Without it, such values come from the dialect's ops alone.
     pub fn inputs(self, inputs: impl Fn(Type, &mut Rng) -> Option<Datum> + 'static) -> Self {
         Self { inputs: Box::new(inputs), ..self }
+    }
+
+    /// Names the ops that promise what the interpreter cannot check, or that leave a result open, as a
+    /// fast-math flag does. Only the text of a program with such an op is tested.
+    pub fn not_running(self, is_unchecked: fn(Op, &Ir) -> bool) -> Self {
+        Self { is_unchecked, ..self }
     }
 
     /// Runs the test, and prints what it has reached.
@@ -225,6 +235,9 @@ impl SelfTest {
             Ok((custom, located))
         });
         let (text, located) = located.map_err(|error| (&Claim::Text, error))?;
+        if ir.root().walk(ir).any(|op| (self.is_unchecked)(op, ir)) {
+            return Ok(Behaviour::default());
+        }
         let behaviour = guarded(|| Ok(Behaviour::of(&located, trials)));
         let behaviour = behaviour.map_err(|error| (&Claim::Speculation, error))?;
         let has_tensors = text.contains("tensor<");

@@ -179,10 +179,12 @@ fn retarget(op: Op, ir: &mut Ir, kept: usize) -> Option<()> {
         pending.extend(block.successors(ir).iter().filter(|&&it| reached.insert(it)));
     }
     let dead: Vec<Block> = region.blocks(ir).skip(1).filter(|it| !reached.contains(it)).collect();
-    let holder = Rewriter::before(ir, op).create(Module::build());
-    let bin = holder.regions(ir)[0];
-    let mut rw = Rewriter::before(ir, holder);
-    dead.into_iter().for_each(|block| rw.move_block(block, bin, None));
-    rw.erase(holder);
+    // Users go before what they use, if the blocks are in the order of control. Otherwise the try fails.
+    let ops: Vec<Op> = dead.iter().flat_map(|block| block.ops(ir)).collect();
+    let mut rw = Rewriter::before(ir, op);
+    for op in ops.into_iter().rev() {
+        (!op.is_used(&rw)).then(|| rw.erase(op))?;
+    }
+    dead.into_iter().for_each(|block| rw.erase_block(block));
     Some(())
 }

@@ -37,7 +37,7 @@ pub fn replace_with_constants(
     if !replaced.is_empty() {
         // An op that holds others may never end.
         for &op in replaced.iter().flatten().rev() {
-            if op.regions(ir).is_empty() && op.is_dead(ir) {
+            if !op.is_erased(ir) && op.regions(ir).is_empty() && op.is_dead(ir) {
                 Rewriter::before(ir, op).erase(op);
             }
         }

@@ -1,13 +1,22 @@
 //! The self-test of each standard dialect, with its file tests as examples.
 
-use ir_core::Dialect;
+use dialect_arith::FastMathFlags;
+use dialect_bufferization::ToTensor;
+use ir_core::{Dialect, Ir, Op};
 use ir_test::SelfTest;
+
+/// These let a pass change what a program gives.
+fn leaves_results_open(op: Op, ir: &Ir) -> bool {
+    let is_fast = |flags: FastMathFlags| flags != FastMathFlags::NONE;
+    op.is::<ToTensor>(ir) && op.attr(ir, "restrict").or(op.attr(ir, "writable")).is_some()
+        || op.attrs(ir).any(|it| it.value.cast::<FastMathFlags>().is_some_and(is_fast))
+}
 
 fn of<D: Dialect>() -> SelfTest {
     let (test, folder) = (ir_test::dialect::<D>(), format!("../dialect-{}/tests", D::DEF.name()));
     // `SELF_TEST_SEEDS=20000 cargo test` tries more programs.
     let seeds = std::env::var("SELF_TEST_SEEDS").map_or(300, |it| it.parse().unwrap());
-    test.seeds(0..seeds).examples_in(folder)
+    test.seeds(0..seeds).examples_in(folder).not_running(leaves_results_open)
 }
 
 #[test]
