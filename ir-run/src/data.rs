@@ -8,11 +8,10 @@ use ir_core::{DenseResourceAttr, SparseElementsAttr, stack};
 use rustc_hash::FxHashMap;
 
 use crate::layout::{Layout, Layouts, Number, Shape};
-use crate::native::Block;
 use crate::runtime::memref::word;
 
 /// Bytes that the IR holds, and that an engine can keep without a copy.
-type Shared = Arc<dyn AsRef<[u8]> + Send + Sync>;
+pub(crate) type Shared = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// The numbers of an attribute, each in whole bytes. They repeat, so a splat has one element.
 pub(crate) struct Numbers {
@@ -124,21 +123,6 @@ pub(crate) struct Data {
     pub pointers: Vec<Pointer>,
 }
 
-/// A global's memory in an engine.
-pub(crate) enum Storage {
-    Shared(Shared),
-    Owned(Block),
-}
-
-impl Storage {
-    pub fn address(&self) -> usize {
-        match self {
-            Self::Shared(bytes) => (**bytes).as_ref().as_ptr().expose_provenance(),
-            Self::Owned(block) => block.address(),
-        }
-    }
-}
-
 impl Data {
     pub fn of(global: Global, ir: &Ir) -> Result<Self> {
         ensure!(!global.thread_local(ir), "is thread-local, which cannot be compiled");
@@ -186,18 +170,17 @@ impl Data {
         }
     }
 
-    /// Uses a constant's bytes where they are, if they are aligned, and otherwise makes the one copy.
-    pub fn store(&self) -> Result<Storage> {
-        if let Some(shared) = &self.pattern
-            && let bytes = (**shared).as_ref()
-            && (self.is_constant && self.pointers.is_empty() && bytes.len() == self.size)
-            && bytes.as_ptr().addr().is_multiple_of(self.alignment)
-        {
-            return Ok(Storage::Shared(shared.clone()));
-        }
-        let mut block = Block::new(self.size, self.alignment)?;
-        self.write(block.bytes());
-        Ok(Storage::Owned(block))
+    /// Whether it is written to, and so small that it goes with the others of that kind.
+    pub fn is_small_variable(&self) -> bool {
+        !self.is_constant && self.size.max(self.alignment) <= 4096
+    }
+
+    /// The bytes of a constant that can be used where the IR holds them.
+    pub fn in_place(&self) -> Option<Shared> {
+        let bytes = self.pattern.as_deref()?.as_ref();
+        let is_whole = self.is_constant && self.pointers.is_empty() && bytes.len() == self.size;
+        let is_aligned = bytes.as_ptr().addr().is_multiple_of(self.alignment);
+        if is_whole && is_aligned { self.pattern.clone() } else { None }
     }
 }
 

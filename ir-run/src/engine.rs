@@ -9,7 +9,7 @@ use libloading::Library;
 use rustc_hash::FxHashMap;
 
 use crate::Compiler;
-use crate::data::Storage;
+use crate::link::memory::Memory;
 use crate::native::{Code, Trust};
 use crate::prepare::Signature;
 use crate::runtime::{Call, Runtime};
@@ -27,7 +27,7 @@ pub struct Engine {
     pub(crate) entries: FxHashMap<&'static str, Entry>,
     pub(crate) runtime: Runtime,
     /// What the code points to.
-    pub(crate) _kept: (Vec<Storage>, Vec<Arc<Library>>),
+    pub(crate) _kept: (Memory, Vec<Arc<Library>>),
 }
 
 /// The way into one function.

@@ -38,7 +38,6 @@ pub(crate) struct Program<'a> {
     pub ir: &'a Ir,
     pub isa: OwnedTargetIsa,
     pub target: Target,
-    pub optimizes: bool,
     /// Whether the code checks its addresses against the runtime's regions.
     pub is_guarded: bool,
     /// Whether a call can return because of a failure.
@@ -68,7 +67,6 @@ impl<'a> Program<'a> {
             ir,
             isa: host(options.optimizes, is_in_memory)?,
             target,
-            optimizes: options.optimizes,
             is_guarded,
             can_fail: is_guarded,
             functions: Vec::new(),
@@ -76,7 +74,15 @@ impl<'a> Program<'a> {
             address_taken: Vec::new(),
             sites: Mutex::default(),
         };
-        program.reach(roots.collect())?;
+        // All small variables are kept, in order, so that where one lies does not depend on the entry point.
+        let is_kept = |op: &Op| {
+            let variable =
+                op.cast::<Global>(ir).filter(|it| !it.constant(ir) && program.defines(*op));
+            variable.is_some_and(|it| {
+                Data::of(it, ir).is_ok_and(|it| it.is_small_variable() && it.pointers.is_empty())
+            })
+        };
+        program.reach(ir.root().ops_in_scope(ir).filter(is_kept).chain(roots).collect())?;
         Ok(program)
     }
 

@@ -9,8 +9,9 @@ use ir_core::{Error, Op, Result, bail, ensure};
 use libloading::Library;
 use rustc_hash::FxHashMap;
 
+use super::memory::Memory;
 use super::{cannot_link, complete, define};
-use crate::data::Storage;
+use crate::data::Pointer;
 use crate::engine::Entry;
 use crate::layout::Layouts;
 use crate::native::{self, Code};
@@ -113,15 +114,12 @@ pub(crate) fn link(
         }
     }
 
-    let stored = ir.context().parallel_map(program.globals.iter().collect(), |(op, data)| {
-        data.store().map_err(|error| error.at(op.location(ir)))
-    });
-    let mut stored = stored.into_iter().collect::<Result<Vec<_>>>()?;
+    let mut memory = Memory::of(&program.globals, ir)?;
     let mut regions = Vec::new();
-    for ((op, data), storage) in program.globals.iter().zip(&stored) {
-        addresses.insert(Symbol::Op(*op), storage.address());
+    for (index, (op, data)) in program.globals.iter().enumerate() {
+        addresses.insert(Symbol::Op(*op), memory.address(index));
         let access = if data.is_constant { Access::Read } else { Access::Write };
-        regions.push(Region::new(storage.address(), data.size, access));
+        regions.push(Region::new(memory.address(index), data.size, access));
     }
 
     // Symbols go by number, so that no name of the program means anything to the linker.
@@ -151,12 +149,10 @@ pub(crate) fn link(
     }
     let code = Code::new(module);
 
-    for ((_, data), storage) in program.globals.iter().zip(&mut stored) {
-        let Storage::Owned(block) = storage else { continue };
-        for pointer in &data.pointers {
-            let address =
-                addresses[&Symbol::Op(pointer.target)].wrapping_add(pointer.addend as usize);
-            block.bytes()[pointer.offset as usize..][..8].copy_from_slice(&address.to_le_bytes());
+    for (index, (_, data)) in program.globals.iter().enumerate() {
+        for &Pointer { offset, target, addend } in &data.pointers {
+            let address = addresses[&Symbol::Op(target)].wrapping_add(addend as usize);
+            memory.set_pointer(index, offset as usize, address);
         }
     }
     let entry = |&(op, &signature): &(Op, &Signature)| {
@@ -177,6 +173,6 @@ pub(crate) fn link(
             regions: program.is_guarded.then(|| Mutex::new(Regions::of_globals(&regions))),
             sites: program.sites.into_inner().unwrap_or_else(PoisonError::into_inner),
         },
-        _kept: (stored, options.libraries.clone()),
+        _kept: (memory, options.libraries.clone()),
     })
 }

@@ -1,6 +1,7 @@
 //! Puts compiled functions and globals together, in memory or in an object file.
 
 pub(crate) mod jit;
+pub(crate) mod memory;
 pub(crate) mod object;
 
 use std::fmt::Display;
