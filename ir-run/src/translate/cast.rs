@@ -36,7 +36,7 @@ impl Translator<'_> {
     /// `yes` if `x` is above `bound`, and else `no`.
     fn if_above(&mut self, x: Register, bound: u128, yes: Register, no: Register) -> Register {
         let is_above = self.compare_with(IntCC::UnsignedGreaterThan, x, bound);
-        self.ins().select(is_above, yes, no)
+        self.choose(is_above, yes, no)
     }
 
     /// Makes an `f32` of a half, and leaves other floats as they are.
@@ -110,7 +110,7 @@ impl Translator<'_> {
         let bits = self.reinterpret(x, ty.as_int());
         let is_negative = self.is_negative(bits, Number::Int(ty.bits()));
         let opposite = self.ins().fneg(error);
-        let excess = self.ins().select(is_negative, opposite, error);
+        let excess = self.choose(is_negative, opposite, error);
         let [is_too_large, is_too_small] =
             [FloatCC::LessThan, FloatCC::GreaterThan].map(|condition| {
                 let holds = self.ins().fcmp(condition, excess, zero);
@@ -184,7 +184,7 @@ impl Translator<'_> {
         if is_signed {
             let (is_negative, opposite) =
                 (self.is_negative(x, Number::Int(128)), self.ins().fneg(float));
-            float = self.ins().select(is_negative, opposite, float);
+            float = self.choose(is_negative, opposite, float);
         }
         self.convert_float(float, Number::F64, to)
     }
@@ -213,7 +213,7 @@ impl Translator<'_> {
             let (magnitude, zero) = (self.ins().iconcat(low, high), self.bits(F64, 0));
             let (is_negative, opposite) =
                 (self.ins().fcmp(FloatCC::LessThan, x, zero), self.ins().ineg(magnitude));
-            self.ins().select(is_negative, opposite, magnitude)
+            self.choose(is_negative, opposite, magnitude)
         };
         self.resize(whole, to.register())
     }

@@ -141,8 +141,7 @@ impl Translator<'_> {
             let (layout, condition) = (self.layout_of(choices[0])?, self.scalar(condition));
             let both = self.flatten(choices)?;
             let (yes, no) = both.split_at(both.len() / 2);
-            let mut chosen =
-                yes.iter().zip(no).map(|(&yes, &no)| self.ins().select(condition, yes, no));
+            let mut chosen = yes.iter().zip(no).map(|(&yes, &no)| self.choose(condition, yes, no));
             return Ok(Parts::unflatten(&layout, &mut chosen));
         }
         // A vector of `i1` is held lane by lane. Comparing again gives a mask, and the lanes are dead.
@@ -164,7 +163,7 @@ impl Translator<'_> {
             })?));
         }
         Ok(Parts::of(
-            self.zip(op.operands(ir), None, |this, it| Ok(this.ins().select(it[0], it[1], it[2])))?,
+            self.zip(op.operands(ir), None, |this, it| Ok(this.choose(it[0], it[1], it[2])))?,
         ))
     }
 }

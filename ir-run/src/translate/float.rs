@@ -48,7 +48,7 @@ impl Translator<'_> {
             "maxnum" | "minnum" => {
                 let [x, y] = [(x, y), (y, x)].map(|(own, other)| {
                     let is_number = self.ins().fcmp(FloatCC::Equal, own, own);
-                    self.ins().select(is_number, own, other)
+                    self.choose(is_number, own, other)
                 });
                 if name == "maxnum" { self.ins().fmax(x, y) } else { self.ins().fmin(x, y) }
             }

@@ -69,6 +69,17 @@ impl Translator<'_> {
         self.ins().icmp(condition, x, constant)
     }
 
+    /// `select`. Cranelift would turn one on 128 bits into a minimum, for which it has no instruction.
+    pub(super) fn choose(&mut self, condition: Register, yes: Register, no: Register) -> Register {
+        if self.type_of(yes) != I128 {
+            return self.ins().select(condition, yes, no);
+        }
+        let (yes, no) = (self.ins().isplit(yes), self.ins().isplit(no));
+        let (low, high) =
+            (self.choose(condition, yes.0, no.0), self.choose(condition, yes.1, no.1));
+        self.ins().iconcat(low, high)
+    }
+
     pub(super) fn is_negative(&mut self, x: Register, number: Number) -> Register {
         self.compare_with(IntCC::UnsignedGreaterThanOrEqual, x, number.sign_bit())
     }
@@ -186,7 +197,7 @@ impl Translator<'_> {
             _ => ICmpPredicate::Ugt,
         };
         let is_first = self.compare_integers(predicate, number, x, y);
-        self.ins().select(is_first, x, y)
+        self.choose(is_first, x, y)
     }
 
     fn divide(&mut self, name: &str, number: Number, x: Register, y: Register) -> Register {
@@ -228,7 +239,7 @@ impl Translator<'_> {
         );
         let (both, is_shifted) =
             (self.ins().bor(high, low), self.compare_with(IntCC::NotEqual, amount, 0));
-        Some(self.ins().select(is_shifted, both, unshifted))
+        Some(self.choose(is_shifted, both, unshifted))
     }
 
     /// The wrapped result of `kind`, such as `sadd` or `umul`, and whether it has overflowed.
@@ -283,9 +294,9 @@ impl Translator<'_> {
                 let (least, most) =
                     (self.like(x, number.sign_bit()), self.like(x, number.sign_bit() - 1));
                 let is_negative = self.is_negative(x, number);
-                self.ins().select(is_negative, least, most)
+                self.choose(is_negative, least, most)
             }
         };
-        Some(self.ins().select(overflows, bound, result))
+        Some(self.choose(overflows, bound, result))
     }
 }

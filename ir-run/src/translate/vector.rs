@@ -123,7 +123,7 @@ impl Translator<'_> {
             "intr.get.active.lane.mask" => {
                 let is_any = self.ins().icmp(IntCC::UnsignedLessThan, all[0], all[1]);
                 let (left, zero) = (self.ins().isub(all[1], all[0]), self.like(all[0], 0));
-                let left = self.ins().select(is_any, left, zero);
+                let left = self.choose(is_any, left, zero);
                 let left = self.resize(left, I128);
                 (0..count as u128)
                     .map(|lane| self.compare_with(IntCC::UnsignedGreaterThan, left, lane))

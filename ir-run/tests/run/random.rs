@@ -310,10 +310,12 @@ fn program(seed: u64) -> String {
     format!("{functions}func.func @main() {{\n{}{}return\n}}", indices.concat(), writer.text)
 }
 
-/// `SEEDS=1000` runs more.
+/// `SEEDS=24:1000` runs others.
 #[test]
 fn machine_code_agrees_with_the_interpreter() {
-    for seed in 0..std::env::var("SEEDS").map_or(24, |it| it.parse().unwrap()) {
+    let seeds = std::env::var("SEEDS").unwrap_or("0:24".into());
+    let seeds = seeds.split_once(':').unwrap();
+    for seed in seeds.0.parse().unwrap()..seeds.1.parse().unwrap() {
         let (text, mut expected) = (program(seed), Vec::new());
         let ir = parse(&text);
         let mut interpreter = Interpreter::new(&ir);
@@ -323,7 +325,7 @@ fn machine_code_agrees_with_the_interpreter() {
             .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
         drop(interpreter);
         let found = printed(&text, Compiler::new().optimize(seed % 4 > 0));
-        let found = found.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+        let found = found.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         let expected = String::from_utf8(expected).unwrap();
         assert_eq!(found.lines().count(), expected.lines().count(), "seed {seed}");
         for (index, (found, expected)) in found.lines().zip(expected.lines()).enumerate() {
