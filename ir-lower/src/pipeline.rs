@@ -64,6 +64,10 @@ impl Pass for LowerToLlvm {
         conversion.add(self.llvm_patterns());
         let convert = |scope: Op, ir: &mut Ir| {
             conversion.apply_in_scope(scope, ir)?;
+            // Ops that stood in a region of one block, such as that of an atomic update, are free now.
+            while scf::to_branches(scope, ir)? {
+                conversion.apply_in_scope(scope, ir)?;
+            }
             cf::lower_asserts(scope, ir, self.checked);
             clean_up(scope, ir);
             self.check_lowered(scope, ir).map(|()| true)

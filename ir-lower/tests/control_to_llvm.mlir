@@ -20,3 +20,21 @@ func.func @nest(%n: index) -> index {
   }
   return %0 : index
 }
+
+// The body of an atomic update must be one block, until the update itself is lowered.
+// CHECK: llvm.func @atomic
+// CHECK: llvm.sdiv
+// CHECK: llvm.cmpxchg
+func.func @atomic(%m: memref<i32>, %c: i1, %x: i32) {
+  %0 = memref.generic_atomic_rmw %m[] : memref<i32> {
+  ^bb0(%old: i32):
+    %1 = scf.if %c -> i32 {
+      %2 = arith.divsi %old, %x : i32
+      scf.yield %2 : i32
+    } else {
+      scf.yield %x : i32
+    }
+    memref.atomic_yield %1 : i32
+  }
+  return
+}
