@@ -22,6 +22,7 @@ mod export;
 mod float;
 mod function;
 mod global;
+mod indirect;
 mod integer;
 pub mod intr;
 mod memory;
@@ -46,6 +47,7 @@ pub use self::export::{ExportOptions, LlvmIr};
 pub use self::float::*;
 pub use self::function::*;
 pub use self::global::*;
+pub use self::indirect::*;
 // The prelude has an `And` and an `Or` too, so a glob would not export these.
 pub use self::integer::{And, Or, *};
 pub use self::memory::*;

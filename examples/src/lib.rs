@@ -25,6 +25,7 @@ mod manual {
         hooks: "docs/hooks.md",
         ir_opt: "docs/ir-opt.md",
         linalg: "docs/linalg.md",
+        llvm: "docs/llvm.md",
         macros: "docs/macros.md",
         meaning: "docs/meaning.md",
         readme: "README.md",

@@ -4,6 +4,8 @@
 mod bufferization;
 #[cfg(all(feature = "bytecode", feature = "standard-dialects"))]
 mod bytecode;
+#[cfg(feature = "llvm")]
+mod clang;
 #[cfg(feature = "standard-dialects")]
 mod command_line;
 #[cfg(feature = "standard-dialects")]

@@ -3,15 +3,17 @@
 //! A block's arguments become phi nodes. A phi node has one value for each block that leads to it, so
 //! where one terminator goes to a block twice, the later edge passes through a block of its own.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
 
 use ir_core::prelude::*;
 
-use super::text::commas;
+use super::text::{around, commas};
 use super::types::Ty;
 use super::{Exporter, constant, refusal};
-use crate::{Br, CallSite, CondBr, Function, Invoke, LandingPad, Switch};
+use crate::{
+    BlockTag, BlockTagAttr, Br, CallSite, CondBr, Function, IndirectBr, Invoke, LandingPad, Switch,
+};
 
 /// A longer constant with several uses gets an instruction, so that its text is not repeated.
 const MAX_REPEATED_BYTES: usize = 256;
@@ -43,25 +45,41 @@ pub(super) fn typed(names: &SideTable<Value, Name>, ir: &Ir, value: Value) -> im
     fmt::from_fn(move |f| write!(f, "{} {}", Ty(value.ty(ir)), names[value]))
 }
 
-/// A block by its number, or the block on the edge to one of its successors.
+/// How a block is named. One whose address is taken goes by its tag, which other functions know.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum BlockName {
+    Number(usize),
+    Tag(BlockTagAttr),
+}
+
+impl Display for BlockName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "b{number}"),
+            Self::Tag(tag) => write!(f, "t{}", tag.id()),
+        }
+    }
+}
+
+/// A block, or the block on the edge to one of its successors.
 #[derive(Clone, Copy)]
 struct Label {
-    block: usize,
+    block: BlockName,
     edge: Option<usize>,
 }
 
 impl Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "b{}{}", self.block, super::text::around(".", self.edge, ""))
+        write!(f, "{}{}", self.block, around(".", self.edge, ""))
     }
 }
 
-#[derive(Default)]
 struct Node<'a> {
+    name: BlockName,
     /// Where control comes from, and the values that it brings.
     incoming: Vec<(Label, &'a [Value])>,
     /// For each edge, the label that the terminator names and the block that it ends in.
-    outgoing: Vec<(Label, usize)>,
+    outgoing: Vec<(Label, BlockName)>,
 }
 
 /// The edges that `op` can take, in the order in which its instruction names them.
@@ -73,28 +91,37 @@ fn edges(op: Op, ir: &Ir) -> Vec<(Block, &[Value])> {
             switch.distinct_cases(ir).map(|(_, index)| (blocks[index], operands[index - 1]));
         return [(blocks[0], switch.default_operands(ir))].into_iter().chain(cases).collect();
     }
+    if let Some(branch) = op.cast::<IndirectBr>(ir) {
+        return blocks.iter().copied().zip(branch.dest_operands(ir)).collect();
+    }
     let edge = |index| Some((blocks[index], &op.operands(ir)[op.successor_operands(ir, index)?]));
     (0..blocks.len()).filter_map(edge).collect()
 }
 
-fn graph(body: Region, ir: &Ir) -> Vec<Node<'_>> {
+fn graph(body: Region, ir: &Ir) -> Result<Vec<Node<'_>>> {
     let numbers: HashMap<Block, usize> = body.blocks(ir).zip(0..).collect();
-    let mut nodes: Vec<Node> = body.blocks(ir).map(|_| Node::default()).collect();
+    let (mut nodes, mut taken) = (Vec::new(), HashSet::new());
+    for (number, block) in body.blocks(ir).enumerate() {
+        let name = match BlockTag::of(block, ir).collect::<Vec<_>>()[..] {
+            [] => BlockName::Number(number),
+            [tag] if number > 0 && taken.insert(tag) => BlockName::Tag(tag),
+            _ => bail!("needs at most one tag in each block, none in the first, and no two alike"),
+        };
+        nodes.push(Node { name, incoming: Vec::new(), outgoing: Vec::new() });
+    }
     for (from, block) in body.blocks(ir).enumerate() {
-        for (index, (dest, operands)) in
-            block.last_op(ir).into_iter().flat_map(|op| edges(op, ir)).enumerate()
-        {
-            let to = numbers[&dest];
-            let is_again = nodes[to].incoming.last().is_some_and(|it| it.0.block == from);
-            let source =
-                Label { block: from, edge: (is_again && !operands.is_empty()).then_some(index) };
-            nodes[to].incoming.push((source, operands));
-            let target =
-                if source.edge.is_some() { source } else { Label { block: to, edge: None } };
+        let (name, edges) = (nodes[from].name, block.last_op(ir).map(|op| edges(op, ir)));
+        for (index, (dest, operands)) in edges.into_iter().flatten().enumerate() {
+            let to = &mut nodes[numbers[&dest]];
+            let is_again = to.incoming.last().is_some_and(|it| it.0.block == name);
+            let edge = (is_again && !operands.is_empty()).then_some(index);
+            to.incoming.push((Label { block: name, edge }, operands));
+            let (target, to) =
+                (Label { block: if edge.is_some() { name } else { to.name }, edge }, to.name);
             nodes[from].outgoing.push((target, to));
         }
     }
-    nodes
+    Ok(nodes)
 }
 
 impl Exporter<'_> {
@@ -135,8 +162,8 @@ impl Exporter<'_> {
             );
         }
         self.out.push(" {\n");
-        for (number, (block, node)) in body.blocks(ir).zip(graph(body, ir)).enumerate() {
-            writeln!(self.out, "b{number}:");
+        for (number, (block, node)) in body.blocks(ir).zip(graph(body, ir)?).enumerate() {
+            writeln!(self.out, "{}:", node.name);
             for (index, &argument) in block.arguments(ir).iter().enumerate().filter(|_| number > 0)
             {
                 let (ty, names) = (self.types.declare(argument.ty(ir))?, &self.names);
@@ -145,25 +172,25 @@ impl Exporter<'_> {
                 });
                 writeln!(self.out, "  {} = phi {ty} {}", names[argument], commas(entries));
             }
-            for op in block.ops(ir) {
+            for op in block.ops(ir).filter(|op| !op.is::<BlockTag>(ir)) {
                 self.line(op, &node.outgoing).map_err(|error| op.blame(ir, error))?;
             }
             for (label, to) in node.outgoing.iter().filter(|it| it.0.edge.is_some()) {
-                writeln!(self.out, "{label}:\n  br label %b{to}");
+                writeln!(self.out, "{label}:\n  br label %{to}");
             }
         }
         self.out.push("}\n");
         Ok(())
     }
 
-    fn line(&mut self, op: Op, targets: &[(Label, usize)]) -> Result {
+    fn line(&mut self, op: Op, targets: &[(Label, BlockName)]) -> Result {
         let ir = self.ir;
         match op.results(ir).first().map(|&result| &self.names[result]) {
             Some(Name::Constant(_)) => return Ok(()),
             Some(name) => write!(self.out, "  {name} = "),
             None => self.out.push("  "),
         }
-        if targets.is_empty() || op.successors(ir).is_empty() {
+        if op.successors(ir).is_empty() && !op.is::<IndirectBr>(ir) {
             self.instruction(op)?;
         } else {
             self.branch(op, |index| targets[index].0)?;
@@ -193,6 +220,16 @@ impl Exporter<'_> {
                 write!(self.out, "\n    i{} {value}, label %{}", value.width(), label(index));
             }
             self.out.push("\n  ]");
+        } else if let Some(branch) = op.cast::<IndirectBr>(ir) {
+            let labels = (0..branch.dests(ir).len()).map(&label);
+            let is_direct = labels.clone().all(|label| label.edge.is_none());
+            ensure!(is_direct, "names a block with arguments twice, which LLVM IR cannot say");
+            let labels = commas(labels.map(|label| format!("label %{label}")));
+            write!(
+                self.out,
+                "indirectbr {}, [{labels}]",
+                typed(&self.names, ir, branch.address(ir))
+            );
         } else if let Some(site) = op.cast::<CallSite>(ir).filter(|_| op.is::<Invoke>(ir)) {
             self.call(site, "invoke")?;
             write!(self.out, " to label %{} unwind label %{}", label(0), label(1));

@@ -116,10 +116,11 @@ impl Exporter<'_> {
         } else if let Some(call) = op.cast::<CallIntrinsic>(ir) {
             Identifier::new(call.intrin(ir))
                 .and_then(|name| self.intrinsic(op, name, call.arguments(ir)))
+        } else if let Some(assume) = op.cast::<intr::Assume>(ir) {
+            self.assume(assume)
         } else if op.is::<Intrinsic>(ir) {
             let name = op.def(ir).name().replacen("intr.va", "va_", 1).replacen("intr.", "", 1);
-            let count = if op.is::<intr::Assume>(ir) { 1 } else { op.operands(ir).len() };
-            self.intrinsic(op, name, &op.operands(ir)[..count])
+            self.intrinsic(op, name, op.operands(ir))
         } else {
             self.assembly(op.cast(ir)?)
         })
@@ -148,6 +149,16 @@ impl Exporter<'_> {
         write!(self.out, "@{name}");
         let rest = if op.is::<Intrinsic>(self.ir) { immediates(op, self.ir) } else { Vec::new() };
         self.arguments(op, operands, "arg_attrs", &rest)
+    }
+
+    /// A call of `llvm.assume` has either a condition or bundles, so an op with both needs two.
+    fn assume(&mut self, op: intr::Assume) -> Result {
+        write!(self.out, "call void @llvm.assume(i1 {})", self.names[op.condition(self.ir)]);
+        if op.bundles().tagged(self.ir).next().is_none() {
+            return Ok(());
+        }
+        self.out.push("\n  call void @llvm.assume");
+        self.arguments(*op, &[], "arg_attrs", &["i1 true".into()])
     }
 
     fn assembly(&mut self, op: InlineAsm) -> Result {
@@ -192,7 +203,7 @@ impl Exporter<'_> {
             let alignment = around(" align ", alignment.filter(|_| index == address), "");
             write!(out, "{}{}{attrs}{alignment} {}", when(index > 0, ", "), Ty(ty), names[value]);
         }
-        rest.iter().for_each(|text| write!(out, ", {text}"));
+        write!(out, "{}{}", when(!values.is_empty() && !rest.is_empty(), ", "), commas(rest));
         write!(out, "){}", around("", op.cast(ir).map(|hints| function_hints(hints, ir)), ""));
 
         let bundles = op.cast::<Bundles>(ir).into_iter().flat_map(|it| it.tagged(ir));

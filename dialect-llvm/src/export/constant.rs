@@ -6,11 +6,12 @@ use std::fmt::Write as _;
 use ir_core::prelude::*;
 use ir_core::{Blob, DenseResourceAttr, FloatFormat, SparseElementsAttr};
 
+use super::body::BlockName;
 use super::text::{Identifier, Quoted, Raw, when};
 use super::types::{Ty, braces};
 use crate::{
-    AddressOf, ArrayType, Constant, NoneToken, Poison, PoisonAttr, StructType, Undef, UndefAttr,
-    Zero,
+    AddressOf, ArrayType, BlockAddress, Constant, NoneToken, Poison, PoisonAttr, StructType, Undef,
+    UndefAttr, Zero,
 };
 use crate::{flattened, integer_value, member_type};
 
@@ -29,6 +30,12 @@ pub(super) fn of_op(op: Op, ir: &Ir) -> Result<Option<String>> {
         of_attr(constant.value(ir), constant.result_type(ir), ir)?
     } else if let Some(address) = op.cast::<AddressOf>(ir) {
         format!("@{}", Identifier(address.global_name(ir)))
+    } else if let Some(address) = op.cast::<BlockAddress>(ir).map(|it| it.block_addr(ir)) {
+        format!(
+            "blockaddress(@{}, %{})",
+            Identifier(address.function()),
+            BlockName::Tag(address.tag())
+        )
     } else if op.is::<Zero>(ir) {
         ZERO.into()
     } else if op.is::<Undef>(ir) {

@@ -5,6 +5,7 @@
 mod control;
 mod float;
 mod integer;
+mod matrix;
 mod memory;
 mod vector;
 
@@ -13,6 +14,7 @@ use ir_core::prelude::*;
 pub use self::control::*;
 pub use self::float::*;
 pub use self::integer::*;
+pub use self::matrix::*;
 pub use self::memory::*;
 pub use self::vector::*;
 
