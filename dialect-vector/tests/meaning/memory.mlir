@@ -24,9 +24,9 @@ func.func @masked(%b: memref<3x4xi32>, %c1: index, %c2: index) {
   %k = arith.constant dense<[false, true, true, false]> : vector<4xi1>
   %v = arith.constant dense<[-1, -2, -3, -4]> : vector<4xi32>
   %at = arith.constant dense<[99, 4, -1, 99]> : vector<4xi32>
-  %into_next_row = vector.load %b[%c1, %c2] : memref<3x4xi32>, vector<4xi32>
-  vector.print %into_next_row : vector<4xi32>
-  // CHECK: ( 6, 7, 8, 9 )
+  %end_of_row = vector.load %b[%c1, %c2] : memref<3x4xi32>, vector<2xi32>
+  vector.print %end_of_row : vector<2xi32>
+  // CHECK: ( 6, 7 )
   %0 = vector.maskedload %b[%c2, %c1], %k, %v : memref<3x4xi32>, vector<4xi1>, vector<4xi32> into vector<4xi32>
   vector.print %0 : vector<4xi32>
   // CHECK-NEXT: ( -1, 10, 11, -4 )

@@ -27,6 +27,9 @@ func.func @main() {
   %b = memref.alloca() : memref<2x3xi32>
   %i = arith.constant 1 : index
   %v = arith.constant dense<0> : vector<3xi32>
+  // The end of a row is followed by the next row, but nothing follows the last.
+  %first = arith.constant 0 : index
+  vector.store %v, %b[%first, %i] : memref<2x3xi32>, vector<3xi32>
   // expected-error @+1 {{writes out of bounds: index [2, 0]}}
   vector.store %v, %b[%i, %i] : memref<2x3xi32>, vector<3xi32>
   return

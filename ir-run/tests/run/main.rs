@@ -6,6 +6,7 @@ mod llvm;
 mod numbers;
 mod random;
 mod tool;
+mod vectors;
 
 use std::sync::{Arc, Mutex};
 
