@@ -26,6 +26,7 @@ mod manual {
         ir_opt: "docs/ir-opt.md",
         linalg: "docs/linalg.md",
         llvm: "docs/llvm.md",
+        lowering: "docs/lowering.md",
         macros: "docs/macros.md",
         meaning: "docs/meaning.md",
         readme: "README.md",

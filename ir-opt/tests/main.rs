@@ -14,6 +14,8 @@ mod dataflow;
 mod filetest;
 #[cfg(feature = "standard-dialects")]
 mod large_files;
+#[cfg(feature = "llvm")]
+mod lowering;
 #[cfg(feature = "standard-dialects")]
 mod memory_report;
 #[cfg(feature = "standard-dialects")]

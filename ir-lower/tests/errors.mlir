@@ -1,0 +1,38 @@
+// RUN: ir-opt %s --split-input-file --allow-unregistered-dialect --lower-to-llvm --verify-diagnostics
+
+func.func @foreign_op(%x: index) -> index {
+  // expected-error @below {{`my.op` cannot be lowered to llvm}}
+  // expected-note @unknown {{write a `#[pattern(lower)]`}}
+  %0 = "my.op"(%x) : (index) -> index
+  return %0 : index
+}
+
+// -----
+
+// expected-error @below {{`func.func` cannot be lowered to llvm}}
+// expected-note @unknown {{llvm has no type for tensor<4xf32>}}
+// expected-note @unknown {{run `--bufferize`}}
+func.func @tensor(%x: tensor<4xf32>) {
+  return
+}
+
+// -----
+
+// expected-error @below {{`func.func` cannot be lowered to llvm}}
+// expected-note @unknown {{llvm has no type for !my.type}}
+func.func private @foreign_type(!my.type)
+
+// -----
+
+func.func @small_float(%x: f8E5M2) -> f8E5M2 {
+  // expected-error @below {{`arith.addf` cannot be lowered to llvm}}
+  // expected-note @unknown {{llvm does not compute with f8E5M2}}
+  %0 = arith.addf %x, %x : f8E5M2
+  return %0 : f8E5M2
+}
+
+// -----
+
+// expected-error @below {{`func.func` cannot be lowered to llvm}}
+// expected-note @unknown {{a bare pointer cannot stand for memref<?xf32>}}
+func.func private @bare(memref<?xf32>) attributes {llvm.bareptr}
