@@ -23,6 +23,9 @@ pub(crate) fn insert_checks(scope: Op, ir: &mut Ir) -> Result<bool> {
         allocation,
         vector_load,
         vector_store,
+        transfer,
+        masked_load,
+        masked_store,
         division,
         index_division,
     ];
@@ -49,7 +52,7 @@ fn assert(rw: &mut Rewriter, mut condition: Value, message: &str) {
         return;
     }
     if let Some(lanes) = condition.ty(rw).cast::<VectorType>() {
-        let flat = lanes.with_shape(&[lanes.shape().iter().product()]);
+        let flat = lanes.with_dims([(lanes.shape().iter().product(), lanes.is_scalable())]);
         condition = rw.folded_value(vector::ShapeCast::build(condition, flat));
         condition = rw.value(vector::Reduction::build(vector::CombiningKind::And, condition));
     }
@@ -60,15 +63,23 @@ fn assert(rw: &mut Rewriter, mut condition: Value, message: &str) {
 fn access(rw: &mut Rewriter, buffer: Value, indices: Vec<Value>, extent: &[i64]) -> Option<()> {
     let mut extent = extent.iter().rev();
     for (dim, &index) in indices.iter().enumerate().rev() {
-        let size = size(rw, buffer, dim);
-        let mut is_inside = compare(rw, Ult, index, size);
-        if let Some(&length @ 2..) = extent.next() {
-            let end = AddI::build(index, number(rw, length)).folded_value(rw);
-            is_inside = AndI::build(is_inside, compare(rw, Ule, end, size)).folded_value(rw);
-        }
-        assert(rw, is_inside, &format!("the index in dimension {dim} is out of bounds"));
+        access_along(rw, buffer, dim, index, extent.next().copied().unwrap_or(1));
     }
     Some(())
+}
+
+fn access_along(rw: &mut Rewriter, buffer: Value, dim: usize, index: Value, length: i64) {
+    let size = size(rw, buffer, dim);
+    let mut is_inside = compare(rw, Ult, index, size);
+    if length > 1 {
+        let end = AddI::build(index, number(rw, length)).folded_value(rw);
+        is_inside = AndI::build(is_inside, compare(rw, Ule, end, size)).folded_value(rw);
+    }
+    assert(rw, is_inside, &out_of_bounds(dim));
+}
+
+fn out_of_bounds(dim: usize) -> String {
+    format!("the index in dimension {dim} is out of bounds")
 }
 
 #[pattern]
@@ -113,6 +124,53 @@ fn vector_store(op: vector::Store, rw: &mut Converter) -> Option<()> {
     let (buffer, indices) = (op.base(rw), op.indices(rw).to_vec());
     let extent = extent(rw, buffer, op.value_to_store(rw));
     access(rw, buffer, indices, extent)
+}
+
+/// A transfer tests the dimensions that are not `in_bounds` itself.
+#[pattern]
+fn transfer(op: vector::Transfer, rw: &mut Converter) -> Option<()> {
+    let (buffer, indices, ty) = op.block(rw);
+    let (indices, map, in_bounds) = (indices.to_vec(), op.permutation_map(rw), op.in_bounds(rw));
+    let is_masked = op.mask(rw).is_some() || op.parent_op(rw)?.is::<vector::Mask>(rw);
+    if is_masked || !buffer.ty(rw).is_memref() {
+        return None;
+    }
+    for (dim, index) in indices.into_iter().enumerate() {
+        let along = map.results().iter().position(|it| it.as_dim() == Some(dim));
+        if along.is_none_or(|it| in_bounds.get(it) == Some(true)) {
+            access_along(rw, buffer, dim, index, along.map_or(1, |it| ty.shape()[it]));
+        }
+    }
+    Some(())
+}
+
+#[pattern]
+fn masked_load(op: vector::MaskedLoad, rw: &mut Converter) -> Option<()> {
+    let (buffer, indices, mask) = (op.base(rw), op.indices(rw).to_vec(), op.mask(rw));
+    masked_access(rw, buffer, &indices, mask)
+}
+
+#[pattern]
+fn masked_store(op: vector::MaskedStore, rw: &mut Converter) -> Option<()> {
+    let (buffer, indices, mask) = (op.base(rw), op.indices(rw).to_vec(), op.mask(rw));
+    masked_access(rw, buffer, &indices, mask)
+}
+
+/// Checks the elements from `indices` on for which `mask`, of one dimension, is set.
+fn masked_access(rw: &mut Rewriter, buffer: Value, indices: &[Value], mask: Value) -> Option<()> {
+    let bits = mask.ty(rw).cast::<VectorType>().filter(|it| it.rank() == 1)?;
+    let lanes = bits.with_element(Type::index());
+    let all = Constant::filled(bits, -1)?.value(rw);
+    for (dim, &index) in indices.iter().enumerate() {
+        let [mut places, size] =
+            [index, size(rw, buffer, dim)].map(|it| rw.value(vector::Broadcast::build(it, lanes)));
+        if dim + 1 == indices.len() {
+            places = AddI::build(places, vector::Step::build(lanes).value(rw)).value(rw);
+        }
+        let is_valid = arith::Select::build(mask, compare(rw, Ult, places, size), all).value(rw);
+        assert(rw, is_valid, &out_of_bounds(dim));
+    }
+    Some(())
 }
 
 #[pattern]

@@ -42,7 +42,7 @@ fn files() {
     let crates = std::fs::read_dir("..").unwrap().map(|entry| entry.unwrap().path());
     let is_ours = |path: &std::path::PathBuf| {
         let name = path.file_name().unwrap().to_string_lossy();
-        name.starts_with("dialect-") || name == "ir-core" || name == "ir-opt"
+        name.starts_with("dialect-") || ["ir-core", "ir-lower", "ir-opt"].contains(&&*name)
     };
     let mut folders: Vec<_> = crates.filter(is_ours).map(|path| path.join("tests")).collect();
     folders.retain(|folder| folder.is_dir());

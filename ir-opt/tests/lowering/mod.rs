@@ -60,6 +60,18 @@ fn a_failed_check_names_its_place() {
             2,
             "the view in dimension 0 is out of bounds",
         ),
+        (
+            "%x = vector.transfer_read %m[%i], %i {in_bounds = [true]} : memref<?xindex>, vector<2xindex>",
+            2,
+            3,
+            "out of bounds",
+        ),
+        (
+            "vector.maskedstore %m[%i], %mask, %lanes : memref<?xindex>, vector<4xi1>, vector<4xindex>",
+            2,
+            3,
+            "out of bounds",
+        ),
         ("%x = memref.cast %sized : memref<?xindex> to memref<2xindex>", 2, 3, "is not 2"),
         ("memref.copy %m, %sized : memref<?xindex> to memref<?xindex>", 4, 3, "differ in the size"),
         ("%x = memref.alloc(%i) : memref<?xf32>", 0, -1, "a size is negative"),
@@ -76,6 +88,8 @@ fn a_failed_check_names_its_place() {
               %size = math.absi %i : index
               %sized = memref.alloca(%size) : memref<?xindex>
               %m = memref.alloca(%four) : memref<?xindex>
+              %mask = vector.constant_mask [2] : vector<4xi1>
+              %lanes = vector.step : vector<4xindex>
               {op} loc(\"my.src\":7:9)
               return
             }}"
