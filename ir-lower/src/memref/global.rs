@@ -28,7 +28,8 @@ fn lower_global(op: Global, rw: &mut Converter) -> Option<()> {
     let space = address_type(rw, ty)?.address_space().cast_signed();
     let nest = |inner: Type, &size: &i64| *ArrayType::new(inner, size.cast_unsigned());
     let array = ty.shape().iter().rev().fold(llvm_type(ty.element()), nest);
-    let is_private = initial.is_some() && op.sym_visibility(rw).is_some_and(|it| it != "public");
+    // No other module can define a private one, so it gets its memory here even with no value.
+    let is_private = op.sym_visibility(rw).is_some_and(|it| it != "public");
     let linkage = if is_private { Linkage::Private } else { Linkage::External };
     let value = initial.filter(|it| !it.is::<Unit>()).map(|value| match ty.rank() {
         0 => value.element_at(rw, &[]).unwrap_or(value),
@@ -37,7 +38,7 @@ fn lower_global(op: Global, rw: &mut Converter) -> Option<()> {
     let global =
         llvm::Global::build(op.sym_name(rw), array, linkage).value(value).addr_space(space);
     let global = global.constant(op.constant(rw)).alignment(op.alignment(rw)).create(rw);
-    if initial.is_some() && value.is_none() {
+    if (is_private || initial.is_some()) && value.is_none() {
         let region = global.initializer(rw);
         rw.build_block(region, &[], |rw, _| {
             let zeros = rw.value(llvm::Zero::build(array));
