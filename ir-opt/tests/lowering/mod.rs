@@ -16,7 +16,7 @@ fn run_with_c(flags: &str, program: &str, c_source: &str) -> Output {
     let llvm_ir = opt(&format!("{flags} --emit=llvm-ir"), program);
     std::fs::write(folder.path().join("lowered.ll"), llvm_ir).unwrap();
     std::fs::write(folder.path().join("main.c"), c_source).unwrap();
-    let clang = Command::new(std::env::var_os("CLANG").unwrap_or("clang".into()))
+    let clang = Command::new(std::env::var_os("CLANG").unwrap_or("clang-22".into()))
         .args(["-O0", "main.c", "lowered.ll", "-lm", "-o", "program"])
         .current_dir(&folder)
         .output()
