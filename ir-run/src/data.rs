@@ -135,7 +135,9 @@ impl Data {
                 && layout.size == layout.scalars * u64::from(numbers.width.div_ceil(8))
                 && !has_packed_bits(&layout)
         };
-        let has_value = global.value(ir).is_some() || !global.initializer(ir).is_empty(ir);
+        let computed = global.computed_value(ir).and_then(|value| value.defining_op(ir));
+        let has_value = global.value(ir).is_some_and(|it| !it.is::<llvm::ZeroAttr>())
+            || computed.is_some_and(|op| !op.is::<llvm::Uniform>(ir));
         let (pattern, pointers) = match (numbers.filter(is_unpadded), has_value) {
             (Some(numbers), _) => (Some(numbers.bytes), Vec::new()),
             (None, false) => (None, Vec::new()),

@@ -45,6 +45,10 @@ mod tool;
 mod translate;
 mod values;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/running.md")]
+mod manual {}
+
 pub use self::compiler::Compiler;
 pub use self::engine::{Engine, Function};
 pub use self::tool::main;

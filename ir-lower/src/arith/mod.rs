@@ -89,12 +89,52 @@ rules! {
 fn full_product(rw: &mut Rewriter, factors: [Value; 2], is_signed: bool) -> Option<[Value; 2]> {
     let ty = factors[0].ty(rw);
     let width = ty.element_or_self().int_width()?;
+    if (65..=128).contains(&width) {
+        return Some(long_product(rw, factors, width, is_signed));
+    }
     let wide =
         ty.with_element(IntegerType::try_new(2 * width, ir_core::Signedness::Signless).ok()?);
     let [a, b] = factors.map(|factor| resize(rw, factor, wide, is_signed));
     let product = rw.value(llvm::Mul::build(a, b));
     let high = llvm::LShr::build(product, integer(rw, width.into(), wide)).value(rw);
     Some([product, high].map(|half| resize(rw, half, ty, is_signed)))
+}
+
+/// [`full_product`] from the 64-bit digits of the factors, since `ir-run` has no integers above 128 bits.
+fn long_product(rw: &mut Rewriter, factors: [Value; 2], width: u32, is_signed: bool) -> [Value; 2] {
+    let ty = factors[0].ty(rw);
+    let wide = ty.with_element(Type::integer(128));
+    let [a, b] = factors.map(|factor| resize(rw, factor, wide, is_signed));
+    let digits = |rw: &mut Rewriter, value| {
+        let digit = integer(rw, 64, wide);
+        let raised = rw.value(llvm::Shl::build(value, digit));
+        [raised, value].map(|it| rw.value(llvm::LShr::build(it, digit)))
+    };
+    let product_plus = |rw: &mut Rewriter, x, y, addend| {
+        llvm::Add::build(rw.value(llvm::Mul::build(x, y)), addend).value(rw)
+    };
+    let ([a0, a1], [b0, b1]) = (digits(rw, a), digits(rw, b));
+    let lowest = rw.value(llvm::Mul::build(a0, b0));
+    let [_, carry] = digits(rw, lowest);
+    let first = product_plus(rw, a1, b0, carry);
+    let [first, first_carry] = digits(rw, first);
+    let second = product_plus(rw, a0, b1, first);
+    let carry = llvm::Add::build(first_carry, digits(rw, second)[1]).value(rw);
+    let mut high = product_plus(rw, a1, b1, carry);
+    if is_signed {
+        // A negative factor was read as 2^128 too large.
+        for (factor, other) in [(a, b), (b, a)] {
+            let sign = llvm::AShr::build(factor, integer(rw, 127, wide)).value(rw);
+            high = product_plus(rw, sign, other, high);
+        }
+    }
+    let low = rw.value(llvm::Mul::build(a, b));
+    if width < 128 {
+        let upper = llvm::Shl::build(high, integer(rw, (128 - width).into(), wide)).value(rw);
+        let lower = llvm::LShr::build(low, integer(rw, width.into(), wide)).value(rw);
+        high = rw.value(llvm::Or::build(upper, lower));
+    }
+    [low, high].map(|half| resize(rw, half, ty, is_signed))
 }
 
 rules! {

@@ -172,14 +172,13 @@ impl Element {
     }
 
     fn size(self) -> usize {
-        match self {
-            Self::Character => 1,
-            Self::Signed(width) | Self::Unsigned(width) => {
-                width.div_ceil(8).next_power_of_two() as _
-            }
-            Self::Float(format) => format.width() as usize / 8,
-            Self::Complex(format) => format.width() as usize / 4,
-        }
+        let width = match self {
+            Self::Character => 8,
+            Self::Signed(width) | Self::Unsigned(width) => width,
+            Self::Float(format) => format.width(),
+            Self::Complex(format) => 2 * format.width(),
+        };
+        width.div_ceil(8).next_power_of_two() as usize
     }
 
     fn print(self, bytes: &[u8], text: &mut Vec<u8>) {

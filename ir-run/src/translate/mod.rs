@@ -192,6 +192,9 @@ impl<'a> Translator<'a> {
             bail!("is not in the llvm dialect, and nothing has lowered it")
         };
         let result = match name {
+            _ if name.starts_with("intr.vp.reduce.") => self.masked_reduction(op, name)?,
+            _ if name.starts_with("intr.dbg.") && op.results(ir).is_empty() => return Ok(()),
+            _ if !op.def(ir).is_registered() => return Err(unsupported()),
             "mlir.constant" | "mlir.addressof" | "mlir.zero" | "mlir.undef" | "mlir.poison" => {
                 self.constant(op)?
             }

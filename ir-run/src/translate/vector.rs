@@ -7,12 +7,25 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I64, I128};
 use dialect_llvm::ShuffleVector;
 use dialect_llvm::intr::{MatrixMultiply, MatrixTranspose, VectorExtract, VectorInsert};
-use ir_core::{Op, Result};
+use ir_core::{Op, Result, ensure};
 
 use super::call::plain;
 use super::parts::Registers;
 use super::{Parts, Register, Translator, typed, unsupported};
 use crate::layout::{Lanes, Number};
+
+/// The op with which a reduction of this kind combines two lanes.
+fn combiner(kind: &str) -> Result<&str> {
+    Ok(match kind {
+        "add" | "mul" | "and" | "or" | "xor" | "smax" | "smin" | "umax" | "umin" | "fadd"
+        | "fmul" => kind,
+        "fmax" => "maxnum",
+        "fmin" => "minnum",
+        "fmaximum" => "maximum",
+        "fminimum" => "minimum",
+        _ => return Err(unsupported()),
+    })
+}
 
 impl Translator<'_> {
     /// `extractelement` and `insertelement`. A position past the end gives poison, so any lane will do.
@@ -131,19 +144,46 @@ impl Translator<'_> {
             }
             _ => {
                 let combine =
-                    match name.strip_prefix("intr.vector.reduce.").ok_or_else(unsupported)? {
-                        "fmax" => "maxnum",
-                        "fmin" => "minnum",
-                        "fmaximum" => "maximum",
-                        "fminimum" => "minimum",
-                        other => other,
-                    };
+                    combiner(name.strip_prefix("intr.vector.reduce.").ok_or_else(unsupported)?)?;
                 let result = all[1..]
                     .iter()
                     .try_fold(all[0], |sum, &it| self.arithmetic(combine, number, &[sum, it]))?;
                 return Ok(Some(Parts::One(result)));
             }
         })))
+    }
+
+    /// MLIR's `vp.reduce`, which our dialect does not declare, so nothing has verified it.
+    pub(super) fn masked_reduction(&mut self, op: Op, name: &str) -> Result<Parts> {
+        let (&[start, input, mask, length], &[result]) =
+            (op.operands(self.ir), op.results(self.ir))
+        else {
+            return Err(unsupported());
+        };
+        let Lanes { number, count } = self.lanes_of(input)?;
+        let combine = combiner(name.trim_start_matches("intr.vp.reduce."))?;
+        let (one, flags) = (Lanes::one(number), Lanes { number: Number::Int(1), count });
+        for (value, wanted) in
+            [(start, one), (result, one), (mask, flags), (length, Lanes::one(Number::Int(32)))]
+        {
+            ensure!(
+                self.lanes_of(value)? == wanted,
+                "has operands and a result that do not fit each other"
+            );
+        }
+        let mut sum = self.scalar(start);
+        for (index, (lane, is_set)) in
+            (0..).zip(self.split_value(input).into_iter().zip(self.split_value(mask)))
+        {
+            let is_inside =
+                self.compare_with(IntCC::UnsignedGreaterThan, self.scalar(length), index);
+            let (counts, next) = (
+                self.ins().band(is_set, is_inside),
+                self.arithmetic(combine, number, &[sum, lane])?,
+            );
+            sum = self.choose(counts, next, sum);
+        }
+        Ok(Parts::One(sum))
     }
 
     /// `all` holds both matrices, column by column.

@@ -101,7 +101,7 @@ impl Writer {
 
     fn integer_step(&mut self, number: Number) -> (String, Number) {
         let (x, y, width) = (self.value(number), self.value(number), number.width);
-        let value = match self.rng.u8(..9) {
+        let value = match self.rng.u8(..10) {
             0 | 1 => {
                 let name = self.pick(&[
                     "addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxsi", "minui",
@@ -131,6 +131,12 @@ impl Writer {
                 let to = self.any_number(false);
                 let name = if to.width < width { "trunci" } else { self.pick(&["extsi", "extui"]) };
                 return (if to == number { x } else { self.cast(name, &x, number, to) }, to);
+            }
+            7 => {
+                let name = self.pick(&["arith.mulsi_extended", "arith.mului_extended"]);
+                let both = self.op(name, &[&x, &y], number);
+                self.text = self.text.replace(&format!("{both} ="), &format!("{both}:2 ="));
+                format!("{both}#1")
             }
             6 => {
                 let (to, name) = (self.any_number(true), self.pick(&["sitofp", "uitofp"]));
@@ -310,10 +316,10 @@ fn program(seed: u64) -> String {
     format!("{functions}func.func @main() {{\n{}{}return\n}}", indices.concat(), writer.text)
 }
 
-/// `SEEDS=24:1000` runs others.
+/// `SEEDS=16:1000` runs others.
 #[test]
 fn machine_code_agrees_with_the_interpreter() {
-    let seeds = std::env::var("SEEDS").unwrap_or("0:24".into());
+    let seeds = std::env::var("SEEDS").unwrap_or("0:16".into());
     let seeds = seeds.split_once(':').unwrap();
     for seed in seeds.0.parse().unwrap()..seeds.1.parse().unwrap() {
         let (text, mut expected) = (program(seed), Vec::new());

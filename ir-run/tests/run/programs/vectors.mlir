@@ -34,6 +34,11 @@ func.func @main() {
   %all = vector.load %data[%zero] : memref<8xi32>, vector<8xi32>
   vector.print %all : vector<8xi32> // prints ( 15, -3, 17, 13, 14, -1, -3, -1 )
 
+  %start = arith.constant 100 : i32
+  %two = arith.constant 2 : i32
+  %sum = "llvm.intr.vp.reduce.add"(%start, %others, %mask, %two) : (i32, vector<4xi32>, vector<4xi1>, i32) -> i32
+  vector.print %sum : i32 // prints 99
+
   %a = arith.constant dense<[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]> : vector<6xf32>
   %t = llvm.intr.matrix.transpose %a {rows = 2 : i32, columns = 3 : i32} : vector<6xf32> into vector<6xf32>
   vector.print %t : vector<6xf32> // prints ( 1, 3, 5, 2, 4, 6 )
