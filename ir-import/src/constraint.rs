@@ -167,12 +167,14 @@ impl<'a> Importer<'a> {
     }
 
     pub fn type_set(&mut self, predicate: Predicate<'a>, unknown: &mut Unknown) -> TypeSet {
-        let mut all =
-            |parts: Vec<_>| parts.into_iter().map(|it| self.type_set(it, unknown)).collect();
         let code = match predicate {
             Predicate::True => return TypeSet::Any,
-            Predicate::And(parts) => return TypeSet::and(all(parts)),
-            Predicate::Or(parts) => return TypeSet::or(all(parts)),
+            Predicate::And(parts) => return self.conjunction(parts, unknown),
+            Predicate::Or(parts) => {
+                return TypeSet::or(
+                    parts.into_iter().map(|it| self.type_set(it, unknown)).collect(),
+                );
+            }
             Predicate::Record(record) => {
                 return match self.constraints.get(record.name()) {
                     Some(&constraint) => self.aliased(record, constraint),
@@ -201,6 +203,25 @@ impl<'a> Importer<'a> {
         };
         unknown.push(code);
         TypeSet::Any
+    }
+
+    /// Only C++ knows the shape and the element of a type that is not builtin. So tests of those are
+    /// dropped beside one that such a type may pass.
+    fn conjunction(&mut self, parts: Vec<Predicate<'a>>, unknown: &mut Unknown) -> TypeSet {
+        let (mut sets, mut is_foreign) = (Vec::new(), false);
+        for part in parts {
+            let known = unknown.len();
+            let set = self.type_set(part, unknown);
+            let says_nothing =
+                matches!(set, TypeSet::Any | TypeSet::Not(_)) && unknown.len() == known;
+            is_foreign |= !says_nothing && !set.is_always("Shaped");
+            sets.push(set);
+        }
+        if is_foreign && !sets.iter().any(TypeSet::is_builtin_container) {
+            let dropped = sets.extract_if(.., |set| set.is_always("Shaped"));
+            unknown.extend(dropped.map(|set| set.to_string()));
+        }
+        TypeSet::and(sets)
     }
 
     /// The class and the rest of `cast<Class>($_self).rest`, if the class is one of MLIR's own.
@@ -238,6 +259,7 @@ impl<'a> Importer<'a> {
     /// The instances of a C++ class.
     pub fn type_class(&mut self, class: &str) -> Option<TypeSet> {
         match self.resolve(class) {
+            _ if cpp::unqualified(class) == "ShapedType" && !self.shaped_types.is_empty() => None,
             Some(definition) if definition.is("TypeDef") => self.type_definition(definition),
             Some(_) => builtin_type(class).filter(|_| {
                 cpp::unqualified(class) == "ShapedType" || cpp::unqualified(class) == "FloatType"

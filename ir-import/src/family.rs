@@ -4,7 +4,7 @@
 //! fields that they start with, the traits that all have, and the syntax that most have. Where the
 //! ops differ only in their constraints, the family gets type parameters.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::importer::{FILES, Importer};
 use crate::op::{Field, Op, syntax};
@@ -119,12 +119,8 @@ impl<'a> Importer<'a> {
         let class_of = |op| classes(op).filter(|class| sizes.contains_key(class)).last();
         let homes: Vec<_> =
             ops.iter().map(|op| class_of(op).ok_or_else(|| op.record.place().file)).collect();
-        let has_one_file = homes
-            .iter()
-            .filter_map(|it| it.as_ref().err())
-            .collect::<std::collections::HashSet<_>>()
-            .len()
-            <= 1;
+        let has_one_file =
+            homes.iter().filter_map(|it| it.as_ref().err()).collect::<HashSet<_>>().len() <= 1;
 
         let (mut groups, mut positions) = (Vec::new(), HashMap::new());
         for (op, home) in ops.into_iter().zip(homes) {

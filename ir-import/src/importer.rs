@@ -70,6 +70,8 @@ pub(crate) struct Importer<'a> {
     pub wrappers: HashMap<String, Record<'a>>,
     /// For each of the dialect's types, by its Rust name, the parameters that are types.
     pub getters: HashMap<String, Vec<Getter>>,
+    /// The handles of the types, not builtin, that C++ gives a shape and an element.
+    pub shaped_types: Vec<String>,
     /// The marker of each C++ trait.
     pub traits: HashMap<String, String>,
     /// The sorts of which the dialect has instances that only C++ declares.
@@ -172,6 +174,7 @@ impl<'a> Importer<'a> {
             enums: HashMap::new(),
             wrappers: HashMap::new(),
             getters: HashMap::new(),
+            shaped_types: Vec::new(),
             traits: HashMap::new(),
             undeclared: HashSet::new(),
         };

@@ -1,5 +1,7 @@
 //! The dialect's own interfaces, and which of its members must implement which.
 
+use std::collections::HashSet;
+
 use crate::importer::{Importer, cpp_name};
 use crate::ods::{Item, Record, cpp};
 use crate::params::number;
@@ -7,7 +9,7 @@ use crate::rust::names::{self, Names};
 use crate::rust::{Todo, docs};
 
 /// MLIR's interfaces, and what does their work here.
-const COUNTERPARTS: [(&str, &str); 12] = [
+const COUNTERPARTS: [(&str, &str); 13] = [
     ("BranchOpInterface", "#[successor(operands = ..)]"),
     ("BufferizableOpInterface", "Bufferizable"),
     ("CallOpInterface", "CallLike"),
@@ -19,6 +21,7 @@ const COUNTERPARTS: [(&str, &str); 12] = [
     ("MemoryEffectOpInterface", "MemoryEffects"),
     ("OpAsmOpInterface", "names = .."),
     ("RegionBranchOpInterface", "RegionBranch"),
+    ("RegionKindInterface", "#[region(graph)]"),
     ("ReifyRankedShapedTypeOpInterface", "ResultSizes"),
 ];
 
@@ -44,7 +47,7 @@ impl<'a> Importer<'a> {
     pub fn name_interfaces(&mut self) {
         let members =
             self.own("Op").into_iter().chain(self.own("AttrOrTypeDef")).chain([self.dialect]);
-        let files: std::collections::HashSet<_> =
+        let files: HashSet<_> =
             members.map(|it| it.place().file).filter(|it| !it.is_empty()).collect();
         for record in
             self.dump.all("Interface").into_iter().filter(|it| !it.is("DeclareInterfaceMethods"))

@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
+use crate::constraint::builtin_type;
 use crate::enums::Enum;
 use crate::ods::{Record, cpp};
+use crate::rust::names;
+use crate::type_set::{EXACT, TypeSet};
 
 /// How the values of a kind are written in Rust.
 #[derive(Clone)]
@@ -105,4 +108,29 @@ impl Literal<'_> {
             }
         })
     }
+}
+
+/// The Rust for the `builderCall` of a vector or tensor type of fixed shape.
+pub(crate) fn shaped_type(source: &str) -> Option<String> {
+    let code = cpp::normal(source.trim_end_matches(';'));
+    let (class, arguments) = code.strip_suffix(')')?.split_once("::get({")?;
+    let class = class
+        .strip_prefix("mlir::")
+        .filter(|it| ["VectorType", "RankedTensorType"].contains(it))?;
+    let (shape, element) = arguments.split_once("},$_builder.get")?;
+    let size = |size: &str| size.parse::<u32>().ok().filter(|&it| it > 0).map(|it| it.to_string());
+    let shape = shape.split(',').map(size).collect::<Option<Vec<_>>>()?.join(", ");
+    let name = match cpp::between(element, "Type<", ">()") {
+        Some(class) => builtin_type(class).filter(TypeSet::is_exact)?.to_string(),
+        None if let Some(width) = cpp::between(element, "IntegerType(", ")") => format!("I{width}"),
+        None => element.strip_suffix("Type()")?.into(),
+    };
+    let element = match name.as_str() {
+        _ if names::has(EXACT, &name) => format!("Type::{}()", name.to_lowercase()),
+        _ if element.starts_with("Type<") && name.contains('F') => {
+            format!("FloatType::new(FloatFormat::{name})")
+        }
+        _ => format!("Type::integer({})", name.strip_prefix('I')?.parse::<u16>().ok()?),
+    };
+    Some(format!("{class}::new(&[{shape}], {element})"))
 }

@@ -10,7 +10,7 @@ use crate::importer::{Importer, Sort};
 use crate::kind::Kind;
 use crate::literal::Literal;
 use crate::ods::{Item, Record, cpp};
-use crate::op::format;
+use crate::op::{flattened_traits, format, left_in_cpp};
 use crate::rust::names::{self, Names};
 use crate::rust::{Declaration, Todo, docs, named};
 use crate::type_set::TypeSet;
@@ -65,6 +65,17 @@ pub(crate) fn number(class: &str) -> Option<&'static str> {
 
 impl<'a> Importer<'a> {
     pub fn declare_types_and_attributes(&mut self) {
+        for definition in self.dump.all("TypeDef") {
+            let is_shaped = flattened_traits(definition)
+                .iter()
+                .any(|it| it.text("cppInterfaceName") == "ShapedType");
+            if is_shaped
+                && definition.record("dialect").is_some_and(|it| it.text("name") != "builtin")
+            {
+                let handle = self.handle(definition);
+                self.shaped_types.extend(handle);
+            }
+        }
         for definition in self.own("AttrOrTypeDef") {
             let is_enum = definition
                 .record("enum")
@@ -166,11 +177,9 @@ impl<'a> Importer<'a> {
             (definition.records("traits").any(|it| it.is("PredTrait")), "the checks of its traits"),
             (!definition.text("extraClassDeclaration").is_empty(), "its extra methods"),
         ];
-        body.todos.extend(crate::op::left_in_cpp(definition, &parts));
-        let interfaces: Vec<_> = crate::op::flattened_traits(definition)
-            .into_iter()
-            .filter(|it| it.is("Interface"))
-            .collect();
+        body.todos.extend(left_in_cpp(definition, &parts));
+        let interfaces: Vec<_> =
+            flattened_traits(definition).into_iter().filter(|it| it.is("Interface")).collect();
         code += &self.models(definition, &name, &interfaces, &mut body.todos);
         self.getters.insert(name.clone(), body.getters);
         self.add(sort.pick("types", "attributes"), Some(&name), body.todos, &code);
@@ -190,17 +199,20 @@ impl<'a> Importer<'a> {
         if let Some(directive) = format::directives(text).first() {
             return Err(format!("its directive {} is C++", docs::code(directive.0)));
         }
+        let mut text = format::rewritten(text, &|name| name);
         for (parameter, name) in definition.args("parameters") {
             let name = name.unwrap_or_default();
+            // `ArrayOfAttr` has this group because MLIR cannot read an empty list, as we can.
+            text = text.replace(&format!("(`]`) : (${name}^ `]`)?"), &format!("${name} `]`"));
             let ident = names.claim_field(name);
-            let member = self.parameter(definition, &parameter, (name, &ident), &mut body);
+            let member = self.parameter(definition, &parameter, (name, &ident), &text, &mut body);
             body.members
                 .push(member.ok_or_else(|| format!("the syntax of {} is C++", docs::code(name)))?);
             idents.push((name, ident));
         }
         let rename =
             |name| idents.iter().find(|it| it.0 == name).map_or(name, |it| names::plain(&it.1));
-        body.format = Some(format::rewritten(text, &rename));
+        body.format = Some(format::rewritten(&text, &rename));
         Ok(body)
     }
 
@@ -210,6 +222,7 @@ impl<'a> Importer<'a> {
         definition: Record<'a>,
         parameter: &Item<'a>,
         (name, ident): (&str, &str),
+        format: &str,
         body: &mut Body,
     ) -> Option<String> {
         let record = parameter.record();
@@ -246,7 +259,11 @@ impl<'a> Importer<'a> {
             body.todos.push(Todo::new(definition, text));
         }
 
-        let (source, mut args) = (text("defaultValue"), Vec::from_iter(named(name, ident)));
+        // A list that stands in no group is there even when it is empty.
+        let is_there =
+            is("OptionalArrayRefParameter") && !format.contains('^') && !format.contains("struct");
+        let source = if is_there { "" } else { text("defaultValue") };
+        let mut args = Vec::from_iter(named(name, ident));
         let code = cpp::normal(source);
         let is_zero = ["nullptr", "nullopt", "{}"].contains(&code.as_str())
             || code == cpp::normal(text("cppStorageType")) + "()";

@@ -201,16 +201,11 @@ impl<'o, 'a> Rule<'_, 'o, 'a> {
             [(Item::Number(delta), _)] => delta,
             _ => 0,
         };
-        let guard = if self.guards.is_empty() {
-            String::new()
-        } else {
-            format!(" if {}", self.guards.join(" && "))
-        };
-        let gap = if left.len() + guard.len() + right.len() > 70 { "\n        " } else { " " };
-        Ok((
-            self.matched_ops.saturating_add(delta).clamp(0, u16::MAX.into()),
-            format!("{left}{guard}{gap}=> {right}"),
-        ))
+        let guard = (!self.guards.is_empty()).then(|| format!("if {}", self.guards.join(" && ")));
+        let parts: Vec<_> =
+            [Some(left), guard, Some(format!("=> {right}"))].into_iter().flatten().collect();
+        let gap = if parts.concat().len() > 70 { "\n        " } else { " " };
+        Ok((self.matched_ops.saturating_add(delta).clamp(0, u16::MAX.into()), parts.join(gap)))
     }
 
     fn op(&self, dag: &Dag<'a>) -> Result<&'o Op<'a>> {
@@ -311,7 +306,7 @@ impl<'o, 'a> Rule<'_, 'o, 'a> {
                     Some(name) => self.bind(name, Bound::Values(arity))?,
                     None => self.variables.claim_field("value"),
                 };
-                self.type_guard(&variable, *constraint)?;
+                self.type_guard(&variable, *constraint, Predicate::of(*constraint))?;
                 return Ok(variable);
             }
             Item::Unset => (name, None),
@@ -362,9 +357,14 @@ impl<'o, 'a> Rule<'_, 'o, 'a> {
         !is_widened && kind.is_some_and(|kind| kind == field.ty || kind == "Attr")
     }
 
-    fn type_guard(&mut self, value: &str, constraint: Record<'a>) -> Result<()> {
+    fn type_guard(
+        &mut self,
+        value: &str,
+        constraint: Record<'a>,
+        test: Predicate<'a>,
+    ) -> Result<()> {
         let mut unknown = Unknown::new();
-        let set = self.importer.type_set(Predicate::of(constraint), &mut unknown);
+        let set = self.importer.type_set(test, &mut unknown);
         if !unknown.is_empty() || set.is_widened() {
             return Err(format!("its constraint {} is C++", docs::code(constraint.title())));
         }
@@ -397,7 +397,13 @@ impl<'o, 'a> Rule<'_, 'o, 'a> {
         };
         let value = |at: usize| self.value(names[at], "ir");
         let guard = match (code.replace("$_self", "$0").as_str(), names.len()) {
-            (_, 1) if record.is("TypeConstraint") => return self.type_guard(&value(0)?, record),
+            (_, 1) if record.is("TypeConstraint") => {
+                return self.type_guard(&value(0)?, record, Predicate::of(record));
+            }
+            (code, 1) if code.contains("$0.getType()") => {
+                let test = Predicate::code(&code.replace("$0.getType()", "$_self"));
+                return self.type_guard(&value(0)?, record, test);
+            }
             ("$0.use_empty()", 1) => format!("!{}.is_used(ir)", value(0)?),
             ("$0.hasOneUse()", 1) => format!("{}.single_use(ir).is_some()", value(0)?),
             ("$0==$1", 2) => format!("{} == {}", value(0)?, value(1)?),

@@ -6,6 +6,9 @@ use std::rc::Rc;
 /// The marker for a tensor or a vector, which `ir-core` spells only as a part of `Like`.
 pub(crate) const VALUE_CONTAINER: &str = "TensorOrVector";
 
+/// The constraints that the macros know to admit one type.
+pub(crate) const EXACT: &str = "Index I1 I8 I16 I32 I64 BF16 F16 F32 F64";
+
 /// Each container, with the next wider one.
 const WIDER: [(&str, &str); 9] = [
     ("RankedTensor", "Tensor"),
@@ -144,6 +147,33 @@ impl TypeSet {
             And(all) => all.iter().any(|it| it.is_always(container)),
             Alias { meaning, .. } => meaning.is_always(container),
             _ => false,
+        }
+    }
+
+    /// Whether each of its types is one of MLIR's own tensors, vectors and memrefs. A set that only
+    /// asks for a shape or an element is not: in MLIR, a dialect's type may have those too.
+    pub fn is_builtin_container(&self) -> bool {
+        match self {
+            Shape(.., inner) => inner.is_builtin_container(),
+            Or(all) => all.iter().all(Self::is_builtin_container),
+            And(all) => all.iter().any(Self::is_builtin_container),
+            Alias { meaning, .. } => meaning.is_builtin_container(),
+            _ => self.is_always(VALUE_CONTAINER) || self.is_always("AnyMemRef"),
+        }
+    }
+
+    /// Whether it may have one of the types with these handles, or `unknown` C++ may have admitted
+    /// such a type.
+    pub fn may_have(&self, handles: &[String], unknown: bool) -> bool {
+        match self {
+            Any | Not(_) => !handles.is_empty(),
+            Exact(name) | Marker(name) | Handle(name) => handles.contains(name),
+            Container(..) | Shape(..) => false,
+            Or(all) => all.iter().any(|it| it.may_have(handles, unknown)),
+            And(all) => all.iter().all(|it| it.may_have(handles, unknown)),
+            Alias { meaning, .. } => {
+                (unknown && **meaning == Any) || meaning.may_have(handles, unknown)
+            }
         }
     }
 

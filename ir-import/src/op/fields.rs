@@ -5,13 +5,11 @@ use ir_macros_codegen::hook::Role;
 use super::Op;
 use crate::importer::Importer;
 use crate::kind::Kind;
+use crate::literal::shaped_type;
 use crate::ods::{Predicate, Record, cpp};
 use crate::rust::names::{self, Names};
 use crate::rust::{docs, named};
-use crate::type_set::TypeSet;
-
-/// The constraints that the macros know to admit one type.
-const EXACT: &str = "Index I1 I8 I16 I32 I64 BF16 F16 F32 F64";
+use crate::type_set::{EXACT, TypeSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Arity {
@@ -42,6 +40,8 @@ pub(crate) struct Field<'a> {
     pub ty: String,
     /// The constraint of an operand or result.
     pub set: TypeSet,
+    /// The type that it has where a format gives none, if its constraint admits others too.
+    pub built: Option<String>,
     /// The kind of an attribute.
     pub kind: Option<Kind<'a>>,
     pub args: Vec<String>,
@@ -139,6 +139,7 @@ impl<'a> Importer<'a> {
                 arity: Arity::Single,
                 ty: String::new(),
                 set: TypeSet::Any,
+                built: None,
                 kind: None,
                 args: Vec::new(),
                 relations: Vec::new(),
@@ -175,8 +176,9 @@ impl<'a> Importer<'a> {
         ];
         field.arity = arities.iter().find(|it| record.is(it.0)).map_or(Arity::Single, |it| it.1);
         let is_list = |it: &Record<'_>| it.is("Variadic") || it.is("Optional");
-        field.set =
-            self.constraint(record.chain("baseType").find(|it| !is_list(it)).unwrap_or(record));
+        let constraint = record.chain("baseType").find(|it| !is_list(it)).unwrap_or(record);
+        field.set = self.constraint(constraint);
+        field.built = shaped_type(constraint.text("builderCall"));
         field.ty = field.set.to_string();
         field.args.extend(
             record.optional_text("segmentAttrName").map(|name| format!("segments = {name:?}")),

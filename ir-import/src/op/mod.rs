@@ -142,40 +142,8 @@ impl<'a> Importer<'a> {
             op.args.push(format!("default_dialect = {}", self.marker));
         }
 
-        // A format may need a relation to be stricter than the verifier would have it.
-        let (mut reason, known) = (String::new(), op.todos.len());
-        match format::of(op) {
-            Ok(text) => op.format = Some(text),
-            Err(why) => reason = why,
-        }
-        let attempts =
-            [Strictness::Compatible, Strictness::Equal, Strictness::Compatible, Strictness::None];
-        for (index, strictness) in
-            attempts.into_iter().enumerate().skip(if op.format.is_some() { 0 } else { 2 })
-        {
-            op.format.take_if(|_| index >= 2);
-            op.todos.truncate(known);
-            self.relate(op, &traits, strictness);
-            match op.check() {
-                Ok(outline) => {
-                    op.outline = Some(outline);
-                    break;
-                }
-                Err(message) if index < 2 => reason = format::refusal(&message),
-                Err(_) => {}
-            }
-        }
-        if op.format.is_none() && !reason.is_empty() {
-            let text = format::rewritten(record.text("assemblyFormat"), &|name| op.rename(name));
-            let was = if text.is_empty() {
-                String::new()
-            } else {
-                format!(" Its format was: {}", docs::harmless(&text))
-            };
-            op.todos.insert(
-                0,
-                Todo::new(record, format!("It keeps the generic form, since {reason}.{was}")),
-            );
+        if let Err(reason) = self.add_format(op, &traits) {
+            self.keep_generic(op, &traits, &reason);
         }
 
         let has_builders = record.records("builders").next().is_some();
@@ -194,5 +162,43 @@ impl<'a> Importer<'a> {
             (!extra.is_empty(), "its extra methods"),
         ];
         op.todos.extend(left_in_cpp(record, &parts));
+    }
+
+    /// Relates the op's types, if the macro then accepts the op.
+    fn try_relations(
+        &self,
+        op: &mut Op<'a>,
+        traits: &[Record<'a>],
+        strictness: Strictness,
+    ) -> Result<(), String> {
+        let known = op.todos.len();
+        self.relate(op, traits, strictness);
+        op.outline = Some(op.check().inspect_err(|_| op.todos.truncate(known))?);
+        Ok(())
+    }
+
+    /// # Errors
+    /// As [`format::of`].
+    fn add_format(&self, op: &mut Op<'a>, traits: &[Record<'a>]) -> Result<(), String> {
+        op.format = Some(format::of(op)?);
+        self.try_relations(op, traits, Strictness::Compatible)
+            .or_else(|_| self.try_relations(op, traits, Strictness::Equal))
+            .map_err(|message| format::refusal(&message))
+    }
+
+    fn keep_generic(&self, op: &mut Op<'a>, traits: &[Record<'a>], reason: &str) {
+        op.format = None;
+        if self.try_relations(op, traits, Strictness::Compatible).is_err() {
+            self.relate(op, traits, Strictness::None);
+        }
+        if reason.is_empty() {
+            return;
+        }
+        let mut note = format!("It keeps the generic form, since {reason}.");
+        let text = format::rewritten(op.record.text("assemblyFormat"), &|name| op.rename(name));
+        if !text.is_empty() {
+            note += &format!(" Its format was: {}", docs::harmless(&text));
+        }
+        op.todos.insert(0, Todo::new(op.record, note));
     }
 }

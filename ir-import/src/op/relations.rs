@@ -13,12 +13,12 @@ use crate::ods::{Record, cpp};
 use crate::rust::{docs, names};
 use crate::type_set::TypeSet;
 
-/// What `SameOperandsAndResultType` becomes.
+/// How closely types are tied.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Strictness {
-    /// What MLIR verifies: a dynamic size agrees with any.
+    /// As MLIR verifies them: under `SameOperandsAndResultType`, a dynamic size agrees with any.
     Compatible,
-    /// What MLIR's formats assume.
+    /// As MLIR's formats assume them: those types are equal, and a `BuildableType` is the one built.
     Equal,
     /// No relation is kept, because the macro has refused them.
     None,
@@ -119,6 +119,14 @@ impl<'a> Importer<'a> {
                 op.note(format!("Relate its types: {}{how}.", docs::prose(summary)));
             }
         }
+        for at in (0..op.fields.len()).filter(|_| strictness == Strictness::Equal) {
+            let spelled = format!("type(${})", names::plain(&op.fields[at].ident));
+            if let Some(built) = op.fields[at].built.clone()
+                && op.format.as_ref().is_some_and(|format| !format.contains(&spelled))
+            {
+                op.add_relation(at, "ty", at, &built);
+            }
+        }
         let equal: Vec<_> =
             groups.iter().filter(|it| it.0 == "same_type").map(|it| it.1.clone()).collect();
         for (word, members) in groups {
@@ -158,14 +166,20 @@ impl<'a> Importer<'a> {
                 join(groups, "same_shape", members.clone());
                 join(groups, "same_element", members);
             } else {
-                join(groups, word, members);
+                join(groups, word, self.comparable(op, word, members)?);
             }
         } else if let Some(&(_, word)) = OF_SOME.iter().find(|it| record.is(it.0)) {
-            join(groups, word, op.listed(record, word)?);
+            join(groups, word, self.comparable(op, word, op.listed(record, word)?)?);
         } else {
             self.transformed(op, record, groups)?;
         }
         Some(())
+    }
+
+    /// `members`, unless `word` is about a shape or an element that only C++ may know.
+    fn comparable(&self, op: &Op<'a>, word: &str, members: Vec<usize>) -> Option<Vec<usize>> {
+        let is_hidden = |&at: &usize| op.fields[at].set.may_have(&self.shaped_types, true);
+        (word == "same_type" || !members.iter().any(is_hidden)).then_some(members)
     }
 
     /// `TypesMatchWith`, if its transformer is one of the usual few.
@@ -201,6 +215,10 @@ impl<'a> Importer<'a> {
         } else if transformer == "getElementTypeOrSelf($_self)"
             || self.element_of(&transformer) == Some("Shaped")
         {
+            let takes_any = transformer.contains("ShapedType") || !transformer.starts_with("cast<");
+            if takes_any && source.set.may_have(&self.shaped_types, false) {
+                return None;
+            }
             return op.add_relation(to, "element_of", from, "$");
         }
         let are_single = (source.arity, target.arity) == (Arity::Single, Arity::Single);

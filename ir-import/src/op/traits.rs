@@ -52,6 +52,18 @@ pub(super) fn native(record: Record<'_>) -> &str {
     }
 }
 
+/// Whether the op's `getRegionKind` is in its TableGen, and does nothing but return `Graph`.
+fn always_says_graph(record: Record<'_>) -> bool {
+    let code = cpp::normal(record.text("extraClassDeclaration"));
+    let rest = code.split_once("getRegionKind(").and_then(|it| it.1.split_once(')'));
+    let bodies = [
+        "{return RegionKind::Graph;}",
+        "{return mlir::RegionKind::Graph;}",
+        "{return::mlir::RegionKind::Graph;}",
+    ];
+    rest.is_some_and(|(_, rest)| bodies.iter().any(|body| rest.starts_with(body)))
+}
+
 impl Op<'_> {
     fn mark_regions(&mut self, word: &str) {
         for field in self.fields.iter_mut().filter(|it| it.role == Role::Region) {
@@ -78,6 +90,7 @@ impl<'a> Importer<'a> {
                 "SymbolOpInterface" => op.traits.push("Symbol".into()),
                 "ConditionallySpeculatable" if is_speculatable => {}
                 "RegionKindInterface" if has("HasOnlyGraphRegion") => {}
+                "RegionKindInterface" if always_says_graph(op.record) => op.mark_regions("graph"),
                 "RegionBranchTerminatorOpInterface" if has("ReturnLike") => {}
                 _ if record.is("Interface") => interfaces.push(record),
                 _ if record.is("SideEffectsTraitBase") || relations::handles(record) => {}

@@ -29,7 +29,7 @@ pub(super) const IMPORTS: [(&str, &str); 4] = [
     ("ir_core::traits", "AllocatesOnStack DependsOnParent"),
     (
         "ir_core",
-        "DenseArrayAttr DenseResourceAttr DistinctAttr Effect EffectKind Effects Keyword NoneType \
+        "DenseArrayAttr DenseResourceAttr DistinctAttr Effect EffectKind Effects FloatFormat Keyword NoneType \
          SparseElementsAttr StoredAsInteger StridedLayoutAttr Verbatim",
     ),
 ];

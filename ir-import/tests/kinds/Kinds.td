@@ -60,6 +60,12 @@ def Kinds_Box : Kinds_Type<"Box", "box", [Kinds_Sized]> {
   let assemblyFormat = "`<` $valueType `>`";
 }
 
+// C++ gives it a shape and an element.
+def Kinds_Tile : Kinds_Type<"Tile", "tile", [ShapedTypeInterface]> {
+  let parameters = (ins "::mlir::Type":$elementType);
+  let assemblyFormat = "`<` $elementType `>`";
+}
+
 // Its C++ name is that of one of MLIR's types.
 def Kinds_Function : Kinds_Type<"Function", "fn"> {
   let parameters = (ins ArrayRefParameter<"::mlir::Type">:$inputs);
@@ -76,6 +82,8 @@ def Kinds_Layout : AttrDef<Kinds_Dialect, "Layout"> {
     DefaultValuedParameter<"unsigned", "kUsualBanks">:$banks);
   let assemblyFormat = "`<` struct(params) `>`";
 }
+
+def Kinds_Sides : ArrayOfAttr<Kinds_Dialect, "Sides", "sides", "Side">;
 
 def Kinds_Wide : AttrDef<Kinds_Dialect, "Wide"> {
   let mnemonic = "wide";
@@ -158,6 +166,25 @@ def Kinds_GuessOp : Kinds_Op<"guess", [TypesMatchWith<"as C++ says", "input", "o
   let assemblyFormat = "$input attr-dict `:` type($input)";
 }
 
+def Kinds_Pair : FixedVectorOfLengthAndType<[2], [F16]>,
+                 BuildableType<"::mlir::VectorType::get({2}, $_builder.getF16Type())"> {
+  let summary = "two halves";
+}
+
+def Kinds_PairOp : Kinds_Op<"pair"> {
+  let results = (outs Kinds_Pair:$pair);
+  let assemblyFormat = "attr-dict";
+}
+
+def Kinds_FloatTile : ShapedContainerType<[F32], Kinds_Tile.predicate, "tile"> {
+  let summary = "a tile of floats";
+}
+
+def Kinds_LoadOp : Kinds_Op<"load", [AllElementTypesMatch<["tile", "row"]>]> {
+  let arguments = (ins Kinds_FloatTile:$tile);
+  let results = (outs AnyVectorOfAnyRank:$row);
+}
+
 def Kinds_ListsOp : Kinds_Op<"lists", [AttrSizedOperandSegments]> {
   let arguments = (ins VariadicOfVariadic<Index, "sizes">:$groups, DenseI32ArrayAttr:$sizes,
                        Variadic<Index>:$offsets, DenseI64ArrayAttr:$constOffsets);
@@ -169,6 +196,14 @@ def Kinds_ModuleOp : Kinds_Op<"module", [Symbol, IsolatedFromAbove, NativeOpTrai
   let arguments = (ins SymbolNameAttr:$sym_name);
   let regions = (region SizedRegion<1>:$body);
   let assemblyFormat = "$sym_name $body attr-dict";
+}
+
+def Kinds_NetOp : Kinds_Op<"net", [RegionKindInterface, NoTerminator]> {
+  let regions = (region SizedRegion<1>:$wires);
+  let assemblyFormat = "$wires attr-dict";
+  let extraClassDeclaration = [{
+    static ::mlir::RegionKind getRegionKind(unsigned) { return ::mlir::RegionKind::Graph; }
+  }];
 }
 
 def Kinds_EndOp : Kinds_Op<"end", [Terminator, HasParent<"ModuleOp">]> { let assemblyFormat = "attr-dict"; }
@@ -199,7 +234,7 @@ def Kinds_TurnOp : Kinds_Op<"turn", [Pure]> {
 
 def SameType : Constraint<CPred<"$0.getType() == $1.getType()">>;
 def NoTurn : Pat<(Kinds_TurnOp:$turned $x, $_, ConstantAttr<I32Attr, "0">), (replaceWithValue $x),
-                 [(SameType $turned, $x)]>;
+                 [(SameType $turned, $x), (Constraint<CPred<"$0.getType().isInteger(8)">> $x)]>;
 def TurnOnce : Pat<(Kinds_TurnOp (Kinds_TurnOp I64:$x, $_, $_), $_, $times),
                    (Kinds_TurnOp (Kinds_AndOp $x, $x), ConstantEnumCase<Kinds_SideAttr, "Back">, $times),
                    [], [], (addBenefit 3)>;

@@ -14,11 +14,13 @@ func.func @effects(%box: !kinds.box<f32>, %m: memref<4xf32>) {
 
 // CHECK-LABEL: func @no_turn
 //  CHECK-NEXT:   %[[WIDER:.*]] = kinds.turn %arg0 left 0 : (i8) -> i16
-//  CHECK-NEXT:   return %arg0, %[[WIDER]]
-func.func @no_turn(%x: i8) -> (i8, i16) {
+//  CHECK-NEXT:   %[[FLOAT:.*]] = kinds.turn %arg1 left 0 : (f32) -> f32
+//  CHECK-NEXT:   return %arg0, %[[WIDER]], %[[FLOAT]]
+func.func @no_turn(%x: i8, %y: f32) -> (i8, i16, f32) {
   %0 = kinds.turn %x left 0 : (i8) -> i8
   %1 = kinds.turn %x left 0 : (i8) -> i16
-  return %0, %1 : i8, i16
+  %2 = kinds.turn %y left 0 : (f32) -> f32
+  return %0, %1, %2 : i8, i16, f32
 }
 
 // CHECK-LABEL: func @turn_once

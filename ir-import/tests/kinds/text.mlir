@@ -11,6 +11,21 @@ func.func @attributes() {
           b = #kinds.layout<order = [], type = "x", laneCount = 1>}
 }
 
+// CHECK-LABEL: func @built
+//  CHECK-SAME:   {a = #kinds<sides[]>, b = #kinds<sides[left, Back]>}
+func.func @built() -> vector<2xf16> attributes {a = #kinds<sides[]>, b = #kinds<sides [left, Back]>} {
+  // CHECK-NEXT: = kinds.pair{{$}}
+  %pair = kinds.pair
+  return %pair : vector<2xf16>
+}
+
+// CHECK-LABEL: func @shaped_in_cpp
+func.func @shaped_in_cpp(%tile: !kinds.tile<f32>) {
+  // CHECK-NEXT: "kinds.load"(%arg0)
+  %row = "kinds.load"(%tile) : (!kinds.tile<f32>) -> vector<4xf32>
+  return
+}
+
 // What C++ would read is kept, without the aliases that this file alone has.
 !pair = tuple<i1, i8>
 // CHECK-LABEL: func private @kept(
@@ -38,3 +53,9 @@ func.func @inferred(%x: f32, %i: index, %t: tensor<?xf32>) -> (f32, !kinds.token
 //      CHECK: kinds.module @empty {
 // CHECK-NEXT: }
 kinds.module @empty {}
+
+//      CHECK: kinds.net {
+// CHECK-NEXT:   %[[LOOP:.*]] = kinds.and %[[LOOP]], %[[LOOP]]
+kinds.net {
+  %loop = kinds.and %loop, %loop : i1
+}

@@ -6,7 +6,7 @@ use ir_core::{Keyword, Verbatim};
 
 use super::{Kinds, Side};
 
-// TODO(Kinds.td:69): `banks` is optional, where its default was `kUsualBanks`.
+// TODO(Kinds.td:75): `banks` is optional, where its default was `kUsualBanks`.
 /// `#kinds.layout`.
 #[attribute(dialect = Kinds, format = "`<` struct(params) `>`")]
 pub struct LayoutAttr {
@@ -19,7 +19,14 @@ pub struct LayoutAttr {
     banks: Option<u32>,
 }
 
-// TODO(Kinds.td:80): It keeps its text, since the syntax of `value` is C++. Declare `value`,
+// TODO(Kinds.td:86): Write what was C++: its extra methods.
+/// `#kinds.sides`.
+#[attribute(dialect = Kinds, format = "`[` $value `]`")]
+pub struct SidesAttr {
+    value: Array<Keyword<Side>>,
+}
+
+// TODO(Kinds.td:88): It keeps its text, since the syntax of `value` is C++. Declare `value`,
 // `type`, and write a `format` or `custom_syntax`.
 /// `#kinds.wide`.
 #[attribute(dialect = Kinds, format = "`` custom<Verbatim>($text)")]

@@ -7,8 +7,8 @@ use ir_core::prelude::*;
 use ir_core::{Effect, EffectKind, Effects};
 
 use super::{
-    Access, BoxType, Cheap, Handle, Kinds, KindsFunctionType, Odd, Side, Small, Tidy, TokenType,
-    WrapAttr,
+    Access, BoxType, Cheap, FloatTile, Handle, Kinds, KindsFunctionType, KindsPair, Odd, Side,
+    Small, Tidy, TokenType, WrapAttr,
 };
 
 /// Takes \[Vec\<T\>\] of \<b\>types\</b\>, see https\://example.com */.
@@ -41,7 +41,7 @@ pub struct Types {
     r#gen: KindsFunctionType,
 }
 
-// TODO(Kinds.td:115): `computed` is optional, where its default was `computeIt()`.
+// TODO(Kinds.td:123): `computed` is optional, where its default was `computeIt()`.
 /// `kinds.attrs`.
 #[op(
     dialect = Kinds,
@@ -86,7 +86,7 @@ pub struct Pack {
 #[model]
 impl Cheap for Pack {}
 
-// TODO(Kinds.td:138): Implement `Costly`.
+// TODO(Kinds.td:146): Implement `Costly`.
 /// `kinds.unpack`.
 #[op(dialect = Kinds, format = "$box attr-dict `:` type($box)")]
 pub struct Unpack {
@@ -137,9 +137,9 @@ pub struct CopyOp {
     to: MemRef,
 }
 
-// TODO(Kinds.td:155): It keeps the generic form, since C++ gives the types of `output`. Its
+// TODO(Kinds.td:163): It keeps the generic form, since C++ gives the types of `output`. Its
 // format was: $input attr-dict `:` type($input)
-// TODO(Kinds.td:155): Relate its types: as C++ says, by `flagsFor($_self)`.
+// TODO(Kinds.td:163): Relate its types: as C++ says, by `flagsFor($_self)`.
 /// `kinds.guess`.
 #[op(dialect = Kinds, generic_syntax)]
 pub struct Guess {
@@ -147,6 +147,23 @@ pub struct Guess {
     input: AnyType,
     #[result]
     output: AnyType,
+}
+
+/// `kinds.pair`.
+#[op(dialect = Kinds, format = "attr-dict")]
+pub struct Pair {
+    #[result(ty = VectorType::new(&[2], Type::f16()))]
+    pair: KindsPair,
+}
+
+// TODO(Kinds.td:183): Relate its types: all of {tile, row} have same element type.
+/// `kinds.load`.
+#[op(dialect = Kinds, generic_syntax)]
+pub struct Load {
+    #[operand]
+    tile: And<AnyType, FloatTile>,
+    #[result]
+    row: Vector,
 }
 
 /// `kinds.lists`.
@@ -175,6 +192,14 @@ pub struct ModuleOp {
     sym_name: SymbolName,
     #[region(implicit_terminator = End)]
     body: Region,
+}
+
+// TODO(Kinds.td:201): Write what was C++: its extra methods.
+/// `kinds.net`.
+#[op(dialect = Kinds, format = "$wires attr-dict")]
+pub struct Net {
+    #[region(single_block, graph, no_terminator)]
+    wires: Region,
 }
 
 /// `kinds.end`.

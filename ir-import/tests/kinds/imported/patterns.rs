@@ -1,12 +1,13 @@
 //! Rewrite patterns.
 
+use ir_core::confined::AnyI;
 use ir_core::prelude::*;
 
 use super::{AndOp, Kinds, Side, Turn};
 
-// TODO(Kinds.td:207): Write the pattern `Native`. It is left out, since it calls `larger($0, $1)`.
+// TODO(Kinds.td:242): Write the pattern `Native`. It is left out, since it calls `larger($0, $1)`.
 
-// TODO(Kinds.td:208): Write the pattern `Guarded`. It is left out, since its constraint
+// TODO(Kinds.td:243): Write the pattern `Guarded`. It is left out, since its constraint
 // `isLarger($0,$1)` is C++.
 
 rules! {
@@ -14,10 +15,13 @@ rules! {
     /// The patterns that were written in DRR.
     set = pub patterns;
 
-    no_turn: turned @ Turn(x) { times: 0 } if turned.output(ir).ty(ir) == x.ty(ir) => x;
+    no_turn: turned @ Turn(x) { times: 0 }
+        if turned.output(ir).ty(ir) == x.ty(ir) && x.ty(ir).is::<AnyI<8>>()
+        => x;
 
     #[benefit(5)]
-    turn_once: Turn(Turn(x)) { times } if x.ty(ir).is::<I64>()
+    turn_once: Turn(Turn(x)) { times }
+        if x.ty(ir).is::<I64>()
         => Turn(AndOp(x, x), Side::Back, _).times(times);
 
     #[benefit(2)]

@@ -2,7 +2,7 @@
 
 use ir_core::prelude::*;
 
-// TODO(Kinds.td:167): This trait is C++. If it checks anything, write its `verify`.
+// TODO(Kinds.td:194): This trait is C++. If it checks anything, write its `verify`.
 /// The trait `mlir::OpTrait::Tidy`.
 pub struct Tidy;
 

@@ -17,7 +17,15 @@ pub struct BoxType {
     value_type: Type,
 }
 
-// TODO(Kinds.td:64): It keeps its text, since its syntax is C++. Declare `inputs`, and write a
+// TODO(Kinds.td:64): Implement `ShapedType`.
+/// `!kinds.tile`.
+#[ty(dialect = Kinds, format = "`<` $element_type `>`")]
+pub struct TileType {
+    #[param(name = "elementType")]
+    element_type: Type,
+}
+
+// TODO(Kinds.td:70): It keeps its text, since its syntax is C++. Declare `inputs`, and write a
 // `format` or `custom_syntax`.
 /// `!kinds.fn`.
 #[ty(dialect = Kinds, name = "fn", format = "`` custom<Verbatim>($text)")]
