@@ -217,14 +217,13 @@ impl<'a> Importer<'a> {
             Kind::new("Attr")
         };
         let source = record.text("defaultValue");
+        let is_null = ["nullptr", "{}", "nullopt"].contains(&cpp::normal(source).as_str());
+        let is_absent = source.is_empty() || (is_optional && is_null);
         if kind.rust == "Unit" {
             is_optional = false;
         } else if let Some(default) = kind.literal.translate(source) {
             field.args.push(format!("default = {default}"));
-        } else if !source.is_empty()
-            && !(is_optional
-                && ["nullptr", "{}", "nullopt"].contains(&cpp::normal(source).as_str()))
-        {
+        } else if !is_absent {
             op.note(format!(
                 "`{ident}` is optional, where its default was {}.",
                 docs::code(source)

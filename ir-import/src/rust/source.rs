@@ -1,7 +1,6 @@
 //! The files of the module as they grow, and the list of what is left to write.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fmt::Write;
 
 use proc_macro2::{TokenStream, TokenTree};
 
@@ -172,15 +171,21 @@ impl Sources {
         self.files.iter().map(text).collect()
     }
 
+    /// The top of the root. It gives no warning even where the module is private.
     fn modules(&self) -> String {
-        let (mut modules, mut exports) = (String::new(), String::new());
-        for (name, file) in self.files.iter().filter(|it| it.0 != ROOT) {
-            _ = writeln!(modules, "mod {name};");
-            if file.has_exports {
-                _ = writeln!(exports, "pub use self::{name}::*;");
+        let files = || self.files.iter().filter(|it| it.0 != ROOT);
+        let modules = files().map(|(name, _)| format!("mod {name};\n")).collect();
+        let exported: Vec<_> =
+            files().filter(|it| it.1.has_exports).map(|it| format!("{}::*", it.0)).collect();
+        let exports = match exported.is_empty() {
+            true => String::new(),
+            false => {
+                format!("#[allow(unused_imports)]\npub use self::{{{}}};\n", exported.join(", "))
             }
-        }
-        paragraphs([modules, exports])
+        };
+        let allowance =
+            "\n#![allow(dead_code, reason = \"a program may use only a part of a dialect\")]\n";
+        allowance.to_owned() + &paragraphs([modules, exports])
     }
 
     fn imports(&self, file: &str, body: &str) -> String {

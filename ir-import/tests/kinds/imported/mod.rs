@@ -1,5 +1,7 @@
 //! The dialect `kinds`.
 
+#![allow(dead_code, reason = "a program may use only a part of a dialect")]
+
 mod attributes;
 mod binary;
 mod constraints;
@@ -11,16 +13,11 @@ mod patterns;
 mod traits;
 mod types;
 
-pub use self::attributes::*;
-pub use self::binary::*;
-pub use self::constraints::*;
-pub use self::enums::*;
-pub use self::external::*;
-pub use self::interfaces::*;
-pub use self::ops::*;
-pub use self::patterns::*;
-pub use self::traits::*;
-pub use self::types::*;
+#[allow(unused_imports)]
+pub use self::{
+    attributes::*, binary::*, constraints::*, enums::*, external::*, interfaces::*, ops::*,
+    patterns::*, traits::*, types::*,
+};
 
 use ir_core::hooks::UnknownTypes;
 use ir_core::{dialect, model};

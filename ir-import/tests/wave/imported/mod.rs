@@ -1,16 +1,15 @@
 //! Sound signals.
 
+#![allow(dead_code, reason = "a program may use only a part of a dialect")]
+
 mod effect;
 mod enums;
 mod ops;
 mod patterns;
 mod types;
 
-pub use self::effect::*;
-pub use self::enums::*;
-pub use self::ops::*;
-pub use self::patterns::*;
-pub use self::types::*;
+#[allow(unused_imports)]
+pub use self::{effect::*, enums::*, ops::*, patterns::*, types::*};
 
 use ir_core::dialect;
 
