@@ -51,7 +51,7 @@ pub(super) fn source(op: impl AsOp, rw: &mut Converter<'_>) -> Option<Descriptor
 
 fn lower_change<T: AsOp>(op: T, rw: &mut Converter<'_>) -> Option<()> {
     let (op, old) = (op.op(), source(op.op(), rw)?);
-    let change = Change::of(op, rw, |rw, list| Word::all(rw, list))?;
+    let change = Change::of(op, rw, Word::all)?;
     let layout = Layout { offset: old.offset, sizes: old.sizes, strides: old.strides };
     let Layout { offset, sizes, strides } = layout.changed(rw, change);
     Descriptor { offset, sizes, strides, ..old }.replace(rw, op)

@@ -38,3 +38,13 @@ fn what_cannot_be_compiled_is_an_error_at_its_op() {
         assert_error(&Engine::compile(&mut parse(&text)).unwrap_err(), message, &text, op);
     }
 }
+
+/// The interpreter is held to the same lines.
+#[test]
+fn lowered_memrefs_give_what_their_test_says() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../ir-lower/tests/memref.mlir");
+    let text = std::fs::read_to_string(path).unwrap();
+    let checks = text.lines().filter_map(|line| line.trim().strip_prefix("// CHECK"));
+    let expected: Vec<_> = checks.map(|check| check.split_once(": ").unwrap().1).collect();
+    assert_eq!(ir_run(&[], &text).unwrap().lines().collect::<Vec<_>>(), expected);
+}
