@@ -116,6 +116,14 @@ impl CallSite {
             has_address || self.callee(ir).is_some(),
             "needs a `callee`, or a pointer as its first operand"
         );
+        let counts = [
+            (self.arg_attrs(ir), self.arguments(ir).len()),
+            (self.res_attrs(ir), self.results(ir).len()),
+        ];
+        ensure!(
+            counts.iter().all(|&(attrs, count)| attrs.is_none_or(|it| it.len() == count)),
+            "`arg_attrs` and `res_attrs` need one dictionary for each argument and result"
+        );
         if let Some(ty) = self.var_callee_type(ir) {
             let fixed = self.arguments(ir).iter().take(ty.inputs().len()).map(|it| it.ty(ir));
             let fits =

@@ -12,6 +12,7 @@ use crate::{ArrayType, Function, Linkage, Llvm, LlvmType, PointerType, Return};
     dialect = crate::Llvm,
     traits(Symbol, IsolatedFromAbove),
     verify = |op, ir| check_alignment(op.alignment(ir)),
+    on_build = Linked::complete,
 )]
 pub struct Linked {
     #[attr]
@@ -33,6 +34,13 @@ pub struct Linked {
 }
 
 impl Linked {
+    /// The parser always stores `unnamed_addr`, so a builder does too.
+    fn complete(self, ir: &mut Ir) -> Result {
+        let kind = self.unnamed_addr(ir).unwrap_or(crate::UnnamedAddr::None);
+        self.set_unnamed_addr(ir, Some(kind));
+        Ok(())
+    }
+
     pub(crate) fn parse_comdat(p: &mut OpParser) -> Result {
         if !p.eat("comdat") {
             return Ok(());

@@ -247,8 +247,10 @@ pub struct PpcFp128Type;
 #[ty(dialect = Llvm, name = "x86_amx")]
 pub struct X86AmxType;
 
+type MakeType = fn() -> Type;
+
 /// The types that are written as just a keyword.
-const PLAIN: [(&str, fn() -> Type); 7] = [
+const PLAIN: [(&str, MakeType); 7] = [
     ("ptr", ptr),
     ("void", || VoidType::new().into()),
     ("token", || TokenType::new().into()),

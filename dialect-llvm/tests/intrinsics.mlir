@@ -89,10 +89,11 @@ llvm.func @numbers(%a: i32, %x: f32, %v: vector<4xf32>, %w: vector<4xi32>) {
   llvm.return
 }
 
-llvm.func @vectors(%a: i32, %v: vector<4xf32>, %s: vector<[4]xf32>) {
+llvm.func @vectors(%a: i32, %x: f32, %v: vector<4xf32>, %s: vector<[4]xf32>) {
   %0 = "llvm.intr.vscale"() : () -> i64
   %1 = llvm.intr.stepvector : vector<[4]xi32>
   %2 = llvm.intr.get.active.lane.mask %a, %a : i32, i32 to vector<4xi1>
+  %some = "llvm.intr.vp.reduce.fmax"(%x, %v, %2, %a) : (f32, vector<4xf32>, vector<4xi1>, i32) -> f32
   %3 = llvm.intr.vector.extract %s[4] : vector<4xf32> from vector<[4]xf32>
   %4 = llvm.intr.vector.insert %v, %s[0] : vector<4xf32> into vector<[4]xf32>
   %5 = "llvm.intr.vector.interleave2"(%s, %s) : (vector<[4]xf32>, vector<[4]xf32>) -> vector<[8]xf32>

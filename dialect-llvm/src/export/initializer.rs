@@ -1,6 +1,7 @@
 //! Turns the region of a global into one constant expression.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use ir_core::prelude::*;
 
@@ -17,7 +18,7 @@ const MAX_BYTES: usize = 1 << 28;
 #[derive(Clone)]
 struct Expression {
     text: String,
-    members: HashMap<usize, Expression>,
+    members: HashMap<usize, Rc<Expression>>,
 }
 
 impl Expression {
@@ -31,7 +32,9 @@ impl Expression {
             is_uniform,
             "in the region of a global, must start from `zero`, `undef` or `poison`"
         );
-        Ok(self.members.entry(index).or_insert_with(|| Self::new(self.text.clone())))
+        Ok(Rc::make_mut(
+            self.members.entry(index).or_insert_with(|| Rc::new(Self::new(self.text.clone()))),
+        ))
     }
 
     fn write(&self, out: &mut String, ty: Type) -> Result {
@@ -43,7 +46,7 @@ impl Expression {
             out.push_str(&self.text);
             return Ok(());
         }
-        let rest = Self::new(self.text.clone());
+        let rest = Rc::new(Self::new(self.text.clone()));
         write_members(out, ty, |out, index, ty| {
             self.members.get(&index).unwrap_or(&rest).write(out, ty)
         })

@@ -6,6 +6,7 @@ use ir_core::prelude::*;
 
 use super::call::{convention, function_hints, parameter};
 use super::text::{Identifier, Quoted, around, commas, explicit, when};
+use super::types::Ty;
 use super::{Exporter, constant, initializer};
 use crate::syntax::{keyword, parameter_attrs};
 use crate::{Function, Global, Linkage, Linked, Structors, UnnamedAddr, Visibility};
@@ -152,7 +153,7 @@ impl Exporter<'_> {
             parameter_attrs(*function, ir, "res_attrs", 0),
         )?;
         let verb = if is_defined { "define" } else { "declare" };
-        let (cconv, result) = (convention(function.cconv(ir)), super::types::Ty(ty.result()));
+        let (cconv, result) = (convention(function.cconv(ir)), Ty(ty.result()));
         write!(
             self.out,
             "\n{verb}{}{cconv}{attrs} {result} @{name}(",
@@ -169,7 +170,7 @@ impl Exporter<'_> {
                 self.out,
                 "{}{}{attrs}{}",
                 when(index > 0, ", "),
-                super::types::Ty(input),
+                Ty(input),
                 around(" ", name, "")
             );
         }

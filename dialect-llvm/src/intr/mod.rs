@@ -7,6 +7,7 @@ mod float;
 mod integer;
 mod matrix;
 mod memory;
+mod predicated;
 mod vector;
 
 use ir_core::prelude::*;
@@ -16,6 +17,7 @@ pub use self::float::*;
 pub use self::integer::*;
 pub use self::matrix::*;
 pub use self::memory::*;
+pub use self::predicated::*;
 pub use self::vector::*;
 
 /// An op that calls the intrinsic function of its name.
