@@ -7,7 +7,7 @@ module attributes {llvm.target_triple = "x86_64-unknown-linux-gnu"} {
   llvm.mlir.global @"1 \22name\22\0A"("\22\\\n")
 
   // A large array is written as its bytes.
-  // CHECK: @ones = constant [1024 x i8] c"\00\00\80\3F\00\00\80\3F{{.*}}\80\3F", align 16
+  // CHECK: @ones = constant [1024 x i8] c"\00\00\80?\00\00\80?{{.*}}\80?", align 16
   llvm.mlir.global constant @ones(dense<1.0> : tensor<16x16xf32>) : !llvm.array<16 x array<16 x f32>>
   // CHECK: @negative = global [2 x half] [half 0xH8000, half 0xH8000]
   llvm.mlir.global @negative(dense<-0.0> : tensor<2xf16>) : !llvm.array<2 x f16>

@@ -11,6 +11,20 @@ pub(super) struct Raw {
     pub repeats: u64,
 }
 
+impl Raw {
+    fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        const CHUNK: usize = 1 << 15;
+        let bytes = (*self.bytes).as_ref();
+        if self.repeats == 1 {
+            return bytes.chunks(CHUNK).try_for_each(|chunk| out.write_all(&escaped(chunk)));
+        }
+        let (element, batch) = (escaped(bytes), self.repeats.min(CHUNK as u64));
+        let text = element.repeat(batch as usize);
+        (0..self.repeats / batch).try_for_each(|_| out.write_all(&text))?;
+        out.write_all(&text[..(self.repeats % batch) as usize * element.len()])
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Text {
     text: String,
@@ -33,27 +47,40 @@ impl Text {
     }
 
     pub fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        const CHUNK: usize = 1 << 16;
-        let (mut written, mut buffer) = (0, Vec::new());
+        let mut written = 0;
         for (offset, raw) in &self.raw {
             out.write_all(&self.text.as_bytes()[written..*offset])?;
+            raw.write_to(out)?;
             written = *offset;
-            for chunk in (0..raw.repeats).flat_map(|_| (*raw.bytes).as_ref().chunks(CHUNK)) {
-                chunk.iter().for_each(|&byte| buffer.extend_from_slice(&escape(byte)));
-                if buffer.len() >= CHUNK {
-                    out.write_all(&buffer)?;
-                    buffer.clear();
-                }
-            }
-            out.write_all(&std::mem::take(&mut buffer))?;
         }
         out.write_all(&self.text.as_bytes()[written..])
     }
 }
 
-fn escape(byte: u8) -> [u8; 3] {
+/// For each byte, its text in a string, and in the last place the length of that.
+static SPELLINGS: [[u8; 4]; 256] = {
     const DIGITS: &[u8; 16] = b"0123456789ABCDEF";
-    [b'\\', DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]]
+    let (mut table, mut byte) = ([[0; 4]; 256], 0);
+    while byte < 256 {
+        table[byte] = match byte as u8 {
+            plain @ (b' ' | b'!' | b'#'..=b'[' | b']'..=b'~') => [plain, 0, 0, 1],
+            _ => [b'\\', DIGITS[byte >> 4], DIGITS[byte & 15], 3],
+        };
+        byte += 1;
+    }
+    table
+};
+
+/// The ASCII text of `bytes` in a string. The loop has no branch on the data, which for weights is random.
+fn escaped(bytes: &[u8]) -> Vec<u8> {
+    let (mut text, mut end) = (vec![0; 3 * bytes.len() + 1], 0);
+    for &byte in bytes {
+        let spelling = &SPELLINGS[usize::from(byte)];
+        text[end..end + 4].copy_from_slice(spelling);
+        end += usize::from(spelling[3]);
+    }
+    text.truncate(end);
+    text
 }
 
 /// A string in quotes.
@@ -61,15 +88,7 @@ pub(super) struct Quoted<B>(pub B);
 
 impl<B: AsRef<[u8]>> Display for Quoted<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        for &byte in self.0.as_ref() {
-            if matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\') {
-                f.write_char(byte.into())?;
-            } else {
-                escape(byte).into_iter().try_for_each(|it| f.write_char(it.into()))?;
-            }
-        }
-        f.write_char('"')
+        write!(f, "\"{}\"", String::from_utf8_lossy(&escaped(self.0.as_ref())))
     }
 }
 
@@ -117,4 +136,23 @@ pub(super) fn around(before: &str, value: Option<impl Display>, after: &str) -> 
 /// The alignment, unless it is that of the type.
 pub(super) fn explicit(alignment: Option<i64>) -> Option<i64> {
     alignment.filter(|&bytes| bytes != 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn raw_bytes_are_written_whole_across_chunks() {
+        let written = |bytes: Vec<u8>, repeats| {
+            let mut out = Vec::new();
+            Raw { bytes: Box::new(bytes), repeats }.write_to(&mut out).unwrap();
+            String::from_utf8(out).unwrap()
+        };
+        let (bytes, text) = (b"a\"\\\xFF\0", r"a\22\5C\FF\00");
+        for count in [1, 2, 1 << 15, 70_001] {
+            assert_eq!(written(bytes.to_vec(), count as u64), text.repeat(count));
+            assert_eq!(written(bytes.repeat(count), 1), text.repeat(count));
+        }
+    }
 }
