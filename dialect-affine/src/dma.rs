@@ -3,6 +3,7 @@
 //! Their operands are memrefs, each followed by the operands of its map, and then counts. The maps are
 //! discardable attributes in MLIR's generic form, so they cannot be fields.
 
+use ir_core::eval::unsupported;
 use ir_core::prelude::*;
 use ir_core::{Effect, EffectKind, Effects};
 
@@ -165,7 +166,7 @@ impl MemoryEffects for DmaStart {
 impl Execute for DmaStart {
     fn execute(&self, machine: &mut Machine<'_>) -> Result {
         let (places, &[count]) = split(self.op(), machine.ir(), START)? else {
-            return Err(machine.unsupported("the target decides which side a stride is for"));
+            return Err(unsupported("the target decides which side a stride is for"));
         };
         let elements = |place: &DmaPlace| {
             let memref: Elements = machine.get(place.memref)?;

@@ -1,4 +1,7 @@
-//! The `cf` dialect: branches between the blocks of a region.
+//! The `cf` dialect: branches between the blocks of one region, and `cf.assert`.
+//!
+//! A branch declares which operands become the arguments of each successor. From that follow its
+//! verifier, its bufferization and its place in a dataflow analysis.
 
 mod assert;
 mod branch;

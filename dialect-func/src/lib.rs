@@ -1,4 +1,7 @@
-//! Functions, calls and returns.
+//! The `func` dialect: functions, calls and returns.
+//!
+//! It depends on `ir-core` alone, so a dialect of your own can have functions at little cost. A
+//! [`Function`] is `FunctionLike` and a [`Call`] is `CallLike`, which is all that passes know of them.
 
 mod call;
 mod function;

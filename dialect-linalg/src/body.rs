@@ -1,6 +1,7 @@
 //! The body of a structured op, and the ops that stand only there.
 
 use ir_core::check_types;
+use ir_core::eval::unsupported;
 use ir_core::prelude::*;
 use smallvec::SmallVec;
 
@@ -96,7 +97,7 @@ impl Execute for Index {
         let ir = machine.ir();
         match machine.enclosing::<Counters>().and_then(|it| it.0.get(self.dim(ir) as usize)) {
             Some(counter) => machine.set(self.result(ir), counter.get()),
-            None => Err(machine.unsupported("the op around it is no `LoopNest`")),
+            None => Err(unsupported("the op around it is no `LoopNest`")),
         }
     }
 }

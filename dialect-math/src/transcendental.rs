@@ -6,7 +6,7 @@
 use dialect_arith::{FastMath, FloatLike, IntegerLike};
 use dialect_ub::Strict;
 use ir_core::Rounding;
-use ir_core::eval::fold_only_if;
+use ir_core::eval::{fold_only_if, unsupported};
 use ir_core::prelude::*;
 
 use crate::{Binary, Math, Unary};
@@ -22,7 +22,7 @@ fn compute<const N: usize>(
     let result = match format.width() {
         ..=32 => Float::from(single(operands.map(Float::to_f32))),
         64 => Float::from(double(operands.map(Float::to_f64))),
-        _ => bail!("is not computed in {format}"),
+        _ => return Err(unsupported(format_args!("it is not computed in {format}"))),
     };
     let nan = operands.into_iter().find(|it| it.is_nan() && result.is_nan());
     fold_only_if(format.has_infinity() && result.is_nan() == nan.is_some())?;

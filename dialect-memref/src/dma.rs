@@ -1,6 +1,7 @@
 //! Transfers between buffers that run while the program goes on.
 
 use ir_core::ValueName;
+use ir_core::eval::unsupported;
 use ir_core::prelude::*;
 
 /// Starts to copy elements from one buffer to another. A [`DmaWait`] on its tag waits for the end.
@@ -52,7 +53,7 @@ impl Execute for DmaStart {
     fn execute(&self, machine: &mut Machine<'_>) -> Result {
         let Transfer { source, target, num_elements, stride, .. } = self.transfer(machine.ir())?;
         if !stride.is_empty() {
-            return Err(machine.unsupported("the target decides which side a stride is for"));
+            return Err(unsupported("the target decides which side a stride is for"));
         }
         let count: i64 = machine.get(num_elements)?;
         let run = |(memref, indices): (Value, &[Value])| {

@@ -1,6 +1,6 @@
 //! Buffers that last as long as the program.
 
-use ir_core::eval::Data;
+use ir_core::eval::{Data, unsupported};
 use ir_core::prelude::*;
 use ir_core::{DenseResourceAttr, OpaqueAttr, SparseElementsAttr};
 
@@ -160,8 +160,10 @@ impl Execute for GetGlobal {
         let ir = machine.ir();
         let defined = self.global(ir).and_then(|it| Some((it, it.initial_value(ir)?)));
         let Some((global, value)) = defined else {
-            return Err(machine
-                .unsupported(format_args!("@{} is defined elsewhere", self.name(ir).as_str())));
+            return Err(unsupported(format_args!(
+                "@{} is defined elsewhere",
+                self.name(ir).as_str()
+            )));
         };
         let buffer =
             machine.global(*global, global.constant(ir), || global.initial_buffer(ir, value))?;

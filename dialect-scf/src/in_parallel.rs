@@ -1,6 +1,7 @@
 //! `scf.forall.in_parallel`, and the ops that may stand in it.
 
 use dialect_tensor::ParallelInsertSlice;
+use ir_core::eval::unsupported;
 use ir_core::prelude::*;
 use ir_core::{dropped_dims, traits::CombinesInParallel};
 
@@ -52,8 +53,8 @@ pub trait ParallelCombining {
     /// It gets its other operands from `machine`; no update changes those. An update that iterations may
     /// make in any order, such as adding to an element, does not race if it is made
     /// [atomically](Machine::atomically).
-    fn combine(&self, machine: &mut Machine<'_>, _results: &[Elements]) -> Result {
-        Err(machine.unsupported("its model of `ParallelCombining` has no `combine`"))
+    fn combine(&self, _: &mut Machine<'_>, _results: &[Elements]) -> Result {
+        Err(unsupported("its model of `ParallelCombining` has no `combine`"))
     }
 }
 

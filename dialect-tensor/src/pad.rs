@@ -59,17 +59,22 @@ impl Pad {
         source.iter().zip(low).zip(high).map(sum).collect()
     }
 
+    /// The same, unless a size overflows.
+    fn checked_shape(source: &[i64], low: &[i64], high: &[i64]) -> Option<Vec<i64>> {
+        let shape = Self::infer_shape(source, low, high);
+        let is_open = |dim: usize| [source[dim], low[dim], high[dim]].contains(&DYNAMIC);
+        (0..shape.len()).all(|dim| shape[dim] != DYNAMIC || is_open(dim)).then_some(shape)
+    }
+
     fn verify_result(self, ir: &Ir) -> Result {
         let (source, low, high) =
             (self.source_type(ir).shape(), self.static_low(ir), self.static_high(ir));
-        let dims =
-            Self::infer_shape(source, low, high).into_iter().zip(self.result_type(ir).shape());
-        for (dim, (wanted, &found)) in dims.enumerate() {
-            let is_known = ![source[dim], low[dim], high[dim]].contains(&DYNAMIC);
-            ensure!(
-                !is_known || wanted != DYNAMIC,
-                "pads a dimension to a size that is out of range"
-            );
+        let Some(shape) = Self::checked_shape(source, low, high) else {
+            bail!("pads a dimension to a size that is out of range");
+        };
+        for (dim, (wanted, &found)) in
+            shape.into_iter().zip(self.result_type(ir).shape()).enumerate()
+        {
             let (wanted, found) = (Extent(wanted), Extent(found));
             ensure!(
                 found.refines(wanted),
@@ -115,7 +120,7 @@ impl Pad {
         let is_valid = |(a, b)| {
             [a, b].iter().all(|&it| known(it).known().is_none_or(|it| (0..1 << 62).contains(&it)))
         };
-        let shape = Self::infer_shape(earlier.source_type(rw).shape(), &low, &high);
+        let shape = Self::checked_shape(earlier.source_type(rw).shape(), &low, &high)?;
         if !pairs(0).chain(pairs(1)).all(is_valid)
             || merge_shape(self.result_type(rw), &shape).is_none()
         {
@@ -128,7 +133,7 @@ impl Pad {
     /// Sets the operands, and makes the result as static as they allow, unless they contradict it.
     fn update(self, rw: &mut Rewriter<'_>, source: Value, padding: [Vec<Mixed>; 2]) -> Option<()> {
         let [low, high] = padding.each_ref().map(|it| Mixed::split(it).0);
-        let shape = Self::infer_shape(source.ty(rw).shape()?, &low, &high);
+        let shape = Self::checked_shape(source.ty(rw).shape()?, &low, &high)?;
         let ty = merge_shape(self.result_type(rw), &shape)?;
         self.set_source(rw, source);
         self.set_low(rw, &padding[0]);

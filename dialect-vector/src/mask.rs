@@ -2,7 +2,7 @@
 
 use dialect_arith::MulI;
 use ir_core::check_types;
-use ir_core::eval::fold_only_if;
+use ir_core::eval::{fold_only_if, unsupported};
 use ir_core::prelude::*;
 
 use crate::tile::select;
@@ -22,11 +22,11 @@ pub trait Maskable {
     /// Like [`Execute::execute`], but only where `mask` is set.
     fn execute_masked(
         &self,
-        machine: &mut Machine<'_>,
+        _: &mut Machine<'_>,
         _mask: &Elements,
         _passthru: Option<Elements>,
     ) -> Result {
-        Err(machine.unsupported("the op in it has no `execute_masked`"))
+        Err(unsupported("the op in it has no `execute_masked`"))
     }
 }
 

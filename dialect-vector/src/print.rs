@@ -1,6 +1,6 @@
 //! Output, for tests and debugging.
 
-use ir_core::eval::runner::general_float;
+use ir_core::eval::{runner::general_float, unsupported};
 use ir_core::prelude::*;
 
 use crate::VectorDialect;
@@ -92,6 +92,6 @@ fn print(machine: &mut Machine<'_>, value: Datum, element: Type) -> Result {
             }
             machine.print(" )".repeat(depth))
         }
-        _ => Err(machine.unsupported(format_args!("printing a value of type {element}"))),
+        _ => Err(unsupported(format_args!("printing a value of type {element}"))),
     }
 }

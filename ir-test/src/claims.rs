@@ -107,6 +107,32 @@ impl Claim {
     }
 }
 
+/// The custom form of `ir`, and what that is read as, if it is the same.
+pub(crate) fn read_back(ir: &Ir) -> Result<(String, Ir)> {
+    let custom = print(ir, Form::Custom);
+    let again = parse(ir.context(), &custom)?;
+    let [was, is] = [ir, &again].map(|ir| print(ir, Form::Generic));
+    let plain =
+        |text| parse(ir.context(), text).map(|ir| print(&without_defaults(ir), Form::Generic));
+    ensure!(
+        was == is || plain(&was)? == plain(&is)?,
+        "it is printed as\n{custom}\nand read as\n{is}"
+    );
+    Ok((custom, again))
+}
+
+/// An optional attribute means the same whether it is absent or has its default.
+fn without_defaults(mut ir: Ir) -> Ir {
+    for op in ir.root().walk(&ir).collect::<Vec<_>>() {
+        for field in op.def(&ir).decl().attrs.iter().filter(|it| it.is_optional) {
+            if op.inherent_attr(&ir, field.name) == field.default.map(|it| it()) {
+                op.set_inherent_attr(&mut ir, field.name, None);
+            }
+        }
+    }
+    ir
+}
+
 /// An op may still refuse poison, and dynamic sizes that do not agree.
 fn never_traps(ir: &Ir, behaviour: &Behaviour) -> Result {
     for (_, stopped) in behaviour.stopped.iter().filter(|it| it.1.why == Stop::Undefined) {

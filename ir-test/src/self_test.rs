@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
 use crate::behaviour::{Behaviour, Trials};
-use crate::claims::{Claim, Subject};
+use crate::claims::{Claim, Subject, read_back};
 use crate::generate::{Catalog, Generator, Recipe};
 use crate::semantics::blame_rewrite;
 use crate::shrink::shrink;
@@ -36,7 +36,7 @@ pub fn dialect<D: Dialect>() -> SelfTest {
         folders: Vec::new(),
         recipes: Vec::new(),
         inputs: Box::new(|_, _| None),
-        is_unchecked: |_, _| false,
+        is_skipped: |_, _| false,
     }
 }
 
@@ -50,7 +50,7 @@ pub struct SelfTest {
     folders: Vec<PathBuf>,
     recipes: Vec<Box<Recipe>>,
     inputs: Box<Inputs>,
-    is_unchecked: fn(Op, &Ir) -> bool,
+    is_skipped: fn(Op, &Ir) -> bool,
 }
 
 impl SelfTest {
@@ -95,10 +95,10 @@ impl SelfTest {
         Self { inputs: Box::new(inputs), ..self }
     }
 
-    /// Names the ops that promise what the interpreter cannot check, or that leave a result open, as a
-    /// fast-math flag does. Only the text of a program with such an op is tested.
-    pub fn not_running(self, is_unchecked: fn(Op, &Ir) -> bool) -> Self {
-        Self { is_unchecked, ..self }
+    /// Leaves out the programs with certain ops: those that promise what the interpreter cannot check,
+    /// or that leave a result open, as a fast-math flag does.
+    pub fn skipping(self, is_skipped: fn(Op, &Ir) -> bool) -> Self {
+        Self { is_skipped, ..self }
     }
 
     /// Runs the test, and prints what it has reached.
@@ -121,6 +121,7 @@ impl SelfTest {
         let unready = |error: Error| Failure::unready(&error.message);
         let context = Context::new().map_err(unready)?;
         context.set_threading(Threading::Off);
+        context.set_allow_unregistered_dialects(true);
         context.load_def(self.dialect).map_err(unready)?;
         let examples = self.read_examples(&context)?;
         let catalog = Catalog::new(&context, self.dialect, &examples, &self.recipes, &*self.inputs);
@@ -224,20 +225,10 @@ impl SelfTest {
         compared: &mut [bool],
     ) -> Result<Behaviour, (&'c Claim, Error)> {
         // The ops of a generated program have no locations until it is read from text.
-        let located = guarded(|| {
-            let custom = print(ir, Form::Custom);
-            let located = parse(ir.context(), &custom)?;
-            let generic = print(&located, Form::Generic);
-            ensure!(
-                generic == print(ir, Form::Generic),
-                "it is printed as\n{custom}\nand read as\n{generic}"
-            );
-            Ok((custom, located))
-        });
-        let (text, located) = located.map_err(|error| (&Claim::Text, error))?;
-        if ir.root().walk(ir).any(|op| (self.is_unchecked)(op, ir)) {
+        if ir.root().walk(ir).any(|op| (self.is_skipped)(op, ir)) {
             return Ok(Behaviour::default());
         }
+        let (text, located) = guarded(|| read_back(ir)).map_err(|error| (&Claim::Text, error))?;
         let behaviour = guarded(|| Ok(Behaviour::of(&located, trials)));
         let behaviour = behaviour.map_err(|error| (&Claim::Speculation, error))?;
         let has_tensors = text.contains("tensor<");

@@ -2,6 +2,7 @@
 
 use ir_macros::model;
 
+use super::unsupported;
 use super::{Data, Datum, Execute, Machine};
 use crate::data::diagnostic::Result;
 use crate::data::types::Type;
@@ -14,14 +15,14 @@ impl Execute for UnrealizedConversionCast {
         let ir = machine.ir();
         let (inputs, outputs) = (self.inputs(ir), self.outputs(ir));
         if inputs.len() != outputs.len() {
-            return Err(machine.unsupported("it changes the number of values"));
+            return Err(unsupported("it changes the number of values"));
         }
         for (&input, &output) in inputs.iter().zip(outputs) {
             let (from, to) = (input.ty(ir), output.ty(ir));
             match retype(machine.get(input)?, from, to) {
                 Some(datum) => machine.set(output, datum)?,
                 None => {
-                    return Err(machine.unsupported(format_args!("{to} cannot hold this {from}")));
+                    return Err(unsupported(format_args!("{to} cannot hold this {from}")));
                 }
             }
         }

@@ -103,7 +103,7 @@ impl<'a> Interpreter<'a> {
     /// among both belong to the caller.
     pub fn call_with(&mut self, function: Op, arguments: Vec<Datum>) -> Result<Vec<Datum>> {
         let Self { machine, limits } = self;
-        (machine.calls_left, machine.is_unsupported) = (limits.max_depth, false);
+        machine.calls_left = limits.max_depth;
         buffers(&arguments)
             .for_each(|it| machine.heap.adopt(it, Owner::Outside, Location::UNKNOWN));
         let results = metered(limits.max_steps, limits.max_memory, Purpose::Running, || {
@@ -117,7 +117,7 @@ impl<'a> Interpreter<'a> {
 
     /// Why the last call on this thread has failed, if it has.
     pub fn stop(&self) -> Stop {
-        if self.machine.is_unsupported {
+        if METER.with(|meter| meter.is_unsupported.get()) {
             Stop::Unsupported
         } else if METER.with(|meter| meter.is_exhausted.get()) {
             Stop::Limit

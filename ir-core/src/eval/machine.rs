@@ -14,9 +14,10 @@ use super::lifetimes::Lifetimes;
 use super::memory::Owner;
 use super::meter::METER;
 use super::program::{self, Action, Step};
+use super::unsupported;
 use super::{Data, Datum, Elements, Evaluate};
 use crate::data::attrs::{Attr, SymbolRefAttr};
-use crate::data::diagnostic::{Error, Result};
+use crate::data::diagnostic::Result;
 use crate::ir::control::{CallLike, Callee, FunctionLike};
 use crate::ir::op::{AsOp, Mixed};
 use crate::ir::storage::{Block, Ir, Op, Region, SideTable, Value};
@@ -68,7 +69,7 @@ pub struct Machine<'a> {
     scratch: [Vec<Datum>; 2],
     pub(super) heap: Heap,
     pub(super) calls_left: usize,
-    pub(super) is_unsupported: bool,
+
     pub(super) externals: FxHashMap<String, External<'a>>,
     pub(super) observer: Option<Observer<'a>>,
     pub(super) output: Box<dyn Write + 'a>,
@@ -102,7 +103,7 @@ impl<'a> Machine<'a> {
             scratch: Default::default(),
             heap: Heap::default(),
             calls_left: 0,
-            is_unsupported: false,
+
             externals: FxHashMap::default(),
             observer: None,
             output: Box::new(std::io::stdout()),
@@ -210,12 +211,6 @@ impl<'a> Machine<'a> {
     /// [limit](super::Limits::max_steps) on steps.
     pub fn spend(&mut self, steps: u64) -> Result {
         METER.with(|meter| meter.spend(steps))
-    }
-
-    /// The error for something that is well defined, but that the op's model cannot run.
-    pub fn unsupported(&mut self, what: impl Display) -> Error {
-        self.is_unsupported = true;
-        Error::new(format!("cannot be interpreted: {what}"))
     }
 }
 
@@ -325,7 +320,7 @@ impl Machine<'_> {
             let name = function.symbol_name(ir).map_or("", |name| name.as_str());
             return match self.externals.get(name).cloned() {
                 Some(external) => external(self, function, &arguments),
-                None => Err(self.unsupported(format_args!("@{name} has no body"))),
+                None => Err(unsupported(format_args!("@{name} has no body"))),
             };
         }
         if self.calls_left == 0 {
@@ -416,7 +411,7 @@ impl Machine<'_> {
                 Ok(())
             }
             Action::Nothing => Ok(()),
-            Action::Unknown => Err(self.unsupported("give it `evaluate`, or a model of `Execute`")),
+            Action::Unknown => Err(unsupported("give it `evaluate`, or a model of `Execute`")),
         }
     }
 

@@ -21,6 +21,7 @@ pub(super) struct Meter {
     live_bytes: Cell<usize>,
     most_bytes: Cell<usize>,
     pub is_exhausted: Cell<bool>,
+    pub is_unsupported: Cell<bool>,
     pub purpose: Cell<Purpose>,
     /// Where the poison comes from that an op's function has read as a number, since its last write.
     pub taint: Cell<Option<Location>>,
@@ -37,6 +38,7 @@ thread_local! {
             live_bytes: Cell::new(0),
             most_bytes: Cell::new(usize::MAX),
             is_exhausted: Cell::new(false),
+is_unsupported: Cell::new(false),
             purpose: Cell::new(Purpose::None),
             taint: Cell::new(None),
             clock: Cell::new(1),
@@ -66,10 +68,18 @@ pub(super) fn metered<R>(
 
     let _outer = METER.with(|meter| {
         meter.is_exhausted.set(false);
+        meter.is_unsupported.set(false);
         let most_bytes = meter.most_bytes.replace(meter.live_bytes.get().saturating_add(bytes));
         Outer(meter.steps_left.replace(steps), most_bytes, meter.purpose.replace(purpose))
     });
     work()
+}
+
+/// The error for something that is well defined, but that an op's function or model cannot run.
+#[cold]
+pub fn unsupported(what: impl std::fmt::Display) -> Error {
+    METER.with(|meter| meter.is_unsupported.set(true));
+    Error::new(format!("cannot be interpreted: {what}"))
 }
 
 impl Meter {

@@ -30,3 +30,4 @@ pub use self::grid::grid_points;
 pub use self::heap::HeapUsage;
 pub use self::interpreter::{Interpreter, Limits, Stop};
 pub use self::machine::{Execute, Exit, Machine};
+pub use self::meter::unsupported;

@@ -82,6 +82,17 @@ struct Record {
     changed: bool,
 }
 
+/// A builder does not load its op's dialect, but passes take their patterns from those that are loaded.
+fn load_dialects_in(root: Op, ir: &Ir) -> Result {
+    let mut unloaded = ir.context().available_dialects();
+    let loaded = ir.context().loaded_dialects();
+    unloaded.retain(|dialect| !loaded.contains(dialect));
+    let mut seen = rustc_hash::FxHashSet::default();
+    let kinds = root.walk(ir).map(|op| op.def(ir)).filter(|&kind| seen.insert(kind));
+    let mut missing = kinds.filter_map(|kind| kind.dialect()).filter(|it| unloaded.contains(it));
+    missing.try_for_each(|dialect| ir.context().load_def(dialect))
+}
+
 impl PassManager {
     /// A manager that verifies after each pass, and logs and times nothing.
     pub fn new(pipeline: Pipeline) -> Self {
@@ -121,6 +132,9 @@ impl PassManager {
     ) -> Result {
         self.print_before.check()?;
         self.print_after.check()?;
+        if !self.pipeline.is_empty() {
+            load_dialects_in(op, ir)?;
+        }
         self.pipeline.prepare(ir.context())?;
         if let Some(anchor) = self.pipeline.anchor.as_ref().filter(|&it| it != op.name(ir)) {
             bail!("the pipeline is for `{anchor}`, but the top op is `{}`", op.name(ir));

@@ -21,7 +21,7 @@ pub fn replace_with_constants(
         values.extend(blocks.flat_map(|block| block.arguments(ir)));
     }
     values.retain(|value: &Value| value.is_used(ir));
-    let mut replaced = Vec::new();
+    let (mut replaced, mut old_uses) = (Vec::new(), Vec::new());
     for value in values {
         let Some((dialect, attr)) = known(value, ir) else { continue };
         let own = value.defining_op(ir).and_then(|op| op.def(ir).dialect());
@@ -30,11 +30,18 @@ pub fn replace_with_constants(
         if let Some(new) =
             own.into_iter().chain([dialect]).find_map(|it| rw.constant_of(it, attr, ty))
         {
+            old_uses.extend(value.uses(&rw).map(|it| (it, value)));
             rw.replace_uses(value, new);
             replaced.push(value.defining_op(ir));
         }
     }
     if !replaced.is_empty() {
+        // A verifier may refuse a constant, such as a step of 0, in code that never runs.
+        let is_valid = |op: Op, ir: &Ir| ir.context().capture(|| op.verify(ir)).0.is_ok();
+        if !is_valid(root, ir) {
+            old_uses.retain(|(it, _)| !is_valid(it.op, ir));
+            old_uses.into_iter().for_each(|(it, old)| it.set(ir, old));
+        }
         // An op that holds others may never end.
         for &op in replaced.iter().flatten().rev() {
             if !op.is_erased(ir) && op.regions(ir).is_empty() && op.is_dead(ir) {

@@ -99,3 +99,17 @@ func.func @undefined() -> i32 {
   %q = arith.divsi %zero, %zero : i32
   return %q : i32
 }
+
+// -----
+
+// CHECK-LABEL: @refused_constant
+// CHECK: %[[STEP:.*]] = arith.subi
+// CHECK: step (%[[STEP]])
+func.func @refused_constant(%n: index) {
+  %c1 = arith.constant 1 : index
+  %zero = arith.subi %c1, %c1 : index
+  scf.parallel (%i) = (%n) to (%n) step (%zero) {
+    vector.print %i : index
+  }
+  return
+}

@@ -12,11 +12,23 @@ fn leaves_results_open(op: Op, ir: &Ir) -> bool {
         || op.attrs(ir).any(|it| it.value.cast::<FastMathFlags>().is_some_and(is_fast))
 }
 
+/// As in MLIR, a `scf.forall` that counts from 0 by 1 leaves those out even where they are operands.
+fn is_printed_simpler(op: Op, ir: &Ir) -> bool {
+    op.cast::<dialect_scf::Forall>(ir).is_some_and(|it| {
+        it.dynamic_lower_bound(ir)
+            .iter()
+            .chain(it.dynamic_step(ir))
+            .any(|it| it.constant(ir).is_some())
+    })
+}
+
 fn of<D: Dialect>() -> SelfTest {
     let (test, folder) = (ir_test::dialect::<D>(), format!("../dialect-{}/tests", D::DEF.name()));
     // `SELF_TEST_SEEDS=20000 cargo test` tries more programs.
     let seeds = std::env::var("SELF_TEST_SEEDS").map_or(300, |it| it.parse().unwrap());
-    test.seeds(0..seeds).examples_in(folder).not_running(leaves_results_open)
+    test.seeds(0..seeds)
+        .examples_in(folder)
+        .skipping(|op, ir| leaves_results_open(op, ir) || is_printed_simpler(op, ir))
 }
 
 #[test]

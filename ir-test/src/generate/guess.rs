@@ -88,10 +88,11 @@ impl Generator<'_> {
         }
         let state = draft.finish(&self.ir);
         let op = self.rewriter().create(state);
-        (0..)
-            .map(RegionField)
-            .zip(op.regions(&self.ir).to_vec())
-            .try_for_each(|it| self.fill(op, it))
+        decl.on_build.map_or(Ok(()), |complete| complete(op, &mut self.ir)).ok()?;
+        let mut regions: Vec<_> =
+            (0..).map(RegionField).zip(op.regions(&self.ir).to_vec()).collect();
+        regions.retain(|(_, region)| region.is_empty(&self.ir));
+        regions.into_iter().try_for_each(|it| self.fill(op, it))
     }
 
     fn draw_types(&mut self, kind: &'static OpDef) -> Option<Drawn> {
