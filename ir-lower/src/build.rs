@@ -76,17 +76,27 @@ pub(crate) fn offset_pointer(
     element: Type,
     count: Word,
 ) -> Value {
+    offset_with_flags(rw, base, element, count, llvm::GepFlags::NONE)
+}
+
+/// The same, with promises about the address.
+pub(crate) fn offset_with_flags(
+    rw: &mut Rewriter<'_>,
+    base: Value,
+    element: Type,
+    count: Word,
+    flags: llvm::GepFlags,
+) -> Value {
     let index: llvm::GepIndex = match count {
         Word::Known(0) => return base,
         // MLIR keeps a constant index in 29 bits.
         Word::Known(known) if known.unsigned_abs() < 1 << 28 => (known as i32).into(),
         _ => count.value(rw).into(),
     };
-    rw.value(llvm::GetElementPtr::at(base, element, [index]))
+    rw.value(llvm::GetElementPtr::at(base, element, [index]).flags(flags))
 }
 
 /// The distance in bytes between two elements of the llvm type `ty`.
-#[allow(dead_code)]
 pub(crate) fn size_of(rw: &mut Rewriter<'_>, ty: Type) -> Word {
     if let Some(bits @ 1..=64) = ty.bit_width() {
         return Word::Known(bits.div_ceil(8).next_power_of_two().into());

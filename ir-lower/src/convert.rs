@@ -24,7 +24,6 @@ pub(crate) fn to_llvm(
     ir: &mut Ir,
     state: &mut PassState,
 ) -> Result {
-    let patterns = patterns![patterns, crate::descriptor::lower_cast];
     state.preserve_all_unless(apply(type_converter(), patterns, root, ir)?);
     Ok(())
 }

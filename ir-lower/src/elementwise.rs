@@ -15,7 +15,7 @@ pub(crate) fn for_all_ranks<D: Dialect>(rules: Vec<ConversionPattern>) -> Vec<Co
     let unroll = ConversionPattern::new("unroll", |op: dialect_ub::Strict, rw| {
         if op.def(rw).dialect() == Some(D::DEF) { unroll(*op, rw) } else { None }
     });
-    patterns![unroll, Vec::from_iter(rules.into_iter().map(|rule| rule.guarded(is_computable)))]
+    patterns![Vec::from_iter(rules.into_iter().map(|rule| rule.guarded(is_computable))), unroll]
 }
 
 fn is_computable(op: Op, rw: &mut Converter<'_>) -> Option<()> {

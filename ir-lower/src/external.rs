@@ -38,9 +38,14 @@ pub fn call_external(
     result: Option<Type>,
 ) -> Option<Value> {
     let inputs: Vec<Type> = arguments.iter().map(|argument| argument.ty(rw)).collect();
-    let (name, ty) = (StringAttr::new(name), FuncType::of(&inputs, result));
+    let name = StringAttr::new(name);
+    // A program may have declared it with a result that this call does not need.
+    let declared =
+        enclosing_table(rw).symbol(rw, name).and_then(|it| it.cast::<llvm::Function>(rw));
+    let ty = FuncType::of(&inputs, result.or_else(|| declared?.function_type(rw).returned()));
     declare(rw, name, move |rw| _ = rw.create(llvm::Function::build(name, ty)));
-    rw.create(llvm::Call::direct(name, ty, arguments)).result(rw)
+    let call = rw.create(llvm::Call::direct(name, ty, arguments));
+    result.and(call.result(rw))
 }
 
 /// The address of a constant that holds `text` and a zero byte.

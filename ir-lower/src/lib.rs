@@ -34,7 +34,7 @@
 //!   its type does not state. So a pattern takes it by [`Descriptor::of`], from the op's own operand,
 //!   and gives one by [`Descriptor::replace`]. The struct is built only where the ABI needs it.
 //! - Patterns leave dead code and repeated constants to the driver, which removes both.
-//! - `pipeline.rs` lists the steps and the patterns of `--lower-to-llvm`. Add yours there.
+//! - `pipeline.rs` lists the steps and the patterns of `--lower-to-llvm`.
 
 mod affine;
 mod arith;

@@ -12,8 +12,7 @@ use ir_core::{ConversionPattern, PassManager, Pipeline, UnrealizedConversionCast
 use crate::convert::{self, clean_up, outer_scopes_first, patterns};
 use crate::types::type_converter;
 use crate::{
-    affine, arith, cf, checks, descriptor, func, index, linalg, linked, math, memref, scf, stack,
-    ub, vector,
+    affine, arith, cf, checks, func, index, linalg, linked, math, memref, scf, stack, ub, vector,
 };
 
 /// Lowers a bufferized program to the llvm dialect, with its steps in the right order.
@@ -109,7 +108,6 @@ impl LowerToLlvm {
             memref::patterns(allocator),
             ub::patterns,
             vector::patterns,
-            descriptor::lower_cast,
         ]
     }
 

@@ -5,6 +5,9 @@ use ir_core::prelude::*;
 
 use crate::build::integer;
 
+/// How many uses of a value are searched for an op that is about to be made again.
+const MAX_USES_SEARCHED: usize = 8;
+
 /// An `i64` of the llvm dialect, which needs no op while it is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
@@ -61,7 +64,7 @@ impl Word {
         match (self, other.into()) {
             (Self::Known(a), Self::Known(b)) => Self::Known(a.wrapping_add(b)),
             (Self::Known(0), it) | (it, Self::Known(0)) => it,
-            (a, b) => llvm::Add::build(a.value(rw), b.value(rw)).value(rw).into(),
+            (a, b) => shared(rw, [a, b], llvm::Add::build),
         }
     }
 
@@ -72,7 +75,7 @@ impl Word {
             (Self::Known(a), Self::Known(b)) => Self::Known(a.wrapping_mul(b)),
             (Self::Known(0), _) | (_, Self::Known(0)) => Self::Known(0),
             (Self::Known(1), it) | (it, Self::Known(1)) => it,
-            (a, b) => llvm::Mul::build(a.value(rw), b.value(rw)).value(rw).into(),
+            (a, b) => shared(rw, [a, b], llvm::Mul::build),
         }
     }
 
@@ -85,4 +88,38 @@ impl Word {
         }
         unknown.times(rw, known)
     }
+}
+
+/// The result of the commutative op that `build` describes. Accesses in one block mostly share a part of
+/// their address, so that op may be there already.
+fn shared<B: BuildOp<Handle: OpHandle>>(
+    rw: &mut Rewriter<'_>,
+    operands: [Word; 2],
+    build: fn(Value, Value) -> B,
+) -> Word {
+    let (a, b) = match operands {
+        [Word::Value(a), b] => (a, b),
+        [a, b] => (b.value(rw), a),
+    };
+    let is_same = |op: &Op| {
+        let is_plain = op
+            .cast::<llvm::Wrapping>(rw)
+            .is_some_and(|it| it.overflow_flags(rw) == llvm::OverflowFlags::NONE);
+        let is_earlier = matches!(rw.point(), InsertPoint::Before(next) if !next.is_erased(rw) && op.is_before(rw, next));
+        is_earlier
+            && is_plain
+            && op.def(rw) == B::Handle::DEF
+            && match (op.operands(rw), b) {
+                (&[lhs, rhs], Word::Known(number)) => {
+                    lhs == a && rhs.constant_int(rw) == Some(number)
+                }
+                (pair, Word::Value(b)) => pair == [a, b],
+                _ => false,
+            }
+    };
+    let known = a.users(rw).take(MAX_USES_SEARCHED).find(is_same);
+    Word::Value(match known {
+        Some(op) => op.results(rw)[0],
+        None => build(a, b.value(rw)).value(rw),
+    })
 }

@@ -50,6 +50,7 @@ pub(crate) fn patterns(has_bare_pointers: bool) -> Vec<ConversionPattern> {
         ConversionPattern::new("call_indirect", move |op, rw| call_indirect(op, rw, default)),
         ConversionPattern::new("return", move |op, rw| leave(op, rw, default)),
         constants,
+        crate::descriptor::lower_cast,
     ]
 }
 

@@ -4,8 +4,8 @@ use dialect_arith::{Arith, ExtF, TruncF};
 use dialect_func::{Call, Func, Function};
 use dialect_math::*;
 use dialect_vector::{FromElements, ToElements, VectorDialect};
+use ir_core::ConversionPattern;
 use ir_core::prelude::*;
-use ir_core::{ConversionPattern, OpDef};
 
 use crate::convert;
 use crate::external::{call_external, declare, enclosing_table};
@@ -96,8 +96,7 @@ fn call_once(rw: &mut Rewriter<'_>, name: &str, arguments: &[Value]) -> Value {
         return TruncF::build(call_once(rw, name, &wide), ty).value(rw);
     }
     let name = StringAttr::new(if ty == Type::f32() { format!("{name}f") } else { name.into() });
-    let declared: Option<&OpDef> = enclosing_table(rw).symbol(rw, name).map(|it| it.def(rw));
-    if declared == Some(dialect_llvm::Function::DEF) {
+    if enclosing_table(rw).symbol(rw, name).is_some_and(|it| it.is::<dialect_llvm::Function>(rw)) {
         return call_external(rw, name.as_str(), arguments, Some(ty)).expect("it has a result");
     }
     let signature = FunctionType::new(&vec![ty; arguments.len()], &[ty]);

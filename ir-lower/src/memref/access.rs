@@ -1,16 +1,17 @@
 //! Loads, stores and atomic updates of one element.
 
 use dialect_arith::AtomicRmwKind as Kind;
-use dialect_llvm::{self as llvm, AtomicBinOp, AtomicOrdering};
+use dialect_llvm::{self as llvm, AtomicBinOp, AtomicOrdering, GepFlags};
 use dialect_memref::{AtomicRmw, GenericAtomicRmw, Load, Prefetch, Store};
 use ir_core::prelude::*;
 use ir_core::{ConversionPattern, Signedness};
 
 use super::repeat::repeat;
-use crate::build::extract;
+use crate::build::{extract, offset_with_flags};
 use crate::convert::patterns;
 use crate::descriptor::{Descriptor, pack, unpack};
 use crate::types::llvm_type;
+use crate::word::Word;
 
 pub(super) fn patterns() -> Vec<ConversionPattern> {
     patterns![lower_load, lower_store, lower_prefetch, lower_atomic, lower_generic_atomic]
@@ -19,7 +20,12 @@ pub(super) fn patterns() -> Vec<ConversionPattern> {
 /// The address of the element that `op` names by the field `memref` and the indices after it.
 fn address(op: impl AsOp, rw: &mut Converter<'_>, memref: OperandField) -> Option<Value> {
     let operands = op.op().operands(rw)[memref.index(op.op(), rw)..].to_vec();
-    Descriptor::address(rw, operands[0], &operands[1..])
+    let (buffer, indices) =
+        (Descriptor::of(rw, operands[0])?, Word::all(rw, operands[1..].iter().copied()));
+    // Only a prefetch may name an element that is not there.
+    let flags = if op.op().is::<Prefetch>(rw) { GepFlags::NONE } else { GepFlags::INBOUNDS };
+    let offset = buffer.element_offset(rw, &indices);
+    Some(offset_with_flags(rw, buffer.aligned, buffer.element, offset, flags))
 }
 
 #[pattern]

@@ -27,6 +27,7 @@ pub(crate) fn patterns(allocator: Allocator) -> Vec<ConversionPattern> {
         global::patterns(),
         unranked::patterns(),
         view::patterns(),
+        crate::descriptor::lower_cast,
     ]
 }
 
