@@ -297,7 +297,7 @@ impl Painter<'_> {
                 for (lane, position) in (0..lanes.count).zip(&mut positions) {
                     let (bits, start) =
                         (numbers.get(position, lanes.number), offset as usize * 8 + lane * width);
-                    let step = if width % 8 == 0 { 8 } else { 1 };
+                    let step = if width.is_multiple_of(8) { 8 } else { 1 };
                     for bit in (0..width).step_by(step) {
                         let piece = (bits >> bit) as u8 & u8::MAX >> (8 - step);
                         image.bytes[(start + bit) / 8] |= piece << ((start + bit) % 8);

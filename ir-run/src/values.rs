@@ -312,8 +312,11 @@ impl<T: Scalar> Take for Array<T> {
     }
 }
 
-/// Checks Rust types, each as its name and its test, against the IR's types of `what`.
-fn check(what: &str, types: &[Type], given: &[(&str, fn(Type) -> bool)]) -> Result {
+/// A Rust type's name, and whether it stands for a type of the IR.
+type RustType = (&'static str, fn(Type) -> bool);
+
+/// Checks Rust types against the IR's types of `what`.
+fn check(what: &str, types: &[Type], given: &[RustType]) -> Result {
     let (count, plural) = (types.len(), if types.len() == 1 { "" } else { "s" });
     ensure!(count == given.len(), "has {count} {what}{plural}, and Rust has {}", given.len());
     for (index, (&ty, (name, accepts))) in types.iter().zip(given).enumerate() {

@@ -256,8 +256,10 @@ impl Translator<'_> {
             (to.number.as_int().register(), Number::Int(old.max(new) as u32).register());
         let lane = |index: usize| {
             let (start, mut joined) = (index * new, None);
-            for source in start / old..(start + new).div_ceil(old).min(lanes.len()) {
-                let bits = self.reinterpret(lanes[source], from.as_int().register());
+            for (source, &lane) in
+                (start / old..(start + new).div_ceil(old)).zip(lanes.iter().skip(start / old))
+            {
+                let bits = self.reinterpret(lane, from.as_int().register());
                 let bits = self.resize(bits, wide);
                 let piece = match (source * old).checked_sub(start) {
                     Some(0) => bits,

@@ -94,7 +94,7 @@ impl Translator<'_> {
 
     /// The parts of an operand that `op` is about to change. They are moved if nothing else needs them,
     /// so that a chain of insertions takes linear time.
-    pub(super) fn to_change(&mut self, value: Value, op: Op) -> Parts {
+    pub(super) fn take_or_clone(&mut self, value: Value, op: Op) -> Parts {
         let is_last = value.single_use(self.ir).is_some()
             && value.parent_block(self.ir) == op.parent_block(self.ir);
         if is_last { std::mem::take(&mut self.values[value]) } else { self.values[value].clone() }
@@ -262,7 +262,7 @@ impl Translator<'_> {
                 .clone());
         }
         let insert: InsertValue = typed(op, ir)?;
-        let mut container = self.to_change(insert.container(ir), op);
+        let mut container = self.take_or_clone(insert.container(ir), op);
         let member = insert.position(ir).iter().fold(&mut container, |parts, &index| match parts {
             Parts::Members(members) => &mut Rc::make_mut(members)[index as usize],
             _ => unreachable!("the verifier keeps positions out of scalars and vectors"),

@@ -36,7 +36,7 @@ impl Translator<'_> {
             _ => return Err(unsupported()),
         };
         let (lanes, position) = (self.lanes_of(vector)?, self.scalar(position));
-        let parts = self.to_change(vector, op);
+        let parts = self.take_or_clone(vector, op);
         let Some(position) = self.known(position) else {
             return Ok(self.in_memory(&parts, lanes, position, value));
         };

@@ -82,7 +82,7 @@ fn wide_integers_round_once() {
 /// Each intrinsic on 24 bits, which Rust computes in the top of 32.
 #[test]
 fn intrinsics_keep_to_an_odd_width() {
-    type Reference = fn(i32, i32) -> i32;
+    type Reference<T = i32> = fn(i32, i32) -> T;
     let plain: [(&str, Reference); 6] = [
         ("sadd.sat", i32::saturating_add),
         ("ssub.sat", i32::saturating_sub),
@@ -91,7 +91,7 @@ fn intrinsics_keep_to_an_odd_width() {
         ("smin", i32::min),
         ("umax", |x, y| (x as u32).max(y as u32) as i32),
     ];
-    let flags: [(&str, fn(i32, i32) -> bool); 6] = [
+    let flags: [(&str, Reference<bool>); 6] = [
         ("sadd", |x, y| x.overflowing_add(y).1),
         ("ssub", |x, y| x.overflowing_sub(y).1),
         ("smul", |x, y| x.overflowing_mul(y >> 8).1),
