@@ -32,7 +32,7 @@ pub struct FunctionHints {
     family = Linked,
     name = "func",
     custom_syntax,
-    traits(AutomaticAllocationScope),
+    traits(AffineScope, AutomaticAllocationScope),
     verify = Function::check,
 )]
 pub struct Function {

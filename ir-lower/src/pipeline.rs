@@ -114,8 +114,14 @@ impl LowerToLlvm {
     /// Reports the first op in `scope` that is not of the llvm dialect.
     fn check_lowered(&self, scope: Op, ir: &mut Ir) -> Result {
         let is_left = |op: &Op| op.def(ir).namespace() != Llvm::DEF.name() && !op.is::<Module>(ir);
-        // A cast is only a trace of the op that is left, if there is one.
-        let left = scope.ops_in_scope(ir).filter(is_left).min_by_key(|op| op.is::<Cast>(ir));
+        // A cast that a conversion made is only a trace of the op that is left.
+        let is_trace = |op: &Op| {
+            let [from, to] = [op.operands(ir), op.results(ir)]
+                .map(|list| Vec::from_iter(list.iter().map(|it| it.ty(ir))));
+            op.is::<Cast>(ir)
+                && type_converter().convert_all(&from) == type_converter().convert_all(&to)
+        };
+        let left = scope.ops_in_scope(ir).filter(is_left).min_by_key(is_trace);
         let Some(op) = left else { return Ok(()) };
         let error = op.error(ir, "cannot be lowered to llvm");
         let dialects = ir_core::DeclaredPass::def(self).creates;
@@ -153,6 +159,8 @@ fn advice(op: Op, ir: &Ir, is_standard: bool) -> Option<String> {
         ))
     } else if types.iter().any(|ty| ty.is_tensor()) {
         Some("tensors must become memrefs first: run `--bufferize`".into())
+    } else if !op.regions(ir).is_empty() && signature.is_none() || op.is::<dialect_cf::Assert>(ir) {
+        Some("it needs branches, which only the body of a function can have".into())
     } else {
         let ty = types.iter().map(|ty| ty.element_or_self()).find(is_foreign)?;
         Some(format!("write `#[model] impl LowerType` for {ty}, to say which type stands for it"))

@@ -28,7 +28,7 @@ pub(crate) fn patterns() -> Vec<ConversionPattern> {
 }
 
 #[pattern]
-fn poison(op: Poison, rw: &mut Converter) -> Option<()> {
+pub(crate) fn poison(op: Poison, rw: &mut Converter) -> Option<()> {
     let ty = op.result_type(rw);
     checked_llvm_type(ty)?;
     let values: Vec<_> =

@@ -36,3 +36,18 @@ func.func @small_float(%x: f8E5M2) -> f8E5M2 {
 // expected-error @below {{`func.func` cannot be lowered to llvm}}
 // expected-note @unknown {{a bare pointer cannot stand for memref<?xf32>}}
 func.func private @bare(memref<?xf32>) attributes {llvm.bareptr}
+
+// -----
+
+func.func @cast(%x: vector<1x4xf32>) -> vector<4xf32> {
+  // expected-error @below {{`builtin.unrealized_conversion_cast` cannot be lowered to llvm}}
+  %0 = builtin.unrealized_conversion_cast %x : vector<1x4xf32> to vector<4xf32>
+  return %0 : vector<4xf32>
+}
+
+// -----
+
+%true = arith.constant true
+// expected-error @below {{`cf.assert` cannot be lowered to llvm}}
+// expected-note @unknown {{only the body of a function}}
+cf.assert %true, "outside"

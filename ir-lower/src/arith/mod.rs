@@ -13,7 +13,7 @@ pub use self::expand::ArithExpand;
 use crate::build::{extract, integer};
 use crate::convert::{self, IndexBitwidth, patterns};
 use crate::elementwise::{fast, for_all_ranks, no_wrap, unroll};
-use crate::types::checked_llvm_type;
+use crate::types::{checked_llvm_type, type_converter};
 
 /// Lowers the arith dialect to the llvm dialect.
 #[pass(creates(Llvm))]
@@ -25,8 +25,30 @@ pub struct ConvertArithToLlvm {
 
 impl Pass for ConvertArithToLlvm {
     fn run(&self, op: Op, ir: &mut Ir, state: &mut PassState) -> Result {
-        convert::to_llvm(patterns(), op, ir, state)
+        let has_folded = op.for_each_scope(ir, &fold_constants)?;
+        // Folding may have made poison.
+        let patterns = patterns![patterns, crate::ub::poison];
+        let has_converted = convert::apply(type_converter(), patterns, op, ir)?;
+        state.preserve_all_unless(has_folded || has_converted);
+        Ok(())
     }
+}
+
+/// MLIR's conversions fold as they go, so a pipeline may lack the pass for an op that has only constants.
+/// After this pass, that op would not know them.
+fn fold_constants(scope: Op, ir: &mut Ir) -> Result<bool> {
+    let mut changed = false;
+    for op in Vec::from_iter(scope.ops_in_scope(ir)) {
+        let is_known = |operand: &Value| operand.defined_by::<Constant>(ir).is_some();
+        if !op.operands(ir).is_empty()
+            && op.regions(ir).is_empty()
+            && op.operands(ir).iter().all(is_known)
+        {
+            changed |= op.def(ir).dialect() != Some(Llvm::DEF)
+                && Rewriter::before(ir, op).fold(op).is_some();
+        }
+    }
+    Ok(changed)
 }
 
 pub(crate) fn patterns() -> Vec<ConversionPattern> {
