@@ -49,7 +49,9 @@ func.func @ownership(%m: memref<0x4xindex>, %owned: i1) -> memref<0x4xindex> {
 }
 
 // CHECK: llvm.mlir.global external @elsewhere()
-memref.global "private" @elsewhere : memref<2xf32>
+memref.global @elsewhere : memref<2xf32>
+// CHECK: llvm.mlir.global private @here()
+memref.global "private" @here : memref<2xf32>
 
 // -----
 
