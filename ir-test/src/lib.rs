@@ -33,6 +33,8 @@ mod claims;
 mod generate;
 mod inputs;
 #[cfg(feature = "self-test")]
+mod report;
+#[cfg(feature = "self-test")]
 mod self_test;
 mod semantics;
 mod shrink;
@@ -43,6 +45,8 @@ pub use fastrand::Rng;
 #[cfg(feature = "self-test")]
 pub use self::generate::Generator;
 #[cfg(feature = "self-test")]
-pub use self::self_test::{Failure, Report, SelfTest, dialect};
+pub use self::report::{Failure, Report};
+#[cfg(feature = "self-test")]
+pub use self::self_test::{SelfTest, dialect};
 pub use self::semantics::SemanticsCheck;
 pub use self::shrink::shrink;

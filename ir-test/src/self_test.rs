@@ -1,7 +1,6 @@
-//! Tests a dialect's claims on random programs, and says what failed and what was never reached.
+//! Tests a dialect's claims on random programs.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -17,6 +16,7 @@ use walkdir::WalkDir;
 use crate::behaviour::{Behaviour, Trials};
 use crate::claims::{Claim, Subject, read_back};
 use crate::generate::{Catalog, Generator, Recipe};
+use crate::report::{Failure, Report};
 use crate::semantics::blame_rewrite;
 use crate::shrink::shrink;
 use crate::text::{FILE, Form, parse, print};
@@ -126,7 +126,7 @@ impl SelfTest {
         let examples = self.read_examples(&context)?;
         let catalog = Catalog::new(&context, self.dialect, &examples, &self.recipes, &*self.inputs);
         let (claims, applied) = (self.claims(), watch_patterns(&context));
-        let mut report = Report::expecting(&context, &catalog);
+        let mut report = Report::expecting(&catalog);
         let (mut compared, mut counts) = (vec![false; claims.len()], FxHashMap::default());
         for seed in self.seeds.clone() {
             let generated;
@@ -295,91 +295,3 @@ fn watch_patterns(context: &Context) -> Arc<Mutex<BTreeSet<String>>> {
     });
     applied
 }
-
-/// What a self-test that has passed has reached.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Report {
-    /// How many programs were tried.
-    pub programs: usize,
-    /// How many of them were defined for some input.
-    pub programs_run: usize,
-    /// The dialect's ops that were in no program.
-    pub ops_not_built: BTreeSet<String>,
-    /// Those that were never run. Only their text was tested.
-    pub ops_not_run: BTreeSet<String>,
-    /// The canonicalization patterns for its ops that never applied.
-    pub patterns_not_applied: BTreeSet<String>,
-}
-
-impl Report {
-    fn expecting(context: &Context, catalog: &Catalog<'_>) -> Self {
-        let ops: BTreeSet<String> = catalog.kinds.iter().map(|kind| kind.name().into()).collect();
-        let mut patterns = BTreeSet::new();
-        PatternSet::canonical(context).retain(|pattern| {
-            let is_ours =
-                pattern.kinds().is_some_and(|all| all.iter().any(|it| ops.contains(it.name())));
-            patterns.extend(is_ours.then(|| pattern.name().to_owned()));
-            false
-        });
-        let (programs, programs_run, ops_not_built) = (0, 0, ops.clone());
-        Self {
-            programs,
-            programs_run,
-            ops_not_built,
-            ops_not_run: ops,
-            patterns_not_applied: patterns,
-        }
-    }
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} programs passed, of which {} could be run",
-            self.programs, self.programs_run
-        )?;
-        let lists = [
-            ("ops that were never built", self.ops_not_built.clone()),
-            ("ops that were built but never run", &self.ops_not_run - &self.ops_not_built),
-            ("patterns that never applied", self.patterns_not_applied.clone()),
-        ];
-        for (what, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
-            write!(f, "\n{what}: {}", Vec::from_iter(names).join(", "))?;
-        }
-        Ok(())
-    }
-}
-
-/// Why a self-test has failed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Failure {
-    /// The seed of the program, unless the test could not be run at all.
-    pub seed: Option<u64>,
-    /// What is wrong.
-    pub message: String,
-    /// The smallest program that was found to show it.
-    pub program: String,
-}
-
-impl Failure {
-    fn unready(message: &str) -> Self {
-        Self { seed: None, message: message.into(), program: String::new() }
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { seed, message, program } = self;
-        let Some(seed) = seed else { return f.write_str(message) };
-        write!(
-            f,
-            "{message}\n\n{FILE}, shrunk from that of `.seeds({seed}..{})`:\n{program}",
-            seed + 1
-        )
-    }
-}
-
-impl std::error::Error for Failure {}

@@ -15,6 +15,8 @@ pub(crate) struct Catalog<'a> {
     pub(super) context: &'a Context,
     /// All ops of the dialect, by name.
     pub kinds: Vec<&'static OpDef>,
+    /// The name of each canonicalization pattern, with each of those kinds that it is tried on.
+    pub patterns: Vec<(&'static str, &'static OpDef)>,
     pub(super) types: Vec<Type>,
     pub(super) attrs: Vec<Attr>,
     pub(super) constant_makers: Vec<&'static DialectDef>,
@@ -38,6 +40,13 @@ impl<'a> Catalog<'a> {
         kinds.retain(|kind| kind.dialect() == Some(dialect));
         kinds.sort_by_key(|kind| kind.name());
 
+        let mut patterns = Vec::new();
+        PatternSet::canonical(context).retain(|pattern| {
+            let is_root = |kind: &&&OpDef| pattern.kinds().is_some_and(|all| all.contains(kind));
+            patterns.extend(kinds.iter().filter(is_root).map(|&kind| (pattern.name(), kind)));
+            false
+        });
+
         let mut examples: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let (mut types, mut attrs) = (builtin_types(), builtin_attrs());
         for ir in programs {
@@ -55,7 +64,7 @@ impl<'a> Catalog<'a> {
             types.extend(new);
         }
         let (types, attrs) = (distinct(types), distinct(attrs));
-        Self { context, kinds, types, attrs, constant_makers, examples, recipes, inputs }
+        Self { context, kinds, patterns, types, attrs, constant_makers, examples, recipes, inputs }
     }
 
     /// Whether a function that takes a `ty` can be run.
@@ -63,13 +72,17 @@ impl<'a> Catalog<'a> {
         Sampler::new(0, true).datum(ty.element_or_self(), self.inputs).is_some()
     }
 
-    /// A few kinds of op for one program, often of one family, since those have patterns in common.
+    /// A few kinds of op for one program. The first is the more likely the more patterns it has, and the
+    /// others are often from its file, since those have patterns in common.
     pub(super) fn choose_kinds(&self, rng: &mut Rng) -> Vec<&'static OpDef> {
         let all: Vec<_> = self.kinds.iter().copied().filter(|kind| can_stand_alone(kind)).collect();
-        let Some(&first) = rng.choice(&all) else { return Vec::new() };
+        let roots = self.patterns.iter().map(|it| it.1).filter(|it| all.contains(it));
+        let Some(first) = rng.choice(Vec::from_iter(roots.chain(all.clone()))) else {
+            return Vec::new();
+        };
         let is_kin = |it: &&&OpDef| it.decl().source.0 == first.decl().source.0;
         let kin: Vec<_> = all.iter().filter(is_kin).copied().collect();
-        let others = (0..rng.usize(..4)).map(|_| {
+        let others = (0..rng.usize(1..4)).map(|_| {
             let among = if rng.bool() { &kin } else { &all };
             among[rng.usize(..among.len())]
         });

@@ -80,12 +80,18 @@ impl Generator<'_> {
         let known: Vec<Value> =
             self.values.iter().copied().filter(|it| it.ty(&self.ir) == ty).collect();
         let roll = self.rng.u8(..if self.catalog.has_inputs(ty) { 10 } else { 6 });
+        let inputs_of = |value: &Value| Some(value.defining_op(&self.ir)?.operands(&self.ir));
         let old = match roll {
-            0..4 => known.last().copied(),
-            4..6 => self.rng.choice(known),
+            0..3 => known.last().copied(),
+            3 => self.rng.choice(known),
+            4 | 5 => {
+                let cousins = self.values.last().and_then(inputs_of).unwrap_or_default();
+                let cousins: Vec<_> = cousins.iter().filter(|it| known.contains(it)).collect();
+                self.rng.choice(cousins).or(known.last()).copied()
+            }
             _ => None,
         };
-        let wants_constant = matches!(roll, 0 | 6..9);
+        let wants_constant = matches!(roll, 6..9);
         old.or_else(|| wants_constant.then(|| self.constant(ty)).flatten()).unwrap_or_else(|| {
             let argument = self.entry.add_argument(&mut self.ir, ty, Location::UNKNOWN);
             self.values.insert(0, argument);
@@ -114,8 +120,15 @@ impl Generator<'_> {
 
     fn add_op(&mut self) {
         let catalog = self.catalog;
-        let choice = self.rng.usize(..self.kinds.len() + catalog.recipes.len().min(2) + 1);
-        let kind = self.kinds.get(choice).or(self.kinds.first()).copied();
+        // Every other op is of the first kind, so that it meets each of the others.
+        let is_first = self
+            .values
+            .last()
+            .and_then(|it| it.defining_op(&self.ir))
+            .is_some_and(|last| self.kinds.first() != Some(&last.def(&self.ir)));
+        let choice = self.rng.usize(..(self.kinds.len() + catalog.recipes.len().min(2)).max(1));
+        let kind =
+            self.kinds.get(if is_first && self.rng.u8(..4) > 0 { 0 } else { choice }).copied();
         for _ in 0..GUESSES {
             let example = kind.and_then(|kind| self.rng.choice(catalog.examples.get(kind)?));
             let is_added = match (kind, example) {
