@@ -15,7 +15,7 @@ use crate::data::diagnostic::{Error, Result};
 use crate::data::location::Location;
 use crate::data::types::{FloatType, Type, VectorType};
 use crate::number::{Float, FloatFormat, Int};
-use crate::shape::without_dropped;
+
 use crate::{bail, ensure};
 
 /// One number for each dimension.
@@ -292,8 +292,9 @@ impl<T> Elements<T> {
 
     /// The same elements without the dimensions that are `dropped`, whose sizes must be one.
     pub fn without_dims(&self, dropped: &[bool]) -> Result<Self> {
-        let [sizes, strides] =
-            [self.sizes(), self.strides()].map(|it| without_dropped(it, dropped));
+        let [sizes, strides] = [self.sizes(), self.strides()].map(|list| {
+            Indices::from_iter(list.iter().zip(dropped).filter(|it| !it.1).map(|it| *it.0))
+        });
         self.with_layout(self.offset(), &sizes, &strides)
     }
 
