@@ -1,4 +1,6 @@
 //! The `math` dialect: elementary functions, on scalars and on each element of a vector or tensor.
+//!
+//! Each op has an `evaluate`, which calls the same function of the C library as compiled code does.
 
 mod classify;
 mod exact;

@@ -1,4 +1,7 @@
 //! The `memref` dialect: buffers, views of them, and access to their elements.
+//!
+//! What an op reads, writes, frees or is a view of is declared on its fields, which is where its
+//! memory effects and the alias analysis get it from.
 
 mod access;
 mod alloc;

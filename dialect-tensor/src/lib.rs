@@ -1,4 +1,7 @@
 //! The `tensor` dialect: making tensors, and taking them apart.
+//!
+//! Its ops are declared here with their text, meaning and patterns. The models that turn them into
+//! those of `memref` are in `dialect-bufferization`.
 
 mod cast;
 mod concat;

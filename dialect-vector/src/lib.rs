@@ -1,4 +1,4 @@
-//! Operations on vectors of any rank, and between vectors and memory.
+//! The `vector` dialect: ops on vectors of any rank, and transfers between vectors and memory.
 
 mod bufferize;
 mod constraint;

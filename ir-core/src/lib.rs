@@ -2,6 +2,15 @@
 //! MLIR 22's text, a verifier, rewriting, passes and bufferization.
 //!
 //! A dialect needs this crate alone, and starts with `use ir_core::prelude::*`.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | declare ops, types and interfaces | [`macro@op`], [`macro@family`], [`macro@ty`], [`macro@attribute`], [`macro@interface`] |
+//! | read, build and change IR | [`Ir`], [`Op`], [`Rewriter`] |
+//! | say what ops compute, and run them | [`eval`] |
+//! | transform a program | [`rules!`], [`macro@pattern`], [`macro@pass`], [`Conversion`] |
+//! | analyse one | [`analysis::dataflow`] |
+//! | turn tensors into buffers | [`bufferize`] |
 
 extern crate self as ir_core;
 
