@@ -3,7 +3,9 @@
 //! A member has all the fields of its family, side by side and in their order. So the family's
 //! handle finds a field by adding the position of the first one, which the member's declaration has.
 
-use std::sync::OnceLock;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use super::def::{IR_CORE_OPS, OpDecl, OpDef};
 use super::field::{ArgumentField, AttrField, OperandField, RegionField};
@@ -43,7 +45,6 @@ pub struct FamilyDef {
     pub name: &'static str,
     /// The families that all its members are in too.
     families: &'static [Membership],
-    members: OnceLock<Vec<&'static OpDef>>,
 }
 
 /// A family of an op, and how many of the op's fields stand before those of the family.
@@ -56,7 +57,7 @@ pub type FieldCounts = [u8; 6];
 impl FamilyDef {
     /// A family that has the fields of `families` among its own.
     pub const fn new(name: &'static str, families: &'static [Membership]) -> Self {
-        Self { name, families, members: OnceLock::new() }
+        Self { name, families }
     }
 
     /// Whether ops of the kind `def` are in this family.
@@ -67,18 +68,39 @@ impl FamilyDef {
 
     /// The linked ops of this family, in no particular order.
     pub fn members(&self) -> &[&'static OpDef] {
-        let find = || IR_CORE_OPS.iter().copied().filter(|def| self.includes(def)).collect();
-        self.members.get_or_init(find)
+        static MEMBERS: LazyLock<FxHashMap<usize, Vec<&OpDef>>> = LazyLock::new(|| {
+            let (mut members, mut pending) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+            for &def in IR_CORE_OPS {
+                pending.extend(def.decl.families);
+                while let Some(&Membership(family, _)) = pending.pop() {
+                    let list = members.entry(std::ptr::from_ref(family).addr()).or_default();
+                    list.extend((list.last() != Some(&def)).then_some(def));
+                    pending.extend(family.families);
+                }
+            }
+            members
+        });
+        MEMBERS.get(&std::ptr::from_ref(self).addr()).map_or(&[], Vec::as_slice)
     }
 
+    #[inline]
     pub(crate) fn position_in(&self, families: &[Membership]) -> Option<FieldCounts> {
-        families.iter().find_map(|&Membership(family, outer)| {
+        match *families {
+            [] => None,
+            [Membership(first, counts), ..] if std::ptr::eq(first, self) => Some(counts),
+            _ => self.search(families),
+        }
+    }
+
+    fn search(&self, families: &[Membership]) -> Option<FieldCounts> {
+        for &Membership(family, outer) in families {
             if std::ptr::eq(family, self) {
                 return Some(outer);
+            } else if let Some(inner) = self.position_in(family.families) {
+                return Some(std::array::from_fn(|role| outer[role] + inner[role]));
             }
-            let inner = self.position_in(family.families)?;
-            Some(std::array::from_fn(|role| outer[role] + inner[role]))
-        })
+        }
+        None
     }
 }
 
