@@ -41,11 +41,13 @@ fn is_inferred(kind: &OpDef, field: TypeField, def: &ValueDef) -> bool {
     matches!(def.storage, Storage::InPlaceOf(_)) || kind.decl().relations.iter().any(gives)
 }
 
+type Length = fn(Type) -> usize;
+
 /// The field whose shape says how long `field` is, and how.
-fn counted_by(kind: &OpDef, field: TypeField) -> Option<(TypeField, fn(Type) -> usize)> {
+fn counted_by(kind: &OpDef, field: TypeField) -> Option<(TypeField, Length)> {
     kind.decl().relations.iter().find_map(|relation| match *relation {
         Relation::IndicesOf(it, shaped) if TypeField::from(it) == field => {
-            Some((shaped, (|ty| ty.rank().unwrap_or(0)) as fn(Type) -> usize))
+            Some((shaped, (|ty| ty.rank().unwrap_or(0)) as Length))
         }
         Relation::DynamicSizesOf(it, shaped) if TypeField::from(it) == field => {
             Some((shaped, Type::dynamic_dim_count))
