@@ -30,7 +30,7 @@ use crate::{bail, ensure, stack};
 #[interface]
 pub trait Execute {
     /// Does what the op does, and [sets](Machine::set) its results. An error is undefined behaviour,
-    /// unless it is made by [`Machine::unsupported`].
+    /// unless it is made by [`unsupported`].
     fn execute(&self, machine: &mut Machine<'_>) -> Result;
 }
 
