@@ -1,11 +1,12 @@
 //! Loads, stores and prefetches whose indices are the results of a map.
 
 use dialect_memref::GetGlobal;
+use ir_core::PartialSyntax;
 use ir_core::prelude::*;
 
 use crate::identifier::{Scope, verify_input_count};
 use crate::meaning::point;
-use crate::syntax::Subscripts;
+use crate::syntax::{Subscripts, can_be_written};
 use crate::value_map::MapFields;
 use crate::{Affine, AffineValueMap};
 
@@ -142,6 +143,13 @@ impl Subscripted {
 
     fn simplify_map(self, rw: &mut Rewriter) -> Option<()> {
         MapFields(self.key(rw, Self::MAP), self.key(rw, Self::INDICES)).simplify(self.op(), rw)
+    }
+}
+
+#[model]
+impl PartialSyntax for Subscripted {
+    fn has_custom_form(&self, ir: &Ir) -> bool {
+        can_be_written(self.map(ir), self.indices(ir))
     }
 }
 

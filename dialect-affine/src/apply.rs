@@ -41,7 +41,13 @@ impl Apply {
 
     /// The one result of `map`, computed by a new op if need be.
     pub(crate) fn create(rw: &mut Rewriter, map: &AffineValueMap) -> Mixed {
-        map.as_mixed().unwrap_or_else(|| rw.value(Self::build(map.map(), map.operands())).into())
+        match map.as_mixed() {
+            Some(number @ Mixed::Attr(_)) => {
+                dialect_arith::Constant::mixed_index(rw, number.to_static())
+            }
+            Some(value) => value,
+            None => rw.value(Self::build(map.map(), map.operands())).into(),
+        }
     }
 
     /// The map with its operands.

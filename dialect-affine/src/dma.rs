@@ -5,11 +5,11 @@
 
 use ir_core::eval::unsupported;
 use ir_core::prelude::*;
-use ir_core::{Effect, EffectKind, Effects};
+use ir_core::{Effect, EffectKind, Effects, PartialSyntax};
 
 use crate::access::offset_of;
 use crate::identifier::Scope;
-use crate::syntax::Subscripts;
+use crate::syntax::{Subscripts, can_be_written};
 use crate::{Affine, AffineValueMap};
 
 /// Starts to copy elements from one memref to another, without waiting for the end.
@@ -130,6 +130,27 @@ fn print(p: &mut OpPrinter, maps: &[&str]) {
     p.values(counts);
     p.text(" : ");
     p.commas(&places, |p, place| p.types_of(&[place.memref]));
+}
+
+/// The text has no place for other attributes than the maps.
+fn has_custom_form(op: Op, ir: &Ir, maps: &[&str]) -> bool {
+    let (places, _) = split(op, ir, maps).unwrap_or_default();
+    op.discardable_attrs(ir).len() == maps.len()
+        && places.iter().all(|it| can_be_written(it.indices.map(), it.indices.operands()))
+}
+
+#[model]
+impl PartialSyntax for DmaStart {
+    fn has_custom_form(&self, ir: &Ir) -> bool {
+        has_custom_form(self.op(), ir, START)
+    }
+}
+
+#[model]
+impl PartialSyntax for DmaWait {
+    fn has_custom_form(&self, ir: &Ir) -> bool {
+        has_custom_form(self.op(), ir, WAIT)
+    }
 }
 
 impl OpSyntax for DmaStart {

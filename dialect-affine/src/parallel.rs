@@ -3,11 +3,11 @@
 use dialect_arith::AtomicRmwKind;
 use ir_core::eval::grid_points;
 use ir_core::prelude::*;
-use ir_core::{LoopBounds, ValueName, check_types};
+use ir_core::{LoopBounds, PartialSyntax, ValueName, check_types};
 
 use crate::identifier::{Scope, verify_input_count};
 use crate::min_max::Pick;
-use crate::syntax::{ExprReader, write_exprs};
+use crate::syntax::{ExprReader, can_be_written, write_exprs};
 use crate::{Affine, AffineValueMap, Yield};
 
 /// Runs its body for each point of a grid, in any order or at once. Each result combines what all
@@ -202,6 +202,13 @@ fn parse_reduction(p: &mut OpParser) -> Result<AtomicRmwKind> {
     let kind =
         (0..).map_while(AtomicRmwKind::from_bits).find(|kind| kind.to_string() == name.as_str());
     kind.ok_or_else(|| p.error_at(start, format_args!("{name} is no kind of reduction")))
+}
+
+#[model]
+impl PartialSyntax for Parallel {
+    fn has_custom_form(&self, ir: &Ir) -> bool {
+        self.value_maps(ir).iter().all(|it| can_be_written(it.map(), it.operands()))
+    }
 }
 
 impl OpSyntax for Parallel {

@@ -124,6 +124,14 @@ pub(crate) fn write_exprs(
     p.commas(exprs, |p, expr| expr.print_with(p, |p, position| p.value(dims[position]), symbol));
 }
 
+/// Whether the expressions of `map` can be read back once they are written with their operands. A
+/// value is read in one role, and as a dimension it cannot multiply or divide another.
+pub(crate) fn can_be_written(map: AffineMap, operands: &[Value]) -> bool {
+    let (dims, symbols) = operands.split_at(map.dim_count());
+    map.results().iter().all(|it| it.is_pure_affine())
+        || !dims.iter().any(|it| symbols.contains(it))
+}
+
 /// Reads expressions of values, which become the operands of one map.
 #[derive(Default)]
 pub(crate) struct ExprReader<'s> {

@@ -70,6 +70,12 @@ impl Constant {
         }
     }
 
+    /// `value` as an entry of a list of constants and values. The number that marks a value there,
+    /// [`DYNAMIC`], gets an op.
+    pub fn mixed_index(rw: &mut Rewriter<'_>, value: i64) -> Mixed {
+        if value == DYNAMIC { rw.value(Self::index(value)).into() } else { Mixed::index(value) }
+    }
+
     fn check(value: Attr, ty: Type) -> Result {
         if value.is::<IntegerAttr>() || value.is::<FloatAttr>() {
             let is_signless = ty.cast::<IntegerType>().is_none_or(IntegerType::is_signless);

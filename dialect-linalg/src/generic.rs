@@ -1,5 +1,6 @@
 //! The structured op that spells everything out.
 
+use ir_core::PartialSyntax;
 use ir_core::prelude::*;
 
 use crate::syntax::{self, ArrowResults};
@@ -68,6 +69,14 @@ impl Generic {
         let types = written.iter().map(convert).collect::<Result<IteratorTypes>>()?;
         p.set_attr(Self::ITERATOR_TYPES, List::new(types));
         Ok(())
+    }
+}
+
+/// Without operands before it, the body would be taken for a dictionary.
+#[model]
+impl PartialSyntax for Generic {
+    fn has_custom_form(&self, ir: &Ir) -> bool {
+        !self.operands(ir).is_empty()
     }
 }
 

@@ -162,7 +162,8 @@ impl ShortBody {
             && operands(body.arguments(ir))
                 .is_some_and(|it| !it.is_empty() && it == op.operands(ir))
             && op.results(ir) == end.operands(ir)
-            && op.regions(ir).is_empty();
+            && op.regions(ir).is_empty()
+            && end.discardable_attrs(ir).is_empty();
         is_short.then_some(op)
     }
 }

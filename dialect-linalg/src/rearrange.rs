@@ -1,6 +1,7 @@
 //! Structured ops that only move elements.
 
 use dialect_tensor::{Dim, Empty};
+use ir_core::PartialSyntax;
 use ir_core::prelude::*;
 
 use crate::shape::{all_dims_but, verify_distinct_dims, verify_dropped_dims, verify_shape};
@@ -44,6 +45,18 @@ impl Structured for Rearrangement {
 
 fn yield_input(op: Op, ir: &mut Ir) -> Result {
     build_body(op, &mut Rewriter::before(ir, op), |_, elements| Ok([elements[0]]))
+}
+
+#[model]
+impl PartialSyntax for Rearrangement {
+    fn has_custom_form(&self, ir: &Ir) -> bool {
+        let body = self.body(ir);
+        body.first_op(ir).is_some_and(|op| {
+            op.is::<Yield>(ir)
+                && op.operands(ir) == &body.arguments(ir)[..1]
+                && op.discardable_attrs(ir).is_empty()
+        })
+    }
 }
 
 /// A body that has no text.

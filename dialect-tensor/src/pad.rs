@@ -118,7 +118,9 @@ impl Pad {
         let [low, high] =
             [0, 1].map(|side| Vec::from_iter(pairs(side).map(|(a, b)| (known(a) + known(b)).0)));
         let is_valid = |(a, b)| {
-            [a, b].iter().all(|&it| known(it).known().is_none_or(|it| (0..1 << 62).contains(&it)))
+            [a, b]
+                .iter()
+                .all(|it: &Mixed| it.constant_int(rw).is_none_or(|it| (0..1 << 62).contains(&it)))
         };
         let shape = Self::checked_shape(earlier.source_type(rw).shape(), &low, &high)?;
         if !pairs(0).chain(pairs(1)).all(is_valid)

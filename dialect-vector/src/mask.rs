@@ -1,9 +1,10 @@
 //! Masks, and the op that applies one to another op.
 
 use dialect_arith::MulI;
-use ir_core::check_types;
+use ir_core::directives::ResultTypes;
 use ir_core::eval::{fold_only_if, unsupported};
 use ir_core::prelude::*;
+use ir_core::{PartialSyntax, check_types};
 
 use crate::tile::select;
 use crate::{Lanes, VectorDialect, VectorScale};
@@ -219,6 +220,15 @@ impl Execute for Mask {
     }
 }
 
+/// The `vector.yield` after a masked op is not written, and neither would its attributes be.
+#[model]
+impl PartialSyntax for Mask {
+    fn has_custom_form(&self, ir: &Ir) -> bool {
+        let end = self.masked_op(ir).and_then(|op| op.next(ir));
+        end.is_none_or(|end| end.discardable_attrs(ir).is_empty())
+    }
+}
+
 impl OpSyntax for Mask {
     fn parse(p: &mut OpParser) -> Result {
         p.operands(Self::MASK)?;
@@ -257,7 +267,7 @@ impl OpSyntax for Mask {
         p.ty(self.mask_type(ir));
         if !self.outputs(ir).is_empty() {
             p.text(" -> ");
-            p.types_of(self.outputs(ir));
+            ResultTypes::print(p, Self::OUTPUTS);
         }
     }
 }

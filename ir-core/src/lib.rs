@@ -100,8 +100,8 @@ pub use self::ir::storage::{
     SideTable, Use, Value, Walk,
 };
 pub use self::ir::syntax::{
-    Argument, Names, OpParser, OpPrinter, OpSyntax, ParseOptions, RegionStyle, ValueName,
-    directives,
+    Argument, Names, OpParser, OpPrinter, OpSyntax, ParseOptions, PartialSyntax, RegionStyle,
+    ValueName, directives,
 };
 pub use self::ir::traits;
 pub use self::ir::traits::OpTrait;

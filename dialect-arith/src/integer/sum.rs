@@ -49,7 +49,7 @@ rules! {
 /// The sum of two indices, which needs no op if one is zero or both are constants.
 pub fn add_indices(rw: &mut Rewriter<'_>, a: Mixed, b: Mixed) -> Mixed {
     match (a.constant_int(rw), b.constant_int(rw)) {
-        (Some(a), Some(b)) => Mixed::index(a.wrapping_add(b)),
+        (Some(a), Some(b)) => crate::Constant::mixed_index(rw, a.wrapping_add(b)),
         (Some(0), _) => b,
         (_, Some(0)) => a,
         _ => {

@@ -49,6 +49,9 @@ impl Source {
         let allocation = Effect { kind: EffectKind::Allocate, on: Some(result) };
         if op.has_trait::<AllocatesOnStack>(ir) {
             Self::Stack
+        } else if op.is::<crate::ToBuffer>(ir) {
+            // Whether it is an allocation is known only after bufferization.
+            Self::Unknown
         } else if op.own_effects(ir).is_some_and(|all| all.contains(&allocation)) {
             Self::Heap
         } else if op.is::<dialect_arith::Select>(ir) {

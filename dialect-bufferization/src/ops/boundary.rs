@@ -2,11 +2,12 @@
 
 use dialect_memref as memref;
 use dialect_tensor as tensor;
-use ir_core::OpDef;
 use ir_core::hooks::RenamedOps;
 use ir_core::prelude::*;
+use ir_core::{Effect, EffectKind, Effects, OpDef};
 
 use crate::Bufferization;
+use crate::alias::{changed_by, is_heap, may_hold_address, root_of, stored_by};
 
 /// The tensor with the contents that a buffer has now.
 #[op(
@@ -41,12 +42,11 @@ impl ToTensor {
 }
 
 /// A buffer with the contents of a tensor. For one that [`ToTensor`] gives it may be that op's buffer,
-/// which must then not be written while either is in use.
+/// if that is `restrict` and `writable`, or if the function writes to neither while this one is in use.
 #[op(
     dialect = Bufferization,
     format = "$tensor (`read_only` $read_only^)? attr-dict
               `:` custom<BothTypes>(type($tensor), type($buffer))",
-    traits(Pure),
     verify = |op: ToBuffer, ir| verify_match(op.tensor(ir).ty(ir), op.buffer(ir).ty(ir)),
     fold = ToBuffer::fold_round_trip,
 )]
@@ -62,8 +62,85 @@ pub struct ToBuffer {
 
 impl ToBuffer {
     fn fold_round_trip(self, ir: &mut Ir) -> Option<Value> {
-        let buffer = self.tensor(ir).defined_by::<ToTensor>(ir)?.buffer(ir);
-        (buffer.ty(ir) == self.buffer(ir).ty(ir)).then_some(buffer)
+        self.original(ir).filter(|buffer| buffer.ty(ir) == self.buffer(ir).ty(ir))
+    }
+
+    /// The buffer that its tensor is made from, perhaps through a cast, if that can take its place.
+    fn original(self, ir: &Ir) -> Option<Value> {
+        let tensor = self.tensor(ir);
+        let start = tensor.cast_source(ir).unwrap_or(tensor).defined_by::<ToTensor>(ir)?;
+        self.can_share(start, ir).then(|| start.buffer(ir))
+    }
+
+    /// Whether the buffer of `start` keeps its contents from there to the last use of this one.
+    fn can_share(self, start: ToTensor, ir: &Ir) -> bool {
+        let original = root_of(start.buffer(ir), ir);
+        let keeps_contents = |op: Op| {
+            let (changed, changes_more) = changed_by(op, ir);
+            // What is allocated is no argument and no other allocation.
+            let is_argument = original.defining_op(ir).is_none()
+                && start.parent_op(ir).is_some_and(|it| it.implements::<dyn FunctionLike>(ir))
+                && original.parent_block(ir).is_some_and(|it| it.prev(ir).is_none());
+            let is_apart = |buffer| {
+                let root = root_of(buffer, ir);
+                root != original && is_heap(root, ir) && (is_argument || is_heap(original, ir))
+            };
+            !changes_more && changed.into_iter().all(is_apart)
+        };
+        let is_given_up = start.restrict(ir)
+            && start.writable(ir)
+            && [start.buffer(ir), start.result(ir), self.tensor(ir)]
+                .iter()
+                .all(|it| it.single_use(ir).is_some());
+
+        let (mut views, mut uses_left, mut budget) = (Vec::<Value>::new(), None, HORIZON);
+        for outer in std::iter::successors(start.next(ir), |op| op.next(ir)) {
+            for op in outer.walk(ir) {
+                if budget == 0 || !keeps_contents(op) {
+                    return false;
+                } else if op == outer && op == *self && is_given_up {
+                    return true;
+                }
+                budget -= 1;
+                let uses = op.operands(ir).iter().filter(|it| views.contains(*it)).count();
+                if uses == 0 && op != *self {
+                    continue;
+                }
+                let leaves_function = op.has_trait::<ReturnLike>(ir)
+                    && op.parent_op(ir).is_some_and(|it| it.implements::<dyn FunctionLike>(ir));
+                if !leaves_function && hands_on(op, ir) {
+                    return false;
+                }
+                let new = op.results(ir).iter().filter(|it| may_hold_address(it.ty(ir)));
+                let more: usize = new.clone().map(|it| it.uses(ir).count()).sum();
+                uses_left = Some(uses_left.unwrap_or(0) + more - uses);
+                views.extend(new);
+            }
+            if uses_left == Some(0) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// How many ops are searched for a write, which keeps the search linear.
+const HORIZON: usize = 1024;
+
+/// Whether a buffer that `op` takes may live on other than in its results.
+fn hands_on(op: Op, ir: &Ir) -> bool {
+    let mut arguments = op.regions(ir).iter().flat_map(|it| it.arguments(ir));
+    op.has_trait::<Terminator>(ir)
+        || arguments.any(|it| may_hold_address(it.ty(ir)))
+        || stored_by(op, ir).iter().any(|it| may_hold_address(it.ty(ir)))
+}
+
+/// Two buffers of one tensor must stay apart if either may be written.
+#[model]
+impl MemoryEffects for ToBuffer {
+    fn effects(&self, ir: &Ir) -> Option<Effects> {
+        let new = Effect { kind: EffectKind::Allocate, on: Some(self.buffer(ir)) };
+        Some((!self.read_only(ir)).then_some(new).into_iter().collect())
     }
 }
 
@@ -90,14 +167,15 @@ rules! {
     dim_of_to_buffer: memref::Dim(ToBuffer(tensor), dim) => tensor::Dim(tensor, dim);
     load_from_tensor: memref::Load(buffer @ ToBuffer(tensor) { read_only }, indices)
         if read_only || buffer.single_use(ir).is_some() => tensor::Extract(tensor, &indices);
-    cast_round_trip: ToBuffer(tensor) { buffer_type }
-        if let Some(buffer) = buffer_behind(tensor, ir) && buffer.ty(ir).refines(buffer_type)
-        => memref::Cast::create(rw, buffer, buffer_type);
 }
 
-/// The buffer that `tensor`, or what it is a cast of, is made from.
-fn buffer_behind(tensor: Value, ir: &Ir) -> Option<Value> {
-    Some(tensor.cast_source(ir).unwrap_or(tensor).defined_by::<ToTensor>(ir)?.buffer(ir))
+#[pattern(canonicalize = Bufferization)]
+fn cast_round_trip(op: ToBuffer, rw: &mut Rewriter<'_>) -> Option<()> {
+    let ty = op.buffer(rw).ty(rw);
+    let buffer = op.original(rw).filter(|buffer| buffer.ty(rw).refines(ty))?;
+    let cast = memref::Cast::create(rw, buffer, ty);
+    rw.replace(op, cast);
+    Some(())
 }
 
 #[model]

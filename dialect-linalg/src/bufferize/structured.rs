@@ -27,10 +27,11 @@ impl Bufferizable for LoopNest {
     fn insertion(&self, ir: &Ir) -> Option<Insertion> {
         let (nest, &[source, dest]) = (self.nest(ir), self.operands(ir)) else { return None };
         let is_plain = |maps: &[AffineMap]| maps[0] == maps[1] && maps[0].is_permutation();
-        let is_copy = yielded_input(&*nest, ir) == Some(0)
-            && source.ty(ir) == dest.ty(ir)
-            && is_plain(&nest.indexing_maps(ir));
-        is_copy.then(|| Insertion::new(0, 1, None))
+        // The members of the family share no fields, so their `Structured` tells the positions.
+        let (input, output) = (yielded_input(&*nest, ir)?, nest.input_count(ir));
+        let is_copy =
+            input < output && source.ty(ir) == dest.ty(ir) && is_plain(&nest.indexing_maps(ir));
+        is_copy.then(|| Insertion::new(input, output, None))
     }
 
     fn extract_target(&self, _: &mut Rewriter<'_>, dest: Value) -> Option<Value> {

@@ -9,7 +9,7 @@ use crate::{ElementwiseKind as Kind, Index};
 /// Sets every element of the output to one value.
 #[op(
     family = Named,
-    loops = Loops::Pointwise,
+    loops = Loops::Pointwise(1),
     compute = |body| body.inputs().map(|[value]| value),
     verify = Fill::verify_value,
 )]
@@ -22,10 +22,8 @@ impl Fill {
     }
 
     fn verify_value(self, ir: &Ir) -> Result {
-        let &[value, output] = self.operands(ir) else {
-            bail!("takes one input, found {}", self.inputs(ir).len());
-        };
-        let (found, element) = (value.ty(ir), output.ty(ir).element_or_self());
+        let (found, element) =
+            (self.value(ir).ty(ir), self.outputs(ir)[0].ty(ir).element_or_self());
         ensure!(found == element, "fills with {element}, the output's element, found {found}");
         Ok(())
     }

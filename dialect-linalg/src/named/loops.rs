@@ -11,8 +11,8 @@ use crate::IndexingMaps;
 pub(crate) enum Loops {
     /// Every operand has the identity over the output's dimensions.
     Identity,
-    /// The same, but an operand of rank 0 is repeated.
-    Pointwise,
+    /// The same, but an operand of rank 0 is repeated. There are so many inputs.
+    Pointwise(usize),
     /// They are the same for all ops of a kind, but for strides and dilations.
     Fixed(Einsum),
     /// There are none: the attribute is required.

@@ -1,5 +1,6 @@
 //! Ops whose name implies their loops and their body. Each gives both as constants of [`Named`].
 
+mod body;
 mod contraction;
 mod convolution;
 mod fill;
@@ -19,8 +20,7 @@ pub use self::pooling::*;
 use self::scalar::Scalars;
 use crate::structured::looped_shape;
 use crate::syntax::{self, ArrowResults};
-use crate::{IndexingMaps, IteratorType, IteratorTypes, LoopNest, Structured};
-use crate::{build_body, verify_structured};
+use crate::{IndexingMaps, IteratorType, IteratorTypes, LoopNest, Structured, verify_structured};
 
 /// MLIR caches the maps of a named op in this attribute, and its generic form shows that. It is
 /// written here for the sake of that text, and never read.
@@ -71,7 +71,9 @@ impl Structured for Named {
         let output = match self.loops(ir) {
             Loops::Fixed(einsum) => einsum.maps().last().copied(),
             Loops::Chosen => self.indexing_maps(ir).pop(),
-            Loops::Identity | Loops::Pointwise => Some(AffineMap::identity(self.output_rank(ir))),
+            Loops::Identity | Loops::Pointwise(_) => {
+                Some(AffineMap::identity(self.output_rank(ir)))
+            }
         };
         output.map(IteratorType::writing_to).unwrap_or_default()
     }
@@ -97,11 +99,11 @@ impl Named {
     fn implied_maps(self, ir: &Ir) -> IndexingMaps {
         let rank = self.output_rank(ir);
         let map = |ty| match (self.loops(ir), looped_shape(ty)) {
-            (Loops::Pointwise, []) => AffineMap::new(rank, 0, &[]),
+            (Loops::Pointwise(_), []) => AffineMap::new(rank, 0, &[]),
             _ => AffineMap::identity(rank),
         };
         match self.loops(ir) {
-            Loops::Identity | Loops::Pointwise => self.operand_types(ir).map(map).collect(),
+            Loops::Identity | Loops::Pointwise(_) => self.operand_types(ir).map(map).collect(),
             Loops::Fixed(einsum) => einsum.strided_maps(*self, ir),
             Loops::Chosen => IndexingMaps::new(),
         }
@@ -113,8 +115,17 @@ impl Named {
         Ok(())
     }
 
+    fn verify_input_count(self, count: usize, ir: &Ir) -> Result {
+        let found = self.inputs(ir).len();
+        ensure!(found == count, "takes {count} inputs, found {found}");
+        Ok(())
+    }
+
     fn verify_nest(self, ir: &Ir) -> Result {
         self.verify_output_count(ir)?;
+        if let &Loops::Pointwise(count) = self.loops(ir) {
+            self.verify_input_count(count, ir)?;
+        }
         verify_structured(&self, ir)
     }
 
@@ -126,14 +137,7 @@ impl Named {
             self.set_attr(ir, name, List::<AffineMap>::new(self.implied_maps(ir)));
         }
         self.verify_output_count(ir)?;
-        let mut rw = Rewriter::new(ir, InsertPoint::Before(*self), Location::UNKNOWN);
-        build_body(self, &mut rw, |rw, elements| {
-            let mut scalars = Scalars::new(rw, *self, elements);
-            let value = self.compute(scalars.rw)(&mut scalars)?;
-            let (found, expected) = (value.ty(scalars.rw), scalars.output().ty(scalars.rw));
-            ensure!(found == expected, "computes {found}, but the output's element is {expected}");
-            Ok([value])
-        })
+        self.build_body(ir)
     }
 }
 

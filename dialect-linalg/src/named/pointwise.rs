@@ -5,99 +5,102 @@ use ir_core::prelude::*;
 use super::{Loops, Named};
 use crate::{ElementwiseKind as Kind, TypeFn};
 
-#[family(family = Named, loops = Loops::Pointwise)]
-struct Pointwise;
+#[family(family = Named, loops = Loops::Pointwise(1))]
+struct Unary;
+
+#[family(family = Named, loops = Loops::Pointwise(2))]
+struct Binary;
 
 /// `e` to the power of each element.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Exp))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Exp))]
 pub struct Exp;
 
 /// The natural logarithm of each element.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Log))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Log))]
 pub struct Log;
 
 /// The absolute value of each float.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Abs))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Abs))]
 pub struct Abs;
 
 /// Rounds each element up.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Ceil))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Ceil))]
 pub struct Ceil;
 
 /// Rounds each element down.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Floor))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Floor))]
 pub struct Floor;
 
 /// Negates each float.
-#[op(family = Pointwise, name = "negf", compute = |body| body.apply(Kind::Negf))]
+#[op(family = Unary, name = "negf", compute = |body| body.apply(Kind::Negf))]
 pub struct NegF;
 
 /// One over each element.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Reciprocal))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Reciprocal))]
 pub struct Reciprocal;
 
 /// Rounds each element to the nearest integer, and ties away from zero.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Round))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Round))]
 pub struct Round;
 
 /// The square root of each element.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Sqrt))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Sqrt))]
 pub struct Sqrt;
 
 /// One over the square root of each element.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Rsqrt))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Rsqrt))]
 pub struct Rsqrt;
 
 /// Multiplies each float by itself.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Square))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Square))]
 pub struct Square;
 
 /// The hyperbolic tangent of each element.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Tanh))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Tanh))]
 pub struct Tanh;
 
 /// The error function of each element.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Erf))]
+#[op(family = Unary, compute = |body| body.apply(Kind::Erf))]
 pub struct Erf;
 
 /// Adds, element by element. On `i1` that is "or".
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Add))]
+#[op(family = Binary, compute = |body| body.apply(Kind::Add))]
 pub struct Add;
 
 /// Subtracts, element by element.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Sub))]
+#[op(family = Binary, compute = |body| body.apply(Kind::Sub))]
 pub struct Sub;
 
 /// Multiplies, element by element. On `i1` that is "and".
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Mul))]
+#[op(family = Binary, compute = |body| body.apply(Kind::Mul))]
 pub struct Mul;
 
 /// Divides, element by element. Integers have a sign.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Div))]
+#[op(family = Binary, compute = |body| body.apply(Kind::Div))]
 pub struct Div;
 
 /// Divides integers without a sign, element by element.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::DivUnsigned))]
+#[op(family = Binary, compute = |body| body.apply(Kind::DivUnsigned))]
 pub struct DivUnsigned;
 
 /// The greater of each two elements. Integers have a sign, and a NaN wins.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::MaxSigned))]
+#[op(family = Binary, compute = |body| body.apply(Kind::MaxSigned))]
 pub struct Max;
 
 /// The lesser of each two elements. Integers have a sign, and a NaN wins.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::MinSigned))]
+#[op(family = Binary, compute = |body| body.apply(Kind::MinSigned))]
 pub struct Min;
 
 /// Raises each float of the first input to the power in the second.
-#[op(family = Pointwise, name = "powf", compute = |body| body.apply(Kind::Powf))]
+#[op(family = Binary, name = "powf", compute = |body| body.apply(Kind::Powf))]
 pub struct PowF;
 
 /// Takes each element from the second input where the first is true, and else from the third.
-#[op(family = Pointwise, compute = |body| body.apply(Kind::Select))]
+#[op(family = Named, loops = Loops::Pointwise(3), compute = |body| body.apply(Kind::Select))]
 pub struct Select;
 
 /// Copies the input, and converts its elements to those of the output.
-#[op(family = Pointwise, compute = |body| body.inputs().and_then(|[x]| body.widen(x)))]
+#[op(family = Unary, compute = |body| body.inputs().and_then(|[x]| body.widen(x)))]
 pub struct Copy {
     #[attr(default = TypeFn::CastSigned)]
     cast: Option<TypeFn>,
@@ -109,6 +112,7 @@ pub struct Copy {
     custom_syntax,
     loops = Loops::Identity,
     compute = |body| body.apply(Elementwise::from_op(body.op).kind(body.rw)),
+    verify = |op, ir| Named::of(op).verify_input_count(op.kind(ir).arity(), ir),
 )]
 pub struct Elementwise {
     #[attr]

@@ -11,6 +11,17 @@ use ir_core::prelude::*;
 
 use crate::{ElementwiseKind as Kind, TypeFn};
 
+impl Kind {
+    /// How many operands the function takes.
+    pub(crate) fn arity(self) -> usize {
+        match self {
+            Self::Select => 3,
+            _ if self as u8 >= Self::Add as u8 => 2,
+            _ => 1,
+        }
+    }
+}
+
 /// The body of a named op while it is being built.
 pub(crate) struct Scalars<'a, 'r> {
     pub rw: &'a mut Rewriter<'r>,
@@ -46,12 +57,10 @@ impl<'a, 'r> Scalars<'a, 'r> {
 
     /// Applies `kind` to the inputs' elements.
     pub(crate) fn apply(&mut self, kind: Kind) -> Result<Value> {
-        match kind {
-            Kind::Select => self.select(),
-            _ if kind as u8 >= Kind::Add as u8 => {
-                self.inputs().and_then(|[left, right]| self.binary(kind, left, right))
-            }
-            _ => self.inputs().and_then(|[x]| self.unary(kind, x)),
+        match kind.arity() {
+            1 => self.inputs().and_then(|[x]| self.unary(kind, x)),
+            2 => self.inputs().and_then(|[left, right]| self.binary(kind, left, right)),
+            _ => self.select(),
         }
     }
 

@@ -65,7 +65,7 @@ impl Number for Mixed {
 
     fn product(rw: &mut Rewriter<'_>, a: Self, b: Self) -> Self {
         match (a.constant_int(rw), b.constant_int(rw)) {
-            (Some(a), Some(b)) => Self::index(a.wrapping_mul(b)),
+            (Some(a), Some(b)) => arith::Constant::mixed_index(rw, a.wrapping_mul(b)),
             (Some(0), _) | (_, Some(1)) => a,
             (_, Some(0)) | (Some(1), _) => b,
             _ => {

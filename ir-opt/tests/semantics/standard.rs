@@ -1,5 +1,8 @@
 //! The self-test of each standard dialect, with its file tests as examples.
 
+use std::collections::HashSet;
+
+use dialect_affine::{AffineValueMap, DmaStart, DmaWait, Parallel, Subscripted};
 use dialect_arith::FastMathFlags;
 use dialect_bufferization::ToTensor;
 use ir_core::{Dialect, Ir, Op};
@@ -12,14 +15,32 @@ fn leaves_results_open(op: Op, ir: &Ir) -> bool {
         || op.attrs(ir).any(|it| it.value.cast::<FastMathFlags>().is_some_and(is_fast))
 }
 
-/// As in MLIR, a `scf.forall` that counts from 0 by 1 leaves those out even where they are operands.
+/// As in MLIR, these are read back as other ops that mean the same. A `scf.forall` that counts from 0
+/// by 1 leaves those out even where they are operands, and a map that is written with its operands in
+/// it gets each of them once, in the order of the text.
 fn is_printed_simpler(op: Op, ir: &Ir) -> bool {
-    op.cast::<dialect_scf::Forall>(ir).is_some_and(|it| {
-        it.dynamic_lower_bound(ir)
-            .iter()
-            .chain(it.dynamic_step(ir))
-            .any(|it| it.constant(ir).is_some())
-    })
+    let has_constant_range = op.cast::<dialect_scf::Forall>(ir).is_some_and(|it| {
+        let mut values = it.dynamic_lower_bound(ir).iter().chain(it.dynamic_step(ir));
+        values.any(|it| it.constant(ir).is_some())
+    });
+    has_constant_range || !maps_with_operands(op, ir).iter().all(has_operands_in_order)
+}
+
+fn maps_with_operands(op: Op, ir: &Ir) -> Vec<AffineValueMap> {
+    let mut places = Vec::from_iter(op.cast::<DmaWait>(ir).and_then(|it| it.tag(ir)));
+    places.extend(op.cast::<DmaStart>(ir).and_then(|it| it.places(ir)).into_iter().flatten());
+    let bounds = op.cast::<Parallel>(ir).into_iter().flat_map(|it| it.value_maps(ir));
+    let subscripts = op.cast::<Subscripted>(ir).map(|it| it.value_map(ir));
+    places.into_iter().map(|it| it.indices).chain(bounds).chain(subscripts).collect()
+}
+
+fn has_operands_in_order(it: &AffineValueMap) -> bool {
+    let (map, mut seen) = (it.map(), HashSet::new());
+    let mut leaves: Vec<_> = map.results().iter().flat_map(|it| it.walk()).collect();
+    leaves.retain(|&leaf| seen.insert(leaf));
+    leaves.iter().filter_map(|it| it.as_dim()).eq(0..map.dim_count())
+        && leaves.iter().filter_map(|it| it.as_symbol()).eq(0..map.symbol_count())
+        && it.operands().iter().collect::<HashSet<_>>().len() == map.input_count()
 }
 
 fn of<D: Dialect>() -> SelfTest {
@@ -69,6 +90,11 @@ fn irdl() {
 #[test]
 fn linalg() {
     of::<dialect_linalg::Linalg>().check();
+}
+
+#[test]
+fn llvm() {
+    of::<dialect_llvm::Llvm>().check();
 }
 
 #[test]

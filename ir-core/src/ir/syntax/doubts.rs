@@ -7,7 +7,7 @@
 //! questions to ask of its ops. For most kinds the list is empty.
 
 use super::plan::is_whitespace;
-use super::{OpPrinter, clashes};
+use super::{OpPrinter, PartialSyntax, clashes};
 use crate::data::attrs::{Attr, UnitAttr};
 use crate::data::text::{Token, is_keyword};
 use crate::ir::op::def::{ArgumentType, Arity, OpDecl, OpForm, Relation};
@@ -21,6 +21,8 @@ use crate::ir::op::{ResultField, TypeField};
 pub(crate) struct Doubts {
     /// Whether every op is in doubt.
     pub are_constant: bool,
+    /// Whether code of the author's prints some of it, which may be a [`PartialSyntax`].
+    is_hand_written: bool,
     questions: Vec<Question>,
 }
 
@@ -39,12 +41,14 @@ enum Question {
 
 impl Doubts {
     pub(crate) fn of(decl: &OpDecl, properties: &[Property]) -> Self {
-        let constant = Self { are_constant: true, questions: Vec::new() };
+        let constant = Self { are_constant: true, is_hand_written: true, questions: Vec::new() };
         let elements = match decl.syntax {
             OpForm::Generic => return Self::default(),
             // The name of an op that is made at run time can be any text.
             _ if !is_keyword(format!("_{}", decl.name)) || decl.is_open => return constant,
-            OpForm::Custom(..) if decl.has_trusted_syntax() => return Self::default(),
+            OpForm::Custom(..) if decl.has_trusted_syntax() => {
+                return Self { are_constant: false, ..constant };
+            }
             OpForm::Custom(..) => return constant,
             OpForm::Format(elements) => elements,
         };
@@ -53,7 +57,8 @@ impl Doubts {
         };
         let mut all = Vec::new();
         elements.iter().for_each(|element| element.walk(&mut |it| all.push(it)));
-        if !decl.has_trusted_syntax() && all.iter().any(|it| matches!(it, Element::Custom(..))) {
+        let is_hand_written = all.iter().any(|it| matches!(it, Element::Custom(..)));
+        if is_hand_written && !decl.has_trusted_syntax() {
             return constant;
         }
         // A type function may need what stands only after the region whose arguments it types.
@@ -80,7 +85,7 @@ impl Doubts {
         }
         at_end.retain(|token| !matches!(token, Token::Literal(text) if !is_keyword(text)));
         questions.extend((!at_end.is_empty()).then_some(Question::End(at_end)));
-        Self { are_constant: false, questions }
+        Self { are_constant: false, is_hand_written, questions }
     }
 }
 
@@ -113,6 +118,14 @@ impl Question {
 }
 
 impl OpPrinter<'_> {
+    /// Whether the op says itself that its custom form would not do.
+    #[inline]
+    pub(super) fn lacks_custom_form(&self) -> bool {
+        let (op, ir) = (self.op(), self.ir());
+        self.def.layout().doubts.is_hand_written
+            && op.interface::<dyn PartialSyntax>(ir).is_some_and(|it| !it.has_custom_form(ir))
+    }
+
     /// Whether the custom form of the op might be read as something else.
     #[inline]
     pub(super) fn is_in_doubt(&self) -> bool {

@@ -19,6 +19,8 @@ mod read_ahead;
 mod read_back;
 mod scopes;
 
+use ir_macros::interface;
+
 pub(crate) use self::doubts::Doubts;
 pub use self::naming::Names;
 pub use self::parse_region::Argument;
@@ -28,6 +30,7 @@ pub use self::print_region::RegionStyle;
 pub use self::printer::OpPrinter;
 pub use self::scopes::ValueName;
 use crate::data::diagnostic::Result;
+use crate::ir::storage::Ir;
 
 /// The hand-written syntax of an op that is declared with `custom_syntax`.
 #[diagnostic::on_unimplemented(
@@ -40,4 +43,11 @@ pub trait OpSyntax {
 
     /// Writes what follows the op's name, starting with a space if it wants one.
     fn print(self, p: &mut OpPrinter);
+}
+
+/// For hand-written syntax, or a format with a `custom` directive, that cannot spell every valid op.
+#[interface]
+pub trait PartialSyntax {
+    /// Whether the custom form says all about this op. If not, it is printed in generic form.
+    fn has_custom_form(&self, ir: &Ir) -> bool;
 }

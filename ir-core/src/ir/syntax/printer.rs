@@ -255,6 +255,7 @@ impl<'a> OpPrinter<'a> {
         self.visit_op_location(op.location(ir));
         let form = match self.def.decl.syntax {
             _ if self.options().generic || self.is_irdl() => Form::Generic,
+            _ if self.lacks_custom_form() => Form::Generic,
             _ if self.is_in_doubt() => self.rehearse(),
             _ => Form::Declared,
         };
