@@ -2,7 +2,7 @@
 
 use ir_core::eval::grid_points;
 use ir_core::prelude::*;
-use ir_core::{Coarsened, LoopBounds, directives::ParenTypes};
+use ir_core::{Coarsened, LoopBounds, PartialSyntax, directives::ParenTypes};
 
 use crate::identifier::verify_inputs;
 use crate::meaning::is_total;
@@ -246,6 +246,13 @@ impl Step {
             1 => {}
             step => write!(p, " step {step}"),
         }
+    }
+}
+
+#[model]
+impl PartialSyntax for For {
+    fn has_custom_form(&self, ir: &Ir) -> bool {
+        self.step(ir) >= 0
     }
 }
 

@@ -1,19 +1,20 @@
-//! What a map gives at run time. A result that overflows is poison. It is undefined to divide by zero,
-//! or to take the remainder by a number that is not positive.
+//! What a map gives at run time. It is poison if a result overflows, or an operand of a division does.
+//! A part of a sum may, because simplification regroups sums. It is undefined to divide by zero, or to
+//! take the remainder by a number that is not positive.
 
-use ir_core::AffineOperator::{CeilDiv, FloorDiv, Mod};
+use ir_core::AffineOperator::{Add, CeilDiv, FloorDiv, Mod, Mul};
 use ir_core::prelude::*;
-use ir_core::{AffineKind, AffineOperator};
+use ir_core::{AffineKind, AffineOperator, stack};
 
 use crate::AffineValueMap;
 
 /// The results of `map`; `None` for poison.
 pub(crate) fn results(map: AffineMap, inputs: &[i64]) -> Result<Option<Vec<i64>>> {
-    let results = map.evaluate(inputs);
+    let (dims, symbols) = inputs.split_at(map.dim_count());
+    let results: Option<_> = map.results().iter().map(|&it| narrow(it, dims, symbols)).collect();
     if results.is_none() {
-        let (dims, symbols) = inputs.split_at(map.dim_count());
         for (operator, divisor) in divisions(map) {
-            match divisor.evaluate(dims, symbols) {
+            match narrow(divisor, dims, symbols) {
                 Some(0) => bail!("divides by zero"),
                 Some(modulus @ ..0) if operator == Mod => {
                     bail!("needs a positive modulus, found {modulus}")
@@ -23,6 +24,23 @@ pub(crate) fn results(map: AffineMap, inputs: &[i64]) -> Result<Option<Vec<i64>>
         }
     }
     Ok(results)
+}
+
+/// The value of `expr`, if it fits an index.
+fn narrow(expr: AffineExpr, dims: &[i64], symbols: &[i64]) -> Option<i64> {
+    wide(expr, dims, symbols)?.try_into().ok()
+}
+
+fn wide(expr: AffineExpr, dims: &[i64], symbols: &[i64]) -> Option<i128> {
+    let AffineKind::Binary(operator, lhs, rhs) = expr.kind() else {
+        return expr.evaluate(dims, symbols).map(i128::from);
+    };
+    let (wide, narrow) = (|it| wide(it, dims, symbols), |it| narrow(it, dims, symbols));
+    stack::grow(|| match operator {
+        Add => wide(lhs)?.checked_add(wide(rhs)?),
+        Mul => wide(lhs)?.checked_mul(wide(rhs)?),
+        _ => operator.evaluate(narrow(lhs)?, narrow(rhs)?).map(i128::from),
+    })
 }
 
 /// The results of a map that gives indices or bounds, which must not be poison.

@@ -16,3 +16,14 @@ func.func @transfer_with_attribute(%tag: memref<1xi32>, %n: index) {
   "affine.dma_wait"(%tag, %n) {kept, tag_map = affine_map<() -> (0)>} : (memref<1xi32>, index) -> ()
   return
 }
+
+// CHECK-LABEL: func @negative_step
+//  CHECK-NEXT:   "affine.for"
+func.func @negative_step() {
+  "affine.for"() <{lowerBoundMap = affine_map<() -> (0)>, upperBoundMap = affine_map<() -> (0)>, step = -1 : index,
+                   operandSegmentSizes = array<i32: 0, 0, 0>}> ({
+  ^bb0(%i: index):
+    affine.yield
+  }) : () -> ()
+  return
+}

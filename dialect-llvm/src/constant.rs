@@ -1,6 +1,6 @@
 //! Constants, which are ops here and operands in LLVM.
 
-use ir_core::eval::Data;
+use ir_core::eval::{Data, unsupported};
 use ir_core::prelude::*;
 use ir_core::{DenseResourceAttr, SparseElementsAttr};
 
@@ -45,7 +45,7 @@ impl Constant {
         match (integer, value.cast::<FloatAttr>()) {
             (Some(integer), _) => integer.into_datum(ty),
             (_, Some(float)) => float.value().into_datum(ty),
-            _ => bail!("is evaluated only if it is a number"),
+            _ => Err(unsupported("it is no number")),
         }
     }
 }

@@ -33,7 +33,7 @@ pub struct Pad {
     /// Whether it stays even if it adds nothing.
     #[attr]
     nofold: Unit,
-    #[result(alloc, same_rank = source, print_as = "padded")]
+    #[result(alloc, same_rank = source, same_element = source, print_as = "padded")]
     result: RankedTensor,
     #[region(single_block, terminator = Yield)]
     region: Region,

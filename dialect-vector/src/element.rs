@@ -121,8 +121,7 @@ pub struct Insert {
 impl Insert {
     fn verify_value(self, ir: &Ir) -> Result {
         let (expected, found) = (self.place().part(ir)?, self.value_to_store_type(ir));
-        let fits = found.is_vector() == expected.is_vector() && found.rank() == expected.rank();
-        ensure!(fits, "`value_to_store` must be {expected}, found {found}");
+        ensure!(found == expected, "`value_to_store` must be {expected}, found {found}");
         Ok(())
     }
 }

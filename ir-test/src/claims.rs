@@ -112,13 +112,25 @@ pub(crate) fn read_back(ir: &Ir) -> Result<(String, Ir)> {
     let custom = print(ir, Form::Custom);
     let again = parse(ir.context(), &custom)?;
     let [was, is] = [ir, &again].map(|ir| print(ir, Form::Generic));
-    let plain =
-        |text| parse(ir.context(), text).map(|ir| print(&without_defaults(ir), Form::Generic));
+    let plain = |text| {
+        let ir = without_defaults(parse(ir.context(), text)?);
+        Ok::<_, Error>(without_resource_names(&print(&ir, Form::Generic)))
+    };
     ensure!(
         was == is || plain(&was)? == plain(&is)?,
         "it is printed as\n{custom}\nand read as\n{is}"
     );
     Ok((custom, again))
+}
+
+/// A context gives a resource another name each time that it reads it.
+fn without_resource_names(text: &str) -> String {
+    let uses = text.split("dense_resource<").skip(1);
+    let names = uses.filter_map(|rest| Some(rest.split_once('>')?.0));
+    names.enumerate().fold(text.to_owned(), |text, (index, name)| {
+        text.replace(&format!("<{name}>"), &format!("<#{index}>"))
+            .replace(&format!(" {name}: \"0x"), &format!(" #{index}: \"0x"))
+    })
 }
 
 /// An optional attribute means the same whether it is absent or has its default.

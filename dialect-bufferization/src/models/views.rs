@@ -13,6 +13,20 @@ fn regrouped(source: Type, infer: impl FnOnce(MemRefType) -> Option<MemRefType>)
         .ok_or_else(|| Error::new(format!("cannot regroup the dimensions of {source}")))
 }
 
+/// A buffer of rank 0 is regrouped only with sizes that its type says are 1. This is `expanded` with such
+/// sizes, if it needs them.
+fn with_unit_sizes(
+    expanded: RankedTensorType,
+    collapsed: RankedTensorType,
+) -> Result<Option<RankedTensorType>> {
+    if collapsed.rank() > 0 || expanded.element_count() == Some(1) {
+        return Ok(None);
+    }
+    let may_be_ones = expanded.shape().iter().all(|&size| size == 1 || size == DYNAMIC);
+    ensure!(may_be_ones, "needs sizes of one to match {collapsed}, found {expanded}");
+    Ok(Some(expanded.with_shape(&vec![1; expanded.rank()])))
+}
+
 #[model]
 struct CastModel(Cast);
 
@@ -42,7 +56,14 @@ struct ExpandShapeModel(ExpandShape);
 #[model]
 impl Bufferizable for ExpandShapeModel {
     fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
-        self.check_sizes(rw)
+        self.check_sizes(rw)?;
+        let (source, ty) = (self.src(rw), self.result_type(rw));
+        if let Some(ones) = with_unit_sizes(ty, self.src_type(rw))? {
+            let sizes = vec![Mixed::index(1); ones.rank()];
+            let new = ExpandShape::build(source, self.reassociation(rw), ones, &sizes).value(rw);
+            rw.replace_with(self.op(), Cast::build(new, ty));
+        }
+        Ok(())
     }
 
     fn origin(&self, ir: &Ir, _: usize) -> Origin {
@@ -72,6 +93,14 @@ struct CollapseShapeModel(CollapseShape);
 
 #[model]
 impl Bufferizable for CollapseShapeModel {
+    fn decompose(&self, rw: &mut Rewriter<'_>, _: &Options) -> Result {
+        if let Some(ones) = with_unit_sizes(self.src_type(rw), self.result_type(rw))? {
+            let source = Cast::create(rw, self.src(rw), ones);
+            self.set_src(rw, source);
+        }
+        Ok(())
+    }
+
     fn origin(&self, ir: &Ir, _: usize) -> Origin {
         Origin::View(CollapseShape::SRC.index(self.op(), ir), View::Reshape)
     }

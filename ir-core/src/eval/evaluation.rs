@@ -3,7 +3,8 @@
 //! - A function on scalars is lifted over the tensors and vectors of an `Elementwise` op.
 //! - A tensor that the op writes is first made its own, by a copy unless nothing else can see it,
 //!   and is then the result that is `in_place_of` it. So the same function serves a buffer.
-//! - A scalar op gives poison for poison. An op that would use it as an address or a size fails.
+//! - A scalar op gives poison for poison. An op that would use it as an address, a size or a divisor
+//!   fails.
 //! - New memory that is given as a memref is an allocation, and a `free` operand is freed.
 
 use ir_macros::interface;
@@ -20,6 +21,7 @@ use crate::ir::op::def::{Access, Storage};
 use crate::ir::op::{MixedField, OperandField, ResultField, TypeField};
 use crate::ir::storage::{Ir, Op};
 use crate::ir::traits::{AllocatesOnStack, Elementwise};
+use crate::number::Int;
 use crate::{bail, ensure};
 
 /// An op whose results are a function of its operands. `#[op(evaluate = ..)]` implements it.
@@ -275,7 +277,11 @@ impl Evaluator<'_> {
         let origin = match refusal {
             Refusal::Poison(origin) => origin,
             Refusal::Operand(index, error) => match operands[index] {
-                Datum::Poison(origin) if op.has_trait::<Elementwise>(ir) || is_scalar() => origin,
+                Datum::Poison(origin) if op.has_trait::<Elementwise>(ir) || is_scalar() => {
+                    self.try_zero_for_poison(operands, is_lifted, results)
+                        .map_err(|error| error.note(origin, "this is poison, which may be 0"))?;
+                    origin
+                }
                 ref datum => {
                     let name = OperandField::holding(op, ir, index).map_or("", |(_, def)| def.name);
                     return Err(error(datum, &format!("`{name}`")));
@@ -292,6 +298,28 @@ impl Evaluator<'_> {
             })?);
         }
         Ok(())
+    }
+
+    /// A pass may put any value for poison, so an op that would then trap is undefined already.
+    fn try_zero_for_poison(
+        self,
+        operands: &[Datum],
+        is_lifted: bool,
+        results: &mut Vec<Datum>,
+    ) -> Result {
+        if self.op.is_speculatable(self.ir) {
+            return Ok(());
+        }
+        let mut operands = operands.to_vec();
+        for (operand, ty) in operands.iter_mut().zip(self.op.operand_types(self.ir)) {
+            if let (Datum::Poison(_), Some(width)) = (&*operand, ty.element_or_self().int_width()) {
+                *operand = Datum::Int(Int::zero(width));
+            }
+        }
+        match self.call(&operands, is_lifted, results) {
+            Some(Refusal::Failed(error)) => Err(error),
+            _ => Ok(()),
+        }
     }
 
     fn can_lift(self, refused: &Datum) -> bool {

@@ -1,15 +1,14 @@
 //! Computes affine expressions with the ops of the arith dialect.
+//!
+//! Sums and products wrap, since a part of a sum may overflow where the whole does not.
 
 use dialect_affine::AffineValueMap;
 use dialect_arith::{AddI, AndI, CeilDivSI, CmpI, CmpIPredicate, Constant, FloorDivSI};
-use dialect_arith::{IntegerOverflowFlags, MaxSI, MinSI, MulI, RemSI, Select, ShRSI, SubI};
+use dialect_arith::{MaxSI, MinSI, MulI, RemSI, Select, ShRSI, SubI};
 use ir_core::AffineOperator::{Add, CeilDiv, FloorDiv, Mod, Mul};
 use ir_core::prelude::*;
 use ir_core::{AffineKind, AffineOperator, stack};
 use rustc_hash::FxHashMap;
-
-/// An affine expression that overflows is poison.
-const NO_WRAP: IntegerOverflowFlags = IntegerOverflowFlags::NSW;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Term {
@@ -87,7 +86,7 @@ impl Arithmetic {
         }
         let value = match term {
             Term::Number(number) => Constant::index(number).value(rw),
-            Term::Difference(lhs, rhs) => SubI::build(lhs, rhs).overflow_flags(NO_WRAP).value(rw),
+            Term::Difference(lhs, rhs) => SubI::build(lhs, rhs).value(rw),
             Term::Binary(operator, lhs, rhs) => self.create(operator, lhs, rhs, rw),
         };
         self.0.insert(key, value);
@@ -111,8 +110,8 @@ impl Arithmetic {
         }
         let rhs = self.materialize(rhs, rw);
         match operator {
-            Add => AddI::build(lhs, rhs).overflow_flags(NO_WRAP).value(rw),
-            Mul => MulI::build(lhs, rhs).overflow_flags(NO_WRAP).value(rw),
+            Add => AddI::build(lhs, rhs).value(rw),
+            Mul => MulI::build(lhs, rhs).value(rw),
             FloorDiv => FloorDivSI::build(lhs, rhs).value(rw),
             CeilDiv => CeilDivSI::build(lhs, rhs).value(rw),
             Mod => {

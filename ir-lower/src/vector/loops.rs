@@ -167,8 +167,9 @@ fn split_transfer(op: Transfer, rw: &mut Rewriter<'_>, may_loop: bool) {
         let (mut indices, mut mask, mut conditions) = (indices.clone(), mask, Vec::new());
         if let Some(dim) = dim {
             indices[dim] = AddI::build(indices[dim], Constant::materialize(rw, at)).value(rw);
+            // Without a sign, an index that has wrapped around is past the end too.
             conditions.extend(
-                end.map(|end| rw.value(CmpI::build(CmpIPredicate::Slt, indices[dim], end))),
+                end.map(|end| rw.value(CmpI::build(CmpIPredicate::Ult, indices[dim], end))),
             );
             mask = mask.map(|mask| part(rw, mask, at));
             conditions.extend(mask.take_if(|mask| !mask.ty(rw).is_vector()));

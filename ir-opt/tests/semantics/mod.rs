@@ -1,5 +1,6 @@
 //! `--verify-semantics`, `ir-reduce`, and the self-test turned on the standard dialects.
 
+#[cfg(feature = "llvm")]
 mod standard;
 
 use std::process::Command;
