@@ -31,8 +31,6 @@ pub(crate) fn trip_count(
     let length = match (number(lower), number(upper)) {
         _ if lower == upper => 0,
         (Some(lower), Some(upper)) => upper.checked_sub(lower)?,
-        // A step is positive.
-        (Some(0), None) if upper == step => return Some(1),
         _ => added()?,
     };
     match length {

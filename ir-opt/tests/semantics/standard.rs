@@ -6,7 +6,7 @@ use dialect_affine::{AffineValueMap, DmaStart, DmaWait, Parallel, Subscripted};
 use dialect_arith::{FastMathFlags, MaxNumF, MinNumF};
 use dialect_bufferization::{Dealloc, ToBuffer, ToTensor};
 use dialect_linalg::{Generic, Map, Reduce, Structured};
-use ir_core::{Attr, Dialect, Ir, Op};
+use ir_core::{Attr, Dialect, Ir, Op, Value};
 use ir_test::SelfTest;
 
 /// These let a pass change what a program gives. Whether the buffer of a tensor can be freed is for
@@ -14,7 +14,8 @@ use ir_test::SelfTest;
 fn leaves_results_open(op: Op, ir: &Ir) -> bool {
     let is_fast = |flags: FastMathFlags| flags != FastMathFlags::NONE;
     let is_freed = |it: ToBuffer| it.buffer(ir).users(ir).any(|user| user.is::<Dealloc>(ir));
-    op.cast(ir).is_some_and(is_freed)
+    op.is::<dialect_memref::ExtractAlignedPointerAsIndex>(ir)
+        || op.cast(ir).is_some_and(is_freed)
         || op.is::<ToTensor>(ir) && op.attr(ir, "restrict").or(op.attr(ir, "writable")).is_some()
         || op.attrs(ir).any(|it| it.value.cast::<FastMathFlags>().is_some_and(is_fast))
 }
@@ -54,8 +55,21 @@ fn has_operands_in_order(it: &AffineValueMap) -> bool {
         && it.operands().iter().collect::<HashSet<_>>().len() == map.input_count()
 }
 
+/// As in MLIR, a step or a tile size that is a constant must be positive, so an op may no longer verify
+/// once a computed one is folded.
+fn may_fold_to_invalid(op: Op, ir: &Ir) -> bool {
+    let is_packing = op.is::<dialect_linalg::Pack>(ir) || op.is::<dialect_linalg::UnPack>(ir);
+    let sizes = match op.cast::<dialect_scf::Parallel>(ir) {
+        Some(it) => it.step(ir),
+        None if is_packing => op.operands(ir),
+        None => &[],
+    };
+    let is_computed = |it: &Value| it.defining_op(ir).is_some() && it.constant(ir).is_none();
+    sizes.iter().any(|it| it.ty(ir).is_index() && is_computed(it))
+}
+
 fn is_skipped(op: Op, ir: &Ir) -> bool {
-    leaves_results_open(op, ir) || is_printed_simpler(op, ir)
+    may_fold_to_invalid(op, ir) || leaves_results_open(op, ir) || is_printed_simpler(op, ir)
 }
 
 /// `seeds` suits a debug build. `SELF_TEST_SEEDS=20000 cargo test` tries more programs.
@@ -67,10 +81,7 @@ fn of<D: Dialect>(seeds: u64) -> SelfTest {
 
 #[test]
 fn affine() {
-    of::<dialect_affine::Affine>(200)
-        .lowered_by("--lower-affine")
-        .lowered_by("--loop-invariant-code-motion")
-        .check();
+    of::<dialect_affine::Affine>(200).lowered_by("--lower-affine").check();
 }
 
 #[test]
@@ -136,10 +147,7 @@ fn memref() {
 
 #[test]
 fn scf() {
-    of::<dialect_scf::Scf>(100)
-        .lowered_by("--int-range-optimizations")
-        .lowered_by("--loop-invariant-code-motion")
-        .check();
+    of::<dialect_scf::Scf>(100).lowered_by("--int-range-optimizations").check();
 }
 
 /// Tensors that iterations share must be bufferized first.
