@@ -16,9 +16,9 @@ SUITE: Path = ROOT.parent / "shared/conformance"
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(SUITE))
 
-from buffer_suites import MLIR_BEST  # noqa: E402
-from harness import with_main, with_weights  # noqa: E402
-from reference import FLAT_GENERIC, MLIR_OPT, RUNNER_UTILS, TO_LLVM  # noqa: E402
+from buffer_suites import MLIR_BEST
+from harness import with_main, with_weights
+from reference import FLAT_GENERIC, MLIR_OPT, RUNNER_UTILS, TO_LLVM
 
 LOWER: list[str] = [MLIR_OPT, *(flag.removesuffix("=use-generic-functions") for flag in TO_LLVM)]
 RUN: list[str] = ["mlir-runner-22", "-O2", "-e", "main", "--entry-point-result=void", f"--shared-libs={RUNNER_UTILS}"]
@@ -32,7 +32,7 @@ func.call @printNewline() : () -> ()"""
 
 
 def through(command: list[str], text: str) -> str:
-    done = subprocess.run(command, input=text, capture_output=True, text=True)
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         sys.exit(f"{command[0]} failed:\n{done.stderr}")
     return done.stdout
