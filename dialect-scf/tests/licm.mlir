@@ -49,30 +49,32 @@ func.func @unsafe(%n: index, %m: memref<index>) {
   return
 }
 
-// An op with regions moves as a whole, unless they use what the loop defines.
+// An op with regions moves as a whole, unless they use what the loop defines. Its condition may be
+// poison, so it leaves only a loop that is sure to run it.
 // CHECK-LABEL: func @regions
 // CHECK-NEXT:    scf.if
 // CHECK-NEXT:      arith.addi
-// CHECK:         scf.while
+// CHECK:         affine.for
 // CHECK-NEXT:      scf.if
-// CHECK-NEXT:        scf.yield
+// CHECK:         scf.for
+// CHECK-NEXT:      scf.if
 func.func @regions(%c: i1, %n: index) {
-  %0 = scf.while (%x = %n) : (index) -> index {
+  affine.for %i = 0 to 4 {
+    %0 = scf.if %c -> index {
+      scf.yield %i : index
+    } else {
+      scf.yield %n : index
+    }
     %1 = scf.if %c -> index {
-      scf.yield %x : index
+      %2 = arith.addi %n, %n : index
+      scf.yield %2 : index
     } else {
       scf.yield %n : index
     }
-    scf.condition(%c) %1 : index
-  } do {
-  ^bb0(%x: index):
-    %2 = scf.if %c -> index {
-      %3 = arith.addi %n, %n : index
-      scf.yield %3 : index
-    } else {
-      scf.yield %n : index
+  }
+  scf.for %i = %n to %n step %n {
+    scf.if %c {
     }
-    scf.yield %2 : index
   }
   return
 }

@@ -6,7 +6,7 @@
 use ir_macros::pass;
 
 use crate::data::diagnostic::Result;
-use crate::ir::control::LoopLike;
+use crate::ir::control::{LoopLike, RegionBranch};
 use crate::ir::op::AsOp;
 use crate::ir::storage::{InsertPoint, Ir, Op, Rewriter, Value};
 use crate::ir::traits::IsolatedFromAbove;
@@ -38,14 +38,24 @@ impl Rewriter<'_> {
         if op.has_trait::<IsolatedFromAbove>(self) {
             return 0;
         }
+        let iterations = op.interface::<dyn LoopLike>(self).and_then(|it| it.iteration_count(self));
+        // Whether the op at hand is sure to run.
+        let mut is_reached = iterations > Some(0)
+            && matches!(op.regions(self), [body] if body.single_block(self).is_some());
         for inner in Vec::from_iter(op.regions(self).iter().flat_map(|it| it.ops(self))) {
-            if can_leave(inner, op, self) {
+            is_reached = is_reached && inner.is_speculatable(self);
+            if (is_reached || !branches(inner, self)) && can_leave(inner, op, self) {
                 self.move_op(inner, InsertPoint::Before(op));
                 count += 1;
             }
         }
         count
     }
+}
+
+/// To branch on poison is undefined, and any operand may be poison where the op would not have run.
+fn branches(op: Op, ir: &Ir) -> bool {
+    op.walk(ir).any(|it| it.implements::<dyn RegionBranch>(ir) || it.implements::<dyn LoopLike>(ir))
 }
 
 fn can_leave(op: Op, parent: Op, ir: &Ir) -> bool {
