@@ -7,7 +7,6 @@ use std::cell::Cell;
 use std::fmt::Write as _;
 
 use ir_core::OpDef;
-use ir_core::analysis::CallGraph;
 use ir_core::eval::{Interpreter, Stop};
 use ir_core::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -64,19 +63,18 @@ pub(crate) struct Behaviour {
 /// The functions with a body, in order, other than the private ones that are called. A pass may fit
 /// those to their calls, so they are run through their callers.
 fn entry_points(ir: &Ir) -> Vec<(Key, Op)> {
-    let graph = CallGraph::of(ir.root(), ir);
     let ops = || ir.root().walk(ir);
     let called: FxHashSet<Op> =
         ops().filter_map(|op| op.interface::<dyn CallLike>(ir)?.resolve(ir)).collect();
     let tables = ops().filter(|op| op.has_trait::<SymbolTable>(ir));
     let tables: FxHashMap<Op, usize> = tables.zip(0..).collect();
-    let entry = |&op: &Op| {
+    let entry = |op: Op| {
+        let has_body = !op.interface::<dyn FunctionLike>(ir)?.is_declaration(ir);
         let is_hidden = !op.is_public(ir) && called.contains(&op);
         let key = (*tables.get(&op.parent_op(ir)?)?, op.symbol_name(ir)?);
-        (!is_hidden && !op.interface::<dyn FunctionLike>(ir)?.is_declaration(ir))
-            .then_some((key, op))
+        (has_body && !is_hidden).then_some((key, op))
     };
-    graph.functions().iter().filter_map(entry).collect()
+    ops().filter_map(entry).collect()
 }
 
 fn parameters(function: Op, ir: &Ir) -> &'static [Type] {
@@ -145,7 +143,10 @@ impl Behaviour {
                         Ok(Run { function: key, inputs, steps, observed })
                     });
                 match run {
-                    Ok(run) => (this.runs.push(run), this.kinds.extend(kinds)).0,
+                    Ok(run) => {
+                        this.runs.push(run);
+                        this.kinds.extend(kinds);
+                    }
                     Err(stopped) => {
                         let is_hopeless = seed == 0 && stopped.why != Stop::Undefined;
                         this.stopped.push((key, stopped));
@@ -206,13 +207,20 @@ impl Behaviour {
 
 impl Observed {
     fn difference(&self, now: &Self) -> Option<String> {
-        let changed = |verb: &str, noun: &str, was: &[Datum], is: &[Datum]| {
-            was.iter().zip(is).enumerate().find_map(|(index, (was, is))| {
-                // A tensor that has become a buffer is the callee's to write.
-                let is_seen = noun == "result" || matches!(was, Datum::Buffer(_));
-                let (was, is) = mismatch(was, is).filter(|_| is_seen)?;
-                Some(format!("{verb} {was} as {noun} #{index}, and now {is}"))
-            })
+        let result =
+            self.results.iter().zip(&now.results).enumerate().find_map(|(index, (was, is))| {
+                let (was, is) = mismatch(was, is)?;
+                Some(format!("gave {was} as result #{index}, and now {is}"))
+            });
+        let argument = || {
+            // A tensor that has become a buffer is the callee's to write.
+            let pairs = self.arguments.iter().zip(&now.arguments).enumerate();
+            pairs.filter(|(_, (was, _))| matches!(was, Datum::Buffer(_))).find_map(
+                |(index, (was, is))| {
+                    let (was, is) = mismatch(was, is)?;
+                    Some(format!("left {was} as argument #{index}, and now {is}"))
+                },
+            )
         };
         let printed = || {
             let lines = |text| str::lines(text).map(Some).chain([None]);
@@ -221,9 +229,7 @@ impl Observed {
                 |line: Option<&str>| line.map_or("no more".into(), |it| format!("`{it:.600}`"));
             Some(format!("printed {}, and now {}", show(was), show(is)))
         };
-        changed("gave", "result", &self.results, &now.results)
-            .or_else(|| changed("left", "argument", &self.arguments, &now.arguments))
-            .or_else(printed)
+        result.or_else(argument).or_else(printed)
     }
 }
 
