@@ -48,6 +48,10 @@ impl Structured for Generic {
     fn iterator_types(&self, ir: &Ir) -> IteratorTypes {
         Generic::iterator_types(*self, ir).iter().collect()
     }
+
+    fn loop_count(&self, ir: &Ir) -> usize {
+        Generic::iterator_types(*self, ir).len()
+    }
 }
 
 impl Generic {
@@ -57,9 +61,9 @@ impl Generic {
         let Some(written) = p.attr_value(unchecked)? else {
             bail!("`linalg.generic` needs an array of `iterator_types` in its first dictionary");
         };
-        let convert = |&attr: &Attr| match attr.cast::<String>() {
-            Some("parallel") => Ok(IteratorType::Parallel),
-            Some("reduction") => Ok(IteratorType::Reduction),
+        let convert = |&attr: &Attr| match attr.cast::<StringAttr>().map(StringAttr::as_bytes) {
+            Some(b"parallel") => Ok(IteratorType::Parallel),
+            Some(b"reduction") => Ok(IteratorType::Reduction),
             _ => attr.cast::<IteratorType>().ok_or_else(|| {
                 Error::new(format!(
                     "an iterator type is \"parallel\" or \"reduction\", found {attr}"
@@ -104,7 +108,10 @@ impl OpSyntax for Generic {
         p.text("indexing_maps = ");
         p.attr(self.indexing_maps(ir));
         p.text(", iterator_types = [");
-        p.commas(self.iterator_types(ir).iter(), |p, kind| write!(p, "\"{kind}\""));
+        p.commas(self.iterator_types(ir).iter(), |p, kind| match kind {
+            IteratorType::Parallel => p.text("\"parallel\""),
+            IteratorType::Reduction => p.text("\"reduction\""),
+        });
         p.text("]");
         if let Some(name) = self.library_call(ir) {
             p.text(", library_call = ");

@@ -87,7 +87,7 @@ pub trait Structured {
     fn static_loop_ranges(&self, ir: &Ir) -> LoopRanges {
         let types: Types = self.op().operand_types(ir).collect();
         let ranges = loop_ranges(&types, &self.indexing_maps(ir), self.loop_count(ir));
-        ranges.map(|range| range.unwrap_or(DYNAMIC)).collect()
+        ranges.iter().map(|range| range.unwrap_or(DYNAMIC)).collect()
     }
 }
 
@@ -140,12 +140,10 @@ pub(crate) fn looped_element(ty: Type) -> Type {
 }
 
 /// Each loop's range, from the first dimension that is indexed by that loop alone.
-fn loop_ranges(
-    types: &[Type],
-    maps: &[AffineMap],
-    count: usize,
-) -> impl Iterator<Item = Option<i64>> + use<> {
-    let mut ranges = SmallVec::<[Option<i64>; 8]>::from_elem(None, count);
+#[inline]
+fn loop_ranges(types: &[Type], maps: &[AffineMap], count: usize) -> SmallVec<[Option<i64>; 8]> {
+    let mut all = SmallVec::<[Option<i64>; 8]>::from_elem(None, count);
+    let ranges = &mut all[..];
     for (ty, map) in types.iter().copied().zip(maps) {
         for (subscript, &size) in map.results().iter().zip(looped_shape(ty)) {
             if let Some(range) = subscript.as_dim().and_then(|depth| ranges.get_mut(depth)) {
@@ -153,7 +151,7 @@ fn loop_ranges(
             }
         }
     }
-    ranges.into_iter()
+    all
 }
 
 /// Checks that the operands, the loops and the body of `nest` fit each other.
@@ -169,12 +167,14 @@ pub fn verify_structured(nest: &dyn Structured, ir: &Ir) -> Result {
 pub(crate) fn verify_loops(types: &[Type], maps: &[AffineMap], loop_count: usize) -> Result {
     maps_fit_operands(types, maps, loop_count)?;
     let mut last_iteration = LoopRanges::new();
-    for (depth, range) in loop_ranges(types, maps, loop_count).enumerate() {
+    for (depth, &range) in loop_ranges(types, maps, loop_count).iter().enumerate() {
         ensure!(
             range.is_some() || maps.is_empty(),
             "has no range for loop d{depth}: no dimension of an operand is indexed by it alone"
         );
-        last_iteration.extend(range.filter(|&range| range != DYNAMIC).map(|range| range - 1));
+        if let Some(range) = range.filter(|&range| range != DYNAMIC) {
+            last_iteration.push(range - 1);
+        }
     }
     if last_iteration.len() == loop_count {
         subscripts_in_bounds(types, maps, &last_iteration)?;
@@ -183,8 +183,7 @@ pub(crate) fn verify_loops(types: &[Type], maps: &[AffineMap], loop_count: usize
 }
 
 fn tensors_or_buffers(types: &[Type]) -> Result {
-    let has = |kind: fn(Type) -> bool| types.iter().copied().any(kind);
-    match (has(Type::is_tensor), has(Type::is_memref)) {
+    match (types.iter().any(|ty| ty.is_tensor()), types.iter().any(|ty| ty.is_memref())) {
         (true, true) => bail!("cannot mix tensors and memrefs"),
         (false, false) if !types.is_empty() => bail!("needs a tensor or a memref"),
         _ => Ok(()),
@@ -211,7 +210,6 @@ fn maps_fit_operands(types: &[Type], maps: &[AffineMap], loop_count: usize) -> R
 
 /// As in MLIR, only the first and the last iteration are looked at.
 fn subscripts_in_bounds(types: &[Type], maps: &[AffineMap], last_iteration: &[i64]) -> Result {
-    let first_iteration = LoopRanges::from_elem(0, last_iteration.len());
     for (index, (ty, map)) in types.iter().copied().zip(maps).enumerate() {
         for (dim, (&subscript, &size)) in map.results().iter().zip(looped_shape(ty)).enumerate() {
             if size == DYNAMIC || size == 0 {
@@ -226,7 +224,7 @@ fn subscripts_in_bounds(types: &[Type], maps: &[AffineMap], last_iteration: &[i6
                 );
                 continue;
             }
-            for iteration in [&first_iteration, last_iteration] {
+            for iteration in [&LoopRanges::from_elem(0, last_iteration.len()), last_iteration] {
                 let Some(position) = subscript.evaluate(iteration, &[]) else { continue };
                 ensure!(
                     (0..size).contains(&position),

@@ -59,11 +59,12 @@ pub(crate) fn parse_operands(p: &mut OpParser, ins: OperandField, outs: OperandF
 }
 
 pub(crate) fn print_operands(p: &mut OpPrinter, ins: OperandField, outs: OperandField) {
-    for (field, keyword) in [(ins, "ins"), (outs, "outs")] {
+    for (field, opening) in [(ins, " ins("), (outs, " outs(")] {
         if let values @ [_, ..] = field.values(p.op(), p.ir()) {
-            write!(p, " {keyword}(");
+            p.text(opening);
             p.values(values);
-            ColonTypes::print(p, field, field.into());
+            p.text(" : ");
+            p.types_of(values);
             p.text(")");
         }
     }
@@ -110,8 +111,8 @@ impl ArrowResults {
 
 /// Names the body's arguments: `%in` for the inputs, and `output` for the rest.
 pub(crate) fn name_elements(op: Op, ir: &Ir, names: &mut Names, output: &str) {
-    let input_count = OperandField(0).values(op, ir).len();
-    for (index, &argument) in op.regions(ir)[0].arguments(ir).iter().enumerate() {
-        names.set(argument, if index < input_count { "in" } else { output });
-    }
+    let mut arguments = op.regions(ir)[0].arguments(ir);
+    let inputs = arguments.split_off(..OperandField(0).values(op, ir).len().min(arguments.len()));
+    names.set_all(inputs.unwrap_or_default(), "in");
+    names.set_all(arguments, output);
 }

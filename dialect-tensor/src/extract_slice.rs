@@ -108,8 +108,11 @@ pub(crate) fn more_static(
     whole: Value,
     part: RankedTensorType,
 ) -> Option<(Slice, Value, RankedTensorType)> {
-    let (mut slice, earlier) = (op.slice(ir), whole.more_static(ir));
-    let whole = earlier.unwrap_or(whole);
+    let earlier = whole.more_static(ir);
+    if earlier.is_none() && op.operands(ir).iter().all(|it| it.constant(ir).is_none()) {
+        return None;
+    }
+    let (mut slice, whole) = (op.slice(ir), earlier.unwrap_or(whole));
     if !(slice.inline_constants(ir) || earlier.is_some()) || !slice.fits(whole.ty(ir).shape()?) {
         return None;
     }

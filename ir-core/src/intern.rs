@@ -128,3 +128,24 @@ impl<T: ?Sized + fmt::Debug> fmt::Debug for Interned<T> {
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+/// The values for the numbers below `N`, which are asked for so often that even finding them in an
+/// [`Interner`] shows. Meant to be a `static`.
+pub struct FirstFew<T, const N: usize>([OnceLock<T>; N]);
+
+impl<T: Copy, const N: usize> FirstFew<T, N> {
+    /// None are made yet.
+    #[expect(clippy::new_without_default, reason = "a static needs a constant function")]
+    pub const fn new() -> Self {
+        Self([const { OnceLock::new() }; N])
+    }
+
+    /// What `make` gives, which must be the same whenever `number` is.
+    #[inline]
+    pub fn get(&self, number: impl TryInto<usize>, make: impl FnOnce() -> T) -> T {
+        match number.try_into().ok().and_then(|number| self.0.get(number)) {
+            Some(known) => *known.get_or_init(make),
+            None => make(),
+        }
+    }
+}

@@ -61,6 +61,7 @@ pub use self::data::constraint::{
     Tensor, TypeConstraint, Vector,
 };
 pub use self::data::diagnostic::{Diagnostic, Error, Result, Severity, Sources};
+pub use self::data::file_bytes::FileBytes;
 pub use self::data::location::{FileRange, Location, LocationKind};
 pub use self::data::param::{
     AttrDef, Enum, EnumDef, Keyword, Lend, Param, ParamSyntax, Replacer, StoredAsInteger,
@@ -143,6 +144,7 @@ pub mod descriptor {
 /// The linker knows a list by its bare name, in the whole program, so each has this crate's prefix.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::intern::FirstFew;
     pub use linkme;
 
     /// What the declaration of an op is written with.

@@ -40,7 +40,9 @@ fn convert_successors(op: Op, rw: &mut Converter<'_>) -> Option<()> {
     if let Some(ty) = unfit {
         return rw.decline(format_args!("llvm has no type for {ty}"));
     }
-    op.successors(rw).to_vec().into_iter().for_each(|block| convert_arguments(rw, block));
+    for index in 0..op.successors(rw).len() {
+        convert_arguments(rw, op.successors(rw)[index]);
+    }
     Some(())
 }
 

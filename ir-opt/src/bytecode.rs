@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use ir_core::{Context, Ir, ParseOptions, Result};
+use ir_core::{Context, FileBytes, Ir, ParseOptions, Result};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Writing bytecode")]
@@ -25,7 +25,7 @@ pub(crate) type Encoded = Box<dyn Fn(&mut dyn Write) -> io::Result<()>>;
 #[cfg(feature = "bytecode")]
 pub(crate) fn decode(
     context: &Context,
-    bytes: Vec<u8>,
+    bytes: FileBytes,
     file: &str,
     options: ParseOptions,
 ) -> Result<Ir> {
@@ -42,7 +42,7 @@ pub(crate) fn encode(ir: &Ir, flags: &BytecodeFlags) -> Result<Encoded> {
 }
 
 #[cfg(not(feature = "bytecode"))]
-pub(crate) fn decode(_: &Context, _: Vec<u8>, file: &str, _: ParseOptions) -> Result<Ir> {
+pub(crate) fn decode(_: &Context, _: FileBytes, file: &str, _: ParseOptions) -> Result<Ir> {
     ir_core::bail!(
         "`{file}` is MLIR bytecode, and reading that needs the feature `bytecode` of `ir-opt`"
     )

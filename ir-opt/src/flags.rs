@@ -175,9 +175,11 @@ impl Flags {
         context.set_attach_stack_trace_to_diagnostics(
             self.running.mlir_print_stacktrace_on_diagnostic,
         );
-        if self.running.mlir_disable_threading {
-            context.set_threading(Threading::Off);
-        }
+        context.set_threading(self.threading());
+    }
+
+    pub fn threading(&self) -> Threading {
+        if self.running.mlir_disable_threading { Threading::Off } else { Threading::Shared }
     }
 }
 

@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use ir_core::{Context, DialectRegistry, Error, Location, Result, bail, ensure};
+use ir_core::{Context, Error, FileBytes, Location, Result, Threading, bail, ensure};
+use memmap2::MmapMut;
 
 use crate::flags::Flags;
 
@@ -14,7 +15,7 @@ const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
 /// A file's name, as locations give it, and its bytes.
 pub(crate) struct Input {
     pub name: String,
-    bytes: Vec<u8>,
+    pub bytes: FileBytes,
 }
 
 impl Input {
@@ -23,14 +24,14 @@ impl Input {
         if flags.input == Path::new("-") {
             return Self::standard(stdin);
         }
-        Self::open(directory, &flags.input, !flags.running.mlir_disable_threading)
+        Self::open(directory, &flags.input, flags.threading())
     }
 
     /// Reads `path`, which is relative to `directory`.
-    pub fn open(directory: &Path, path: &Path, uses_threads: bool) -> Result<Self> {
+    pub fn open(directory: &Path, path: &Path, threading: Threading) -> Result<Self> {
         let (name, path) = (path.display().to_string(), directory.join(path));
         ensure!(!path.is_dir(), "cannot read `{name}`: it is a folder");
-        match read_file(&path, uses_threads) {
+        match read_file(&path, threading) {
             Ok(bytes) => Ok(Self { name, bytes }),
             Err(cause) => bail!("cannot read `{name}`: {cause}"),
         }
@@ -39,14 +40,16 @@ impl Input {
     pub fn standard(stream: &mut dyn Read) -> Result<Self> {
         let mut bytes = Vec::new();
         match stream.read_to_end(&mut bytes) {
-            Ok(_) => Ok(Self { name: "<stdin>".to_owned(), bytes }),
+            Ok(_) => Ok(Self { name: "<stdin>".to_owned(), bytes: bytes.into() }),
             Err(cause) => bail!("cannot read standard input: {cause}"),
         }
     }
 
     /// Takes the bytes if they are bytecode, which leaves an empty text.
-    pub fn take_bytecode(&mut self) -> Option<Vec<u8>> {
-        self.bytes.starts_with(BYTECODE_MAGIC).then(|| std::mem::take(&mut self.bytes))
+    pub fn take_bytecode(&mut self) -> Option<FileBytes> {
+        self.bytes
+            .starts_with(BYTECODE_MAGIC)
+            .then(|| std::mem::replace(&mut self.bytes, [].into()))
     }
 
     /// The text: UTF-8, which is not copied, or what a byte-order mark says.
@@ -62,23 +65,28 @@ impl Input {
     }
 }
 
-/// Most of the time for a file of weights goes into mapping memory, which threads can share.
-fn read_file(path: &Path, uses_threads: bool) -> io::Result<Vec<u8>> {
-    const SHARE: usize = 1 << 20;
+/// A large file gets a mapping of its own. The allocator would keep its pages after it is dropped,
+/// which is just when the output needs as many.
+fn read_file(path: &Path, threading: Threading) -> io::Result<FileBytes> {
+    const SHARE: usize = 2 << 20;
     let length = usize::try_from(std::fs::metadata(path)?.len()).unwrap_or(0);
-    // Where there is no memory for a huge file, `vec!` would abort, and `read` gives an error.
-    if !uses_threads || !(4 * SHARE..2048 * SHARE).contains(&length) {
-        return std::fs::read(path);
+    if length < 2 * SHARE {
+        return std::fs::read(path).map(FileBytes::from);
     }
-    let mut bytes = vec![0; length];
-    let threads = Context::with_registry(&DialectRegistry::default()).map_err(io::Error::other)?;
+    let mut bytes = MmapMut::map_anon(length)?;
+    // Most of the time goes into page faults, which huge pages make few and threads share.
+    #[cfg(target_os = "linux")]
+    let _ = bytes.advise(memmap2::Advice::HugePage);
+    let threads = Context::empty();
+    threads.set_threading(threading);
     let results =
         threads.parallel_map(bytes.chunks_mut(SHARE).enumerate().collect(), |(index, part)| {
             let mut file = File::open(path)?;
             file.seek(SeekFrom::Start((index * SHARE) as u64))?;
             file.read_exact(part)
         });
-    results.into_iter().collect::<io::Result<()>>().map(|()| bytes)
+    results.into_iter().collect::<io::Result<()>>()?;
+    Ok(FileBytes::new(bytes))
 }
 
 /// A line and a column in bytes, both counted from 1.

@@ -16,7 +16,7 @@ pub(crate) fn load(
     report: &mut Report<'_>,
 ) -> Result<Option<DialectRegistry>> {
     let Some(path) = &flags.reading.irdl_file else { return Ok(Some(registry)) };
-    let mut input = Input::open(directory, path, false)?;
+    let mut input = Input::open(directory, path, flags.threading())?;
     let bytecode = input.take_bytecode();
     let (text, context) = (input.text()?, Context::with_registry(&registry)?);
     flags.configure(&context);

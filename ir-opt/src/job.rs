@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+
 use std::time::Instant;
 
 use ir_core::{Context, Diagnostic, DialectRegistry, Error, Ir, ParseOptions, PrintOptions};
-use ir_core::{Location, Result, Severity, Sources, Timing};
+use ir_core::{FileBytes, Location, Result, Severity, Sources, Timing};
 
 use crate::actions::Actions;
 use crate::bytecode::{self, BytecodeFlags, Encoded};
@@ -80,6 +81,8 @@ pub(crate) struct Job<'a> {
     pub actions: &'a Actions<'a>,
     pub registry: &'a DialectRegistry,
     pub sources: &'a Sources<'a>,
+    /// The file that the chunks are parts of.
+    pub contents: &'a FileBytes,
     pub directory: &'a Path,
 }
 
@@ -88,7 +91,7 @@ impl Job<'_> {
     pub fn run(
         &self,
         chunk: Chunk<'_>,
-        bytecode: Option<Vec<u8>>,
+        bytecode: Option<FileBytes>,
         out: &mut dyn Write,
         report: &mut Report<'_>,
     ) -> Processed {
@@ -127,7 +130,7 @@ impl Job<'_> {
         &self,
         context: &Context,
         chunk: Chunk<'_>,
-        bytecode: Option<Vec<u8>>,
+        bytecode: Option<FileBytes>,
         log: &mut (dyn Write + Send),
         steps: &mut Vec<Timing>,
     ) -> Result<(Ir, Option<Encoded>)> {
@@ -150,14 +153,20 @@ impl Job<'_> {
         Ok((ir, Some(encoded)))
     }
 
-    fn parse(&self, context: &Context, chunk: Chunk<'_>, bytecode: Option<Vec<u8>>) -> Result<Ir> {
+    fn parse(
+        &self,
+        context: &Context,
+        chunk: Chunk<'_>,
+        bytecode: Option<FileBytes>,
+    ) -> Result<Ir> {
         let mut options = ParseOptions::default();
         options.no_implicit_module = self.flags.reading.no_implicit_module;
         if let Some(bytes) = bytecode {
             return bytecode::decode(context, bytes, chunk.file, options);
         }
         options.first_line = chunk.start.line;
-        let mut ir = Ir::parse(context, chunk.text, chunk.file, options)?;
+        let mut ir =
+            Ir::parse_within(context, Some(self.contents), chunk.text, chunk.file, options)?;
         // The implicit module of a later chunk is where that chunk starts, not where the file does.
         if chunk.start.line > 1 && ir.root().location(&ir) == Location::file(chunk.file, 0, 0) {
             ir.root().set_location(&mut ir, chunk.start.in_file(chunk.file));
@@ -182,7 +191,11 @@ impl Job<'_> {
                 Error::new(format!("the IR does not round-trip: its {form} form {what}"))
                     .at(ir.root().location(ir))
             };
-            let again = self.parse(&self.context()?, Chunk::whole("<printed>", &text), bytes);
+            let again = self.parse(
+                &self.context()?,
+                Chunk::whole("<printed>", &text),
+                bytes.map(FileBytes::from),
+            );
             let again = again.map_err(|cause| {
                 let cause = Sources::new().with_file("<printed>", &text).render(&cause);
                 failure(&format!("does not parse\n{}", cause.trim_end()))

@@ -52,7 +52,7 @@ pub fn reduce() -> ExitCode {
 impl Flags {
     /// Leaves the input in `text`, for messages.
     fn run(&self, text: &mut String) -> Result {
-        let mut input = Input::open(Path::new(""), &self.input, false)?;
+        let mut input = Input::open(Path::new(""), &self.input, ir_core::Threading::Off)?;
         let (context, options) = (Context::new()?, ParseOptions::default());
         context.set_allow_unregistered_dialects(self.allow_unregistered_dialect);
         let bytecode = input.take_bytecode();

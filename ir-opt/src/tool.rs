@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use ir_core::{Context, DialectRegistry, Error, Result, ensure};
+use ir_core::{Context, DialectRegistry, Error, FileBytes, Result, ensure};
 
 use crate::actions::Actions;
 use crate::chunk::Chunk;
@@ -160,7 +160,15 @@ impl Run<'_> {
         let sources = self.report.sources().with_file(&input.name, &text);
         let actions = &Actions::new(&flags.actions);
         let directory = &self.tool.directory;
-        let job = Job { flags, passes, actions, registry: &registry, sources: &sources, directory };
+        let job = Job {
+            flags,
+            passes,
+            actions,
+            registry: &registry,
+            sources: &sources,
+            contents: &input.bytes,
+            directory,
+        };
         let mut out = BufWriter::with_capacity(64 << 10, out);
         let last =
             self.run_chunks(&job, Chunk::whole(&input.name, &text), marker, bytecode, &mut out);
@@ -184,7 +192,7 @@ impl Run<'_> {
         job: &Job<'_>,
         file: Chunk<'_>,
         marker: &str,
-        mut bytecode: Option<Vec<u8>>,
+        mut bytecode: Option<FileBytes>,
         out: &mut dyn Write,
     ) -> io::Result<Option<Processed>> {
         if !marker.is_empty() {

@@ -134,8 +134,10 @@ pub(crate) fn freed_by(op: Op, ir: &Ir) -> Values {
     }
     let may_free = op.def(ir).decl().operands.iter().any(|field| field.access.has(Access::FREE))
         || op.implements::<dyn MemoryEffects>(ir);
-    let effects = if may_free { op.own_effects(ir) } else { None };
-    let frees = effects.into_iter().flatten().filter(|it| it.kind == EffectKind::Free);
+    if !may_free {
+        return Values::new();
+    }
+    let frees = op.own_effects(ir).into_iter().flatten().filter(|it| it.kind == EffectKind::Free);
     frees.filter_map(|it| it.on).collect()
 }
 

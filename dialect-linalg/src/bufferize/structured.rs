@@ -25,7 +25,8 @@ impl Bufferizable for LoopNest {
     }
 
     fn insertion(&self, ir: &Ir) -> Option<Insertion> {
-        let (nest, &[source, dest]) = (self.nest(ir), self.operands(ir)) else { return None };
+        let &[source, dest] = self.operands(ir) else { return None };
+        let nest = self.nest(ir);
         let is_plain = |maps: &[AffineMap]| maps[0] == maps[1] && maps[0].is_permutation();
         // The members of the family share no fields, so their `Structured` tells the positions.
         let (input, output) = (yielded_input(&*nest, ir)?, nest.input_count(ir));
@@ -43,8 +44,8 @@ impl Bufferizable for LoopNest {
     }
 
     fn expanded_operand(&self, ir: &Ir) -> Option<usize> {
-        let (nest, &[source, dest]) = (self.nest(ir), self.operands(ir)) else { return None };
-        let shape = dest.ty(ir).shape()?;
+        let &[source, dest] = self.operands(ir) else { return None };
+        let (nest, shape) = (self.nest(ir), dest.ty(ir).shape()?);
         if source.ty(ir).rank()? >= shape.len() || yielded_input(&*nest, ir) != Some(0) {
             return None;
         }
@@ -76,7 +77,8 @@ pub(crate) fn yielded_input(nest: &dyn Structured, ir: &Ir) -> Option<usize> {
 
 pub(crate) fn uniform_element(nest: &dyn Structured, ir: &Ir) -> Option<Mixed> {
     let value = yielded(nest, ir)?;
-    match yielded_input(nest, ir).map(|index| nest.inputs(ir)[index]) {
+    let position = nest.body(ir).arguments(ir).iter().position(|&argument| argument == value);
+    match position.map(|index| nest.inputs(ir)[index]) {
         Some(input) => (input.ty(ir) == value.ty(ir)).then_some(input.into()),
         None if value.parent_block(ir) == Some(nest.body(ir)) => {
             value.constant(ir).map(Mixed::Attr)

@@ -59,16 +59,17 @@ fn share_sizes(types: &mut [Type], maps: &[AffineMap], loop_count: usize) -> Opt
 /// Sharpens the operands' types, where `known` is one more fact: an operand's index and its type.
 fn sharpen(nest: &dyn Structured, rw: &mut Rewriter, known: Option<(usize, Type)>) -> Option<()> {
     let op = nest.op();
+    let is_dynamic = |ty: Type| ty.is_tensor() && !ty.has_static_shape();
+    if op.operands(rw).iter().all(|&it| !is_dynamic(it.ty(rw)) && behind_cast(it, rw) == it) {
+        return None;
+    }
     let operands: SmallVec<[Value; 8]> =
         op.operands(rw).iter().map(|&it| behind_cast(it, rw)).collect();
     let mut types: Types = operands.iter().map(|operand| operand.ty(rw)).collect();
     if let Some((index, ty)) = known {
         types[index] = Some(ty).filter(|ty| ty.refines(types[index]))?;
     }
-    let is_dynamic = |ty: Type| ty.is_tensor() && !ty.has_static_shape();
-    if *operands == *op.operands(rw) && !op.operand_types(rw).any(is_dynamic) {
-        return None;
-    }
+
     let (maps, loop_count) = (nest.indexing_maps(rw), nest.loop_count(rw));
     if maps.iter().all(|map| map.is_projected_permutation()) {
         share_sizes(&mut types, &maps, loop_count)?;

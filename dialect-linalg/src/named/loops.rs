@@ -50,19 +50,20 @@ impl Einsum {
 
     /// The maps of `op`, whose first input may have windows.
     pub(crate) fn strided_maps(&self, op: Op, ir: &Ir) -> IndexingMaps {
+        let mut maps = IndexingMaps::from_slice(self.maps());
+        if maps[0].is_projected_permutation() {
+            return maps;
+        }
         let steps = |name| {
             let given = op.inherent_attr(ir, name).and_then(Attr::cast::<DenseElementsAttr>);
             given.and_then(DenseElementsAttr::to_i64s).into_iter().flatten()
         };
-        let (mut maps, mut strides, mut dilations) =
-            (self.maps().clone(), steps("strides"), steps("dilations"));
+        let (mut strides, mut dilations) = (steps("strides"), steps("dilations"));
         let scale = |&subscript: &AffineExpr| match subscript.operands_of(AffineOperator::Add) {
             Some((a, b)) => a * strides.next().unwrap_or(1) + b * dilations.next().unwrap_or(1),
             None => subscript,
         };
-        if !maps[0].is_projected_permutation() {
-            maps[0] = maps[0].with_results(maps[0].results().iter().map(scale));
-        }
+        maps[0] = maps[0].with_results(maps[0].results().iter().map(scale));
         maps
     }
 }

@@ -97,13 +97,15 @@ impl Named {
     }
 
     fn implied_maps(self, ir: &Ir) -> IndexingMaps {
-        let rank = self.output_rank(ir);
-        let map = |ty| match (self.loops(ir), looped_shape(ty)) {
-            (Loops::Pointwise(_), []) => AffineMap::new(rank, 0, &[]),
-            _ => AffineMap::identity(rank),
-        };
         match self.loops(ir) {
-            Loops::Identity | Loops::Pointwise(_) => self.operand_types(ir).map(map).collect(),
+            loops @ (Loops::Identity | Loops::Pointwise(_)) => {
+                let rank = self.output_rank(ir);
+                let map = |ty| match (loops, looped_shape(ty)) {
+                    (Loops::Pointwise(_), []) => AffineMap::new(rank, 0, &[]),
+                    _ => AffineMap::identity(rank),
+                };
+                self.operand_types(ir).map(map).collect()
+            }
             Loops::Fixed(einsum) => einsum.strided_maps(*self, ir),
             Loops::Chosen => IndexingMaps::new(),
         }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::{Deref, DerefMut};
 
+use smallvec::SmallVec;
+
 use super::TypeConverter;
 use super::glue::Glue;
 use crate::data::diagnostic::Error;
@@ -64,7 +66,8 @@ impl FieldValues for Option<Value> {
 
 impl FieldValues for Value {
     fn from_groups(groups: Vec<Vec<Value>>) -> Option<Self> {
-        <[Value; 1]>::try_from(groups.concat()).ok().map(|[value]| value)
+        let mut values = groups.iter().flatten().copied();
+        if let (only, None) = (values.next(), values.next()) { only } else { None }
     }
 }
 
@@ -100,8 +103,11 @@ impl<'a> Converter<'a> {
     /// What `value` was converted to, if that is one value.
     pub fn converted_one(&mut self, value: Value) -> Option<Value> {
         let ty = value.ty(self);
-        let converted = Value::from_groups(vec![self.converted(value)]);
-        converted.or_else(|| self.decline(format_args!("{ty} does not become one type")))
+        let Some(types) = self.types.change(ty) else { return Some(value) };
+        match self.glue.converted(&mut self.rewriter, value, &types)[..] {
+            [converted] => Some(converted),
+            _ => self.decline(format_args!("{ty} does not become one type")),
+        }
     }
 
     /// What `ty` becomes, if that is one type.
@@ -113,19 +119,20 @@ impl<'a> Converter<'a> {
 
     /// Replaces each result of `op` with one value of any type, and erases it.
     pub fn replace(&mut self, op: impl AsOp, values: impl AsRef<[Value]>) {
-        self.replace_groups(op, &values.as_ref().chunks(1).collect::<Vec<_>>());
+        let groups: SmallVec<[&[Value]; 2]> = values.as_ref().chunks(1).collect();
+        self.replace_groups(op, &groups);
     }
 
     /// Creates `new`, and [replaces](Self::replace) `op` with its results.
     pub fn replace_with<B: BuildOp>(&mut self, op: impl AsOp, new: B) -> B::Handle {
         let new = self.rewriter.create_op(new);
-        self.replace(op, Vec::from(new.results(self)));
+        self.replace(op, SmallVec::<[Value; 2]>::from(new.results(self)));
         B::Handle::wrap(new)
     }
 
     /// Replaces each result of `op` with any number of values, and erases it.
     pub fn replace_groups(&mut self, op: impl AsOp, groups: &[impl AsRef<[Value]>]) {
-        let (op, results) = (op.op(), op.op().results(self).to_vec());
+        let (op, results) = (op.op(), SmallVec::<[Value; 2]>::from(op.op().results(self)));
         assert_eq!(groups.len(), results.len(), "`{}` needs values for each result", op.name(self));
         for (old, values) in results.into_iter().zip(groups) {
             let defining = values.as_ref().iter().filter_map(|value| value.defining_op(self));

@@ -66,7 +66,15 @@ impl<'a> Conversion<'a> {
     /// `scope` alone, so that threads can share the functions of a module. It also reconciles the casts
     /// that earlier conversions left there, and tells whether it converted any op.
     pub fn apply_in_scope(&self, scope: Op, ir: &mut Ir) -> Result<bool> {
+        let has_pattern = |def| !self.table().rules_for(def).is_empty();
+        if self.target.is_empty() && !scope.kinds_in_scope(ir).any(has_pattern) {
+            return Ok(false);
+        }
         self.apply(scope, ir, Mode::Scope)
+    }
+
+    fn table(&self) -> &RuleTable<Convert> {
+        self.table.get_or_init(|| RuleTable::new(self.patterns.iter().map(|it| it.0.clone())))
     }
 
     fn apply(&self, root: Op, ir: &mut Ir, mode: Mode) -> Result<bool> {
@@ -114,8 +122,7 @@ impl Run<'_> {
 
     /// Converts `given` and what follows from it, and tells whether any pattern applied.
     fn convert_all(&mut self, given: Vec<Op>, ir: &mut Ir) -> Result<bool> {
-        let Conversion { patterns, table, target, .. } = self.conversion;
-        let table = table.get_or_init(|| RuleTable::new(patterns.iter().map(|it| it.0.clone())));
+        let (table, target) = (self.conversion.table(), self.conversion.target);
         // The verifier after the pass checks the new ops that nothing here looks at.
         let skips_idle = self.mode == Mode::Scope && target.is_empty();
         let is_idle = |op: Op, ir: &Ir| skips_idle && table.rules_for(op.def(ir)).is_empty();

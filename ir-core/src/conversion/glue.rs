@@ -76,10 +76,10 @@ impl Glue {
     pub fn converted(&mut self, ir: &mut Ir, value: Value, types: &[Type]) -> Vec<Value> {
         // A cast that an earlier conversion left is as good as one of ours.
         if let Some(source) = value.defined_by::<Cast>(ir)
-            && source.outputs(ir) == [value]
+            && source.results(ir) == [value]
             && source.operand_types(ir).eq(types.iter().copied())
         {
-            return source.inputs(ir).to_vec();
+            return source.operands(ir).to_vec();
         }
         if types.is_empty() {
             return Vec::new();

@@ -6,6 +6,7 @@ pub(crate) mod attrs;
 pub mod confined;
 pub(crate) mod constraint;
 pub(crate) mod diagnostic;
+pub(crate) mod file_bytes;
 pub(crate) mod location;
 pub(crate) mod param;
 pub(crate) mod resources;

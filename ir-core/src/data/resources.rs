@@ -2,19 +2,24 @@
 //! with it.
 
 use std::fmt;
+use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use crate::data::attrs::StringAttr;
+use crate::data::attrs::elements::hex;
+use crate::data::file_bytes::FileBytes;
 
 /// Bytes, with the alignment that they need when they are loaded. Cheap to clone.
 #[derive(Clone)]
 pub struct Blob {
     /// It may be a whole file, of which the blob is a part.
-    buffer: Arc<Vec<u8>>,
+    buffer: FileBytes,
     range: Range<usize>,
+    /// Present if that part is hexadecimal digits. Most runs only pass them through.
+    decoded: Option<Arc<OnceLock<Vec<u8>>>>,
     alignment: u32,
 }
 
@@ -22,16 +27,38 @@ impl Blob {
     /// A blob that owns `bytes`.
     pub fn new(bytes: Vec<u8>, alignment: u32) -> Self {
         let range = 0..bytes.len();
-        Self::within(Arc::new(bytes), range, alignment)
+        Self::within(bytes.into(), range, alignment)
     }
 
-    pub(crate) fn within(buffer: Arc<Vec<u8>>, range: Range<usize>, alignment: u32) -> Self {
-        Self { buffer, range, alignment }
+    pub(crate) fn within(buffer: FileBytes, range: Range<usize>, alignment: u32) -> Self {
+        Self { buffer, range, decoded: None, alignment }
+    }
+
+    /// The blob that `digits` stand for, if they are valid. It shares `file` if they are a part of that.
+    pub(crate) fn from_hex(digits: &str, file: Option<&FileBytes>, alignment: u32) -> Option<Self> {
+        let start = file.and_then(|file| file.element_offset(digits.as_bytes().first()?));
+        let Some((file, start)) = file.zip(start) else {
+            return Some(Self::new(hex::decode(digits)?, alignment));
+        };
+        let blob = Self::within(file.clone(), start..start + digits.len(), alignment);
+        hex::is_valid(digits).then(|| Self { decoded: Some(Arc::default()), ..blob })
     }
 
     /// The data.
     pub fn bytes(&self) -> &[u8] {
-        &self.buffer[self.range.clone()]
+        let stored = &self.buffer[self.range.clone()];
+        let decode = || hex::decode(stored).expect("the digits were checked");
+        self.decoded.as_ref().map_or(stored, |decoded| decoded.get_or_init(decode))
+    }
+
+    /// The length of the data, which need not be decoded for that.
+    pub(crate) fn len(&self) -> usize {
+        self.range.len() / if self.decoded.is_some() { 2 } else { 1 }
+    }
+
+    pub(crate) fn write_hex(&self, out: &mut impl Write) -> io::Result<()> {
+        let stored = &self.buffer[self.range.clone()];
+        if self.decoded.is_some() { hex::copy(out, stored) } else { hex::write(out, stored) }
     }
 
     /// The alignment in bytes.

@@ -190,7 +190,7 @@ impl<'a> Evaluation<'a> {
 /// The types of the results that are not in place of an operand.
 #[inline]
 fn returned_types(op: Op, ir: &Ir) -> impl Iterator<Item = Type> {
-    let declares_access = op.def(ir).layout().declares_access;
+    let declares_access = op.layout(ir).declares_access;
     let is_in_place = move |index| {
         let field = ResultField::holding(op, ir, index);
         field.is_some_and(|(_, def)| matches!(def.storage, Storage::InPlaceOf(_)))
@@ -212,7 +212,7 @@ impl Evaluator<'_> {
     #[inline]
     pub fn run(self, operands: &mut [Datum], results: &mut Vec<Datum>, heap: &mut Heap) -> Result {
         let Self { op, ir, .. } = self;
-        let declares_access = op.def(ir).layout().declares_access;
+        let declares_access = op.layout(ir).declares_access;
         if declares_access {
             self.grant_writes(operands)?;
         }

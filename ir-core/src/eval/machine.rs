@@ -383,7 +383,7 @@ impl Machine<'_> {
                 if step.restores_stack {
                     self.heap.unwind(height, op.location(ir));
                 }
-                if self.flow.is_none() && op.def(ir).layout().is_terminator {
+                if self.flow.is_none() && op.layout(ir).is_terminator {
                     self.exit(step);
                 }
                 Ok(())

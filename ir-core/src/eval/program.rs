@@ -40,7 +40,7 @@ impl Action {
         } else {
             match op.successors(ir) {
                 [_] => Self::Branch,
-                [] if op.def(ir).layout().is_terminator => Self::Exit,
+                [] if op.layout(ir).is_terminator => Self::Exit,
                 [] if op.symbol_name(ir).is_some() && op.results(ir).is_empty() => Self::Nothing,
                 _ => Self::Unknown,
             }

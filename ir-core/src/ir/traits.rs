@@ -6,6 +6,7 @@ use crate::data::attrs::StringAttr;
 use crate::data::diagnostic::Result;
 use crate::data::types::{ShapedType, Type};
 use crate::ir::op::def::TraitDef;
+use crate::ir::op::layout::Layout;
 use crate::ir::op::{OpClass, OpDef, shapes_are_compatible};
 use crate::ir::storage::{Ir, Op};
 use crate::{bail, ensure};
@@ -19,6 +20,10 @@ pub trait OpTrait: 'static {
     /// The traits that an op with this one has too.
     const IMPLIES: &'static [TraitDef] = &[];
 
+    /// For this crate's traits that have no `verify`, a bit by which they are found.
+    #[doc(hidden)]
+    const MARK: u32 = 0;
+
     /// Checks an op whose fields are as declared, before the op's own verifier.
     fn verify(_op: Op, _ir: &Ir) -> Result {
         Ok(())
@@ -26,14 +31,19 @@ pub trait OpTrait: 'static {
 }
 
 macro_rules! markers {
-    ($($(#[$doc:meta])* $name:ident $(: $($implied:ident),+)?;)*) => {$(
-        $(#[$doc])*
-        pub struct $name;
+    ($($(#[$doc:meta])* $name:ident $(: $($implied:ident),+)?;)*) => {
+        enum Marker { $($name),* }
 
-        impl OpTrait for $name {
-            const IMPLIES: &'static [TraitDef] = &[$($(TraitDef::of::<$implied>()),+)?];
-        }
-    )*};
+        $(
+            $(#[$doc])*
+            pub struct $name;
+
+            impl OpTrait for $name {
+                const IMPLIES: &'static [TraitDef] = &[$($(TraitDef::of::<$implied>()),+)?];
+                const MARK: u32 = 1 << Marker::$name as u32;
+            }
+        )*
+    };
 }
 
 markers! {
@@ -73,18 +83,36 @@ markers! {
     CombinesInParallel;
     /// Its result is its one operand, a tensor or memref, with a type that says more or less about it.
     ShapeCast: NoMemoryEffect;
+    /// It has no operands, and its one result is its first attribute.
+    ConstantLike: Pure;
+    /// On vectors or tensors it does to each element what it does to scalars.
+    Elementwise;
 }
 
-/// It has no operands, and its one result is its first attribute.
-pub struct ConstantLike;
-
-impl OpTrait for ConstantLike {
-    const IMPLIES: &'static [TraitDef] = &[TraitDef::of::<Pure>()];
-
-    fn verify(op: Op, ir: &Ir) -> Result {
+/// Checks what the traits above say of an op's fields, which are as declared.
+#[inline]
+pub(crate) fn check_fields(op: Op, layout: &Layout, ir: &Ir) -> Result {
+    if layout.has_trait::<ConstantLike>() {
         ensure!(op.def(ir).decl.fold.is_none(), "is `ConstantLike`, so its `fold` is never called");
-        Ok(())
     }
+    if layout.has_trait::<Elementwise>() { check_elementwise(op, ir) } else { Ok(()) }
+}
+
+fn check_elementwise(op: Op, ir: &Ir) -> Result {
+    let is_mapped = |ty: &Type| ty.is::<ShapedType>();
+    let Some(first) = op.operand_types(ir).find(is_mapped) else {
+        let shaped = op.result_types(ir).find(is_mapped);
+        return shaped.map_or(Ok(()), |ty| bail!("has only scalar operands, but gives {ty}"));
+    };
+    let all = op.operand_types(ir).filter(is_mapped).chain(op.result_types(ir));
+    for (index, ty) in all.clone().enumerate().filter(|&(_, ty)| ty != first) {
+        // Dynamic sizes fit anything, so fitting the first type is not enough.
+        if let Some(other) = all.clone().take(index).find(|&it| !shapes_are_compatible(it, ty)) {
+            bail!("works element by element, but the shapes of {other} and {ty} differ");
+        }
+        ensure!(ty.def() == first.def(), "cannot mix {first} and {ty}");
+    }
+    Ok(())
 }
 
 /// The symbols directly in its one block have distinct names, and can be looked up.
@@ -116,7 +144,7 @@ pub struct Symbol;
 impl OpTrait for Symbol {
     fn verify(op: Op, ir: &Ir) -> Result {
         if op.symbol_name(ir).is_none() {
-            let layout = op.def(ir).layout();
+            let layout = op.layout(ir);
             ensure!(layout.symbol_name.is_some(), "is a symbol, so needs a `sym_name`");
             return Ok(());
         }
@@ -133,29 +161,6 @@ impl OpTrait for Symbol {
             }
             _ => Ok(()),
         }
-    }
-}
-
-/// On vectors or tensors it does to each element what it does to scalars.
-pub struct Elementwise;
-
-impl OpTrait for Elementwise {
-    fn verify(op: Op, ir: &Ir) -> Result {
-        let is_mapped = |ty: &Type| ty.is::<ShapedType>();
-        let Some(first) = op.operand_types(ir).find(is_mapped) else {
-            let shaped = op.result_types(ir).find(is_mapped);
-            return shaped.map_or(Ok(()), |ty| bail!("has only scalar operands, but gives {ty}"));
-        };
-        let all = op.operand_types(ir).filter(is_mapped).chain(op.result_types(ir));
-        for (index, ty) in all.clone().enumerate().filter(|&(_, ty)| ty != first) {
-            // Dynamic sizes fit anything, so fitting the first type is not enough.
-            if let Some(other) = all.clone().take(index).find(|&it| !shapes_are_compatible(it, ty))
-            {
-                bail!("works element by element, but the shapes of {other} and {ty} differ");
-            }
-            ensure!(ty.def() == first.def(), "cannot mix {first} and {ty}");
-        }
-        Ok(())
     }
 }
 

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
+use rustc_hash::FxHashSet;
+
 use super::dump::{Entry, Log, Moment, fingerprint};
 use super::pipeline::{Step, find_pass, write_steps};
 use super::statistics::Totals;
@@ -84,13 +86,14 @@ struct Record {
 
 /// A builder does not load its op's dialect, but passes take their patterns from those that are loaded.
 fn load_dialects_in(root: Op, ir: &Ir) -> Result {
-    let mut unloaded = ir.context().available_dialects();
-    let loaded = ir.context().loaded_dialects();
-    unloaded.retain(|dialect| !loaded.contains(dialect));
-    let mut seen = rustc_hash::FxHashSet::default();
-    let kinds = root.walk(ir).map(|op| op.def(ir)).filter(|&kind| seen.insert(kind));
-    let mut missing = kinds.filter_map(|kind| kind.dialect()).filter(|it| unloaded.contains(it));
-    missing.try_for_each(|dialect| ir.context().load_def(dialect))
+    let (mut kinds, mut scopes) = (FxHashSet::from_iter([root.def(ir)]), vec![root]);
+    while let Some(scope) = scopes.pop() {
+        scope.kinds_in_scope(ir).for_each(|kind| _ = kinds.insert(kind));
+        scopes.extend(scope.inner_scopes(ir));
+    }
+    let is_used = |dialect| kinds.iter().any(|kind| kind.dialect() == Some(dialect));
+    let mut dialects = ir.context().available_dialects().into_iter().filter(|&it| is_used(it));
+    dialects.try_for_each(|dialect| ir.context().load_def(dialect))
 }
 
 impl PassManager {
@@ -246,8 +249,7 @@ impl PassManager {
         record: &mut Record,
     ) -> Result {
         let ops = outer.regions(ir).iter().flat_map(|region| region.ops(ir));
-        let fits =
-            |op: &Op| op.def(ir).layout().is_isolated && anchor.is_none_or(|it| it == op.name(ir));
+        let fits = |op: &Op| op.layout(ir).is_isolated && anchor.is_none_or(|it| it == op.name(ir));
         let ops: Vec<Op> = ops.filter(fits).collect();
         let run = |op: Op, ir: &mut Ir| {
             let (mut record, mut state) = (Record::default(), PassState::default());

@@ -130,7 +130,7 @@ impl<'a> Run<'a> {
             return false;
         }
         let regions = |ops: &[Op], ir: &Ir| {
-            let is_entered = |op: &Op| !self.driver.in_parallel || !op.def(ir).layout().is_isolated;
+            let is_entered = |op: &Op| !self.driver.in_parallel || !op.layout(ir).is_isolated;
             let entered = ops.iter().copied().filter(is_entered);
             branching_regions(std::iter::once(self.scope).chain(entered), ir)
         };

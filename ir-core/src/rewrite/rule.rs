@@ -129,7 +129,7 @@ pub fn operands<T: Matchable<Operands: Fields>>(
 ) -> impl Iterator<Item = T::Operands> + use<T> {
     let (op, def) = (op.op(), op.op().def(ir));
     let first = match T::CLASS {
-        Class::Family(family) => family.position_in(def.decl.families).map_or(0, |it| it[0]),
+        Class::Family(family) => family.position_in(def.layout()).map_or(0, |it| it[0]),
         _ => 0,
     };
     let values = op.operands(ir);

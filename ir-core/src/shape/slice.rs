@@ -139,6 +139,23 @@ impl SliceFields {
         let (values, statics) = (first.values.0, first.statics.index() as u8);
         [0, 1, 2].map(|at| MixedField::new(OperandField(values + at), AttrField::new(statics + at)))
     }
+
+    /// The constants of each list, if they are as [`SliceLike::verify_lists`] demands.
+    fn checked(self, op: Op, ir: &Ir, lengths: [usize; 3]) -> Result<[&'static [i64]; 3]> {
+        let (parts, mut lists) = (op.parts(ir), [&[][..]; 3]);
+        for (at, field) in self.of(op, ir).into_iter().enumerate() {
+            lists[at] = field.checked(&parts, lengths[at])?;
+        }
+        for (list, noun) in lists.into_iter().zip(["offset", "size"]) {
+            for &number in list {
+                ensure!(
+                    number >= 0 || number == DYNAMIC,
+                    "cannot have the negative {noun} {number}"
+                );
+            }
+        }
+        Ok(lists)
+    }
 }
 
 /// An op with offsets, sizes and strides.
@@ -171,24 +188,12 @@ pub trait SliceLike {
     /// Checks that there are this many offsets, sizes and strides, and that no offset or size is
     /// negative.
     fn verify_lists(&self, ir: &Ir, lengths: [usize; 3]) -> Result {
-        for (field, length) in self.slice_fields().of(self.op(), ir).into_iter().zip(lengths) {
-            field.verify(self.op(), ir, length)?;
-        }
-        for (list, noun) in self.static_slice(ir).into_iter().zip(["offset", "size"]) {
-            for &number in list {
-                ensure!(
-                    number >= 0 || number == DYNAMIC,
-                    "cannot have the negative {noun} {number}"
-                );
-            }
-        }
-        Ok(())
+        self.slice_fields().checked(self.op(), ir, lengths).map(drop)
     }
 
     /// Checks that the slice can be a part of something of the shape `whole`.
     fn verify_within(&self, ir: &Ir, whole: &[i64]) -> Result {
-        self.verify_lists(ir, [whole.len(); 3])?;
-        check_bounds(self.static_slice(ir), whole)
+        check_bounds(self.slice_fields().checked(self.op(), ir, [whole.len(); 3])?, whole)
     }
 }
 

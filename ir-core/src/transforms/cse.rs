@@ -60,6 +60,7 @@ struct Walk {
     known: HashTable<Known>,
     /// The blocks that dominate the current one, in its region and those around it.
     is_open: SideTable<Block, bool>,
+    dominance: Dominance,
     stretches: u32,
     merged: usize,
     erased: usize,
@@ -76,9 +77,9 @@ impl Walk {
 
     fn region(&mut self, region: Region, ir: &mut Ir) -> Impact {
         let mut children: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
-        let mut dominance = Dominance::new();
+
         for block in region.blocks(ir).skip(1) {
-            if let Some(parent) = dominance.immediate_dominator(ir, block) {
+            if let Some(parent) = self.dominance.immediate_dominator(ir, block) {
                 children.entry(parent).or_default().push(block);
             }
         }
@@ -127,7 +128,7 @@ impl Walk {
     fn enter(&mut self, op: Op, ir: &mut Ir) -> Impact {
         let inner = if op.regions(ir).is_empty() {
             Impact::None
-        } else if op.def(ir).layout().is_isolated {
+        } else if op.layout(ir).is_isolated {
             // It had a walk of its own.
             Impact::Writes
         } else if op.may_be_isolated(ir) {

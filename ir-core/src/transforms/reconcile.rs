@@ -1,12 +1,11 @@
 //! Removes the casts that conversions leave between each other.
 
 use ir_macros::pass;
-use rustc_hash::FxHashSet;
 
 use crate::data::diagnostic::Result;
 use crate::ir::builtin::UnrealizedConversionCast as Cast;
 use crate::ir::op::AsOp;
-use crate::ir::storage::{Ir, Op, Rewriter, Value};
+use crate::ir::storage::{Ir, Op, Rewriter, SideTable, Value};
 use crate::pass::{Pass, PassState};
 
 /// Removes chains of `unrealized_conversion_cast` that end with the types they began with.
@@ -38,11 +37,12 @@ pub(crate) fn reconcile_casts(casts: &[Cast], ir: &mut Ir) -> bool {
         }
         changed = true;
     }
-    let own: FxHashSet<Op> = pending.iter().copied().collect();
+    let mut is_own = SideTable::<Op, bool>::default();
+    pending.iter().for_each(|&cast| is_own[cast] = true);
     while let Some(cast) = pending.pop() {
         if !cast.is_erased(ir) && !cast.is_used(ir) {
             let earlier = cast.operands(ir).iter().filter_map(|input| input.defining_op(ir));
-            pending.extend(earlier.filter(|op| own.contains(op)));
+            pending.extend(earlier.filter(|&op| is_own[op]));
             Rewriter::before(ir, cast).erase(cast);
             changed = true;
         }
@@ -52,16 +52,20 @@ pub(crate) fn reconcile_casts(casts: &[Cast], ir: &mut Ir) -> bool {
 
 /// The values up the chain of `cast` that have the types of its results.
 fn origin(cast: Cast, ir: &Ir) -> Option<Vec<Value>> {
-    let mut seen = FxHashSet::default();
-    let mut link = cast;
-    // In a graph region a chain may be a circle.
-    while seen.insert(link.op()) {
-        let inputs = link.inputs(ir);
+    let (mut link, mut mark) = (cast, cast);
+    for length in 1usize.. {
+        let inputs = link.operands(ir);
         if link.operand_types(ir).eq(cast.result_types(ir)) {
             let is_own = inputs.iter().any(|input| input.defining_op(ir) == Some(cast.op()));
             return (!is_own).then(|| inputs.to_vec());
         }
-        link = inputs.first()?.defined_by::<Cast>(ir).filter(|it| it.outputs(ir) == inputs)?;
+        link = inputs.first()?.defined_by::<Cast>(ir).filter(|it| it.results(ir) == inputs)?;
+        // In a graph region a chain may be a cycle, which Brent's method finds.
+        if link == mark {
+            break;
+        } else if length.is_power_of_two() {
+            mark = link;
+        }
     }
     None
 }

@@ -7,21 +7,27 @@ use crate::alias::{freed_by, root_of};
 
 /// The operands of calls in `scope` that the callee, or one of its callees, frees.
 pub(super) fn call_operands(scope: Op, ir: &Ir) -> Result<FxHashSet<Use>> {
-    let mut freed = Vec::new();
-    let callers_are_elsewhere =
-        scope.implements::<dyn FunctionLike>(ir) && scope.parent_op(ir).is_some();
-    for op in scope.walk(ir) {
-        for buffer in freed_by(op, ir) {
-            if callers_are_elsewhere && argument_behind(buffer, ir).is_some_and(|it| it.0 == scope)
-            {
-                let message = "frees an argument of its function, which the callers must know of; \
-                               run deallocation on the module, and not on each function";
-                return Err(op.error(ir, message));
-            }
-            freed.push(buffer);
-        }
+    // The functions of a module are searched on all threads.
+    let parts = match scope.regions(ir) {
+        [body] if scope.is::<Module>(ir) => body.ops(ir).collect(),
+        _ => vec![scope],
+    };
+    let frees = ir.context().parallel_map(parts, |part| {
+        let frees = |op| freed_by(op, ir).into_iter().map(move |buffer| (op, buffer));
+        Vec::from_iter(part.walk(ir).flat_map(frees))
+    });
+    let frees = frees.concat();
+    let frees_argument =
+        |it: &&(Op, Value)| argument_behind(it.1, ir).is_some_and(|it| it.0 == scope);
+    if scope.implements::<dyn FunctionLike>(ir)
+        && scope.parent_op(ir).is_some()
+        && let Some((op, _)) = frees.iter().find(frees_argument)
+    {
+        let message = "frees an argument of its function, which the callers must know of; \
+                       run deallocation on the module, and not on each function";
+        return Err(op.error(ir, message));
     }
-    Ok(call_operands_among(scope, ir, freed))
+    Ok(call_operands_among(scope, ir, frees.into_iter().map(|(_, buffer)| buffer).collect()))
 }
 
 /// The op and the index of the argument that `buffer` is a view of.

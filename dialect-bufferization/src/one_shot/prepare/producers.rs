@@ -8,8 +8,8 @@ use crate::one_shot::scope::{Unit, anchor};
 /// Whether the op sets all of its one result cheaply, and does nothing else.
 pub(super) fn is_repeatable(model: &dyn Bufferizable, ir: &Ir) -> bool {
     matches!(model.op().results(ir), [result] if result.ty(ir).is_tensor())
-        && matches!(model.origin(ir, 0), Origin::InPlace(dest) if overwrites(model.access(ir, dest)))
         && model.is_cheap(ir)
+        && matches!(model.origin(ir, 0), Origin::InPlace(dest) if overwrites(model.access(ir, dest)))
         && model.op().is_effect_free(ir)
 }
 

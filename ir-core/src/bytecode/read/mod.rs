@@ -13,14 +13,13 @@ mod ops;
 mod resources;
 mod use_order;
 
-use std::sync::Arc;
-
 use self::cursor::{Cursor, item};
 use self::decoder::Decoder;
 use self::dialects::{Dialects, Upgrade};
 use self::entries::Entries;
 use super::format::{LATEST, MAGIC, section};
 use crate::data::diagnostic::{Error, Result};
+use crate::data::file_bytes::FileBytes;
 use crate::data::location::Location;
 use crate::ensure;
 use crate::ir::context::Context;
@@ -31,14 +30,14 @@ impl Ir {
     /// Reads and verifies MLIR bytecode. Errors will name `file`. Unless the bytes hold one module,
     /// a module is put around their ops. It needs the feature `bytecode`.
     ///
-    /// Resource blobs that make up most of a `Vec` are not copied out of it.
+    /// Resource blobs that make up most of the bytes are not copied out of them.
     pub fn from_bytecode(
         context: &Context,
-        bytes: impl Into<Vec<u8>>,
+        bytes: impl Into<FileBytes>,
         file: &str,
         options: ParseOptions,
     ) -> Result<Self> {
-        let (bytes, start) = (Arc::new(bytes.into()), Location::file(file, 0, 0));
+        let (bytes, start) = (bytes.into(), Location::file(file, 0, 0));
         context.owning(|| {
             let (mut ir, upgrades) = read(context, &bytes, start)?;
             drop(bytes);
@@ -51,7 +50,7 @@ impl Ir {
     }
 }
 
-fn read(context: &Context, bytes: &Arc<Vec<u8>>, start: Location) -> Result<(Ir, Vec<Upgrade>)> {
+fn read(context: &Context, bytes: &FileBytes, start: Location) -> Result<(Ir, Vec<Upgrade>)> {
     let Header { version, producer, sections } = Cursor::new(bytes, start).whole(Header::read)?;
     let section = |id: u8| {
         let missing =

@@ -213,7 +213,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// Reads the regions of `op` in their scope, or leaves them for later.
     fn enter(&mut self, cursor: &mut Cursor<'a>, op: Op, is_marked_isolated: bool) -> Result {
-        let (outer, is_isolated) = (self.scope, op.def(self.ir).layout().is_isolated);
+        let (outer, is_isolated) = (self.scope, op.layout(self.ir).is_isolated);
         if is_marked_isolated {
             self.scope.base = self.values.len();
         }

@@ -1,13 +1,12 @@
 //! Reads the blobs of the builtin dialect and the external resources into the context.
 
-use std::sync::Arc;
-
 use super::cursor::Cursor;
 use super::decoder::Decoder;
 use super::dialects::Dialects;
 use crate::bytecode::format::resource;
 use crate::data::attrs::StringAttr;
 use crate::data::diagnostic::{Error, Result};
+use crate::data::file_bytes::FileBytes;
 use crate::data::resources::{Blob, ResourceValue};
 use crate::data::text::is_keyword;
 use crate::ir::context::Context;
@@ -16,7 +15,7 @@ use crate::{bail, ensure};
 pub(super) fn read<'a>(
     sizes: &mut Cursor<'a>,
     data: Cursor<'a>,
-    file: &Arc<Vec<u8>>,
+    file: &FileBytes,
     context: &Context,
     dialects: &Dialects<'a>,
     decoder: &mut Decoder<'a>,
@@ -57,7 +56,7 @@ pub(super) fn read<'a>(
 struct Reader<'r, 'a> {
     data: Cursor<'a>,
     /// The file, if blobs are to point into it.
-    shared: Option<&'r Arc<Vec<u8>>>,
+    shared: Option<&'r FileBytes>,
     decoder: &'r mut Decoder<'a>,
 }
 

@@ -81,7 +81,7 @@ impl Walk<'_> {
             for op in block.ops(ir) {
                 self.ops[op] = self.next_op;
                 self.next_op += 1;
-                for &inner in op.regions(ir).iter().filter(|_| !op.def(ir).layout().is_isolated) {
+                for &inner in op.regions(ir).iter().filter(|_| !op.layout(ir).is_isolated) {
                     stack::grow(|| self.region(inner, next));
                 }
             }

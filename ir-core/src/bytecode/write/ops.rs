@@ -11,7 +11,7 @@ use crate::data::attrs::{Attr, DictionaryAttr};
 use crate::data::diagnostic::Result;
 use crate::ir::op::OpDef;
 use crate::ir::op::field::Parts;
-use crate::ir::storage::{Block, Ir, Op, Outline, Region, Value};
+use crate::ir::storage::{Block, Ir, Op, Region, Value};
 use crate::{bail, ensure, stack};
 
 pub(super) struct Writer<'a> {
@@ -50,9 +50,10 @@ impl<'a> Writer<'a> {
 
     fn op(&mut self, op: Op) -> Result {
         let ir = self.ir;
-        let Parts { def, operands, results, slots, .. } = op.parts(ir);
-        let Outline { successors, regions, .. } = op.outline(ir);
-        let key = (def, slots, op.discardable(ir));
+        let view = op.view(ir);
+        let Parts { def, operands, results, slots, .. } = view.parts();
+        let (successors, regions) = (view.successors(), view.regions());
+        let key = (def, slots, view.discardable());
         let Template { name, dictionary, properties, size } = match self.templates.get(&key) {
             Some(&known) => known,
             None => self.template(op, key)?,
@@ -106,7 +107,7 @@ impl<'a> Writer<'a> {
     }
 
     fn regions(&mut self, op: Op, regions: &[Region]) -> Result {
-        let is_isolated = self.depth == 0 || op.def(self.ir).layout().is_isolated;
+        let is_isolated = self.depth == 0 || op.layout(self.ir).is_isolated;
         self.out.bytes.flagged(regions.len() as u64, is_isolated);
         if !is_isolated {
             return regions.iter().try_for_each(|&region| self.region(region));

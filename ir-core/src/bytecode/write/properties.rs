@@ -38,7 +38,7 @@ impl Properties {
         entries: &mut Entries<'_>,
         version: u64,
     ) -> Result<Template> {
-        let (def, layout) = (op.def(ir), op.def(ir).layout());
+        let (def, layout) = (op.def(ir), op.layout(ir));
         let mut out = Fields { bytes: Vec::new(), size: def.name().len(), entries };
         let mut named = op.discardable_attrs(ir).to_vec();
         let slots = || layout.properties.iter().zip(op.slots(ir)).zip(&layout.default_slots);
@@ -112,7 +112,7 @@ impl Fields<'_, '_> {
     /// Writes the properties in the order of the op's declaration.
     fn declared(&mut self, op: Op, ir: &Ir, version: u64) -> Result {
         for (slot, encoding) in encodings(op.def(ir), version) {
-            let (value, name) = (op.slots(ir)[slot], op.def(ir).layout().properties[slot].def.name);
+            let (value, name) = (op.slots(ir)[slot], op.layout(ir).properties[slot].def.name);
             let wrong = || Error::new(format!("has no value for `{name}` that bytecode can hold"));
             match encoding {
                 Encoding::Attr => {

@@ -3,7 +3,7 @@
 //! Each node caches the facts that building asks for, so that building takes constant time however deep the operands.
 
 use super::AffineOperator::{Add, CeilDiv, FloorDiv, Mod, Mul};
-use crate::intern::{Interned, Interner};
+use crate::intern::{FirstFew, Interned, Interner};
 use crate::stack;
 
 /// An integer expression over dimensions `d0, d1, ..` and symbols `s0, s1, ..`.
@@ -127,7 +127,8 @@ impl AffineExpr {
 
     /// The dimension at `position`.
     pub fn dim(position: usize) -> Self {
-        Self::intern(AffineKind::Dim(position))
+        static FIRST: FirstFew<AffineExpr, 8> = FirstFew::new();
+        FIRST.get(position, || Self::intern(AffineKind::Dim(position)))
     }
 
     /// The symbol at `position`.

@@ -1,5 +1,7 @@
 //! The interned affine map, with composition, substitution and evaluation.
 
+use std::sync::OnceLock;
+
 use super::{AffineExpr, AffineKind};
 use crate::data::diagnostic::Result;
 use crate::ensure;
@@ -9,11 +11,12 @@ use crate::intern::{Interned, Interner};
 ///
 /// Its *inputs* are its dimensions, followed by its symbols.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct AffineMap(Interned<Storage>);
+pub struct AffineMap(pub(super) Interned<Storage>);
 
-struct Storage {
+pub(super) struct Storage {
     counts: (usize, usize),
     results: Box<[AffineExpr]>,
+    pub is_projected_permutation: OnceLock<bool>,
 }
 
 impl AffineMap {
@@ -40,7 +43,13 @@ impl AffineMap {
         Ok(Self(MAPS.intern_by(
             (counts, results),
             |_, old| old.counts == counts && *old.results == *results,
-            |_| Box::leak(Box::new(Storage { counts, results: results.into() })),
+            |_| {
+                Box::leak(Box::new(Storage {
+                    counts,
+                    results: results.into(),
+                    is_projected_permutation: OnceLock::new(),
+                }))
+            },
         )))
     }
 

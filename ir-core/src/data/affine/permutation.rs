@@ -1,11 +1,13 @@
 //! Maps that only select and reorder dimensions, as indexing maps and transfers use.
 
 use super::{AffineExpr, AffineMap};
+use crate::intern::FirstFew;
 
 impl AffineMap {
     /// `(d0, .., dn) -> (d0, .., dn)`.
     pub fn identity(dim_count: usize) -> Self {
-        Self::minor_identity(dim_count, dim_count)
+        static FIRST: FirstFew<AffineMap, 8> = FirstFew::new();
+        FIRST.get(dim_count, || Self::minor_identity(dim_count, dim_count))
     }
 
     /// The map onto the last `result_count` dimensions, or onto all if there are fewer.
@@ -57,8 +59,9 @@ impl AffineMap {
     }
 
     /// Whether the results are distinct dimensions, and there are no symbols.
+    #[inline]
     pub fn is_projected_permutation(self) -> bool {
-        self.selects_distinct_dims(false)
+        *self.0.is_projected_permutation.get_or_init(|| self.selects_distinct_dims(false))
     }
 
     /// As [`is_projected_permutation`](Self::is_projected_permutation), but results may also be 0.
@@ -67,7 +70,7 @@ impl AffineMap {
     }
 
     fn selects_distinct_dims(self, allow_zeros: bool) -> bool {
-        let mut seen = vec![false; self.dim_count()];
+        let mut seen = smallvec::SmallVec::<[bool; 16]>::from_elem(false, self.dim_count());
         let is_new = |result: &AffineExpr| match result.as_dim() {
             Some(dim) => !std::mem::replace(&mut seen[dim], true),
             None => allow_zeros && result.as_constant() == Some(0),

@@ -5,7 +5,7 @@ use crate::data::param::{Param, ParamSyntax, Verify, builtin};
 use crate::data::text::{Parser, Printer};
 use crate::data::types::{FloatType, IntegerType, Type};
 use crate::ensure;
-use crate::intern::Interner;
+use crate::intern::{FirstFew, Interner};
 use crate::number::{Float, FloatFormat, Int};
 
 builtin! {
@@ -37,7 +37,8 @@ impl IntegerAttr {
 
     /// `value : index`
     pub fn index(value: i64) -> Self {
-        Self::new(Type::index(), value)
+        static FIRST: FirstFew<IntegerAttr, 65> = FirstFew::new();
+        FIRST.get(value, || Self::new(Type::index(), value))
     }
 
     /// The attribute with the bits of `value`.

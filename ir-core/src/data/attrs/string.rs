@@ -1,6 +1,5 @@
 //! Strings, references to symbols, and attributes that are kept as text.
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use ir_macros::attribute;
@@ -74,10 +73,8 @@ impl StringAttr {
 
     /// The text, with U+FFFD for bytes that are not UTF-8.
     pub fn as_str(self) -> &'static str {
-        match String::from_utf8_lossy(self.as_bytes()) {
-            Cow::Borrowed(text) => text,
-            Cow::Owned(mended) => Self::new(mended).as_str(),
-        }
+        let mend = |_| Self::new(&*String::from_utf8_lossy(self.as_bytes())).as_str();
+        str::from_utf8(self.as_bytes()).unwrap_or_else(mend)
     }
 }
 

@@ -92,7 +92,10 @@ macro_rules! __enum_attr {
             type Value<'a> = Self;
 
             fn wrap(value: Self) -> $crate::Attr {
-                $def.unchecked(&[<$crate::Keyword<Self> as $crate::AttrKind>::to_param(value)])
+                static FIRST: $crate::__private::FirstFew<$crate::Attr, 4> =
+                    $crate::__private::FirstFew::new();
+                let param = <$crate::Keyword<Self> as $crate::AttrKind>::to_param(value);
+                FIRST.get($crate::Enum::to_bits(value), || $def.unchecked(&[param]))
             }
 
             #[inline]

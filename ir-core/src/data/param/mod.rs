@@ -37,6 +37,9 @@ pub enum Param<'a> {
     Int(i64),
     /// A list of numbers.
     Ints(&'a [i64]),
+    /// A list of 32-bit numbers, as segment sizes are.
+    #[doc(hidden)]
+    Ints32(&'a [i32]),
     /// A string of bytes.
     Bytes(&'a [u8]),
     /// A type.
@@ -69,6 +72,7 @@ impl<'a> Param<'a> {
     /// An equal parameter that borrows nothing.
     pub fn to_static(self) -> Param<'static> {
         static INTS: Interner<[i64]> = Interner::new();
+        static INTS32: Interner<[i32]> = Interner::new();
         static BYTES: Interner<[u8]> = Interner::new();
         static ATTRS: Interner<[Attr]> = Interner::new();
         static ENTRIES: Interner<[NamedAttr]> = Interner::new();
@@ -76,6 +80,7 @@ impl<'a> Param<'a> {
             Param::Absent => Param::Absent,
             Param::Int(value) => Param::Int(value),
             Param::Ints(list) => Param::Ints(INTS.intern_ref(list).get()),
+            Param::Ints32(list) => Param::Ints32(INTS32.intern_ref(list).get()),
             Param::Bytes(list) => Param::Bytes(BYTES.intern_ref(list).get()),
             Param::Type(ty) => Param::Type(ty),
             Param::Types(list) => Param::Types(intern_types(list)),

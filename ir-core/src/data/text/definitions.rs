@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Parser;
+use super::{Parser, Text};
 use crate::data::attrs::{AffineMapAttr, Attr, DistinctAttr, IntegerSetAttr, StringAttr};
 use crate::data::diagnostic::{Error, Result};
 use crate::data::param::{Def, IR_CORE_ATTR_DEFS, IR_CORE_TYPE_DEFS, Parametric, SubElement};
@@ -36,7 +36,7 @@ pub(super) struct Alias<T> {
     size: usize,
 }
 
-pub(super) type Aliases<'s, T> = FxHashMap<&'s str, Alias<T>>;
+pub(super) type Aliases<'s, T> = FxHashMap<Text<'s>, Alias<T>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Names<'s> {
@@ -66,7 +66,7 @@ pub(super) struct Definitions<'s> {
     pub has_given_up: bool,
     in_definition: bool,
     /// Why the alias that is being defined cannot be used, if it cannot.
-    refusal: Option<Error>,
+    pub refusal: Option<Error>,
 }
 
 impl<'s> Definitions<'s> {
@@ -229,12 +229,12 @@ impl<'s> Parser<'s> {
             SubElement::Attr(it) if it.is::<AffineMapAttr>() || it.is::<IntegerSetAttr>() => 0,
             _ => self.last_end - text_start + inside,
         };
-        H::aliases_mut(self.definitions.names_mut()?).insert(name, Alias { value, size });
+        H::aliases_mut(self.definitions.names_mut()?).insert(Text(name), Alias { value, size });
         Ok(())
     }
 
     pub(super) fn has_alias<H: Aliasable>(&self, name: &str) -> bool {
-        H::aliases(&self.definitions.names).contains_key(name)
+        H::aliases(&self.definitions.names).contains_key(&Text(name))
     }
 
     /// Takes the alias `name`, which is the next token.
@@ -243,7 +243,8 @@ impl<'s> Parser<'s> {
             self.advance(1 + name.len());
             return Ok(value);
         }
-        let Some(&Alias { value, size }) = H::aliases(&self.definitions.names).get(name) else {
+        let Some(&Alias { value, size }) = H::aliases(&self.definitions.names).get(&Text(name))
+        else {
             return Err(self.error(format_args!("the alias `{}{name}` is not defined", H::SIGIL)));
         };
         if let Some(error) = self.definitions.names.refused.get(&(H::SIGIL, name)) {
@@ -274,7 +275,14 @@ impl<'s> Parser<'s> {
         if let Some(rehearsal) = self.rehearsal {
             return Ok(rehearsal.def(dialect, name));
         }
+        if let Some(&known) = self.seen_kinds.get(&(H::SIGIL, Text(dialect), Text(name))) {
+            return Ok(H::from_kind(known));
+        }
         match H::look_up(self.context, dialect, name) {
+            Ok(Some(def)) => {
+                self.seen_kinds.insert((H::SIGIL, Text(def.dialect), Text(def.name)), H::kind(def));
+                Ok(Some(def))
+            }
             Err(error) if self.context.dialect(dialect).is_none() => {
                 self.refuse_use(error).map(|()| None)
             }

@@ -2,22 +2,63 @@
 
 use super::Parser;
 use crate::data::attrs::StringAttr;
-use crate::data::diagnostic::Result;
+use crate::data::diagnostic::{Error, Result};
 
-/// For each byte, whether it may stand in a keyword after the first letter.
-const IN_KEYWORD: [bool; 256] = {
-    let mut table = [false; 256];
+/// The class of the bytes that may stand in a keyword after its first letter.
+const IN_KEYWORD: u8 = 1;
+/// That of the bytes of a name after a `%`, `^`, `#` or `!`.
+const IN_NAME: u8 = 2;
+/// That of white space, and of the slash that may start a comment.
+const MAY_BE_BLANK: u8 = 4;
+
+/// That of punctuation that is a token whatever follows it.
+const ALONE: u8 = 8;
+
+const CLASSES: &[u8; 256] = &{
+    let mut table = [0; 256];
     let mut byte = 0u8;
     while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.');
+        table[byte as usize] = match byte {
+            b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | b'.' => IN_KEYWORD | IN_NAME,
+            b'-' => IN_NAME,
+            b' ' | b'\n' | b'\t' | b'\r' | 0 | b'/' => MAY_BE_BLANK,
+            b'(' | b')' | b'[' | b']' | b'<' | b'>' | b'}' | b',' | b':' | b'=' => ALONE,
+            _ => 0,
+        };
         byte += 1;
     }
     table
 };
 
+#[inline(always)]
+fn is(class: u8, byte: u8) -> bool {
+    CLASSES[usize::from(byte)] & class != 0
+}
+
+#[inline(always)]
+pub(crate) fn in_keyword(byte: u8) -> bool {
+    is(IN_KEYWORD, byte)
+}
+
+#[inline(always)]
+pub(crate) fn in_name(byte: u8) -> bool {
+    is(IN_NAME, byte)
+}
+
+/// Where `byte` first is. It is mostly within a few words, where choosing among the routines of
+/// `memchr` costs more than the search.
 #[inline]
-fn in_keyword(byte: u8) -> bool {
-    IN_KEYWORD[usize::from(byte)]
+pub(super) fn position_of(byte: u8, text: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 0xFF;
+    let words = text.as_chunks::<8>().0;
+    for (index, &word) in words.iter().take(16).enumerate() {
+        let difference = u64::from_le_bytes(word) ^ (ONES * u64::from(byte));
+        let zeros = difference.wrapping_sub(ONES) & !difference & (ONES << 7);
+        if zeros != 0 {
+            return Some(8 * index + zeros.trailing_zeros() as usize / 8);
+        }
+    }
+    memchr::memchr(byte, text)
 }
 
 /// How many of the first bytes pass `test`.
@@ -42,9 +83,9 @@ pub(super) fn keyword_length(bytes: &[u8]) -> usize {
 /// The length of the name after a `%`, `^`, `#` or `!`, or 0.
 #[inline]
 fn suffix_length(bytes: &[u8]) -> usize {
-    match run_length(bytes, |byte| byte.is_ascii_digit()) {
-        0 => run_length(bytes, |byte| in_keyword(byte) || byte == b'-'),
-        digits => digits,
+    match bytes.first() {
+        Some(b'0'..=b'9') => run_length(bytes, |byte| byte.is_ascii_digit()),
+        _ => run_length(bytes, in_name),
     }
 }
 
@@ -63,8 +104,7 @@ pub(super) fn would_fuse(text: &[u8], after: &[u8]) -> bool {
     let last = |test: fn(u8) -> bool| {
         text.split_at(text.len() - text.iter().rev().take_while(|&&byte| test(byte)).count())
     };
-    if let ([.., sigil @ (b'%' | b'^' | b'!' | b'#')], [first, ..]) =
-        last(|byte| in_keyword(byte) || byte == b'-')
+    if let ([.., sigil @ (b'%' | b'^' | b'!' | b'#')], [first, ..]) = last(in_name)
         && !first.is_ascii_digit()
     {
         return next != b'>' && (next != b'<' || matches!(sigil, b'!' | b'#'));
@@ -91,21 +131,30 @@ impl<'s> Parser<'s> {
     }
 
     /// Takes `length` bytes as a token, and moves on to the next one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn advance(&mut self, length: usize) {
-        let bytes = self.source.as_bytes();
-        let mut at = self.position + length;
-        self.last_end = at;
-        while at < bytes.len() {
-            match bytes[at] {
-                b' ' | b'\n' | b'\t' | b'\r' | 0 => at += 1,
-                b'/' if bytes.get(at + 1) == Some(&b'/') => {
-                    at += memchr::memchr2(b'\n', b'\r', &bytes[at..]).unwrap_or(bytes.len() - at);
-                }
-                _ => break,
-            }
+        self.last_end = self.position + length;
+        self.position = self.last_end;
+        match self.source.as_bytes().get(self.position..self.position + 2) {
+            Some(&[next, _]) if !is(MAY_BE_BLANK, next) => {}
+            Some(&[b' ', next]) if !is(MAY_BE_BLANK, next) => self.position += 1,
+            _ => self.skip_blanks(),
         }
-        self.position = at;
+    }
+
+    #[inline(never)]
+    fn skip_blanks(&mut self) {
+        let mut rest = self.source.as_bytes().get(self.position..).unwrap_or_default();
+        let length = rest.len();
+        loop {
+            rest = match rest {
+                [b' ', b' ', b' ', b' ', rest @ ..] => rest,
+                [b' ' | b'\n' | b'\t' | b'\r' | 0, rest @ ..] => rest,
+                [b'/', b'/', ..] => &rest[run_length(rest, |it| !matches!(it, b'\n' | b'\r'))..],
+                _ => break,
+            };
+        }
+        self.position += length - rest.len();
     }
 
     #[inline]
@@ -129,21 +178,29 @@ impl<'s> Parser<'s> {
     }
 
     /// Whether the next token is the given punctuation or keyword.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self, token: &str) -> bool {
-        let Some(after) = self.rest().strip_prefix(token.as_bytes()) else { return false };
-        match token.as_bytes() {
-            b"-" => after.first() != Some(&b'>'),
-            b"{" => !after.starts_with(b"-#"),
-            [first, ..] if in_keyword(*first) && *first != b'.' => {
-                !after.first().is_some_and(|&byte| in_keyword(byte))
-            }
-            _ => true,
+        let bytes = self.source.as_bytes();
+        match *token.as_bytes() {
+            [first, ..] if bytes.get(self.position) != Some(&first) => false,
+            [byte] if is(ALONE, byte) => true,
+            [b'-'] => bytes.get(self.position + 1) != Some(&b'>'),
+            [b'{'] => !self.rest().starts_with(b"{-#"),
+
+            _ => self.peek_word(token.as_bytes()),
         }
     }
 
-    /// Takes the given punctuation or keyword if it is next.
     #[inline]
+    fn peek_word(&self, token: &[u8]) -> bool {
+        let Some((ahead, after)) = self.rest().split_at_checked(token.len()) else { return false };
+        let is_keyword = token.first().is_some_and(|&first| in_keyword(first) && first != b'.');
+        ahead.iter().zip(token).all(|(a, b)| a == b)
+            && !(is_keyword && after.first().is_some_and(|&byte| in_keyword(byte)))
+    }
+
+    /// Takes the given punctuation or keyword if it is next.
+    #[inline(always)]
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.peek(token);
         if found {
@@ -153,9 +210,32 @@ impl<'s> Parser<'s> {
     }
 
     /// Takes the given punctuation or keyword, which must be next.
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, token: &str) -> Result {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(format_args!("`{token}`"))) }
+        match *token.as_bytes() {
+            [byte] if is(ALONE, byte) => self.expect_byte(byte),
+            _ => self.expect_other(token),
+        }
+    }
+
+    #[inline(never)]
+    fn expect_byte(&mut self, byte: u8) -> Result {
+        if self.source.as_bytes().get(self.position) != Some(&byte) {
+            return Err(self.expected_token(&char::from(byte)));
+        }
+        self.advance(1);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn expect_other(&mut self, token: &str) -> Result {
+        if self.eat(token) { Ok(()) } else { Err(self.expected_token(&token)) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn expected_token(&self, token: &dyn std::fmt::Display) -> Error {
+        self.expected(format_args!("`{token}`"))
     }
 
     /// Takes `keyword<..>`, and reads the inside with `parse`.
@@ -214,10 +294,16 @@ impl<'s> Parser<'s> {
         self.peek_sigil_name(sigil).inspect(|name| self.advance(1 + name.len()))
     }
 
-    /// Takes `%name` if it is next, and gives the name without its `%`.
+    /// Takes `%name` if it is next, and gives the length of the name without its `%`.
     #[inline]
-    pub(crate) fn optional_value_name(&mut self) -> Option<&'s str> {
-        self.optional_sigil_name(b'%')
+    pub(crate) fn optional_value_name(&mut self) -> Option<usize> {
+        let [b'%', name @ ..] = self.rest() else { return None };
+        let length = suffix_length(name);
+        if length == 0 {
+            return None;
+        }
+        self.advance(1 + length);
+        Some(length)
     }
 
     /// Takes `^name` if it is next, and gives the name without its `^`.

@@ -21,7 +21,7 @@ pub trait CommaList<'s>: Sized {
     }
 
     /// Reads any number of items between two delimiters, and keeps none.
-    #[inline]
+    #[inline(always)]
     fn each_in(
         &mut self,
         open: &str,

@@ -100,6 +100,9 @@ impl<'s> Parser<'s> {
     #[inline]
     pub fn optional_integer<T: TryFrom<i128>>(&mut self) -> Result<Option<T>> {
         let start = self.position;
+        if let Some(value) = self.optional_small_integer() {
+            return Ok(Some(value));
+        }
         let Some(Number { negative, kind, text }) = self.optional_number() else { return Ok(None) };
         let magnitude = match kind {
             NumberKind::Decimal => text.parse(),
@@ -118,6 +121,20 @@ impl<'s> Parser<'s> {
             }
             value => Ok(value),
         }
+    }
+
+    /// Takes the commonest integers, which have a few decimal digits and no sign, in one scan.
+    #[inline(always)]
+    fn optional_small_integer<T: TryFrom<i128>>(&mut self) -> Option<T> {
+        let mut value = 0u64;
+        for (length, &byte) in self.rest().iter().enumerate().take(16) {
+            match byte {
+                b'0'..=b'9' => value = 10 * value + u64::from(byte - b'0'),
+                _ if length == 0 || matches!(byte, b'x' | b'.') => break,
+                _ => return T::try_from(value.into()).ok().inspect(|_| self.advance(length)),
+            }
+        }
+        None
     }
 
     /// Takes an integer, which must fit a `T`.

@@ -56,7 +56,7 @@ impl Parser<'_> {
     }
 
     fn location_alias(&self, name: &str, position: usize) -> Result<Option<Location>> {
-        let alias = self.definitions.names.attrs.get(name);
+        let alias = self.definitions.names.attrs.get(&super::Text(name));
         alias.map(|alias| self.as_location(alias.value, position)).transpose()
     }
 

@@ -15,6 +15,8 @@ const BLOB_HEADER: usize = "0x".len() + 2 * size_of::<u32>();
 
 impl Parser<'_> {
     pub(super) fn file_metadata(&mut self) -> Result {
+        // A blob that stays in the file keeps all of it alive, which pays only if most of it is blobs.
+        self.shared_file = self.shared_file.filter(|file| self.rest().len() > file.len() / 2);
         self.each_in("{-#", "#-}", |p| {
             let group = if p.eat(DIALECT_SECTION) {
                 Self::dialect_resources
@@ -62,18 +64,19 @@ impl Parser<'_> {
     fn blob(&mut self) -> Result<Blob> {
         let start = self.position;
         let text = self.optional_raw_string()?.unwrap_or_default();
-        let parts = text.split_at_checked(BLOB_HEADER).and_then(|(header, data)| {
+        let blob = text.split_at_checked(BLOB_HEADER).and_then(|(header, data)| {
             let alignment =
                 u32::from_le_bytes(hex::decode(header.strip_prefix("0x")?)?.try_into().ok()?);
-            Some((alignment, hex::decode(data)?))
+            Blob::from_hex(data, self.shared_file, alignment)
         });
-        match parts {
-            Some((alignment, bytes)) if alignment == 0 || alignment.is_power_of_two() => {
-                Ok(Blob::new(bytes, alignment))
-            }
-            Some((alignment, _)) => Err(self.error_at(
+        match blob {
+            Some(blob) if blob.alignment().count_ones() <= 1 => Ok(blob),
+            Some(blob) => Err(self.error_at(
                 start,
-                format_args!("a blob's alignment must be a power of two, but is {alignment}"),
+                format_args!(
+                    "a blob's alignment must be a power of two, but is {}",
+                    blob.alignment()
+                ),
             )),
             None => Err(self.error_at(
                 start,
@@ -144,7 +147,7 @@ fn text_length(value: &ResourceValue) -> usize {
     match value {
         ResourceValue::Bool(value) => value.to_string().len(),
         ResourceValue::String(bytes) => quoted(bytes).len(),
-        ResourceValue::Blob(blob) => "\"\"".len() + BLOB_HEADER + 2 * blob.bytes().len(),
+        ResourceValue::Blob(blob) => "\"\"".len() + BLOB_HEADER + 2 * blob.len(),
     }
 }
 
@@ -156,7 +159,7 @@ fn write_entry(out: &mut impl Write, key: StringAttr, value: &ResourceValue) -> 
         ResourceValue::Blob(blob) => {
             write!(out, "\"0x")?;
             hex::write(out, &blob.alignment().to_le_bytes())?;
-            hex::write(out, blob.bytes())?;
+            blob.write_hex(out)?;
             write!(out, "\"")
         }
     }

@@ -35,16 +35,15 @@ impl<'s> Parser<'s> {
     /// Takes an attribute if one is next. If `ty` is given, no type is written after it.
     pub fn optional_attr_with_type(&mut self, ty: Option<Type>) -> Result<Option<Attr>> {
         let start = self.position;
-        let memoized = |parse: fn(&mut Self) -> Result<Attr>, p: &mut Self| {
-            p.memoized(|p| &mut p.seen_attrs, parse)
-        };
+        let memoized =
+            |parse: fn(&mut Self) -> Result<Attr>, p: &mut Self| p.bracketed_attr(b'>', parse);
         let parsed = match (self.peek_byte(), self.peek_keyword()) {
             (b'0'..=b'9' | b'-', _) => match self.optional_number() {
                 Some(number) => self.number_attr(start, number, ty),
                 None => return Ok(None),
             },
             (b'"', _) => self.string_attr(ty),
-            (b'[', _) => self.nested(parse_as::<ArrayAttr>),
+            (b'[', _) => self.bracketed_attr(b']', parse_as::<ArrayAttr>),
             (b'{', _) if self.peek("{") => self.nested(parse_as::<DictionaryAttr>),
             (b'@', _) => parse_as::<SymbolRefAttr>(self),
             (b'#', _) => self.hash_attr(ty),
@@ -73,6 +72,11 @@ impl<'s> Parser<'s> {
             _ => return Ok(self.optional_ty()?.map(|ty| TypeAttr::new(ty).into())),
         };
         self.locate(start, parsed).map(Some)
+    }
+
+    #[inline(never)]
+    fn bracketed_attr(&mut self, end: u8, parse: fn(&mut Self) -> Result<Attr>) -> Result<Attr> {
+        self.memoized(|p| &mut p.seen_attrs, end, |p| p.nested(parse), |&attr| attr)
     }
 
     /// Takes an attribute of kind `K`, spelled as in a format, and gives what it holds.
@@ -171,20 +175,30 @@ impl<'s> Parser<'s> {
         Ok(IntegerAttr::from_int(ty, value.map_err(|error| invalid(&error))?).into())
     }
 
-    /// Takes `{name = value, flag}`, and adds its entries to `entries` in the order written.
-    /// No name may stand twice in the dictionary.
+    /// Takes the dictionary of an op or an argument, and puts what `attr_entries` gives in `entries`.
     pub(crate) fn attr_dict_into(&mut self, entries: &mut Vec<NamedAttr>) -> Result {
+        self.memoized(
+            |p| &mut p.seen_entries,
+            b'}',
+            Self::attr_entries,
+            |it| entries.clone_from(it),
+        )
+    }
+
+    /// Takes `{name = value, flag}`, and gives its entries in the order written. No name may stand
+    /// twice in it.
+    pub fn attr_entries(&mut self) -> Result<Vec<NamedAttr>> {
         const SEARCHED: usize = 16;
-        let (first, mut later_names) = (entries.len(), rustc_hash::FxHashSet::default());
+        let (mut entries, mut later_names) =
+            (Vec::<NamedAttr>::new(), rustc_hash::FxHashSet::default());
         self.each_in("{", "}", |p| {
             let start = p.position;
             let name = p.keyword_or_string()?;
             if name.as_bytes().is_empty() {
                 return Err(p.error_at(start, "an attribute's name cannot be empty"));
             }
-            let earlier = &entries[first..];
-            if earlier.iter().take(SEARCHED).any(|entry| entry.name == name)
-                || (earlier.len() >= SEARCHED && !later_names.insert(name))
+            if entries.iter().take(SEARCHED).any(|entry| entry.name == name)
+                || (entries.len() >= SEARCHED && !later_names.insert(name))
             {
                 return Err(
                     p.error_at(start, format_args!("{name} stands twice in this dictionary"))
@@ -194,13 +208,7 @@ impl<'s> Parser<'s> {
             let value = if p.eat("=") { p.attr()? } else { UnitAttr::new().into() };
             entries.push(NamedAttr { name, value });
             Ok(())
-        })
-    }
-
-    /// Takes `{name = value, flag}`, and gives its entries in the order written.
-    pub fn attr_entries(&mut self) -> Result<Vec<NamedAttr>> {
-        let mut entries = Vec::new();
-        self.attr_dict_into(&mut entries)?;
+        })?;
         Ok(entries)
     }
 }

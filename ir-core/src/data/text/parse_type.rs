@@ -1,6 +1,6 @@
 //! Reads types, and the lists that they and shapes are written in.
 
-use super::lexer::run_length;
+use super::lexer::{in_name, run_length};
 use super::{CommaList, Parser};
 use crate::data::constraint::TypeConstraint;
 use crate::data::diagnostic::Result;
@@ -23,6 +23,24 @@ impl Parser<'_> {
 
     /// Takes a type if one is next.
     pub fn optional_ty(&mut self) -> Result<Option<Type>> {
+        let rest = self.rest();
+        // A dialect's type without a bracket must not be filed under that of a later one.
+        let has_bracket = || match rest {
+            [b'!', name @ ..] => name.get(run_length(name, in_name)) == Some(&b'<'),
+            _ => [b"tensor<", b"memref<", b"vector<"].iter().any(|it| rest.starts_with(*it)),
+        };
+        match rest {
+            [b't' | b'm' | b'v' | b'!', ..] if has_bracket() => {
+                let parse = |p: &mut Self| p.new_ty()?.ok_or_else(|| p.expected("a type"));
+                self.memoized(|p| &mut p.seen_types, b'>', parse, |&ty| Some(ty))
+            }
+            [b'i' | b'f', ..] => parse_scalar(self),
+            _ => self.new_ty(),
+        }
+    }
+
+    #[inline(never)]
+    fn new_ty(&mut self) -> Result<Option<Type>> {
         let start = self.position;
         let parse: fn(&mut Parser<'_>) -> Result<Type> =
             match (self.peek_byte(), self.peek_keyword()) {
@@ -32,12 +50,28 @@ impl Parser<'_> {
                 (_, Some("complex")) => parse_as::<ComplexType>,
                 (_, Some("tuple")) => parse_as::<TupleType>,
                 (_, Some(_)) => return parse_scalar(self),
-                (b'(', _) => return self.nested(parse_as::<FunctionType>).map(Some),
+                (b'(', _) => parse_as::<FunctionType>,
                 (b'!', _) => |p| p.bang_type(),
                 _ => return Ok(None),
             };
-        let parsed = self.memoized(|p| &mut p.seen_types, parse);
+        let parsed = self.nested(parse);
         self.locate(start, parsed).map(Some)
+    }
+
+    /// Takes `(inputs) -> results` without making a type of it, or else a function type's alias.
+    pub(crate) fn signature(&mut self, inputs: &mut Vec<Type>, results: &mut Vec<Type>) -> Result {
+        inputs.clear();
+        results.clear();
+        if !self.peek("(") {
+            let signature = self.ty_of::<FunctionType>()?;
+            inputs.extend(signature.inputs());
+            results.extend(signature.results());
+            return Ok(());
+        }
+        self.each_in("(", ")", |p| p.ty().map(|ty| inputs.push(ty)))?;
+        self.expect("->")?;
+        let mut result = |p: &mut Self| p.ty().map(|ty| results.push(ty));
+        if self.peek("(") { self.each_in("(", ")", result) } else { result(self) }
     }
 
     /// Takes a type that meets `C`. If `C` is one kind of type, its `!dialect.name` may be left out.

@@ -6,15 +6,17 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Rehearsal;
 use super::definitions::Definitions;
+use super::memo::Memo;
 use super::verbatim::FullSymbol;
-use crate::data::attrs::{Attr, StringAttr};
+use super::{Rehearsal, Text};
+use crate::data::attrs::{Attr, NamedAttr, StringAttr};
 use crate::data::diagnostic::{Error, Result};
+use crate::data::file_bytes::FileBytes;
 use crate::data::location::{Location, SourceFile};
 use crate::data::param::EnumDef;
 use crate::data::types::Type;
-use crate::ir::context::Context;
+use crate::ir::context::{Context, Kind};
 use crate::stack::{self, MAX_DEPTH};
 
 /// Reads tokens, types and attributes from MLIR text.
@@ -39,17 +41,49 @@ pub struct Parser<'s> {
     /// Where flags last left their separator alone, because none of these cases followed it.
     pub(crate) spare_separator: Option<(usize, &'static EnumDef)>,
     pub(super) definitions: Definitions<'s>,
-    /// What short spellings such as `tensor<4xf32>` gave when they were first read.
-    pub(super) seen_types: FxHashMap<&'s [u8], Type>,
-    pub(super) seen_attrs: FxHashMap<&'s [u8], Attr>,
+    pub(super) seen_types: Memo<'s, Type>,
+    pub(super) seen_attrs: Memo<'s, Attr>,
+    pub(super) seen_entries: Memo<'s, Vec<NamedAttr>>,
+    /// The kinds of types and attributes, by sigil, dialect and name.
+    pub(super) seen_kinds: FxHashMap<(&'static str, Text<'s>, Text<'s>), Kind>,
+    /// All of the file, if blobs may stay in it.
+    pub(super) shared_file: Option<&'s FileBytes>,
 }
 
-/// The last position whose line was asked for. The next one is usually close by.
+/// The last line that was asked for. The next one is usually close by.
 #[derive(Clone, Copy)]
 struct LineCursor {
-    position: usize,
-    line: usize,
-    line_start: usize,
+    number: usize,
+    start: usize,
+    /// Where the next line starts.
+    end: usize,
+}
+
+impl LineCursor {
+    /// An empty line before the text, whose first line has this number.
+    fn before(number: usize) -> Self {
+        Self { number: number.wrapping_sub(1), start: 0, end: 0 }
+    }
+
+    #[inline(never)]
+    fn move_to(self, position: usize, text: &[u8]) -> Self {
+        let line = |number, start| {
+            let end = super::lexer::position_of(b'\n', &text[start..])
+                .map_or(text.len(), |at| start + at);
+            Self { number, start, end: end + 1 }
+        };
+        let breaks = |range| memchr::memchr_iter(b'\n', &text[range]).count();
+        let number = if position < self.start {
+            self.number - breaks(position..self.start)
+        } else {
+            let next = line(self.number.wrapping_add(1), self.end);
+            if position < next.end {
+                return next;
+            }
+            next.number + 1 + breaks(next.end..position)
+        };
+        line(number, memchr::memrchr(b'\n', &text[..position]).map_or(0, |at| at + 1))
+    }
 }
 
 /// What a fork has read, besides ops.
@@ -72,14 +106,17 @@ impl<'s> Parser<'s> {
             context,
             rehearsal: None,
             file: SourceFile::new(StringAttr::new(file)),
-            line: Cell::new(LineCursor { position: 0, line: 1, line_start: 0 }),
+            line: Cell::new(LineCursor::before(1)),
             depth: 0,
             attr_type: None,
             full_symbol: None,
             spare_separator: None,
+            shared_file: None,
             definitions: Definitions::new(source.len()),
-            seen_types: FxHashMap::default(),
-            seen_attrs: FxHashMap::default(),
+            seen_types: Memo::default(),
+            seen_attrs: Memo::default(),
+            seen_entries: Memo::default(),
+            seen_kinds: FxHashMap::default(),
         };
         parser.advance(0);
         parser
@@ -88,8 +125,14 @@ impl<'s> Parser<'s> {
     /// Numbers the source's first line `line`, for a source that is part of a larger file.
     #[must_use]
     pub(crate) fn starting_at_line(self, line: usize) -> Self {
-        self.line.set(LineCursor { position: 0, line, line_start: 0 });
+        self.line.set(LineCursor::before(line));
         self
+    }
+
+    /// Lets blobs stay in `file`, of which the source may be a part.
+    #[must_use]
+    pub(crate) fn sharing(self, file: Option<&'s FileBytes>) -> Self {
+        Self { shared_file: file, ..self }
     }
 
     /// A parser for `range` of the same text, which knows the names that are defined so far.
@@ -99,8 +142,10 @@ impl<'s> Parser<'s> {
             position: range.start,
             line: self.line.clone(),
             definitions: self.definitions.fork(range.len()),
-            seen_types: FxHashMap::default(),
-            seen_attrs: FxHashMap::default(),
+            seen_types: Memo::default(),
+            seen_attrs: Memo::default(),
+            seen_entries: Memo::default(),
+            seen_kinds: FxHashMap::default(),
             ..*self
         }
     }
@@ -155,21 +200,16 @@ impl<'s> Parser<'s> {
     }
 
     /// The place of a position. Takes time in proportion to the distance from the last one asked for.
+    #[inline]
     pub fn location_at(&self, position: usize) -> Location {
-        let bytes = self.whole_source.as_bytes();
-        let position = position.min(bytes.len());
-        let LineCursor { position: last, mut line, mut line_start } = self.line.get();
-        if position >= last {
-            for offset in memchr::memchr_iter(b'\n', &bytes[last..position]) {
-                (line, line_start) = (line + 1, last + offset + 1);
-            }
-        } else if position < line_start {
-            line -= memchr::memchr_iter(b'\n', &bytes[position..line_start]).count();
-            line_start = memchr::memrchr(b'\n', &bytes[..position]).map_or(0, |at| at + 1);
+        let (text, mut line) = (self.whole_source.as_bytes(), self.line.get());
+        let position = position.min(text.len());
+        if !(line.start..line.end).contains(&position) {
+            line = line.move_to(position, text);
+            self.line.set(line);
         }
-        self.line.set(LineCursor { position, line, line_start });
         let narrow = |number: usize| u32::try_from(number).unwrap_or(u32::MAX);
-        self.file.at(narrow(line), narrow(position - line_start + 1))
+        self.file.at(narrow(line.number), narrow(position - line.start + 1))
     }
 
     /// An error at the next token.
@@ -231,47 +271,6 @@ impl<'s> Parser<'s> {
 
     pub(super) fn too_deep(&self, position: usize) -> Error {
         self.error_at(position, format_args!("nesting is limited to {MAX_DEPTH} levels"))
-    }
-
-    /// Runs `parse` unless the text ahead, `word<..>`, was read before.
-    pub(super) fn memoized<T: Copy>(
-        &mut self,
-        seen: impl Fn(&mut Self) -> &mut FxHashMap<&'s [u8], T>,
-        parse: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let Some(spelling) = self.bracketed_ahead() else { return self.nested(parse) };
-        if let Some(&known) = seen(self).get(spelling) {
-            self.advance(spelling.len());
-            return Ok(known);
-        }
-        let (end, expanded) = (self.position + spelling.len(), self.definitions.expanded);
-        let parsed = self.nested(parse)?;
-        // The scan is only a guess at the extent, and every use of a large alias must be counted.
-        if self.last_end == end && self.definitions.expanded == expanded {
-            seen(self).insert(spelling, parsed);
-        }
-        Ok(parsed)
-    }
-
-    /// The text up to the `>` that closes the first `<`, if that is near.
-    #[inline]
-    fn bracketed_ahead(&self) -> Option<&'s [u8]> {
-        const LONGEST: usize = 256;
-        let (rest, mut open) = (self.rest(), 0);
-        for (index, &byte) in rest.iter().enumerate().take(LONGEST) {
-            match byte {
-                b'<' => open += 1,
-                b'>' if open > 0 && rest[index - 1] != b'-' => {
-                    open -= 1;
-                    if open == 0 {
-                        return Some(&rest[..=index]);
-                    }
-                }
-                b' ' | b',' | b'\n' if open == 0 => break,
-                _ => {}
-            }
-        }
-        None
     }
 
     /// Reads all of `source` with `parse`.

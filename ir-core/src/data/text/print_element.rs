@@ -6,7 +6,9 @@ use super::definitions::Aliasable;
 use super::printer::{Mention, Visit};
 use super::spelling::{Form, Spelling};
 use super::{PrintOptions, Printer};
-use crate::data::attrs::{Attr, AttrKind, FloatAttr, IntegerAttr, StridedLayoutAttr, StringAttr};
+use crate::data::attrs::{
+    ArrayAttr, Attr, AttrKind, FloatAttr, IntegerAttr, StridedLayoutAttr, StringAttr,
+};
 use crate::data::location::Location;
 use crate::data::param::{Parametric, SubElement};
 use crate::data::types::{NoneType, Type};
@@ -30,17 +32,19 @@ impl Printer {
         let ty = ty.into();
         match ty.node().text.get() {
             Some(text) if self.namers.is_none() => self.text(text),
-            _ => self.uncached_ty(ty),
+            _ => self.write_and_cache(ty),
         }
     }
 
-    fn uncached_ty(&mut self, ty: Type) {
+    /// Keeps the text with the instance, unless it depends on options or aliases.
+    #[inline(never)]
+    fn write_and_cache<H: Parametric>(&mut self, instance: H) {
         const LONGEST_CACHED: usize = 256;
         let (start, varying) = (self.piece.text.len(), self.varying);
-        self.element(ty.into(), Style::Full);
+        self.element(instance.into(), Style::Full);
         let text = &self.piece.text[start..];
         if self.varying == varying && text.len() <= LONGEST_CACHED {
-            ty.node().text.get_or_init(|| text.into());
+            instance.node().text.get_or_init(|| text.into());
         }
     }
 
@@ -53,7 +57,13 @@ impl Printer {
 
     /// Writes an attribute, with its type if it has one.
     pub fn attr(&mut self, attr: impl Into<Attr>) {
-        self.element(attr.into().into(), Style::Full);
+        let attr = attr.into();
+        match attr.node().text.get() {
+            Some(text) if self.namers.is_none() => self.text(text),
+            // Other attributes are quick to write, or too many to keep.
+            _ if attr.is::<ArrayAttr>() => self.write_and_cache(attr),
+            _ => self.element(attr.into(), Style::Full),
+        }
     }
 
     /// Writes an attribute without its type, where the reader knows that.
@@ -107,8 +117,11 @@ impl Printer {
     }
 
     fn attr_body(&mut self, attr: Attr, style: Style) {
-        // Only these are common inside types, and print the same under any options.
-        if !(attr.is::<IntegerAttr>() || attr.is::<StridedLayoutAttr>() || attr.is::<StringAttr>())
+        // Only these are common inside types and arrays, and print the same under any options.
+        if !(attr.is::<IntegerAttr>()
+            || attr.is::<ArrayAttr>()
+            || attr.is::<StridedLayoutAttr>()
+            || attr.is::<StringAttr>())
         {
             self.varying += 1;
         }

@@ -7,6 +7,8 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::aliases::Namers;
 use super::lexer::{is_keyword, would_fuse};
 use super::print_element::Style;
@@ -40,13 +42,14 @@ pub struct Printer {
 }
 
 /// Text with holes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Piece {
     pub text: String,
     /// What goes at which offset of the text, in order.
     pub mentions: Vec<(usize, Mention)>,
 }
 
+#[derive(Clone)]
 pub(super) enum Mention {
     /// An alias's name; or, if it was never visited, its text in this style.
     Alias(SubElement, Style),
@@ -106,6 +109,17 @@ impl Printer {
         Self { context, namers, indent: self.indent, ..Self::without_context(self.options) }
     }
 
+    /// Keeps no more than [`append`](Self::append) needs. The buffers that have grown go back to the
+    /// allocator, from which the thread's next fork gets them.
+    pub(crate) fn compact(&mut self) {
+        let mut seen = FxHashSet::default();
+        let is_first = |visit: &&Visit| seen.insert((visit.element, visit.deferrable));
+        self.visits = self.visits.iter().filter(is_first).copied().collect();
+        if self.piece.text.len() < 1 << 20 {
+            self.piece = self.piece.clone();
+        }
+    }
+
     /// Adds all that `other` has written.
     pub(crate) fn append(&mut self, mut other: Self) {
         self.visits.append(&mut other.visits);
@@ -126,6 +140,15 @@ impl Printer {
         self.piece.text.push_str(text);
     }
 
+    /// Like [`text`](Self::text), for what is often one character, but not known to be.
+    #[inline(always)]
+    pub(crate) fn token(&mut self, text: &str) {
+        match *text.as_bytes() {
+            [byte @ ..0x80] => self.piece.text.push(char::from(byte)),
+            _ => self.text(text),
+        }
+    }
+
     /// What `write!` calls.
     pub fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
         // Only a faulty `Display` can fail to write to a string, and what it wrote is all it has.
@@ -135,7 +158,7 @@ impl Printer {
     /// Writes an integer in decimal.
     #[inline]
     pub fn integer(&mut self, value: impl itoa::Integer) {
-        self.text(itoa::Buffer::new().format(value));
+        self.token(itoa::Buffer::new().format(value));
     }
 
     /// Writes a size, or `?` for [`DYNAMIC`].

@@ -10,6 +10,7 @@ use crate::data::param::{Param, ParamSyntax, Verify, builtin};
 use crate::data::text::{Parser, Printer};
 use crate::data::types::Type;
 use crate::ensure;
+use crate::intern::FirstFew;
 use crate::ir::builtin::Builtin;
 use crate::number::{FloatFormat, Int};
 
@@ -63,12 +64,9 @@ impl IntegerType {
     #[inline]
     #[track_caller]
     pub fn new(width: u32, signedness: Signedness) -> Self {
-        static NARROW: [[OnceLock<IntegerType>; 65]; 3] =
-            [const { [const { OnceLock::new() }; 65] }; 3];
+        static NARROW: [FirstFew<IntegerType, 65>; 3] = [const { FirstFew::new() }; 3];
         let make = || Self::try_new(width, signedness).expect("invalid integer type");
-        NARROW[signedness as usize]
-            .get(width as usize)
-            .map_or_else(make, |known| *known.get_or_init(make))
+        NARROW[signedness as usize].get(width, make)
     }
 
     /// The integer type with this width and signedness, unless it is too wide.
@@ -122,9 +120,8 @@ impl FloatType {
     /// The type of floats in this format.
     #[inline]
     pub fn new(format: FloatFormat) -> Self {
-        const COUNT: usize = FloatFormat::ALL.len();
-        static ALL: [OnceLock<Type>; COUNT] = [const { OnceLock::new() }; COUNT];
-        Self(*ALL[format as usize].get_or_init(|| FLOAT.unchecked(&[Param::Int(format as i64)])))
+        static ALL: FirstFew<Type, { FloatFormat::ALL.len() }> = FirstFew::new();
+        Self(ALL.get(format as usize, || FLOAT.unchecked(&[Param::Int(format as i64)])))
     }
 
     /// The encoding.
@@ -164,7 +161,7 @@ one_word_syntax! {
 impl Verify for FloatType {}
 
 /// Takes a type that is one word, if one is next.
-#[inline]
+#[inline(never)]
 pub(crate) fn parse_scalar(p: &mut Parser<'_>) -> Result<Option<Type>> {
     let Some(word) = p.peek_keyword() else { return Ok(None) };
     let ty = match (word, integer_parts(word)) {
@@ -193,11 +190,13 @@ pub(crate) fn is_scalar_keyword(word: &str) -> bool {
 /// The width, as digits, and the signedness of the integer type that `word` names.
 #[inline]
 fn integer_parts(word: &str) -> Option<(&str, Signedness)> {
-    Signedness::ALL.into_iter().find_map(|signedness| {
-        let digits = word.strip_prefix(signedness.prefix())?;
-        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
-            .then_some((digits, signedness))
-    })
+    let (digits, signedness) = match word.as_bytes() {
+        [b'i', b'0'..=b'9', ..] => (&word[1..], Signedness::Signless),
+        [b's', b'i', _, ..] => (&word[2..], Signedness::Signed),
+        [b'u', b'i', _, ..] => (&word[2..], Signedness::Unsigned),
+        _ => return None,
+    };
+    digits.bytes().all(|byte| byte.is_ascii_digit()).then_some((digits, signedness))
 }
 
 impl ComplexType {
@@ -257,7 +256,7 @@ macro_rules! shorthands {
 /// Scalars.
 impl Type {
     shorthands! {
-        none = NoneType::new();
+
         i1 = IntegerType::signless(1);
         i8 = IntegerType::signless(8);
         i16 = IntegerType::signless(16);
@@ -267,6 +266,13 @@ impl Type {
         f16 = FloatType::new(FloatFormat::F16);
         f32 = FloatType::new(FloatFormat::F32);
         f64 = FloatType::new(FloatFormat::F64);
+    }
+
+    /// `none`
+    #[inline]
+    pub fn none() -> Self {
+        static ONLY: OnceLock<Type> = OnceLock::new();
+        *ONLY.get_or_init(|| NoneType::new().0)
     }
 
     /// `index`

@@ -221,11 +221,16 @@ impl Context {
         hasher.finish()
     }
 
+    #[inline]
+    pub(crate) fn has_extensions(&self) -> bool {
+        self.0.dialects.has_extensions.load(Relaxed)
+    }
+
     /// Loads the dialect of `kind` if an extension may be waiting for it, since a builder makes ops
     /// without loading anything. Tells whether it did.
     #[inline]
     pub(crate) fn load_for_extensions(&self, kind: Kind) -> Result<bool> {
-        if !self.0.dialects.has_extensions.load(Relaxed) || self.threads_are_at_work() {
+        if !self.has_extensions() || self.threads_are_at_work() {
             return Ok(false);
         }
         if self.models().is_settled(kind) {

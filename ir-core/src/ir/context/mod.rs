@@ -73,8 +73,9 @@ impl Context {
         Ok(context)
     }
 
-    /// A context that knows nothing, and costs next to nothing.
-    pub(crate) fn empty() -> Self {
+    /// A context that knows nothing, not even the builtin dialect, and costs next to nothing.
+    #[doc(hidden)]
+    pub fn empty() -> Self {
         Self(Arc::default())
     }
 

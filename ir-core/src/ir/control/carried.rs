@@ -109,7 +109,7 @@ impl Rewriter<'_> {
             return op;
         }
         let new = self.recreate(op, kept.iter().map(|value| value.ty(self)).collect());
-        if let Sizing::Stored(slot) = op.def(self).layout().results {
+        if let Sizing::Stored(slot) = op.layout(self).results {
             let lengths = without(sizes(op.slots(self)[slot]), 0, remove);
             new.set_slot(self, slot, Some(lengths));
         }

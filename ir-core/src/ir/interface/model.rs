@@ -102,6 +102,12 @@ impl Model {
         }
     }
 
+    /// The one that counts. Of two promises, that is the same whatever the order of linking.
+    #[cold]
+    pub(super) fn preferred<'a>(&'a self, other: &'a Self) -> &'a Self {
+        std::cmp::min_by_key(self, other, |model| (model.precedence(), model.origin()))
+    }
+
     /// The Rust type that implements the interface, or the crate that is promised to.
     pub(super) fn origin(&self) -> &'static str {
         match self.body {

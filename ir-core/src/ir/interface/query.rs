@@ -1,6 +1,6 @@
 //! Asks an op, type, attribute or dialect for an interface.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 
 use super::Interface;
 use super::model::{Body, Make, Model};
@@ -11,19 +11,30 @@ use crate::ir::context::{Context, DialectDef, Kind};
 use crate::ir::storage::{Ir, Op};
 
 impl Context {
+    /// Most questions are answered by this being false.
+    #[inline(always)]
+    pub(crate) fn may_have_model<I: Interface + ?Sized>(&self, kind: Kind) -> bool {
+        self.has_extensions() || self.models().has(kind, TypeId::of::<I>())
+    }
+
     #[inline]
     fn find_model<I: Interface + ?Sized>(&self, kind: Kind) -> Result<Option<Make<I>>> {
-        let find = || self.models().find(kind, TypeId::of::<I>());
-        let mut model = find();
+        if !self.may_have_model::<I>(kind) {
+            return Ok(None);
+        }
+        let make = self.find_maker(kind, TypeId::of::<I>())?;
+        Ok(make.and_then(|make| make.downcast_ref::<Make<I>>().copied()))
+    }
+
+    fn find_maker(&self, kind: Kind, interface: TypeId) -> Result<Option<&'static dyn Any>> {
+        let mut model = self.models().find(kind, interface);
         let found = matches!(model, Some(Model { body: Body::Implemented { .. }, .. }));
         if !found && self.load_for_extensions(kind)? {
-            model = find();
+            model = self.models().find(kind, interface);
         }
         match model {
             None => Ok(None),
-            Some(Model { body: Body::Implemented { make, .. }, .. }) => {
-                Ok(make.downcast_ref::<Make<I>>().copied())
-            }
+            Some(&Model { body: Body::Implemented { make, .. }, .. }) => Ok(Some(make)),
             Some(promise) => Err(unfulfilled(promise)),
         }
     }

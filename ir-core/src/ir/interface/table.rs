@@ -70,15 +70,19 @@ impl ModelTable {
     /// The implementation of `interface` for `kind`, or else a promise of one.
     #[inline]
     pub fn find(&self, kind: Kind, interface: TypeId) -> Option<&Model> {
-        let models = self.entries((kind.address(), interface)).flatten();
-        // Of two promises, the same one is chosen whatever the order of linking.
-        models.min_by(|a, b| {
-            a.precedence().cmp(&b.precedence()).then_with(|| a.origin().cmp(b.origin()))
-        })
+        let mut models = self.entries((kind.address(), interface)).flatten();
+        let first = models.next()?;
+        Some(models.fold(first, Model::preferred))
+    }
+
+    /// Whether [`find`](Self::find) finds anything.
+    #[inline(always)]
+    pub fn has(&self, kind: Kind, interface: TypeId) -> bool {
+        self.entries((kind.address(), interface)).next().is_some()
     }
 
     pub fn is_settled(&self, kind: Kind) -> bool {
-        self.entries((kind.address(), TypeId::of::<Settled>())).next().is_some()
+        self.has(kind, TypeId::of::<Settled>())
     }
 
     pub fn settle(&self, kind: Kind) {

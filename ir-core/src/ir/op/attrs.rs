@@ -56,7 +56,7 @@ impl Op {
     }
 
     fn change_attr(self, ir: &mut Ir, name: StringAttr, value: Option<Attr>) {
-        if self.def(ir).layout().slot_of(name.as_bytes()).is_some()
+        if self.layout(ir).slot_of(name.as_bytes()).is_some()
             || self.inherent_attr(ir, name).is_some()
         {
             self.set_inherent_attr(ir, name, value);
@@ -68,8 +68,9 @@ impl Op {
     /// The inherent attribute called `name`. Those of an unregistered op are the entries of its
     /// properties.
     pub fn inherent_attr(self, ir: &Ir, name: impl AsRef<[u8]>) -> Option<Attr> {
-        match self.def(ir).layout().slot_of(name.as_ref()) {
-            Some(slot) => self.slots(ir)[slot],
+        let op = self.view(ir);
+        match op.layout().slot_of(name.as_ref()) {
+            Some(slot) => op.slots()[slot],
             None => {
                 find(self.open_properties(ir)?.cast::<DictionaryAttr>()?.entries(), name.as_ref())
             }
@@ -98,7 +99,7 @@ impl Op {
 
     /// The attributes that its kind declares and that it has, ordered by name.
     pub fn inherent_attrs(self, ir: &Ir) -> impl Iterator<Item = NamedAttr> + Clone {
-        let (layout, slots) = (self.def(ir).layout(), self.slots(ir));
+        let (layout, slots) = (self.layout(ir), self.slots(ir));
         let entry = |&slot: &usize| {
             Some(NamedAttr { name: layout.properties[slot].name, value: slots[slot]? })
         };

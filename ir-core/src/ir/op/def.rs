@@ -147,13 +147,13 @@ impl OpDef {
     /// Whether ops of this kind have the trait `T`.
     #[inline]
     pub fn has_trait<T: OpTrait>(&self) -> bool {
-        self.layout().traits.iter().any(|other| other.id == TypeId::of::<T>())
+        self.layout().has_trait::<T>()
     }
 
     /// Whether it is a terminator, or is unregistered and so might be one.
     #[inline]
     pub fn may_be_terminator(&self) -> bool {
-        self.layout().is_terminator || !self.is_registered()
+        self.layout().may_be_terminator
     }
 
     /// Whether the printer reads back each op of this kind, because it cannot tell from the
@@ -165,6 +165,9 @@ impl OpDef {
     /// The field of the region at `index`, in an op that has `count` regions.
     pub(crate) fn region_def(&self, index: usize, count: usize) -> Option<&'static RegionDef> {
         let fields = self.decl.regions;
+        if !self.layout().has_variadic_regions {
+            return fields.get(index);
+        }
         let varies = || fields.iter().map(|field| field.arity == Arity::Variadic);
         let holds = |&field: &usize| range_among(varies(), field, count).contains(&index);
         (0..fields.len()).find(holds).map(|field| &fields[field])
@@ -173,6 +176,12 @@ impl OpDef {
     #[inline]
     pub(crate) fn layout(&self) -> &Layout {
         self.layout.get_or_init(|| Layout::of(&self.decl))
+    }
+
+    /// The layout of a kind that has an op. Unlike `layout`, it needs no call that may return.
+    #[inline]
+    pub(crate) fn known_layout(&self) -> &Layout {
+        self.layout.get().expect("an op is made from the layout of its kind")
     }
 }
 
@@ -497,6 +506,7 @@ pub enum Relation {
 #[derive(Clone, Copy)]
 pub struct TraitDef {
     pub(crate) id: TypeId,
+    pub(crate) mark: u32,
     pub(crate) verify: fn(Op, &Ir) -> Result,
     pub(crate) implies: &'static [TraitDef],
 }
@@ -504,6 +514,6 @@ pub struct TraitDef {
 impl TraitDef {
     /// Describes `T`.
     pub const fn of<T: OpTrait>() -> Self {
-        Self { id: TypeId::of::<T>(), verify: T::verify, implies: T::IMPLIES }
+        Self { id: TypeId::of::<T>(), mark: T::MARK, verify: T::verify, implies: T::IMPLIES }
     }
 }

@@ -69,7 +69,7 @@ impl Op {
     #[inline]
     pub(crate) fn claims_no_effect(self, ir: &Ir) -> bool {
         self.has_trait::<NoMemoryEffect>(ir)
-            && (!self.def(ir).layout().declares_access || !self.accesses_buffer(ir))
+            && (!self.layout(ir).declares_access || !self.accesses_buffer(ir))
     }
 
     fn accesses_buffer(self, ir: &Ir) -> bool {
@@ -102,7 +102,7 @@ impl Op {
     }
 
     fn declared_effects(self, ir: &Ir) -> Option<Effects> {
-        let (layout, decl) = (self.def(ir).layout(), &self.def(ir).decl);
+        let (layout, decl) = (self.layout(ir), &self.def(ir).decl);
         let mut effects = Effects::new();
         let mut add = |kind, values: &[Value]| {
             let buffers = values.iter().filter(|value| value.ty(ir).is_memref());
@@ -188,7 +188,7 @@ impl Op {
     /// Whether it would be [dead](Self::is_dead) if nothing used it.
     pub fn is_removable(self, ir: &Ir) -> bool {
         !self.def(ir).may_be_terminator()
-            && self.def(ir).layout().symbol_name.is_none()
+            && self.layout(ir).symbol_name.is_none()
             && self.all_effects(ir, |op, effect| match effect.kind {
                 EffectKind::Read => true,
                 EffectKind::Allocate => effect.on.is_some_and(|it| it.defining_op(ir) == Some(op)),

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::def::{IR_CORE_OPS, OpDecl, OpDef};
 use super::field::{ArgumentField, AttrField, OperandField, RegionField};
 use super::field::{ResultField, SuccessorField};
+use super::layout::Layout;
 use super::{AsOp, MixedField, OpClass};
 use crate::data::diagnostic::{Error, Result};
 use crate::ir::storage::{Ir, Op};
@@ -34,7 +35,7 @@ pub trait Family: OpClass + AsOp {
     /// The key that this op has for the family's `field`.
     #[inline]
     fn key<K: FieldKey>(self, ir: &Ir, field: K) -> K {
-        let first = Self::DEF.position_in(self.op().def(ir).decl.families);
+        let first = Self::DEF.position_in(self.op().layout(ir));
         field.after(first.expect("the op is a member of the family"))
     }
 }
@@ -63,7 +64,7 @@ impl FamilyDef {
     /// Whether ops of the kind `def` are in this family.
     #[inline]
     pub fn includes(&self, def: &OpDef) -> bool {
-        self.position_in(def.decl.families).is_some()
+        self.position_in(def.layout()).is_some()
     }
 
     /// The linked ops of this family, in no particular order.
@@ -84,23 +85,22 @@ impl FamilyDef {
     }
 
     #[inline]
-    pub(crate) fn position_in(&self, families: &[Membership]) -> Option<FieldCounts> {
-        match *families {
-            [] => None,
-            [Membership(first, counts), ..] if std::ptr::eq(first, self) => Some(counts),
-            _ => self.search(families),
-        }
+    pub(crate) fn position_in(&self, layout: &Layout) -> Option<FieldCounts> {
+        layout.families.iter().find(|it| std::ptr::eq(it.0, self)).map(|it| it.1)
     }
+}
 
-    fn search(&self, families: &[Membership]) -> Option<FieldCounts> {
-        for &Membership(family, outer) in families {
-            if std::ptr::eq(family, self) {
-                return Some(outer);
-            } else if let Some(inner) = self.position_in(family.families) {
-                return Some(std::array::from_fn(|role| outer[role] + inner[role]));
-            }
+impl Membership {
+    /// `families`, each followed by those that it is in.
+    pub(super) fn closure(families: &[Self]) -> Vec<Self> {
+        let mut all = Vec::new();
+        for &Self(family, outer) in families {
+            let shifted =
+                |Self(it, inner)| Self(it, std::array::from_fn(|role| outer[role] + inner[role]));
+            all.push(Self(family, outer));
+            all.extend(Self::closure(family.families).into_iter().map(shifted));
         }
-        None
+        all
     }
 }
 

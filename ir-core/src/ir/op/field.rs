@@ -8,11 +8,11 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::def::{Arity, OpDecl, ValueDef};
-use super::layout::{Layout, Sizing, long_segment, sizes, sizes_attr};
+use super::layout::{Layout, Sizing, long_segment, range_beside, sizes, sizes_attr};
 use crate::data::attrs::{Attr, AttrKind, FlatSymbolRef, SymbolRefAttr, stored};
 use crate::data::constraint::TypeConstraint;
 use crate::ir::op::OpDef;
-use crate::ir::storage::{Block, Ir, Op, Region, Value};
+use crate::ir::storage::{Block, Ir, Op, OpView, Region, Value};
 
 /// An operand field, by its index among the operand fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,7 +75,7 @@ pub(crate) struct Parts<'a> {
 impl<'a> Parts<'a> {
     /// The list that `field` is in, and where in it.
     #[inline(always)]
-    fn locate(&self, field: TypeField) -> (&'a [Value], Range<usize>) {
+    pub fn locate(&self, field: TypeField) -> (&'a [Value], Range<usize>) {
         let (layout, decl) = (self.layout, &self.def.decl);
         let (all, sizing, fields, index) = match field {
             TypeField::Operand(it) => (self.operands, layout.operands, decl.operands, it.0),
@@ -129,12 +129,22 @@ macro_rules! value_getters {
         impl $field {
             #[doc = concat!("Where the field's values are among the op's ", stringify!($all), ".")]
             pub fn range(self, op: Op, ir: &Ir) -> Range<usize> {
-                op.parts(ir).locate(self.into()).1
+                self.locate(op, ir).1
             }
 
             /// The field's values.
             pub fn values(self, op: Op, ir: &Ir) -> &[Value] {
-                op.parts(ir).values(self.into())
+                let (all, range) = self.locate(op, ir);
+                all.get(range).unwrap_or_default()
+            }
+
+            /// As [`Parts::locate`], but looks up no more than it needs.
+            #[inline(always)]
+            fn locate(self, op: Op, ir: &Ir) -> (&[Value], Range<usize>) {
+                let op = op.view(ir);
+                let (all, sizing) = (op.$all(), op.layout().$all);
+                let slots = if let Sizing::Stored(_) = sizing { op.slots() } else { &[] };
+                (all, sizing.range(op.def().decl.$all, self.0.into(), all.len(), slots))
             }
 
             #[doc = concat!("The field that has the value at `index` among the op's ", stringify!($all), ",")]
@@ -207,8 +217,7 @@ impl OperandField {
     /// Replaces the field's values, and keeps the segment sizes.
     pub fn set(self, op: Op, ir: &mut Ir, values: &[Value]) {
         let range = self.range(op, ir);
-        if let (Sizing::Stored(slot), true) =
-            (op.def(ir).layout().operands, range.len() != values.len())
+        if let (Sizing::Stored(slot), true) = (op.layout(ir).operands, range.len() != values.len())
         {
             let old = sizes(op.slots(ir)[slot]).iter().enumerate();
             let new = |(at, &size)| if at == self.0.into() { values.len() } else { size as usize };
@@ -256,9 +265,9 @@ impl<K: AttrKind + ?Sized> AttrField<K> {
     /// The value, or else the default, of a field that has one or the other.
     #[inline]
     pub fn value(self, op: Op, ir: &Ir) -> K::Value<'static> {
-        let property = || &op.def(ir).layout().properties[self.index()];
-        let value = self.attr(op, ir).or_else(|| property().default).and_then(K::unwrap);
-        value.or(K::WHEN_ABSENT).unwrap_or_else(|| malformed(op, ir, property().def.name))
+        let value = attr_or_default(op, ir, self.index()).and_then(K::unwrap);
+        let name = || op.def(ir).decl.attrs[self.index()].name;
+        value.or(K::WHEN_ABSENT).unwrap_or_else(|| malformed(op, ir, name()))
     }
 
     /// The value, if one is stored.
@@ -273,6 +282,11 @@ impl<K: AttrKind + ?Sized> AttrField<K> {
     }
 }
 
+fn attr_or_default(op: Op, ir: &Ir, slot: usize) -> Option<Attr> {
+    let op = op.view(ir);
+    op.slots()[slot].or_else(|| op.layout().properties[slot].default)
+}
+
 impl AttrField<FlatSymbolRef> {
     /// The reference as it is stored, which costs less than making one from the name.
     pub fn reference(self, op: Op, ir: &Ir) -> SymbolRefAttr {
@@ -281,25 +295,31 @@ impl AttrField<FlatSymbolRef> {
 }
 
 /// The range of the field at `index`, where the one field of varying length takes what is left.
+#[inline]
 pub(crate) fn range_among(
     mut varies: impl ExactSizeIterator<Item = bool>,
     index: usize,
     count: usize,
 ) -> Range<usize> {
-    let spare = (count + 1).saturating_sub(varies.len());
-    match varies.position(|varies| varies) {
-        Some(at) if at == index => index..index + spare,
-        Some(at) if at < index => index + spare - 1..index + spare,
-        _ => index..index + 1,
-    }
+    let fields = varies.len();
+    range_beside(varies.position(|varies| varies).unwrap_or(fields), fields, index, count)
 }
 
 impl RegionField {
     /// The field's regions.
     pub fn regions(self, op: Op, ir: &Ir) -> &[Region] {
-        let varies = op.def(ir).decl.regions.iter().map(|field| field.arity == Arity::Variadic);
-        let all = op.regions(ir);
-        all.get(range_among(varies, self.0.into(), all.len())).unwrap_or_default()
+        self.among(op.view(ir))
+    }
+
+    #[inline(always)]
+    pub(crate) fn among(self, op: OpView<'_>) -> &[Region] {
+        let (index, all) = (usize::from(self.0), op.regions());
+        let varies = op.def().decl.regions.iter().map(|field| field.arity == Arity::Variadic);
+        let range = match op.layout().has_variadic_regions {
+            true => range_among(varies, index, all.len()),
+            false => index..index + 1,
+        };
+        all.get(range).unwrap_or_default()
     }
 
     /// The region of a single or optional field. An optional one may have no block.
@@ -311,14 +331,25 @@ impl RegionField {
 
 impl SuccessorField {
     /// Where the field's blocks are among the op's successors.
+    #[inline]
     pub fn range(self, op: Op, ir: &Ir) -> Range<usize> {
-        let varies = op.def(ir).decl.successors.iter().map(|field| field.arity != Arity::Single);
-        range_among(varies, self.0.into(), op.successors(ir).len())
+        self.range_in(op.view(ir))
+    }
+
+    #[inline(always)]
+    fn range_in(self, op: OpView<'_>) -> Range<usize> {
+        let varies = op.def().decl.successors.iter().map(|field| field.arity != Arity::Single);
+        range_among(varies, self.0.into(), op.successors().len())
+    }
+
+    #[inline(always)]
+    pub(crate) fn among(self, op: OpView<'_>) -> &[Block] {
+        op.successors().get(self.range_in(op)).unwrap_or_default()
     }
 
     /// The field's blocks.
     pub fn blocks(self, op: Op, ir: &Ir) -> &[Block] {
-        op.successors(ir).get(self.range(op, ir)).unwrap_or_default()
+        self.among(op.view(ir))
     }
 
     /// The block of a single field.

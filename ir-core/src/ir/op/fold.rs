@@ -50,7 +50,9 @@ impl Mixed {
             DYNAMIC => values.next().map(|&value| Self::Value(value)),
             size => Some(Self::index(size)),
         };
-        statics.iter().filter_map(entry).collect()
+        let mut list = Vec::with_capacity(statics.len());
+        list.extend(statics.iter().filter_map(entry));
+        list
     }
 
     /// The inverse of [`join`](Self::join).
@@ -102,7 +104,8 @@ impl Op {
     /// The attribute that a [`ConstantLike`] op stands for.
     #[inline]
     pub fn constant(self, ir: &Ir) -> Option<Attr> {
-        self.has_trait::<ConstantLike>(ir).then(|| *self.slots(ir).first()?)?
+        let op = self.view(ir);
+        op.layout().has_trait::<ConstantLike>().then(|| *op.slots().first()?)?
     }
 }
 

@@ -135,7 +135,10 @@ impl Op {
     /// Whether this op is a `T`, or of the family `T`.
     #[inline]
     pub fn is<T: OpClass>(self, ir: &Ir) -> bool {
-        T::CLASS.includes(self.def(ir))
+        match T::CLASS {
+            Class::Family(family) => family.position_in(self.layout(ir)).is_some(),
+            class => class.includes(self.def(ir)),
+        }
     }
 
     /// This op as a `T`, if it is one.

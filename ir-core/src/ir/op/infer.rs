@@ -1,120 +1,22 @@
 //! Fills in the types that follow from an op's type relations.
 
-use std::ops::Range;
+use std::borrow::Cow;
 
 use smallvec::{SmallVec, smallvec};
 
 use super::def::{Arity, Relation, Storage, ValueDef};
 use super::field::{AttrField, OperandField, Parts, ResultField, TypeField};
+use super::groups::Groups;
+use crate::bail;
 use crate::data::attrs::{Attr, AttrKind};
 use crate::data::constraint::TypeConstraint;
 use crate::data::diagnostic::{Error, Result};
 use crate::data::types::Type;
-use crate::ir::op::OpDef;
-use crate::ir::storage::{Ir, Value};
-use crate::{bail, ensure};
+use crate::ir::op::{OpDef, OpState};
+use crate::ir::storage::Ir;
 
 /// The types of one field.
 pub type Types = SmallVec<[Type; 4]>;
-
-const INLINE_FIELDS: usize = 6;
-
-/// A list divided among fields, which can be set in any order.
-#[derive(Clone)]
-pub(crate) struct Groups<T> {
-    pub items: SmallVec<[T; 4]>,
-    /// For each field, where it ends and whether it was set.
-    ends: SmallVec<[(u32, bool); INLINE_FIELDS]>,
-}
-
-impl<T: Copy> Groups<T> {
-    #[inline]
-    pub fn new(fields: usize) -> Self {
-        let ends = match fields <= INLINE_FIELDS {
-            true => SmallVec::from_buf_and_len([(0, false); INLINE_FIELDS], fields),
-            false => smallvec![(0, false); fields],
-        };
-        Self { items: SmallVec::new(), ends }
-    }
-
-    /// One in which all fields are set, and have these lengths.
-    fn divided(items: impl Iterator<Item = T>, lengths: impl Iterator<Item = usize>) -> Self {
-        let mut groups = Self::new(0);
-        items.for_each(|item| groups.items.push(item));
-        lengths.fold(0, |start, length| {
-            groups.ends.push((start + length as u32, true));
-            start + length as u32
-        });
-        groups
-    }
-
-    /// Makes it what `new` gives, and keeps its memory.
-    #[inline]
-    pub fn reset(&mut self, fields: usize) {
-        self.items.clear();
-        self.ends = Self::new(fields).ends;
-    }
-
-    #[inline]
-    fn range(&self, index: usize) -> Range<usize> {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before].0);
-        start as usize..self.ends[index].0 as usize
-    }
-
-    #[inline]
-    pub fn get(&self, index: usize) -> &[T] {
-        &self.items[self.range(index)]
-    }
-
-    #[inline]
-    pub fn is_set(&self, index: usize) -> bool {
-        self.ends[index].1
-    }
-
-    #[inline]
-    pub fn is_complete(&self) -> bool {
-        self.ends.iter().all(|end| end.1)
-    }
-
-    #[inline]
-    pub fn set(&mut self, index: usize, items: &[T]) {
-        let old = self.range(index);
-        match items {
-            [] if old.is_empty() => {}
-            [item] if old.start == self.items.len() => self.items.push(*item),
-            _ => self.splice(old.clone(), items),
-        }
-        for end in &mut self.ends[index..] {
-            end.0 = end.0 + items.len() as u32 - old.len() as u32;
-        }
-        self.ends[index].1 = true;
-    }
-
-    #[inline(never)]
-    fn splice(&mut self, old: Range<usize>, items: &[T]) {
-        if !old.is_empty() {
-            self.items.drain(old.clone());
-        }
-        self.items.insert_from_slice(old.start, items);
-    }
-
-    /// Adds an item after those that the field has.
-    pub fn push(&mut self, index: usize, item: T) {
-        self.items.insert(self.ends[index].0 as usize, item);
-        self.ends[index..].iter_mut().for_each(|end| end.0 += 1);
-        self.ends[index].1 = true;
-    }
-
-    pub fn lengths(&self) -> impl Iterator<Item = usize> {
-        (0..self.ends.len()).map(|index| self.range(index).len())
-    }
-
-    pub fn map<U>(&self, mut f: impl FnMut(T) -> U) -> Groups<U> {
-        let mut items = SmallVec::with_capacity(self.items.len());
-        self.items.iter().for_each(|&item| items.push(f(item)));
-        Groups { items, ends: SmallVec::from_slice(&self.ends) }
-    }
-}
 
 /// What a type function gave.
 pub enum ComputedTypes {
@@ -173,19 +75,39 @@ impl<T: IntoTypes> IntoTypes for Result<T> {
 pub struct FieldTypes<'a> {
     def: &'static OpDef,
     slots: &'a [Option<Attr>],
-    pub(crate) operands: Groups<Type>,
-    pub(crate) results: Groups<Type>,
+    source: Source<'a>,
+}
+
+enum Source<'a> {
+    /// An op that is being made.
+    Known(Cow<'a, KnownTypes>),
+    /// An op that exists, with the types of its operands and then of its results.
+    Op(Parts<'a>, SmallVec<[Type; 8]>),
+}
+
+/// The types of those operand and result fields for which they are known.
+#[derive(Clone, Default)]
+pub(crate) struct KnownTypes {
+    pub operands: Groups<Type>,
+    pub results: Groups<Type>,
 }
 
 impl<'a> FieldTypes<'a> {
     /// The types of a field.
     #[inline]
     pub fn types(&self, field: impl Into<TypeField>) -> &[Type] {
-        match field.into() {
-            TypeField::Operand(field) => self.operands.get(field.0.into()),
-            TypeField::Result(field) => self.results.get(field.0.into()),
-            TypeField::Operands => &self.operands.items,
-            TypeField::Results => &self.results.items,
+        self.types_of(field.into())
+    }
+
+    fn types_of(&self, field: TypeField) -> &[Type] {
+        match (&self.source, field) {
+            (Source::Known(known), field) => known.get(field),
+            (Source::Op(op, types), field) => {
+                let is_result = matches!(field, TypeField::Result(_) | TypeField::Results);
+                let (operands, results) = types.split_at(op.operands.len());
+                let all = if is_result { results } else { operands };
+                all.get(op.locate(field).1).unwrap_or_default()
+            }
         }
     }
 
@@ -220,123 +142,24 @@ impl<'a> FieldTypes<'a> {
             .expect("a type function's inputs meet their constraints")
     }
 
+    #[inline]
     pub(crate) fn new(
         def: &'static OpDef,
         slots: &'a [Option<Attr>],
-        operands: Groups<Type>,
-        results: Groups<Type>,
+        known: Cow<'a, KnownTypes>,
     ) -> Self {
-        Self { def, slots, operands, results }
-    }
-
-    pub(crate) fn of(op: &Parts<'a>, ir: &Ir) -> Self {
-        let gather = |all: &[Value], fields: &[ValueDef], field: fn(u8) -> TypeField| {
-            let lengths = (0..fields.len() as u8).map(|index| op.values(field(index)).len());
-            Groups::divided(all.iter().map(|value| value.ty(ir)), lengths)
-        };
-        let operands = gather(op.operands, op.def.decl.operands, |it| OperandField(it).into());
-        let results = gather(op.results, op.def.decl.results, |it| ResultField(it).into());
-        Self::new(op.def, op.slots, operands, results)
+        Self { def, slots, source: Source::Known(known) }
     }
 
     #[inline]
-    fn is_known(&self, field: TypeField) -> bool {
-        match field {
-            TypeField::Operand(field) => self.operands.is_set(field.0.into()),
-            TypeField::Result(field) => self.results.is_set(field.0.into()),
-            TypeField::Operands => self.operands.is_complete(),
-            TypeField::Results => self.results.is_complete(),
-        }
-    }
-
-    fn learn(&mut self, field: TypeField, types: &[Type]) {
-        match field {
-            TypeField::Operand(field) => self.operands.set(field.0.into(), types),
-            TypeField::Result(field) => self.results.set(field.0.into(), types),
-            TypeField::Operands | TypeField::Results => {}
-        }
+    pub(crate) fn of(op: &Parts<'a>, ir: &Ir) -> Self {
+        let mut types = SmallVec::new();
+        op.operands.iter().chain(op.results).for_each(|value| types.push(value.ty(ir)));
+        Self { def: op.def, slots: op.slots, source: Source::Op(*op, types) }
     }
 
     pub(super) fn is_single(&self, field: TypeField) -> bool {
-        field.def(self.def).is_some_and(|def| def.arity == Arity::Single)
-    }
-
-    /// Fills in the types that follow from the known ones. `length` tells how many values a field
-    /// has, where that is known.
-    pub(crate) fn infer(&mut self, length: impl Fn(TypeField) -> Option<usize>) -> Result {
-        let decl = &self.def.decl;
-        let operands = (0..decl.operands.len() as u8).map(|index| OperandField(index).into());
-        let results = (0..decl.results.len() as u8).map(|index| ResultField(index).into());
-        let fields = operands.zip(decl.operands).chain(results.zip(decl.results));
-        let mut constraints_were_used = false;
-        while !(self.operands.is_complete() && self.results.is_complete()) {
-            let mut progress = false;
-            for relation in decl.relations {
-                progress |= self.apply(relation, &length)?;
-            }
-            for (index, result) in decl.results.iter().enumerate() {
-                if let Storage::InPlaceOf(dest) = result.storage
-                    && !self.results.is_set(index)
-                    && self.is_known(dest.into())
-                {
-                    self.results.set(index, &tensors(self.types(dest).iter().copied()));
-                    progress = true;
-                }
-            }
-            if progress {
-                continue;
-            }
-            if std::mem::replace(&mut constraints_were_used, true) {
-                break;
-            }
-            for (field, def) in fields.clone() {
-                match (length(field).or(self.is_single(field).then_some(1)), def.exact) {
-                    _ if self.is_known(field) => {}
-                    (Some(0), _) => self.learn(field, &[]),
-                    (Some(count), Some(exact)) => {
-                        self.learn(field, &Types::from_elem(exact(), count))
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Learns what one relation gives, and tells whether that was anything.
-    fn apply(
-        &mut self,
-        relation: &Relation,
-        length: &impl Fn(TypeField) -> Option<usize>,
-    ) -> Result<bool> {
-        let (to, from, convert): (_, _, fn(Type) -> Type) = match *relation {
-            Relation::SameType(a, b) if self.is_known(a) => (b, a, |ty| ty),
-            Relation::SameType(a, b) => (a, b, |ty| ty),
-            Relation::ElementOf(a, b) => (a, b, Type::element_or_self),
-            Relation::Computed(to, inputs, compute) => {
-                if self.is_known(to) || !inputs.iter().all(|&input| self.is_known(input)) {
-                    return Ok(false);
-                }
-                self.check_inputs(inputs)?;
-                let types = compute(self)?.for_length(length(to).unwrap_or(1));
-                self.learn(to, &types);
-                return Ok(true);
-            }
-            _ => return Ok(false),
-        };
-        if self.is_known(to) || !self.is_known(from) {
-            return Ok(false);
-        }
-        let source = self.types(from);
-        let types: Types = match (length(to).or(self.is_single(to).then_some(1)), source.first()) {
-            (Some(count), Some(&ty)) if self.is_single(from) || self.is_single(to) => {
-                smallvec![convert(ty); count]
-            }
-            _ if self.is_single(from) || self.is_single(to) => return Ok(false),
-            _ => source.iter().copied().map(convert).collect(),
-        };
-        self.learn(to, &types);
-        Ok(true)
+        is_single(self.def, field)
     }
 
     pub(super) fn check_inputs(&self, inputs: &[TypeField]) -> Result {
@@ -351,8 +174,146 @@ impl<'a> FieldTypes<'a> {
     }
 }
 
-fn tensors(types: impl Iterator<Item = Type>) -> Types {
-    types.filter(|ty| ty.is_tensor()).collect()
+#[inline]
+fn is_single(def: &OpDef, field: TypeField) -> bool {
+    field.def(def).is_some_and(|def| def.arity == Arity::Single)
+}
+
+impl KnownTypes {
+    #[inline]
+    pub fn reset(&mut self, def: &OpDef) {
+        self.operands.reset(def.decl.operands.len());
+        self.results.reset(def.decl.results.len());
+    }
+
+    #[inline]
+    pub fn get(&self, field: TypeField) -> &[Type] {
+        match field {
+            TypeField::Operand(field) => self.operands.get(field.0.into()),
+            TypeField::Result(field) => self.results.get(field.0.into()),
+            TypeField::Operands => &self.operands.items,
+            TypeField::Results => &self.results.items,
+        }
+    }
+
+    #[inline]
+    fn has(&self, field: TypeField) -> bool {
+        match field {
+            TypeField::Operand(field) => self.operands.is_set(field.0.into()),
+            TypeField::Result(field) => self.results.is_set(field.0.into()),
+            TypeField::Operands => self.operands.is_complete(),
+            TypeField::Results => self.results.is_complete(),
+        }
+    }
+
+    #[inline]
+    pub fn is_complete(&self) -> bool {
+        self.operands.is_complete() && self.results.is_complete()
+    }
+
+    fn learn(&mut self, field: TypeField, types: &[Type]) {
+        match field {
+            TypeField::Operand(field) => self.operands.set(field.0.into(), types),
+            TypeField::Result(field) => self.results.set(field.0.into(), types),
+            TypeField::Operands | TypeField::Results => {}
+        }
+    }
+
+    #[inline]
+    fn learn_repeated(&mut self, field: TypeField, ty: Type, count: usize) {
+        match count {
+            1 => self.learn(field, &[ty]),
+            _ => self.learn(field, &Types::from_elem(ty, count)),
+        }
+    }
+
+    /// Fills in the types that follow from the known ones, for an op with these `operands`.
+    pub fn infer<T: Copy>(&mut self, op: &OpState, operands: &Groups<T>) -> Result {
+        let decl = &op.def.decl;
+        let length = |field| match field {
+            TypeField::Operand(field) => Some(operands.length(field.0.into())),
+            _ => None,
+        };
+        let mut constraints_were_used = false;
+        while !self.is_complete() {
+            let mut progress = false;
+            for relation in decl.relations {
+                progress |= self.apply(relation, op, &length)?;
+            }
+            for (index, result) in decl.results.iter().enumerate() {
+                if let Storage::InPlaceOf(dest) = result.storage
+                    && !self.results.is_set(index)
+                    && self.has(dest.into())
+                {
+                    let types = self.get(dest.into()).iter().copied();
+                    self.results.set(index, &types.filter(|ty| ty.is_tensor()).collect::<Types>());
+                    progress = true;
+                }
+            }
+            if progress {
+                continue;
+            }
+            if std::mem::replace(&mut constraints_were_used, true) {
+                break;
+            }
+            for (field, def) in (0..).map(OperandField).zip(decl.operands) {
+                match (operands.length(field.0.into()), def.exact) {
+                    _ if self.has(field.into()) => {}
+                    (0, _) => self.learn(field.into(), &[]),
+                    (count, Some(exact)) => self.learn_repeated(field.into(), exact(), count),
+                    _ => {}
+                }
+            }
+            for (field, def) in (0..).map(ResultField).zip(decl.results) {
+                if let (false, Arity::Single, Some(exact)) =
+                    (self.has(field.into()), def.arity, def.exact)
+                {
+                    self.learn(field.into(), &[exact()]);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Learns what one relation gives, and tells whether that was anything. `length` tells how many
+    /// values a field has, where that is known.
+    #[inline]
+    fn apply(
+        &mut self,
+        relation: &Relation,
+        op: &OpState,
+        length: &impl Fn(TypeField) -> Option<usize>,
+    ) -> Result<bool> {
+        let (to, from, is_element) = match *relation {
+            Relation::SameType(a, b) if self.has(a) => (b, a, false),
+            Relation::SameType(a, b) => (a, b, false),
+            Relation::ElementOf(a, b) => (a, b, true),
+            Relation::Computed(to, inputs, compute) => {
+                if self.has(to) || !inputs.iter().all(|&input| self.has(input)) {
+                    return Ok(false);
+                }
+                let known = FieldTypes::new(op.def, &op.slots, Cow::Borrowed(self));
+                known.check_inputs(inputs)?;
+                let types = compute(&known)?.for_length(length(to).unwrap_or(1));
+                self.learn(to, &types);
+                return Ok(true);
+            }
+            _ => return Ok(false),
+        };
+        if self.has(to) || !self.has(from) {
+            return Ok(false);
+        }
+        let convert = |ty: Type| if is_element { ty.element_or_self() } else { ty };
+        let source = self.get(from);
+        if is_single(op.def, from) || is_single(op.def, to) {
+            let count = length(to).or(is_single(op.def, to).then_some(1));
+            let Some((count, &ty)) = count.zip(source.first()) else { return Ok(false) };
+            self.learn_repeated(to, convert(ty), count);
+        } else {
+            self.learn(to, &source.iter().copied().map(convert).collect::<Types>());
+        }
+        Ok(true)
+    }
 }
 
 #[inline]
@@ -368,11 +329,17 @@ pub(crate) fn check_length(field: &ValueDef, length: usize) -> Result {
 
 #[inline]
 pub(crate) fn check_type(field: &ValueDef, ty: Type) -> Result {
-    ensure!((field.accepts)(ty), "`{}` must be {}, found {ty}", field.name, (field.describe)());
-    Ok(())
+    if (field.accepts)(ty) { Ok(()) } else { Err(wrong_type(field, ty)) }
+}
+
+#[cold]
+#[inline(never)]
+fn wrong_type(field: &ValueDef, ty: Type) -> Error {
+    Error::new(format!("`{}` must be {}, found {ty}", field.name, (field.describe)()))
 }
 
 /// Checks the first `count` properties.
+#[inline]
 pub(crate) fn check_attrs(def: &OpDef, slots: &[Option<Attr>], count: usize) -> Result {
     for (property, slot) in def.layout().properties.iter().zip(slots).take(count) {
         let (name, describe) = (property.def.name, property.def.describe);

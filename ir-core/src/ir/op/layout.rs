@@ -1,6 +1,7 @@
 //! What follows from an op's declaration, worked out once for each kind of op.
 
 use std::any::TypeId;
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::{LazyLock, Mutex};
 
@@ -8,20 +9,26 @@ use rustc_hash::FxHashMap;
 
 use super::def::{Access, Arity, OpDecl, OpDef, OpForm, PropertyDef, Relation};
 use super::def::{Storage, TraitDef, ValueDef};
+use super::family::Membership;
 use super::format::FormatElement;
 use crate::data::attrs::{Attr, NamedAttr, StringAttr, UnitAttr};
 use crate::data::diagnostic::Result;
 use crate::data::text::is_keyword;
 use crate::ensure;
-use crate::intern::Interner;
+use crate::intern::{FirstFew, Interner};
 use crate::ir::op::{OperandField, TypeField};
 use crate::ir::syntax::{Doubts, Step};
-use crate::ir::traits::{IsolatedFromAbove, SymbolTable, Terminator};
+use crate::ir::traits::{IsolatedFromAbove, OpTrait, SymbolTable, Terminator};
 
 pub(crate) struct Layout {
     pub name: String,
-    /// The declared traits and those they imply, each once.
+    /// The marks of the declared traits and of those they imply.
+    marks: u32,
+    /// Those of them that have no mark, each once.
     pub traits: Vec<TraitDef>,
+    /// Its families and theirs, each with the fields of the op that stand before its own.
+    pub families: Vec<Membership>,
+
     /// The attribute fields, and after them the segment sizes. An op stores one slot for each.
     pub properties: Vec<Property>,
     /// What a new op stores for each property. An open op keeps its one attribute in one more slot.
@@ -36,6 +43,9 @@ pub(crate) struct Layout {
     pub symbol_name: Option<usize>,
     pub is_isolated: bool,
     pub is_terminator: bool,
+    /// Whether it is a terminator, or is unregistered.
+    pub may_be_terminator: bool,
+    pub has_variadic_regions: bool,
     pub is_symbol_table: bool,
     /// Whether any field says what the op does to memory.
     pub declares_access: bool,
@@ -71,6 +81,8 @@ pub(crate) struct Property {
 pub(crate) enum Sizing {
     /// Each field has one.
     Fixed,
+    /// The field at this index takes what the single ones leave.
+    Rest(usize),
     /// This many fields share equally what the single ones leave.
     Equal(usize),
     /// The property in this slot has each field's length.
@@ -89,9 +101,9 @@ impl Sizing {
     ) -> Range<usize> {
         match self {
             Self::Fixed => index..index + 1,
-            Self::Equal(_) if fields.len() == 1 => 0..count,
+            Self::Rest(varying) => range_beside(varying, fields.len(), index, count),
             Self::Equal(variable) => equal_share(fields, variable, index, count),
-            Self::Stored(slot) => stored_share(slots[slot], index),
+            Self::Stored(slot) => segment(sizes(slots[slot]), index),
         }
     }
 
@@ -107,11 +119,14 @@ impl Sizing {
         let fixed = fields.len();
         match self {
             Self::Fixed => ensure!(count == fixed, "takes {fixed} {noun}s, found {count}"),
+            Self::Rest(_) => {
+                ensure!(count + 1 >= fixed, "takes at least {} {noun}s, found {count}", fixed - 1);
+            }
             Self::Equal(variable) => {
                 let least = fixed - variable;
                 ensure!(count >= least, "takes at least {least} {noun}s, found {count}");
                 ensure!(
-                    variable == 1 || (count - least).is_multiple_of(variable),
+                    (count - least).is_multiple_of(variable),
                     "takes {least} {noun}s and {variable} lists of one length, found {count} in all"
                 );
             }
@@ -127,19 +142,34 @@ impl Sizing {
     }
 }
 
+#[inline(always)]
 fn equal_share(fields: &[ValueDef], variable: usize, index: usize, count: usize) -> Range<usize> {
-    let spare = (count + variable).saturating_sub(fields.len());
-    let each = if variable == 1 { spare } else { spare / variable };
+    let each = (count + variable).saturating_sub(fields.len()) / variable;
     let len = |field: &ValueDef| if field.arity == Arity::Single { 1 } else { each };
-    let mut start = 0;
-    for field in &fields[..index] {
-        start += len(field);
-    }
+    let start = short_sum(fields[..index].iter().map(len));
     start..start + len(&fields[index])
 }
 
-fn stored_share(lengths: Option<Attr>, index: usize) -> Range<usize> {
-    segment(sizes(lengths), index)
+/// Saturating keeps the compiler from vectorizing a loop that has two or three rounds.
+#[inline(always)]
+fn short_sum(lengths: impl Iterator<Item = usize>) -> usize {
+    lengths.fold(0, usize::saturating_add)
+}
+
+/// The range of the field at `index`, where that at `varying` takes what the others leave of `count`.
+#[inline(always)]
+pub(crate) fn range_beside(
+    varying: usize,
+    fields: usize,
+    index: usize,
+    count: usize,
+) -> Range<usize> {
+    let spare = (count + 1).saturating_sub(fields);
+    match index.cmp(&varying) {
+        Ordering::Less => index..index + 1,
+        Ordering::Equal => index..index + spare,
+        Ordering::Greater => index + spare - 1..index + spare,
+    }
 }
 
 /// The sum of segment sizes, unless one is negative.
@@ -156,8 +186,8 @@ pub(crate) fn sizes(attr: Option<Attr>) -> &'static [i32] {
 /// The range of the segment at `index`.
 #[inline]
 pub(crate) fn segment(sizes: &[i32], index: usize) -> Range<usize> {
-    let start = sizes.iter().take(index).map(|&size| size as usize).sum();
-    start..start + sizes.get(index).map_or(0, |&size| size as usize)
+    let start = short_sum(sizes.iter().take(index).map(|&size| size as usize));
+    start..start.saturating_add(sizes.get(index).map_or(0, |&size| size as usize))
 }
 
 /// Like [`segment`], in constant time for a list as long as the cases of a switch.
@@ -180,8 +210,15 @@ pub(crate) fn long_segment(sizes: &'static [i32], index: usize) -> Range<usize> 
 
 /// The attribute that holds `lengths`.
 pub(crate) fn sizes_attr(lengths: impl Iterator<Item = usize>) -> Attr {
-    let sizes: smallvec::SmallVec<[i32; 8]> = lengths.map(|length| length as i32).collect();
-    Attr::of::<Vec<i32>>(&sizes)
+    static SHORT: FirstFew<Attr, 512> = FirstFew::new();
+    // A few small lengths are the digits of a small number, after a leading 1.
+    let (mut sizes, mut number) = (smallvec::SmallVec::<[i32; 8]>::new(), 1usize);
+    for length in lengths {
+        sizes.push(length as i32);
+        number =
+            if length < 4 { number.saturating_mul(4).saturating_add(length) } else { usize::MAX };
+    }
+    SHORT.get(number, || Attr::of::<Vec<i32>>(&sizes))
 }
 
 impl Layout {
@@ -193,7 +230,8 @@ impl Layout {
             .count()
         {
             0 => Sizing::Fixed,
-            count if count == 1 || decl.equal_segments => Sizing::Equal(count),
+            1 => Sizing::Rest(fields.iter().take_while(|it| it.arity == Arity::Single).count()),
+            count if decl.equal_segments => Sizing::Equal(count),
             _ => {
                 let sizes = Property::of(&PropertyDef::of::<Vec<i32>>(name));
                 properties.push(Property { is_in_format: true, is_derived: true, ..sizes });
@@ -261,6 +299,8 @@ impl Layout {
             symbol_name: decl.attrs.iter().position(|attr| attr.name == "sym_name"),
             is_isolated: has(TypeId::of::<IsolatedFromAbove>()),
             is_terminator: has(TypeId::of::<Terminator>()),
+            may_be_terminator: has(TypeId::of::<Terminator>()) || decl.dialect.is_none(),
+            has_variadic_regions: decl.regions.iter().any(|it| it.arity == Arity::Variadic),
             is_symbol_table: has(TypeId::of::<SymbolTable>()),
             declares_access: decl.operands.iter().any(|field| field.access != Access::NONE)
                 || decl.results.iter().any(|field| field.storage != Storage::Unknown),
@@ -281,12 +321,22 @@ impl Layout {
                 || decl.arguments.iter().any(|it| it.value.print_as.is_some())
                 || decl.regions.iter().any(|it| it.print_as.is_some()),
             result_like: result_like(decl),
-            traits,
+            families: Membership::closure(decl.families),
+            marks: traits.iter().fold(0, |marks, it| marks | it.mark),
+            traits: traits.into_iter().filter(|it| it.mark == 0).collect(),
             properties,
             sorted,
             operands,
             results,
             has_prop_dict,
+        }
+    }
+
+    #[inline]
+    pub fn has_trait<T: OpTrait>(&self) -> bool {
+        match T::MARK {
+            0 => self.traits.iter().any(|other| other.id == TypeId::of::<T>()),
+            mark => self.marks & mark != 0,
         }
     }
 

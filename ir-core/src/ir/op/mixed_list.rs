@@ -1,9 +1,10 @@
 //! A list of constants and values that an op keeps in two fields.
 
-use crate::data::attrs::IntegerAttr;
+use crate::data::attrs::{Attr, IntegerAttr};
 use crate::data::diagnostic::Result;
 use crate::data::types::DYNAMIC;
 use crate::ensure;
+use crate::ir::op::field::Parts;
 use crate::ir::op::{AttrField, Mixed, OperandField};
 use crate::ir::storage::{Ir, Op};
 
@@ -42,8 +43,14 @@ impl MixedField {
 
     /// Checks that the list has `length` entries, and a value for each dynamic one.
     pub fn verify(self, op: Op, ir: &Ir, length: usize) -> Result {
-        let (statics, found) = (self.statics(op, ir), self.values.values(op, ir).len());
-        let name = || op.def(ir).decl.operands[usize::from(self.values.0)].name;
+        self.checked(&op.parts(ir), length).map(drop)
+    }
+
+    /// The constants, if the list is as [`verify`](Self::verify) demands.
+    #[inline]
+    pub(crate) fn checked(self, op: &Parts<'_>, length: usize) -> Result<&'static [i64]> {
+        let (statics, found) = (self.statics_in(op), op.values(self.values.into()).len());
+        let name = || op.def.decl.operands[usize::from(self.values.0)].name;
         ensure!(
             statics.len() == length,
             "`{}` must have length {length}, found {}",
@@ -56,7 +63,14 @@ impl MixedField {
             "has {dynamic} dynamic entries in `{}`, but {found} values",
             name()
         );
-        Ok(())
+        Ok(statics)
+    }
+
+    #[inline]
+    pub(crate) fn statics_in(self, op: &Parts<'_>) -> &'static [i64] {
+        let slot = self.statics.index();
+        let stored = op.slots[slot].or_else(|| op.layout.properties[slot].default);
+        stored.and_then(Attr::cast::<Vec<i64>>).unwrap_or_default()
     }
 }
 

@@ -9,6 +9,7 @@ pub(crate) mod family;
 pub(crate) mod field;
 mod fold;
 pub(crate) mod format;
+pub(crate) mod groups;
 mod handle;
 pub(crate) mod hook;
 pub(crate) mod infer;

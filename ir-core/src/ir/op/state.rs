@@ -1,17 +1,20 @@
 //! An op that is described but not yet created.
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 
 use smallvec::SmallVec;
 
 use super::def::Arity;
-use super::field::{AttrField, OperandField, RegionField, ResultField, SuccessorField, TypeField};
-use super::infer::{FieldTypes, Groups, Types};
+use super::field::{AttrField, OperandField, RegionField, ResultField, SuccessorField};
+use super::groups::Groups;
+use super::infer::{KnownTypes, Types};
 use super::layout::{Sizing, sizes_attr};
 use crate::bail;
 use crate::data::attrs::{Attr, AttrKind, DictionaryAttr, NamedAttr, StringAttr, stored};
 use crate::data::diagnostic::Result;
 use crate::data::types::Type;
+use crate::ir::builtin::Module;
 use crate::ir::op::{AsOp, Mixed, MixedField, OpClass, OpDef, OpHandle};
 use crate::ir::storage::{Block, Ir, Op, Region, Rewriter, Value};
 
@@ -73,11 +76,16 @@ impl OpState {
     /// An op of kind `def`, with its default attributes and nothing else.
     #[inline]
     pub fn new(def: &'static OpDef) -> Self {
+        Self { slots: Slots::from_slice(&def.layout().default_slots), ..Self::bare(def) }
+    }
+
+    #[inline]
+    fn bare(def: &'static OpDef) -> Self {
         Self {
             def,
             operands: SmallVec::new(),
             results: Types::new(),
-            slots: Slots::from_slice(&def.layout().default_slots),
+            slots: Slots::new(),
             attrs: None,
             regions: SmallVec::new(),
             new_regions: 0,
@@ -103,13 +111,20 @@ impl OpState {
     #[cfg(feature = "bytecode")]
     #[inline]
     pub(crate) fn reset_to(&mut self, other: &Self) {
-        (self.def, self.attrs, self.new_regions) = (other.def, other.attrs, 0);
+        self.reset(other.def, &other.slots);
+        self.attrs = other.attrs;
+    }
+
+    /// Makes it an op of kind `def` that has only these properties, and keeps its memory.
+    #[inline]
+    pub(crate) fn reset(&mut self, def: &'static OpDef, slots: &[Option<Attr>]) {
+        (self.def, self.attrs, self.new_regions) = (def, None, 0);
         self.operands.clear();
         self.results.clear();
         self.regions.clear();
         self.successors.clear();
         self.slots.clear();
-        other.slots.iter().for_each(|&slot| self.slots.push(slot));
+        slots.iter().for_each(|&slot| self.slots.push(slot));
     }
 
     /// Replaces the operands.
@@ -180,7 +195,10 @@ impl OpState {
     pub(crate) fn add_property_entries(&mut self, entries: &[NamedAttr]) {
         for entry in entries {
             let (layout, name) = (self.def.layout(), entry.name.as_bytes());
-            if let Some(slot) = layout.slot_of(name).or_else(|| layout.slot_of_former_name(name)) {
+            let slot = layout.properties.iter().position(|it| it.name == entry.name);
+            if let Some(slot) =
+                slot.or_else(|| layout.slot_of(name)).or_else(|| layout.slot_of_former_name(name))
+            {
                 self.slots[slot] = Some(entry.value);
             }
         }
@@ -246,22 +264,30 @@ pub struct Draft(Box<Fields>);
 struct Fields {
     state: OpState,
     operands: Groups<Value>,
-    /// One group for each result field; those never set are inferred.
-    results: Groups<Type>,
+    /// Those of the results that were set, from which and the operands the others are inferred.
+    types: KnownTypes,
     successors: Groups<Block>,
+}
+
+thread_local! {
+    /// The box of this thread's last draft, for its next.
+    static SPARE: Cell<Option<Box<Fields>>> = const { Cell::new(None) };
 }
 
 impl Draft {
     /// An op of kind `def` with no field set.
     pub fn new(def: &'static OpDef) -> Self {
+        let mut fields = SPARE.take().unwrap_or_else(Fields::blank);
+        let Fields { state, operands, types, successors } = &mut *fields;
         let decl = &def.decl;
-        let regions = decl.regions.iter().filter(|field| field.arity != Arity::Variadic).count();
-        Self(Box::new(Fields {
-            state: OpState::new(def).regions(regions),
-            operands: Groups::new(decl.operands.len()),
-            results: Groups::new(decl.results.len()),
-            successors: Groups::new(decl.successors.len()),
-        }))
+        // All else in the state is as `finish` has left it.
+        state.def = def;
+        def.layout().default_slots.iter().for_each(|&slot| state.slots.push(slot));
+        state.new_regions = decl.regions.iter().filter(|it| it.arity != Arity::Variadic).count();
+        operands.reset(decl.operands.len());
+        types.reset(def);
+        successors.reset(decl.successors.len());
+        Self(fields)
     }
 
     /// A `T` with no field set.
@@ -292,7 +318,7 @@ impl Draft {
 
     /// Sets the types of a result field.
     pub fn results(mut self, field: ResultField, types: &[Type]) -> Self {
-        self.0.results.set(field.0.into(), types);
+        self.0.types.results.set(field.0.into(), types);
         self
     }
 
@@ -328,50 +354,51 @@ impl Draft {
     /// Infers the result types that were not set. One that cannot be inferred, because an operand
     /// is not as declared, becomes `none`, and the verifier says why.
     pub fn finish(mut self, ir: &Ir) -> OpState {
-        let Fields { state, operands, results, successors } = &mut *self.0;
-        fill_segments(state, operands);
-        if !results.is_complete() && !copy_result_type(state.def, operands, results, ir) {
-            infer_results(state, operands, results, ir);
-        }
-        if let Sizing::Stored(slot) = state.def.layout().results {
-            state.slots[slot] = Some(sizes_attr(results.lengths()));
-        }
-        std::mem::swap(&mut state.operands, &mut operands.items);
-        std::mem::swap(&mut state.results, &mut results.items);
+        self.0.complete(ir);
+        let Fields { state, operands, types, successors } = &mut *self.0;
+        operands.items.iter().for_each(|&value| state.operands.push(value));
+        types.results.items.iter().for_each(|&ty| state.results.push(ty));
         successors.items.iter().for_each(|&block| state.successors.push(block));
-        self.0.state
+        let state = std::mem::replace(state, OpState::bare(state.def));
+        SPARE.set(Some(self.0));
+        state
     }
 }
 
-/// Does what [`infer_results`] would in the commonest case, and tells whether this is it.
-fn copy_result_type(
-    def: &OpDef,
-    operands: &Groups<Value>,
-    results: &mut Groups<Type>,
-    ir: &Ir,
-) -> bool {
-    let source = def.layout().result_like.map(|field| operands.get(field.0.into()));
-    let Some(&[source]) = source else { return false };
-    results.set(0, &[source.ty(ir)]);
-    true
-}
+impl Fields {
+    #[cold]
+    fn blank() -> Box<Self> {
+        let (operands, types, successors) = Default::default();
+        Box::new(Self { state: OpState::bare(Module::DEF), operands, types, successors })
+    }
 
-fn infer_results(state: &OpState, operands: &Groups<Value>, results: &mut Groups<Type>, ir: &Ir) {
-    let (operand_types, given) = (operands.map(|value| value.ty(ir)), results.map(|ty| ty));
-    let mut types = FieldTypes::new(state.def, &state.slots, operand_types, given);
-    let _ = types.infer(|field| match field {
-        TypeField::Operand(field) => Some(operands.get(field.0.into()).len()),
-        _ => None,
-    });
-    *results = types.results;
-    for (index, field) in state.def.decl.results.iter().enumerate() {
-        if field.arity == Arity::Single && !results.is_set(index) {
-            results.set(index, &[Type::none()]);
+    #[inline]
+    fn complete(&mut self, ir: &Ir) {
+        let Self { state, operands, types, .. } = self;
+        fill_segments(state, operands);
+        let layout = state.def.layout();
+        // The commonest case needs no other types.
+        if !types.results.is_complete()
+            && let Some(&[like]) = layout.result_like.map(|field| operands.get(field.0.into()))
+        {
+            types.results.set(0, &[like.ty(ir)]);
+        } else if !types.results.is_complete() {
+            operands.map_into(&mut types.operands, |value| value.ty(ir));
+            let _ = types.infer(state, operands);
+            for (index, field) in state.def.decl.results.iter().enumerate() {
+                if field.arity == Arity::Single && !types.results.is_set(index) {
+                    types.results.set(index, &[Type::none()]);
+                }
+            }
+        }
+        if let Sizing::Stored(slot) = layout.results {
+            state.slots[slot] = Some(sizes_attr(types.results.lengths()));
         }
     }
 }
 
 /// Stores the operands' segment sizes, and no inner lists for nested fields that were not set.
+#[inline]
 pub(crate) fn fill_segments<T: Copy>(state: &mut OpState, operands: &Groups<T>) {
     if let Sizing::Stored(slot) = state.def.layout().operands {
         state.slots[slot] = Some(sizes_attr(operands.lengths()));

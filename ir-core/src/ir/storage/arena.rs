@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use smallvec::SmallVec;
 
@@ -11,6 +12,7 @@ use crate::data::attrs::{Attr, DictionaryAttr};
 use crate::data::location::Location;
 use crate::data::types::Type;
 use crate::ir::op::OpDef;
+
 use crate::ir::storage::{Block, Op, Region, Value};
 
 /// An index, or none.
@@ -27,7 +29,7 @@ impl Link {
 }
 
 /// A run of entries in one of the arena's pools.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Span {
     pub start: u32,
     pub len: u32,
@@ -46,7 +48,6 @@ pub(super) const ERASED: u32 = 0;
 pub(super) struct OpData {
     pub def: &'static OpDef,
     pub location: Location,
-    pub attrs: Option<DictionaryAttr>,
     pub operands: Span,
     pub results: Span,
     pub first_slot: u32,
@@ -58,9 +59,11 @@ pub(super) struct OpData {
 }
 
 /// What few ops have.
+#[derive(Default)]
 pub(super) struct Extra {
-    pub regions: SmallVec<[Region; 2]>,
-    pub successors: SmallVec<[Block; 2]>,
+    pub regions: Span,
+    pub successors: Span,
+    pub attrs: Option<DictionaryAttr>,
 }
 
 /// Stands beside an operand, and chains it to the other uses of its value.
@@ -90,15 +93,24 @@ pub(super) struct ArgumentData {
 }
 
 pub(super) struct BlockData {
-    pub arguments: SmallVec<[Value; 2]>,
-    /// The ops that have it as a successor, once for each time.
-    pub branches: SmallVec<[u32; 4]>,
+    /// Its arguments in `value_ids`, for as long as they stand side by side there.
+    pub arguments: Span,
+    pub extra: Link,
     pub region: Link,
     pub prev: Link,
     pub next: Link,
     pub first: Link,
     pub last: Link,
     pub is_erased: bool,
+}
+
+/// What few blocks have.
+#[derive(Default)]
+pub(super) struct BlockExtra {
+    /// Its arguments, once they no longer stand side by side.
+    pub arguments: Option<Vec<Value>>,
+    /// The ops that have it as a successor, once for each time.
+    pub branches: SmallVec<[u32; 4]>,
 }
 
 pub(super) struct RegionData {
@@ -114,7 +126,14 @@ pub(super) struct RegionData {
 pub(super) struct Arena {
     pub key: ArenaKey,
     pub ops: Vec<OpData>,
+    /// For each op, whether its values and properties were found to be as its kind declares, and
+    /// have not changed since. That depends on nothing else, so the verifier need not ask again.
+    pub is_checked: Vec<AtomicBool>,
     pub extras: Vec<Extra>,
+    pub op_regions: Vec<Region>,
+    pub successors: Vec<Block>,
+    /// Whether any of `op_regions` was ever isolated.
+    pub has_isolated_ops: bool,
     pub operands: Vec<Value>,
     pub links: Vec<UseLink>,
     pub slots: Vec<Option<Attr>>,
@@ -122,9 +141,10 @@ pub(super) struct Arena {
     /// Each value's own id, so that an op's results can be lent as a slice.
     pub value_ids: Vec<Value>,
     pub arguments: Vec<ArgumentData>,
-    pub blocks: SmallVec<[BlockData; 1]>,
+    pub blocks: Vec<BlockData>,
+    pub block_extras: Vec<BlockExtra>,
     /// The first is the isolated region itself.
-    pub regions: SmallVec<[RegionData; 1]>,
+    pub regions: Vec<RegionData>,
 }
 
 #[cold]
@@ -144,6 +164,15 @@ fn erased(what: &str, kind: Option<&OpDef>) -> ! {
 pub(super) fn next_index<T>(pool: &[T]) -> u32 {
     assert!(pool.len() < ARGUMENT as usize - 2, "an isolated region holds under 2^31 of anything");
     pool.len() as u32
+}
+
+/// The entry of `pool` at `link`, which is made to point to a new one if it is none.
+fn get_or_push<'a, T: Default>(link: &mut Link, pool: &'a mut Vec<T>) -> &'a mut T {
+    if *link == Link::NONE {
+        *link = Link(next_index(pool));
+        pool.push(T::default());
+    }
+    &mut pool[link.0 as usize]
 }
 
 macro_rules! checked_access {
@@ -169,15 +198,20 @@ impl Arena {
         Self {
             key,
             ops: Vec::new(),
+            is_checked: Vec::new(),
             extras: Vec::new(),
+            op_regions: Vec::new(),
+            successors: Vec::new(),
+            has_isolated_ops: false,
             operands: Vec::new(),
             links: Vec::new(),
             slots: Vec::new(),
             values: Vec::new(),
             value_ids: Vec::new(),
             arguments: Vec::new(),
-            blocks: SmallVec::new(),
-            regions: SmallVec::new(),
+            blocks: Vec::with_capacity(1),
+            block_extras: Vec::new(),
+            regions: Vec::with_capacity(1),
         }
     }
 
@@ -188,15 +222,51 @@ impl Arena {
         region region_mut: regions[Region] -> RegionData, |region| region.is_erased, None;
     }
 
+    #[inline(always)]
+    pub fn extra(&self, op: &OpData) -> Option<&Extra> {
+        self.extras.get(op.extra.0 as usize)
+    }
+
+    pub fn extra_mut(&mut self, op: Op) -> &mut Extra {
+        get_or_push(&mut self.ops[op.index as usize].extra, &mut self.extras)
+    }
+
+    #[inline(always)]
+    pub fn block_extra(&self, block: &BlockData) -> Option<&BlockExtra> {
+        self.block_extras.get(block.extra.0 as usize)
+    }
+
+    pub fn block_extra_mut(&mut self, block: Block) -> &mut BlockExtra {
+        get_or_push(&mut self.blocks[block.index as usize].extra, &mut self.block_extras)
+    }
+
+    #[inline(always)]
+    pub fn regions_of(&self, op: &OpData) -> &[Region] {
+        self.extra(op).map_or(&[], |extra| &self.op_regions[extra.regions.range()])
+    }
+
+    #[inline(always)]
+    pub fn successors_of(&self, op: &OpData) -> &[Block] {
+        self.extra(op).map_or(&[], |extra| &self.successors[extra.successors.range()])
+    }
+
     #[inline]
-    pub fn extra(&self, op: Op) -> Option<&Extra> {
-        self.extras.get(self.op(op).extra.0 as usize)
+    pub fn arguments_of(&self, block: Block) -> &[Value] {
+        let data = self.block(block);
+        let apart = self.block_extra(data).and_then(|extra| extra.arguments.as_deref());
+        apart.unwrap_or_else(|| &self.value_ids[data.arguments.range()])
     }
 
     /// The regions of its isolated ops, those of erased ones included.
-    pub fn inner_isolated_regions(&self) -> impl Iterator<Item = Region> {
-        let regions = self.extras.iter().flat_map(|extra| &extra.regions);
-        regions.copied().filter(|region| region.arena != self.key)
+    pub fn isolated_regions(&self) -> impl Iterator<Item = Region> {
+        let regions = if self.has_isolated_ops { &self.op_regions[..] } else { &[] };
+        regions.iter().copied().filter(|region| region.arena != self.key)
+    }
+
+    /// Notes that a type or a property of the op at `index` has changed.
+    #[inline]
+    pub fn uncheck(&mut self, index: u32) {
+        *self.is_checked[index as usize].get_mut() = false;
     }
 
     #[inline]
@@ -250,9 +320,16 @@ impl Arena {
         }
     }
 
+    /// Notes one more time that `op` names `block` as a successor.
+    pub fn list_branch(&mut self, op: Op, block: Block) {
+        assert!(block.arena == op.arena, "an op cannot branch out of an isolated op");
+        assert!(!self.blocks[block.index as usize].is_erased, "this block was erased");
+        self.block_extra_mut(block).branches.push(op.index);
+    }
+
     /// Forgets one of the times that `op` names `block` as a successor.
     pub fn unlist_branch(&mut self, op: Op, block: Block) {
-        let branches = &mut self.blocks[block.index as usize].branches;
+        let branches = &mut self.block_extra_mut(block).branches;
         if let Some(at) = branches.iter().rposition(|&other| other == op.index) {
             branches.swap_remove(at);
         }

@@ -1,10 +1,12 @@
 //! Blocks: their ops, arguments and neighbours.
 
 use super::Ir;
-use super::arena::{ARGUMENT, Arena, ArgumentData, BlockData, ERASED_VALUE, Link, next_index};
+use super::arena::{
+    ARGUMENT, Arena, ArgumentData, BlockData, ERASED_VALUE, Link, Span, next_index,
+};
 use crate::data::location::Location;
 use crate::data::types::Type;
-use crate::ir::storage::{Block, Op, Region, Value};
+use crate::ir::storage::{Block, Op, OpView, Region, Value};
 
 impl Block {
     #[inline]
@@ -14,6 +16,7 @@ impl Block {
     }
 
     /// Whether the block was erased. Any other use of such a block panics.
+    #[inline]
     pub fn is_erased(self, ir: &Ir) -> bool {
         ir.try_arena(self.arena).is_none_or(|arena| arena.blocks[self.index as usize].is_erased)
     }
@@ -21,7 +24,7 @@ impl Block {
     /// Its arguments.
     #[inline]
     pub fn arguments(self, ir: &Ir) -> &[Value] {
-        &self.data(ir).arguments
+        ir.arena(self.arena).arguments_of(self)
     }
 
     /// The types of its arguments.
@@ -50,8 +53,9 @@ impl Block {
     }
 
     /// Its last op, if that is a terminator or is unregistered.
+    #[inline]
     pub fn terminator(self, ir: &Ir) -> Option<Op> {
-        self.last_op(ir).filter(|op| op.def(ir).may_be_terminator())
+        self.last_op(ir).filter(|op| op.layout(ir).may_be_terminator)
     }
 
     /// The region that it is in.
@@ -67,6 +71,7 @@ impl Block {
     }
 
     /// Whether it is the first block of its region.
+    #[inline]
     pub fn is_entry(self, ir: &Ir) -> bool {
         self.data(ir).prev == Link::NONE
     }
@@ -83,13 +88,18 @@ impl Block {
     }
 
     /// The blocks that its last op may branch to.
+    #[inline]
     pub fn successors(self, ir: &Ir) -> &[Block] {
         self.last_op(ir).map_or(&[], |op| op.successors(ir))
     }
 
     /// The ops that branch to it, once for each edge.
     pub fn branches(self, ir: &Ir) -> impl ExactSizeIterator<Item = Op> + Clone {
-        self.data(ir).branches.iter().map(move |&op| Op::new(self.arena, op))
+        let extra = ir.arena(self.arena).block_extra(self.data(ir));
+        extra
+            .map_or(&[][..], |extra| &extra.branches)
+            .iter()
+            .map(move |&op| Op::new(self.arena, op))
     }
 
     /// The blocks that branch to it, once for each edge.
@@ -104,7 +114,7 @@ impl Block {
 
     /// Adds an argument after the others.
     pub fn add_argument(self, ir: &mut Ir, ty: impl Into<Type>, location: Location) -> Value {
-        self.insert_argument(ir, self.arguments(ir).len(), ty, location)
+        ir.arena_mut(self.arena).push_argument(self, ty.into(), location)
     }
 
     /// Adds an argument at `index`.
@@ -116,32 +126,57 @@ impl Block {
         location: Location,
     ) -> Value {
         let arena = ir.arena_mut(self.arena);
-        let value = arena.push_value(ty.into(), ARGUMENT + next_index(&arena.arguments));
-        arena.arguments.push(ArgumentData { block: self.index, position: 0, location });
-        arena.block_mut(self).arguments.insert(index, value);
-        arena.number_arguments(self, index);
+        let value = arena.push_argument(self, ty.into(), location);
+        if index + 1 != arena.arguments_of(self).len() {
+            arena.argument_list(self)[index..].rotate_right(1);
+            arena.number_arguments(self, index);
+        }
         value
     }
 
     /// Erases the arguments whose index `erase` picks. They should have no uses left.
     pub fn erase_arguments(self, ir: &mut Ir, mut erase: impl FnMut(usize) -> bool) {
         let arena = ir.arena_mut(self.arena);
-        let old = std::mem::take(&mut arena.block_mut(self).arguments);
-        for (index, argument) in old.into_iter().enumerate() {
+        let mut kept = Vec::new();
+        for index in 0..arena.arguments_of(self).len() {
+            let argument = arena.arguments_of(self)[index];
             match erase(index) {
                 true => arena.value_mut(argument).owner = ERASED_VALUE,
-                false => arena.block_mut(self).arguments.push(argument),
+                false => kept.push(argument),
             }
+        }
+        let data = arena.block_mut(self);
+        data.arguments.len = 0;
+        if data.extra != Link::NONE || !kept.is_empty() {
+            arena.block_extra_mut(self).arguments = (!kept.is_empty()).then_some(kept);
         }
         arena.number_arguments(self, 0);
     }
 }
 
 impl Arena {
+    fn push_argument(&mut self, block: Block, ty: Type, location: Location) -> Value {
+        let position = self.arguments_of(block).len() as u32;
+        let value = self.push_value(ty, ARGUMENT + next_index(&self.arguments));
+        self.arguments.push(ArgumentData { block: block.index, position, location });
+        match &mut self.block_mut(block).arguments {
+            span if position == 0 => *span = Span { start: value.index, len: 1 },
+            span if span.len == position && span.start + span.len == value.index => span.len += 1,
+            _ => self.argument_list(block).push(value),
+        }
+        value
+    }
+
+    /// The arguments of `block`, which has some, in a list of their own.
+    fn argument_list(&mut self, block: Block) -> &mut Vec<Value> {
+        let span = std::mem::take(&mut self.block_mut(block).arguments);
+        let side_by_side = self.value_ids[span.range()].to_vec();
+        self.block_extra_mut(block).arguments.get_or_insert(side_by_side)
+    }
+
     fn number_arguments(&mut self, block: Block, from: usize) {
-        let arguments = &self.blocks[block.index as usize].arguments;
-        for (position, argument) in arguments.iter().enumerate().skip(from) {
-            let owner = self.values[argument.index as usize].owner;
+        for position in from..self.arguments_of(block).len() {
+            let owner = self.values[self.arguments_of(block)[position].index as usize].owner;
             self.arguments[(owner - ARGUMENT) as usize].position = position as u32;
         }
     }
@@ -155,7 +190,21 @@ pub struct BlockOps<'a> {
     back: Link,
 }
 
-impl BlockOps<'_> {
+impl Op {
+    /// The list of just this op.
+    pub(crate) fn alone(self, ir: &Ir) -> BlockOps<'_> {
+        BlockOps { arena: ir.arena(self.arena), front: Link(self.index), back: Link(self.index) }
+    }
+}
+
+impl<'a> BlockOps<'a> {
+    /// The same ops, looked up.
+    #[inline(always)]
+    pub(crate) fn views(self, ir: &'a Ir) -> impl Iterator<Item = OpView<'a>> {
+        let arena = self.arena;
+        self.map(move |op| arena.view(op, ir))
+    }
+
     /// The op at `index`, which is at one of the ends. The iterator is done if it is at both.
     #[inline]
     fn take_end(&mut self, index: u32, is_last: bool) -> Op {
@@ -186,16 +235,21 @@ impl DoubleEndedIterator for BlockOps<'_> {
     }
 }
 
+const OPS_IN_A_SHARE: usize = 1024;
+
 impl Block {
     /// Its ops in runs that are each worth handing to a thread, if it is the body of an isolated op
     /// and there are several such runs.
+    #[inline]
     pub(crate) fn shares(self, ir: &Ir) -> Option<Vec<BlockOps<'_>>> {
-        const OPS_IN_A_SHARE: usize = 1024;
-        self.parent_region(ir).filter(|region| region.is_isolated())?;
+        let arena = ir.arena(self.arena);
+        let is_body = self.parent_region(ir).is_some_and(Region::is_isolated);
+        let is_large = || arena.has_isolated_ops || self.ops(ir).nth(OPS_IN_A_SHARE).is_some();
+        if is_body && is_large() { self.divide(ir) } else { None }
+    }
+
+    fn divide(self, ir: &Ir) -> Option<Vec<BlockOps<'_>>> {
         let (arena, mut shares, mut weight) = (ir.arena(self.arena), Vec::new(), 0);
-        if arena.ops.len() < OPS_IN_A_SHARE && arena.inner_isolated_regions().next().is_none() {
-            return None;
-        }
         let mut front = self.data(ir).first;
         for op in self.ops(ir) {
             weight += 1 + op.weight(ir);

@@ -6,6 +6,7 @@ use super::Ir;
 use super::arena::{BlockData, ERASED, ERASED_VALUE, Extra, Link, OpData, RegionData};
 use super::arena::{Span, next_index};
 use super::id::ArenaKey;
+
 use crate::data::location::Location;
 use crate::ir::op::{OpDef, OpState};
 use crate::ir::storage::{Block, Change, Op, Region};
@@ -28,8 +29,10 @@ impl Ir {
 
     /// Creates an op that is in no block.
     pub(super) fn create_op(&mut self, key: ArenaKey, state: &OpState, location: Location) -> Op {
-        state.slots.iter().flatten().for_each(|&attr| self.context.keep(attr));
-        state.attrs.into_iter().for_each(|attrs| self.context.keep(attrs));
+        let slots = &state.slots[..];
+        for &attr in slots.iter().flatten() {
+            self.context.keep(attr);
+        }
         let arena = self.arena_mut(key);
         let op = Op::new(key, next_index(&arena.ops));
         let operands = arena.push_operands(op.index, &state.operands);
@@ -38,11 +41,12 @@ impl Ir {
             arena.push_value(ty, op.index);
         }
         let first_slot = next_index(&arena.slots);
-        arena.slots.extend_from_slice(&state.slots);
+        slots.iter().for_each(|&slot| arena.slots.push(slot));
+        arena.is_checked.push(false.into());
         arena.ops.push(OpData {
             def: state.def,
             location,
-            attrs: state.attrs,
+
             operands,
             results,
             first_slot,
@@ -52,27 +56,36 @@ impl Ir {
             next: Link::NONE,
             order: ERASED + 1,
         });
-        if state.regions.len() + state.new_regions + state.successors.len() > 0 {
+        if state.regions.len() + state.new_regions + state.successors.len() > 0
+            || state.attrs.is_some()
+        {
             self.create_extra(op, state);
         }
         op
     }
 
     fn create_extra(&mut self, op: Op, state: &OpState) {
-        let new = (0..state.new_regions).map(|_| self.create_region_in(op.arena, state.def));
-        let regions = state.regions.iter().copied().chain(new).collect();
-        let extra = Extra { regions, successors: state.successors.clone() };
-        for (position, &region) in (0..).zip(&extra.regions) {
+        state.attrs.into_iter().for_each(|attrs| self.context.keep(attrs));
+        let count = state.regions.len() + state.new_regions;
+        let regions =
+            Span { start: next_index(&self.arena(op.arena).op_regions), len: count as u32 };
+        for position in 0..count {
+            let given = state.regions.get(position).copied();
+            let region = given.unwrap_or_else(|| self.create_region_in(op.arena, state.def));
             let data = self.arena_mut(region.arena).region_mut(region);
-            (data.parent, data.position) = (Some(op), position);
+            (data.parent, data.position) = (Some(op), position as u32);
+            let arena = self.arena_mut(op.arena);
+            arena.op_regions.push(region);
+            arena.has_isolated_ops |= region.is_isolated();
         }
         let arena = self.arena_mut(op.arena);
-        for &block in &extra.successors {
-            assert!(block.arena == op.arena, "an op cannot branch out of an isolated op");
-            arena.block_mut(block).branches.push(op.index);
+        let successors =
+            Span { start: next_index(&arena.successors), len: state.successors.len() as u32 };
+        for &block in &state.successors {
+            arena.list_branch(op, block);
+            arena.successors.push(block);
         }
-        arena.op_mut(op).extra = Link(next_index(&arena.extras));
-        arena.extras.push(extra);
+        *arena.extra_mut(op) = Extra { regions, successors, attrs: state.attrs };
     }
 
     /// A region for an op of kind `def` that is yet to be created in `block`.
@@ -117,7 +130,7 @@ impl Ir {
         let block = Block::new(region.arena, next_index(blocks));
         blocks.push(BlockData {
             arguments: Default::default(),
-            branches: Default::default(),
+            extra: Link::NONE,
             region: Link::NONE,
             prev: Link::NONE,
             next: Link::NONE,
@@ -142,8 +155,8 @@ impl Ir {
         }
         self.bypass_op(op);
         let arena = self.arena_mut(op.arena);
-        for block in arena.extra(op).map(|extra| extra.successors.clone()).unwrap_or_default() {
-            arena.unlist_branch(op, block);
+        for index in 0..arena.successors_of(arena.op(op)).len() {
+            arena.unlist_branch(op, arena.successors_of(arena.op(op))[index]);
         }
         let data = arena.op_mut(op);
         data.order = ERASED;
@@ -183,8 +196,8 @@ impl Ir {
             (data.parent, data.position) = (parent, position);
             let Some(op) = parent else { continue };
             let arena = self.arena_mut(op.arena);
-            let extra = arena.op(op).extra.0 as usize;
-            arena.extras[extra].regions[position as usize] = region;
+            let first = arena.extra_mut(op).regions.start;
+            arena.op_regions[(first + position) as usize] = region;
             self.journal.record(Change::Modified(op));
         }
     }

@@ -2,10 +2,11 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashSet, FxHasher};
+use rustc_hash::FxHasher;
+use smallvec::SmallVec;
 
 use super::Ir;
-use crate::ir::storage::{Mapping, Op, Region, Value};
+use crate::ir::storage::{Block, Mapping, Op, Region, Value};
 use crate::ir::traits::Commutative;
 use crate::stack;
 
@@ -25,10 +26,12 @@ impl Op {
         let mut hasher = FxHasher::default();
         hash_op(self, ir, &mut hasher, |_| true);
         if !self.regions(ir).is_empty() {
-            let mut own = FxHashSet::default();
+            let mut own = SmallVec::<[Option<Block>; 8]>::new();
             for op in self.walk(ir).skip(1).take(HASHED_OPS) {
-                own.extend(op.parent_block(ir));
-                let is_outer = |it: Value| it.parent_block(ir).is_none_or(|it| !own.contains(&it));
+                if own.last() != Some(&op.parent_block(ir)) {
+                    own.push(op.parent_block(ir));
+                }
+                let is_outer = |it: Value| !own.contains(&it.parent_block(ir));
                 hash_op(op, ir, &mut hasher, is_outer);
             }
         }
@@ -38,11 +41,12 @@ impl Op {
 
 #[inline]
 fn hash_op(op: Op, ir: &Ir, hasher: &mut FxHasher, counts: impl Fn(Value) -> bool) {
-    (op.def(ir), op.slots(ir), op.discardable(ir)).hash(hasher);
+    let view = op.view(ir);
+    (view.def(), view.slots(), view.discardable()).hash(hasher);
     op.result_types(ir).for_each(|ty| ty.hash(hasher));
     let key = |&value: &Value| counts(value).then_some(value);
-    match op.operands(ir) {
-        [a, b] if op.has_trait::<Commutative>(ir) => {
+    match view.operands() {
+        [a, b] if view.layout().has_trait::<Commutative>() => {
             (key(a).min(key(b)), key(a).max(key(b))).hash(hasher)
         }
         operands => operands.iter().for_each(|value| key(value).hash(hasher)),

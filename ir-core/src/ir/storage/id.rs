@@ -23,6 +23,7 @@ impl ArenaKey {
         Self(NonZeroU32::MIN.saturating_add(bits))
     }
 
+    #[inline]
     pub(super) fn bits(self) -> u32 {
         self.0.get()
     }

@@ -23,10 +23,12 @@ mod parallel;
 mod region;
 mod rewriter;
 mod scope;
+mod scratch;
 mod side_table;
 mod symbols;
 mod table;
 mod value;
+mod view;
 mod walk;
 
 use std::sync::Arc;
@@ -38,10 +40,12 @@ pub use self::clone::Mapping;
 use self::id::ArenaKey;
 pub use self::id::{Block, Id, Op, Region, Value};
 pub use self::journal::Change;
-pub(crate) use self::op::Outline;
+
 pub use self::rewriter::{AsIr, InsertPoint, Rewriter};
+pub(crate) use self::scratch::Scratch;
 pub use self::side_table::SideTable;
 pub use self::value::{Definition, Use};
+pub(crate) use self::view::{OpView, Reach};
 pub use self::walk::Walk;
 use crate::data::location::Location;
 use crate::ir::builtin::Module;
@@ -110,9 +114,17 @@ impl Ir {
         self.root = op;
     }
 
+    /// Every accessor starts here. It calls nothing that returns, so they need save no registers.
     #[inline]
     fn try_arena(&self, key: ArenaKey) -> Option<&Arena> {
-        self.arenas.get(key).or_else(|| self.outer_arena(key))
+        let mut ir = self;
+        loop {
+            if let Some(arena) = ir.arenas.get(key) {
+                return Some(arena);
+            }
+            std::hint::cold_path();
+            ir = ir.loan.as_ref()?.lender();
+        }
     }
 
     #[inline]

@@ -3,21 +3,15 @@
 use std::ops::Range;
 
 use super::Ir;
-use super::arena::{Arena, ERASED, OpData};
+use super::arena::{ERASED, Link, OpData};
 use crate::data::attrs::{Attr, DictionaryAttr};
 use crate::data::location::Location;
 use crate::data::types::Type;
 use crate::ir::op::OpDef;
 use crate::ir::op::field::Parts;
+use crate::ir::op::layout::Layout;
 use crate::ir::storage::{Block, Change, Op, Region, Value};
 use crate::ir::traits::OpTrait;
-
-pub(crate) struct Outline<'a> {
-    pub op: Op,
-    pub def: &'static OpDef,
-    pub regions: &'a [Region],
-    pub successors: &'a [Block],
-}
 
 impl Op {
     #[inline]
@@ -39,16 +33,22 @@ impl Op {
         self.data(ir).def
     }
 
+    #[inline]
+    #[track_caller]
+    pub(crate) fn layout(self, ir: &Ir) -> &'static Layout {
+        self.view(ir).layout()
+    }
+
     /// Its full name: `arith.addi`.
     #[inline]
     pub fn name(self, ir: &Ir) -> &'static str {
-        self.def(ir).name()
+        &self.layout(ir).name
     }
 
     /// Whether its kind has the trait `T`.
     #[inline]
     pub fn has_trait<T: OpTrait>(self, ir: &Ir) -> bool {
-        self.def(ir).has_trait::<T>()
+        self.layout(ir).has_trait::<T>()
     }
 
     /// Where it came from.
@@ -61,16 +61,14 @@ impl Op {
     #[inline]
     #[track_caller]
     pub fn operands(self, ir: &Ir) -> &[Value] {
-        let arena = ir.arena(self.arena);
-        &arena.operands[arena.op(self).operands.range()]
+        self.view(ir).operands()
     }
 
     /// All its results.
     #[inline]
     #[track_caller]
     pub fn results(self, ir: &Ir) -> &[Value] {
-        let arena = ir.arena(self.arena);
-        &arena.value_ids[arena.op(self).results.range()]
+        self.view(ir).results()
     }
 
     /// The types of its operands.
@@ -89,31 +87,20 @@ impl Op {
     /// Whether any result has a use.
     #[inline]
     pub fn is_used(self, ir: &Ir) -> bool {
-        self.results(ir).iter().any(|result| result.is_used(ir))
+        let arena = ir.arena(self.arena);
+        arena.values[arena.op(self).results.range()].iter().any(|it| it.first_use != Link::NONE)
     }
 
     /// All its regions.
     #[inline]
     pub fn regions(self, ir: &Ir) -> &[Region] {
-        ir.arena(self.arena).extra(self).map_or(&[], |extra| &extra.regions)
+        self.view(ir).regions()
     }
 
     /// The blocks that it may branch to.
     #[inline]
     pub fn successors(self, ir: &Ir) -> &[Block] {
-        ir.arena(self.arena).extra(self).map_or(&[], |extra| &extra.successors)
-    }
-
-    /// Its kind, regions and successors, for the price of finding one of them.
-    #[inline(always)]
-    pub(crate) fn outline(self, ir: &Ir) -> Outline<'_> {
-        let arena = ir.arena(self.arena);
-        let data = arena.op(self);
-        let (regions, successors) = match arena.extras.get(data.extra.0 as usize) {
-            Some(extra) => (&extra.regions[..], &extra.successors[..]),
-            None => Default::default(),
-        };
-        Outline { op: self, def: data.def, regions, successors }
+        self.view(ir).successors()
     }
 
     /// The block that it is in. The root is in none.
@@ -182,41 +169,22 @@ impl Op {
     }
 
     /// Its properties, one for each of [`OpDef::slot_count`].
+    #[inline]
     pub(crate) fn slots(self, ir: &Ir) -> &[Option<Attr>] {
-        let arena = ir.arena(self.arena);
-        self.slots_in(ir, arena, arena.op(self))
-    }
-
-    #[inline(always)]
-    fn slots_in<'a>(self, ir: &'a Ir, arena: &'a Arena, data: &OpData) -> &'a [Option<Attr>] {
-        let layout = data.def.layout();
-        match layout.is_isolated.then(|| ir.anchor(self)).flatten() {
-            Some(anchor) => &anchor.slots,
-            None => &arena.slots[data.first_slot as usize..][..layout.default_slots.len()],
-        }
+        self.view(ir).slots()
     }
 
     /// Its kind, values and properties, for the price of finding one of them.
     #[inline(always)]
     #[track_caller]
     pub(crate) fn parts(self, ir: &Ir) -> Parts<'_> {
-        let arena = ir.arena(self.arena);
-        let data = arena.op(self);
-        Parts {
-            def: data.def,
-            layout: data.def.layout(),
-            operands: &arena.operands[data.operands.range()],
-            results: &arena.value_ids[data.results.range()],
-            slots: self.slots_in(ir, arena, data),
-        }
+        self.view(ir).parts()
     }
 
     /// The attributes that its kind does not declare, if there are any.
     #[inline]
     pub(crate) fn discardable(self, ir: &Ir) -> Option<DictionaryAttr> {
-        let data = self.data(ir);
-        let anchor = data.def.layout().is_isolated.then(|| ir.anchor(self));
-        anchor.flatten().map_or(data.attrs, |anchor| anchor.attrs)
+        self.view(ir).discardable()
     }
 }
 
@@ -238,6 +206,10 @@ impl Op {
         arena.unlist_use(at);
         arena.operands[at as usize] = value;
         arena.list_use(at);
+        let ty = |it: Value| (it.arena == arena.key).then(|| arena.values[it.index as usize].ty);
+        if ty(old).is_none() || ty(old) != ty(value) {
+            arena.uncheck(self.index);
+        }
         ir.journal.record(Change::LostUse(old));
         ir.journal.record(Change::Modified(self));
     }
@@ -262,17 +234,17 @@ impl Op {
             span.range().for_each(|at| arena.list_use(at as u32));
         }
         arena.op_mut(self).operands = span;
+        arena.uncheck(self.index);
         ir.journal.record(Change::Modified(self));
     }
 
     /// Replaces the successor at `index`.
     pub fn set_successor(self, ir: &mut Ir, index: usize, block: Block) {
-        assert!(block.arena == self.arena, "an op cannot branch out of an isolated op");
         let arena = ir.arena_mut(self.arena);
-        let extra = arena.op(self).extra.0 as usize;
-        let old = std::mem::replace(&mut arena.extras[extra].successors[index], block);
+        let all = arena.extra_mut(self).successors.range();
+        let old = std::mem::replace(&mut arena.successors[all][index], block);
         arena.unlist_branch(self, old);
-        arena.block_mut(block).branches.push(self.index);
+        arena.list_branch(self, block);
         ir.journal.record(Change::Modified(self));
     }
 
@@ -298,7 +270,12 @@ impl Op {
         ir.unlist_symbol(self);
         let arena = ir.arena_mut(self.arena);
         let (first, count) = (arena.op(self).first_slot as usize, arena.op(self).def.slot_count());
-        change(&mut arena.slots[first..][..count], &mut arena.ops[self.index as usize].attrs);
+        let mut attrs = arena.extra(arena.op(self)).and_then(|extra| extra.attrs);
+        change(&mut arena.slots[first..][..count], &mut attrs);
+        if attrs.is_some() || arena.op(self).extra != Link::NONE {
+            arena.extra_mut(self).attrs = attrs;
+        }
+        arena.uncheck(self.index);
         ir.list_symbol(self);
     }
 }

@@ -92,12 +92,26 @@ impl Ir {
 }
 
 impl Arena {
-    /// Numbers an op that was just linked. Where there is no gap, it spreads out the ops that
-    /// follow. A longer run must leave wider gaps, which keeps the amortized cost polylogarithmic.
+    /// Numbers an op that was just linked.
     #[inline]
     fn number(&mut self, op: u32) {
         let order = |link: Link| link.get().map(|op| u64::from(self.ops[op as usize].order));
         let floor = order(self.ops[op as usize].prev).unwrap_or(0);
+        let ceiling = order(self.ops[op as usize].next).unwrap_or(floor + 2 * STRIDE);
+        if let Ok(middle) = u32::try_from(floor.midpoint(ceiling))
+            && ceiling - floor > 1
+        {
+            self.ops[op as usize].order = middle;
+        } else {
+            self.make_room(op, floor);
+        }
+    }
+
+    /// Numbers `op` above `floor` where there is no gap, by spreading out the ops that follow. A
+    /// longer run must leave wider gaps, which keeps the amortized cost polylogarithmic.
+    #[inline(never)]
+    fn make_room(&mut self, op: u32, floor: u64) {
+        let order = |link: Link| link.get().map(|op| u64::from(self.ops[op as usize].order));
         let (mut count, mut end) = (1u64, self.ops[op as usize].next);
         let gap = loop {
             let Some(ceiling) = order(end) else { break STRIDE };

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::Ir;
 use super::arena::Arena;
-use super::id::ArenaKey;
+
 use crate::data::attrs::DictionaryAttr;
 use crate::intern::lock;
 use crate::ir::op::{OpState, Slots};
@@ -44,6 +44,13 @@ pub(super) struct Loan {
     deferred: Vec<Edit>,
 }
 
+impl Loan {
+    #[inline]
+    pub fn lender(&self) -> &Ir {
+        &self.outer.ir
+    }
+}
+
 impl Ir {
     /// Runs `work` on each of `ops` on the context's threads, and returns the results in order.
     ///
@@ -60,7 +67,7 @@ impl Ir {
         let regions = ops.iter().flat_map(|op| op.regions(self));
         let empty = regions.copied().filter(|region| region.is_empty(self)).collect();
         let lend = |&op: &Op| {
-            assert!(op.def(self).layout().is_isolated, "`{}` is not isolated", op.name(self));
+            assert!(op.layout(self).is_isolated, "`{}` is not isolated", op.name(self));
             (op, self.take_arenas(op.regions(self).into()))
         };
         let items: Vec<_> = ops.iter().map(lend).collect();
@@ -134,15 +141,10 @@ impl Ir {
         while let Some(region) = regions.pop() {
             // The regions of erased ops are still listed, but their arenas are gone.
             let Some(arena) = self.arenas.take(region.arena) else { continue };
-            regions.extend(arena.inner_isolated_regions());
+            regions.extend(arena.isolated_regions());
             arenas.push(arena);
         }
         arenas
-    }
-
-    #[inline(never)]
-    pub(super) fn outer_arena(&self, key: ArenaKey) -> Option<&Arena> {
-        self.loan.as_ref()?.outer.ir.try_arena(key)
     }
 
     /// Whether `region`, which another worker has, had no block when it was lent.

@@ -49,6 +49,7 @@ impl Region {
     }
 
     /// Whether it has no block. This may be asked of a function that another thread is at work on.
+    #[inline]
     pub fn is_empty(self, ir: &Ir) -> bool {
         match ir.try_arena(self.arena) {
             None if ir.loan.is_some() => ir.was_empty_when_lent(self),

@@ -1,7 +1,9 @@
 //! Divides the ops in an op into scopes, one for each op that is isolated from above.
 
 use super::Ir;
+use super::arena::ERASED;
 use crate::data::diagnostic::Result;
+use crate::ir::op::OpDef;
 use crate::ir::storage::Op;
 use crate::stack;
 
@@ -9,7 +11,7 @@ impl Op {
     /// Whether it is isolated from above, or is unregistered and so might be.
     #[inline]
     pub(crate) fn may_be_isolated(self, ir: &Ir) -> bool {
-        self.def(ir).layout().is_isolated || !self.def(ir).is_registered()
+        self.layout(ir).is_isolated || !self.def(ir).is_registered()
     }
 
     /// The ops in this op, each before those in it, without those in isolated ones.
@@ -18,22 +20,31 @@ impl Op {
         walk.next();
         std::iter::from_fn(move || {
             let op = walk.next()?;
-            if op.def(ir).layout().is_isolated {
+            if walk.has_regions() && op.layout(ir).is_isolated {
                 walk.skip_regions();
             }
             Some(op)
         })
     }
 
+    /// The kind of each op [in its scope](Self::ops_in_scope), in any order. If it is isolated, that
+    /// is much quicker than a walk.
+    pub(crate) fn kinds_in_scope(self, ir: &Ir) -> impl Iterator<Item = &'static OpDef> {
+        let is_isolated = self.layout(ir).is_isolated;
+        let regions = if is_isolated { self.regions(ir) } else { &[] };
+        let stored = regions.iter().flat_map(|region| &ir.arena(region.arena).ops);
+        let walked = (!is_isolated).then(|| self.ops_in_scope(ir)).into_iter().flatten();
+        stored.filter(|op| op.order != ERASED).map(|op| op.def).chain(walked.map(|op| op.def(ir)))
+    }
+
     /// The isolated ops in its scope that have a body.
     pub fn inner_scopes(self, ir: &Ir) -> Vec<Op> {
-        let is_scope = |op: &Op| {
-            op.def(ir).layout().is_isolated && op.regions(ir).iter().any(|it| !it.is_empty(ir))
-        };
-        let may_have_scopes = self.regions(ir).iter().any(|region| {
-            !region.is_isolated()
-                || ir.arena(region.arena).inner_isolated_regions().next().is_some()
-        });
+        let is_scope =
+            |op: &Op| op.layout(ir).is_isolated && op.regions(ir).iter().any(|it| !it.is_empty(ir));
+        let may_have_scopes = self
+            .regions(ir)
+            .iter()
+            .any(|region| !region.is_isolated() || ir.arena(region.arena).has_isolated_ops);
         let ops = may_have_scopes.then(|| self.ops_in_scope(ir)).into_iter().flatten();
         ops.filter(is_scope).collect()
     }

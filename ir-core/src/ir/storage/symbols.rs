@@ -52,7 +52,7 @@ impl Op {
     /// Its `sym_name`, if it has one.
     #[inline]
     pub fn symbol_name(self, ir: &Ir) -> Option<StringAttr> {
-        let attr = match self.def(ir).layout().symbol_name {
+        let attr = match self.layout(ir).symbol_name {
             Some(slot) => self.slots(ir)[slot],
             None => self.attr(ir, "sym_name"),
         };
@@ -75,7 +75,7 @@ impl Op {
     /// around it. An unregistered op on the way might be a table too, so it ends the search.
     pub fn symbol_table(self, ir: &Ir) -> Option<Op> {
         let mut op = self;
-        while !op.def(ir).layout().is_symbol_table {
+        while !op.layout(ir).is_symbol_table {
             if op.is_unknown_scope(ir) {
                 return None;
             }
@@ -101,7 +101,7 @@ impl Op {
     pub fn resolve_symbol(self, ir: &Ir, reference: impl Into<SymbolRefAttr>) -> Option<Op> {
         let reference: SymbolRefAttr = reference.into();
         let find = |op: Op, name| {
-            let may_be_table = op.def(ir).layout().is_symbol_table || op.is_unknown_scope(ir);
+            let may_be_table = op.layout(ir).is_symbol_table || op.is_unknown_scope(ir);
             may_be_table.then(|| op.symbol(ir, name))?
         };
         let (mut scope, name) = (self, reference.root());

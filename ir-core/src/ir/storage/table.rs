@@ -3,40 +3,47 @@
 use super::arena::Arena;
 use super::id::ArenaKey;
 
-/// It spans only the indices that it has held, since a worker is lent few arenas out of many.
+/// It spans only the keys that it has held, since a worker is lent few arenas out of many. The key
+/// of another `Ir` has another tag, and so lies outside that span.
 #[derive(Default)]
 pub(super) struct ArenaTable {
-    first: usize,
+    /// The bits of the key of the first slot.
+    first: u32,
     slots: Vec<Option<Box<Arena>>>,
 }
 
 impl ArenaTable {
-    #[inline]
-    pub fn get(&self, key: ArenaKey) -> Option<&Arena> {
-        let slot = self.slots.get(key.index().wrapping_sub(self.first))?;
-        slot.as_deref().filter(|arena| arena.key == key)
+    #[inline(always)]
+    fn position(&self, key: ArenaKey) -> usize {
+        key.bits().wrapping_sub(self.first) as usize
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn get(&self, key: ArenaKey) -> Option<&Arena> {
+        self.slots.get(self.position(key))?.as_deref()
+    }
+
+    #[inline(always)]
     pub fn get_mut(&mut self, key: ArenaKey) -> Option<&mut Arena> {
-        let slot = self.slots.get_mut(key.index().wrapping_sub(self.first))?;
-        slot.as_deref_mut().filter(|arena| arena.key == key)
+        let at = self.position(key);
+        self.slots.get_mut(at)?.as_deref_mut()
     }
 
     pub fn take(&mut self, key: ArenaKey) -> Option<Box<Arena>> {
-        self.slots.get_mut(key.index().wrapping_sub(self.first))?.take()
+        let at = self.position(key);
+        self.slots.get_mut(at)?.take()
     }
 
     pub fn put(&mut self, arena: Box<Arena>) {
-        let index = arena.key.index();
+        let bits = arena.key.bits();
         if self.slots.is_empty() {
-            self.first = index;
-        } else if index < self.first {
-            let first = index.saturating_sub(self.slots.len());
+            self.first = bits;
+        } else if bits < self.first {
+            let first = bits - self.slots.len().min(arena.key.index()) as u32;
             self.slots.splice(..0, (first..self.first).map(|_| None));
             self.first = first;
         }
-        let at = index - self.first;
+        let at = self.position(arena.key);
         if self.slots.len() <= at {
             self.slots.resize_with(at + 1, || None);
         }

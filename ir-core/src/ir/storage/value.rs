@@ -61,8 +61,16 @@ impl Value {
 
     /// Changes its type, and nothing else.
     pub fn set_type(self, ir: &mut Ir, ty: impl Into<Type>) {
-        ir.arena_mut(self.arena).value_mut(self).ty = ty.into();
+        let (arena, ty) = (ir.arena_mut(self.arena), ty.into());
+        if std::mem::replace(&mut arena.value_mut(self).ty, ty) != ty {
+            let mut next = arena.value(self).first_use;
+            while let Some(&link) = arena.links.get(next.0 as usize) {
+                arena.uncheck(link.op);
+                next = link.next;
+            }
+        }
         if let Some(op) = self.defining_op(ir) {
+            ir.arena_mut(op.arena).uncheck(op.index);
             ir.journal.record(Change::Modified(op));
         }
     }
@@ -176,25 +184,6 @@ impl Value {
     #[inline]
     pub(crate) fn sibling(self, count: u32) -> Self {
         Self::new(self.arena, self.index + count)
-    }
-}
-
-impl Op {
-    /// Whether `value` is an argument of this op's block, or the result of an op before it there.
-    #[inline]
-    pub(crate) fn follows_in_block(self, ir: &Ir, value: Value) -> bool {
-        let Some(arena) = ir.arenas.get(self.arena).filter(|it| it.key == value.arena) else {
-            return false;
-        };
-        let this = arena.op(self);
-        match arena.values[value.index as usize].owner {
-            UNDEFINED | ERASED_VALUE => false,
-            op if op < ARGUMENT => {
-                let defining = &arena.ops[op as usize];
-                defining.block == this.block && defining.order < this.order
-            }
-            owner => arena.arguments[(owner - ARGUMENT) as usize].block == this.block.0,
-        }
     }
 }
 

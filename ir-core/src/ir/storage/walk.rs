@@ -5,56 +5,84 @@ use crate::data::diagnostic::Result;
 use crate::ir::storage::{Block, Op, Region, Rewriter};
 
 /// Ops in the order of their text: each before those in it.
+///
+/// It needs no stack, since each op knows its neighbours and what it is in.
 #[derive(Clone)]
 pub struct Walk<'a> {
     ir: &'a Ir,
-    /// The regions of the op that was given last, if they are still to be entered.
+    within: Bound,
+    /// The op that was given last.
+    cursor: Option<Op>,
+    /// The regions of that op, if they are still to be entered.
     regions: &'a [Region],
-    /// The op after that one in its block.
+    /// The op after it in its block, if that is part of the walk.
     next: Option<Op>,
-    /// Whether the ops after `next` are not part of the walk.
-    is_alone: bool,
-    pending: smallvec::SmallVec<[Step; 8]>,
 }
 
-#[derive(Clone, Copy)]
-enum Step {
-    /// This op and those after it in its block.
-    Ops(Op),
-    /// This block and those after it in its region.
-    Blocks(Block),
+/// What a walk does not leave.
+#[derive(Clone, Copy, PartialEq)]
+enum Bound {
+    Op(Op),
+    Block(Block),
+    Region(Region),
 }
 
 impl<'a> Walk<'a> {
-    fn from(ir: &'a Ir, next: Option<Op>) -> Self {
-        Self { ir, regions: &[], next, is_alone: false, pending: smallvec::SmallVec::new() }
+    fn new(ir: &'a Ir, within: Bound, first: Option<Op>) -> Self {
+        Self { ir, within, cursor: None, regions: &[], next: first }
     }
 
     /// Leaves out the ops in the op that was given last.
+    #[inline]
     pub fn skip_regions(&mut self) {
         self.regions = &[];
     }
 
-    fn postpone(&mut self, step: Option<Step>) {
-        step.into_iter().for_each(|step| self.pending.push(step));
+    #[inline]
+    pub(super) fn has_regions(&self) -> bool {
+        !self.regions.is_empty()
     }
 
-    /// Finds the next op where that is in another block.
-    fn turn(&mut self) {
-        let (ir, next) = (self.ir, self.next.take());
-        self.postpone(next.map(Step::Ops));
-        for region in std::mem::take(&mut self.regions).iter().rev() {
-            self.postpone(region.entry(ir).map(Step::Blocks));
+    /// Finds the next op where that may be in another block.
+    #[inline(never)]
+    fn turn(&self) -> Option<Op> {
+        let ir = self.ir;
+        let first_in =
+            |regions: &[Region]| regions.iter().find_map(|it| first_op(it.entry(ir), ir));
+        if let Some(next) = first_in(self.regions).or(self.next) {
+            return Some(next);
         }
-        while self.next.is_none() {
-            match self.pending.pop() {
-                None => break,
-                Some(Step::Ops(op)) => self.next = Some(op),
-                Some(Step::Blocks(block)) => {
-                    self.postpone(block.next(ir).map(Step::Blocks));
-                    self.next = block.first_op(ir);
-                }
+        // Nothing follows `op` in its block.
+        let mut op = self.cursor?;
+        while self.within != Bound::Op(op) {
+            let block = op.parent_block(ir)?;
+            let region = block.parent_region(ir)?;
+            if self.within == Bound::Block(block) {
+                break;
+            } else if let Some(next) = first_op(block.next(ir), ir) {
+                return Some(next);
+            } else if self.within == Bound::Region(region) {
+                break;
             }
+            op = region.parent_op(ir)?;
+            if let Some(next) = first_in(&op.regions(ir)[region.index(ir) + 1..]) {
+                return Some(next);
+            } else if self.within != Bound::Op(op) && op.next(ir).is_some() {
+                return op.next(ir);
+            }
+        }
+        None
+    }
+}
+
+/// The first op in `block` or in a later block of its region.
+#[inline]
+fn first_op(block: Option<Block>, ir: &Ir) -> Option<Op> {
+    let mut block = block?;
+    loop {
+        match block.first_op(ir) {
+            None => block = block.next(ir)?,
+            first => return first,
         }
     }
 }
@@ -64,30 +92,28 @@ impl Iterator for Walk<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Op> {
-        let ir = self.ir;
-        if !self.regions.is_empty() || self.next.is_none() {
-            self.turn();
-        }
-        let op = self.next?;
-        (self.next, self.regions) = op.next_and_regions(ir);
-        if self.is_alone {
-            (self.next, self.is_alone) = (None, false);
+        self.cursor =
+            if self.regions.is_empty() && self.next.is_some() { self.next } else { self.turn() };
+        let Some(op) = self.cursor else {
+            self.regions = &[];
+            return None;
+        };
+        let arena = self.ir.arena(op.arena);
+        let data = arena.op(op);
+        self.regions = arena.regions_of(data);
+        self.next = data.next.get().map(|next| Op::new(op.arena, next));
+        if self.within == Bound::Op(op) {
+            self.next = None;
         }
         Some(op)
     }
 }
 
 impl Op {
-    #[inline]
-    fn next_and_regions(self, ir: &Ir) -> (Option<Op>, &[Region]) {
-        let arena = ir.arena(self.arena);
-        let next = arena.op(self).next.get().map(|op| Op::new(self.arena, op));
-        (next, arena.extra(self).map_or(&[], |extra| &extra.regions))
-    }
-
     /// This op and all ops in it, each before those in it.
+    #[inline]
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
-        Walk { is_alone: true, ..Walk::from(ir, Some(self)) }
+        Walk::new(ir, Bound::Op(self), Some(self))
     }
 
     /// This op and all ops in it, each after those in it.
@@ -122,15 +148,13 @@ impl Op {
 impl Region {
     /// All ops in this region, each before those in it.
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
-        let mut walk = Walk::from(ir, None);
-        walk.postpone(self.entry(ir).map(Step::Blocks));
-        walk
+        Walk::new(ir, Bound::Region(self), first_op(self.entry(ir), ir))
     }
 }
 
 impl Block {
     /// All ops in this block, each before those in it.
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
-        Walk::from(ir, self.first_op(ir))
+        Walk::new(ir, Bound::Block(self), self.first_op(ir))
     }
 }

@@ -93,7 +93,7 @@ impl OpParser<'_> {
             self.each_separated(|p| {
                 let name = p.optional_operand()?;
                 statics.push(if name.is_some() { DYNAMIC } else { p.integer()? });
-                names.extend(name);
+                name.into_iter().for_each(|name| names.push(name));
                 Ok(())
             })?;
         }
@@ -169,9 +169,8 @@ impl OpPrinter<'_> {
 
     /// Writes `4, %n` for the entries of `field`.
     pub fn mixed_list(&mut self, field: MixedField) {
-        let (op, ir) = (self.op(), self.ir());
-        let mut values = field.values.values(op, ir).iter();
-        self.commas(field.statics(op, ir), |p, &entry| {
+        let mut values = self.parts.values(field.values.into()).iter();
+        self.commas(field.statics_in(&self.parts), |p, &entry| {
             if entry == DYNAMIC
                 && let Some(&value) = values.next()
             {

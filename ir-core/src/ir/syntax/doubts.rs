@@ -122,14 +122,14 @@ impl OpPrinter<'_> {
     #[inline]
     pub(super) fn lacks_custom_form(&self) -> bool {
         let (op, ir) = (self.op(), self.ir());
-        self.def.layout().doubts.is_hand_written
+        self.parts.layout.doubts.is_hand_written
             && op.interface::<dyn PartialSyntax>(ir).is_some_and(|it| !it.has_custom_form(ir))
     }
 
     /// Whether the custom form of the op might be read as something else.
     #[inline]
     pub(super) fn is_in_doubt(&self) -> bool {
-        let doubts = &self.def.layout().doubts;
+        let doubts = &self.parts.layout.doubts;
         doubts.are_constant || doubts.questions.iter().any(|question| self.ask(question))
     }
 
@@ -146,7 +146,7 @@ impl OpPrinter<'_> {
             Question::Count { spelled_by: Some(types), .. } => types.values(op, ir).is_empty(),
             // One type for all values is read as one value.
             Question::Count { field, .. } if field.values(op, ir).len() == 1 => false,
-            Question::Count { field, .. } => self.def.decl.relations.iter().any(|relation| {
+            Question::Count { field, .. } => self.parts.def.decl.relations.iter().any(|relation| {
                 matches!(*relation, Relation::Computed(to, _, compute) if to == field.into()
                     && !matches!(compute(&FieldTypes::of(&op.parts(ir), ir)), Ok(ComputedTypes::List(_))))
             }),

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::data::text::{PrintOptions, Printer};
+use crate::data::text::{PrintOptions, Printer, in_name};
 use crate::ir::builtin::Module;
 use crate::ir::op::{ArgumentField, RegionField, ResultField};
 use crate::ir::storage::{Block, Ir, Op, Region, SideTable, Value};
@@ -35,6 +35,13 @@ impl Names {
         self.suggestions.push((value, start..self.text.len()));
     }
 
+    /// Suggests the same name for each of `values`.
+    pub fn set_all(&mut self, values: &[Value], name: &str) {
+        let range = self.text.len()..self.text.len() + name.len();
+        self.text.push_str(name);
+        self.suggestions.extend(values.iter().map(|&value| (value, range.clone())));
+    }
+
     /// Suggests `name` for `block`, which is then `^name`. It is mended and made unique as that of a
     /// value is.
     pub fn set_block(&mut self, block: Block, name: impl fmt::Display) {
@@ -44,18 +51,20 @@ impl Names {
     fn ask(&mut self, op: Op, ir: &Ir) {
         self.text.clear();
         self.suggestions.clear();
-        self.blocks.clear();
+        if !self.blocks.is_empty() {
+            self.blocks.clear();
+        }
         let decl = &op.def(ir).decl;
         for (index, field) in (0..).zip(decl.results) {
             if let Some(name) = field.print_as
                 && let Some(first) = ResultField(index).optional(op, ir)
             {
-                self.set(first, name);
+                self.set_all(&[first], name);
             }
         }
         for (index, field) in (0..).zip(decl.arguments) {
             let Some(name) = field.value.print_as else { continue };
-            ArgumentField(index).values(op, ir).iter().for_each(|&value| self.set(value, name));
+            self.set_all(ArgumentField(index).values(op, ir), name);
         }
         for (index, field) in (0..).zip(decl.regions) {
             let Some(name) = field.print_as else { continue };
@@ -98,7 +107,7 @@ impl Naming {
     /// Names all that is in the nearest isolated op that is `op` or around it.
     pub fn around(op: Op, ir: &Ir, options: &PrintOptions) -> Self {
         let outward = || std::iter::once(op).chain(op.ancestors(ir));
-        let scope = outward().find(|op| op.def(ir).layout().is_isolated).or(outward().last());
+        let scope = outward().find(|op| op.layout(ir).is_isolated).or(outward().last());
         let (mut namer, scope) = (Namer::new(ir, options), scope.unwrap_or(op));
         if options.generic || !scope.results(ir).is_empty() {
             namer.results(scope);
@@ -166,7 +175,10 @@ impl Naming {
     pub fn print_block(&self, p: &mut Printer, block: Block) {
         match self.blocks[block] {
             _ if let Some(name) = self.block_names.get(&block) => write!(p, "^{name}"),
-            Some(number) => write!(p, "^bb{number}"),
+            Some(number) => {
+                p.text("^bb");
+                p.integer(number);
+            }
             None => p.text("^<<unknown block>>"),
         }
     }
@@ -188,7 +200,7 @@ pub(super) struct Namer<'a> {
     options: PrintOptions,
     naming: Naming,
     next: Counters,
-    indices: FxHashMap<Box<str>, u32>,
+    indices: FxHashMap<Box<[u8]>, u32>,
     /// For each word, whether a value in this region or one around it has it.
     is_taken: Vec<bool>,
     taken: Vec<u32>,
@@ -250,7 +262,7 @@ impl<'a> Namer<'a> {
 
     fn region(&mut self, region: Region) {
         let ir = self.ir;
-        let owner = region.parent_op(ir).filter(|op| op.def(ir).layout().has_names);
+        let owner = region.parent_op(ir).filter(|op| op.layout(ir).has_names);
         if let Some(op) = owner.filter(|_| !self.options.generic) {
             self.take_suggestions(op, |value| value.parent_region(ir) == Some(region));
             self.name_blocks(region);
@@ -272,10 +284,12 @@ impl<'a> Namer<'a> {
             }
             for op in block.ops(ir) {
                 self.results(op);
-                inner.extend_from_slice(op.regions(ir));
+                op.regions(ir).iter().for_each(|&region| inner.push(region));
             }
         }
-        self.regions(&inner);
+        if !inner.is_empty() {
+            self.regions(&inner);
+        }
     }
 
     #[inline]
@@ -287,7 +301,7 @@ impl<'a> Namer<'a> {
             }
             return;
         };
-        if op.def(ir).layout().has_names && !self.options.generic {
+        if op.layout(ir).has_names && !self.options.generic {
             self.take_suggestions(op, |value| value.defining_op(ir) == Some(op));
         }
         if self.naming.values[first].name == Name::Unknown {
@@ -309,7 +323,7 @@ impl<'a> Namer<'a> {
         for index in 0..self.names.suggestions.len() {
             let (value, range) = self.names.suggestions[index].clone();
             if applies(value) && self.naming.values[value].name == Name::Unknown {
-                sanitize(self.names.text[range].as_bytes(), &mut self.word);
+                sanitize(&self.names.text.as_bytes()[range], &mut self.word);
                 self.naming.values[value].name = self.claim_for(value);
             }
         }
@@ -354,9 +368,9 @@ impl<'a> Namer<'a> {
     fn claim_word(&mut self) -> Name {
         let length = self.word.len();
         loop {
-            let index = self.indices.get(self.word.as_str()).copied().unwrap_or_else(|| {
+            let index = self.indices.get(self.word.as_bytes()).copied().unwrap_or_else(|| {
                 let index = self.is_taken.len() as u32;
-                self.indices.insert(self.word.as_str().into(), index);
+                self.indices.insert(self.word.as_bytes().into(), index);
                 self.naming.words.push(self.word.as_str().into());
                 self.is_taken.push(false);
                 index
@@ -380,8 +394,8 @@ fn sanitize(name: &[u8], word: &mut String) {
     }
     for &byte in name {
         match byte {
+            ..0x80 if in_name(byte) => word.push(byte.into()),
             b' ' => word.push('_'),
-            _ if byte.is_ascii_alphanumeric() || b"$._-".contains(&byte) => word.push(byte.into()),
             _ => _ = write!(word, "{byte:X}"),
         }
     }

@@ -11,7 +11,8 @@ use crate::data::text::CommaList;
 use crate::data::types::Type;
 use crate::ir::builtin::Module;
 use crate::ir::op::def::{Arity, RegionDef};
-use crate::ir::op::infer::{Groups, Types};
+use crate::ir::op::groups::Groups;
+use crate::ir::op::infer::{KnownTypes, Types};
 use crate::ir::op::layout::sizes_attr;
 use crate::ir::op::state::Draft;
 use crate::ir::op::{
@@ -26,8 +27,7 @@ pub(super) struct Fields {
     pub state: OpState,
     pub location: Location,
     pub operands: Groups<ValueName>,
-    pub operand_types: Groups<Type>,
-    pub result_types: Groups<Type>,
+    pub types: KnownTypes,
     pub regions: Groups<Region>,
     pub successors: Groups<Block>,
     /// What was read for all fields at once, and has yet to be divided among them.
@@ -45,11 +45,10 @@ impl Default for Fields {
         Self {
             state: OpState::new(Module::DEF),
             location: Location::UNKNOWN,
-            operands: Groups::new(0),
-            operand_types: Groups::new(0),
-            result_types: Groups::new(0),
-            regions: Groups::new(0),
-            successors: Groups::new(0),
+            operands: Groups::default(),
+            types: KnownTypes::default(),
+            regions: Groups::default(),
+            successors: Groups::default(),
             all_operands: None,
             all_operand_types: None,
             all_result_types: None,
@@ -64,10 +63,10 @@ impl Fields {
     /// Starts on another op. Finishing the last one has emptied the `Option`s.
     #[inline]
     pub fn reset(&mut self, def: &'static OpDef, location: Location) {
-        (self.state, self.location) = (OpState::new(def), location);
+        self.state.reset(def, &def.layout().default_slots);
+        self.location = location;
         self.operands.reset(def.decl.operands.len());
-        self.operand_types.reset(def.decl.operands.len());
-        self.result_types.reset(def.decl.results.len());
+        self.types.reset(def);
         self.regions.reset(def.decl.regions.len());
         self.successors.reset(def.decl.successors.len());
         self.arguments.clear();
@@ -93,7 +92,7 @@ impl OpParser<'_> {
     pub fn operands(&mut self, field: OperandField) -> Result {
         let mut names: SmallVec<[ValueName; 4]> = SmallVec::new();
         match self.def().decl.operands[usize::from(field.0)].arity {
-            Arity::Single => names.push(self.operand()?),
+            Arity::Single => return self.operand().map(|name| self.set_operands(field, &[name])),
             Arity::Nested(_) if self.peek("(") => {
                 let groups = self.separated(|p| p.list("(", ")", Self::operand))?;
                 self.set_operand_groups(field, &groups);
@@ -128,6 +127,7 @@ impl OpParser<'_> {
     }
 
     /// The values that were set for an operand field.
+    #[inline]
     pub fn operands_of(&self, field: OperandField) -> &[ValueName] {
         self.fields.operands.get(field.0.into())
     }
@@ -136,8 +136,8 @@ impl OpParser<'_> {
     #[inline]
     pub fn set_types(&mut self, field: impl Into<TypeField>, types: &[Type]) {
         match field.into() {
-            TypeField::Operand(field) => self.fields.operand_types.set(field.0.into(), types),
-            TypeField::Result(field) => self.fields.result_types.set(field.0.into(), types),
+            TypeField::Operand(field) => self.fields.types.operands.set(field.0.into(), types),
+            TypeField::Result(field) => self.fields.types.results.set(field.0.into(), types),
             TypeField::Operands => self.fields.all_operand_types = Some(types.into()),
             TypeField::Results => self.fields.all_result_types = Some(types.into()),
         }
@@ -150,13 +150,10 @@ impl OpParser<'_> {
 
     /// The types that were set for a field.
     pub fn types_of(&self, field: impl Into<TypeField>) -> &[Type] {
-        let Fields { operand_types, result_types, all_operand_types, all_result_types, .. } =
-            &*self.fields;
-        match field.into() {
-            TypeField::Operand(field) => operand_types.get(field.0.into()),
-            TypeField::Result(field) => result_types.get(field.0.into()),
-            TypeField::Operands => all_operand_types.as_ref().unwrap_or(&operand_types.items),
-            TypeField::Results => all_result_types.as_ref().unwrap_or(&result_types.items),
+        match (field.into(), &*self.fields) {
+            (TypeField::Operands, Fields { all_operand_types: Some(all), .. })
+            | (TypeField::Results, Fields { all_result_types: Some(all), .. }) => all,
+            (field, fields) => fields.types.get(field),
         }
     }
 }
@@ -250,7 +247,7 @@ impl OpParser<'_> {
         }
         if let (true, Some(terminator), Some(block)) =
             (def.implicit_terminator, def.terminator, region.last_block(ir))
-            && !block.last_op(ir).is_some_and(|op| op.def(ir).layout().is_terminator)
+            && !block.last_op(ir).is_some_and(|op| op.layout(ir).is_terminator)
             && block.last_op(ir).is_none_or(|op| op.def(ir) != terminator())
         {
             let state = Draft::new(terminator()).finish(ir);

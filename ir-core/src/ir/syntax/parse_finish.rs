@@ -1,12 +1,15 @@
 //! Creates an op from the fields that were read: divides lists, infers types and resolves names.
 
+use std::borrow::Cow;
+
 use super::OpParser;
 use super::parse_fields::Fields;
 use crate::data::attrs::Attr;
 use crate::data::diagnostic::{Error, Result};
-use crate::ir::op::TypeField;
+
 use crate::ir::op::def::{Arity, ValueDef};
-use crate::ir::op::infer::{FieldTypes, Groups};
+use crate::ir::op::groups::Groups;
+use crate::ir::op::infer::FieldTypes;
 use crate::ir::op::layout::{Sizing, sizes_attr};
 use crate::ir::op::state::fill_segments;
 use crate::ir::storage::Op;
@@ -14,16 +17,18 @@ use crate::{bail, ensure};
 
 impl OpParser<'_> {
     pub(super) fn finish_op(&mut self) -> Result<Op> {
-        let name = self.def().name();
+        let def = self.def();
         let blame = |error: Error| match error.location.is_unknown() {
-            true => error.prefixed(format_args!("`{name}` ")),
+            true => error.prefixed(format_args!("`{}` ", def.name())),
             false => error,
         };
         match self.def().decl.is_open {
             true => self.resolve_open().map_err(blame)?,
             false => self.resolve_fields().map_err(blame)?,
         }
-        self.gather_regions();
+        if def.decl.regions.len() + def.decl.successors.len() > 0 {
+            self.gather_regions();
+        }
         let location = self.optional_trailing_location()?.unwrap_or(self.fields.location);
         let op = self.ir.insert_op(&self.fields.state, location, self.block, None);
         self.fields.entry_arguments = None;
@@ -34,6 +39,7 @@ impl OpParser<'_> {
         Ok(op)
     }
 
+    #[inline(never)]
     fn resolve_open(&mut self) -> Result {
         let names = self.fields.all_operands.take().unwrap_or_default();
         let types = self.fields.all_operand_types.take();
@@ -50,26 +56,35 @@ impl OpParser<'_> {
         self.fields.divide_lists()?;
         self.fields.fill_mixed_lists();
         self.fields.infer_types()?;
-        let mut at = 0;
+        let Fields { operands, types, .. } = &*self.fields;
+        // Mostly each name has its type, at the same place.
+        if types.operands.is_divided_as(operands) {
+            for at in 0..operands.items.len() {
+                let Fields { operands, types, .. } = &*self.fields;
+                let value = self.resolve(operands.items[at], Some(types.operands.items[at]))?;
+                self.fields.state.operands.push(value);
+            }
+            return Ok(());
+        }
         for (index, field) in self.def().decl.operands.iter().enumerate() {
-            let count = self.fields.operands.get(index).len();
-            let is_typed = self.fields.operand_types.is_set(index);
-            let found = self.fields.operand_types.get(index).len();
-            let name = field.name;
+            let Fields { operands, types, .. } = &*self.fields;
+            let (name, is_typed) = (field.name, types.operands.is_set(index));
+            let (count, found) = (operands.length(index), types.operands.length(index));
             ensure!(
                 !is_typed || found == count,
                 "has {count} values as `{name}`, but {found} types"
             );
-            for offset in 0..count {
-                let ty = is_typed.then(|| self.fields.operand_types.get(index)[offset]);
-                let value = self.resolve(self.fields.operands.items[at + offset], ty)?;
+            for at in 0..count {
+                let Fields { operands, types, .. } = &*self.fields;
+                let ty = types.operands.get(index).get(at).copied();
+                let value = self.resolve(operands.get(index)[at], ty)?;
                 self.fields.state.operands.push(value);
             }
-            at += count;
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn gather_regions(&mut self) {
         let def = self.def();
         for (index, field) in def.decl.regions.iter().enumerate() {
@@ -82,8 +97,8 @@ impl OpParser<'_> {
             }
         }
         let Fields { state, regions, successors, .. } = &mut *self.fields;
-        state.regions.extend_from_slice(&regions.items);
-        state.successors.extend_from_slice(&successors.items);
+        regions.items.iter().for_each(|&region| state.regions.push(region));
+        successors.items.iter().for_each(|&block| state.successors.push(block));
     }
 }
 
@@ -108,6 +123,18 @@ fn divide<T: Copy>(
 impl Fields {
     #[inline]
     pub(super) fn divide_lists(&mut self) -> Result {
+        if self.all_operands.is_none()
+            && self.all_operand_types.is_none()
+            && self.all_result_types.is_none()
+        {
+            fill_segments(&mut self.state, &self.operands);
+            return Ok(());
+        }
+        self.divide_given_lists()
+    }
+
+    #[inline(never)]
+    fn divide_given_lists(&mut self) -> Result {
         let (decl, layout) = (&self.state.def.decl, self.state.def.layout());
         if let Some(all) = self.all_operands.take() {
             let fields = (layout.operands, decl.operands, &self.state.slots[..]);
@@ -118,12 +145,12 @@ impl Fields {
             check_count(self.operands.items.len(), all.len())?;
             let mut rest = &all[..];
             for (index, length) in self.operands.lengths().enumerate() {
-                self.operand_types.set(index, rest.split_off(..length).unwrap_or_default());
+                self.types.operands.set(index, rest.split_off(..length).unwrap_or_default());
             }
         }
         if let Some(all) = self.all_result_types.take() {
             let fields = (layout.results, decl.results, &self.state.slots[..]);
-            divide("result", fields, &all, &mut self.result_types)?;
+            divide("result", fields, &all, &mut self.types.results)?;
         }
         Ok(())
     }
@@ -138,39 +165,27 @@ impl Fields {
 
     /// The types that follow from what was read. What goes wrong is reported when the op ends.
     pub(super) fn types_so_far(&self) -> FieldTypes<'_> {
-        let (operands, results) = (self.operand_types.clone(), self.result_types.clone());
-        let mut types = FieldTypes::new(self.state.def, &self.state.slots, operands, results);
-        let _ = types.infer(|field| self.length_of(field));
-        types
-    }
-
-    fn length_of(&self, field: TypeField) -> Option<usize> {
-        match field {
-            TypeField::Operand(field) => Some(self.operands.get(field.0.into()).len()),
-            _ => None,
-        }
+        let mut known = self.types.clone();
+        let _ = known.infer(&self.state, &self.operands);
+        FieldTypes::new(self.state.def, &self.state.slots, Cow::Owned(known))
     }
 
     #[inline]
     fn infer_types(&mut self) -> Result {
         let def = self.state.def;
-        if !(self.operand_types.is_complete() && self.result_types.is_complete()) {
-            let take = |groups: &mut Groups<_>| std::mem::replace(groups, Groups::new(0));
-            let (operands, results) = (take(&mut self.operand_types), take(&mut self.result_types));
-            let mut types = FieldTypes::new(def, &self.state.slots, operands, results);
-            types.infer(|field| self.length_of(field))?;
-            (self.operand_types, self.result_types) = (types.operands, types.results);
+        if !self.types.is_complete() {
+            self.types.infer(&self.state, &self.operands)?;
         }
         for (index, field) in def.decl.results.iter().enumerate() {
-            if field.arity == Arity::Single && !self.result_types.is_set(index) {
+            if field.arity == Arity::Single && !self.types.results.is_set(index) {
                 bail!("has no type for `{}`", field.name);
             }
-            crate::ir::op::infer::check_length(field, self.result_types.get(index).len())?;
+            crate::ir::op::infer::check_length(field, self.types.results.length(index))?;
         }
         if let Sizing::Stored(slot) = def.layout().results {
-            self.state.slots[slot] = Some(sizes_attr(self.result_types.lengths()));
+            self.state.slots[slot] = Some(sizes_attr(self.types.results.lengths()));
         }
-        self.state.results.extend_from_slice(&self.result_types.items);
+        self.types.results.items.iter().for_each(|&ty| self.state.results.push(ty));
         Ok(())
     }
 }

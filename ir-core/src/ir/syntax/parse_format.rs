@@ -42,7 +42,10 @@ impl OpParser<'_> {
             if self.is_at_next_op() && elements[index..].iter().all(|it| may_be_empty(it, decl)) {
                 break;
             }
-            self.element(element)?;
+            match *element {
+                Element::Literal(text) => self.expect(text)?,
+                _ => self.element(element)?,
+            }
         }
         Ok(())
     }
@@ -181,7 +184,7 @@ impl OpParser<'_> {
         let mut types = Types::new();
         let mut push = |p: &mut Self| p.ty().map(|ty| types.push(ty));
         match def.map_or(Arity::Variadic, |def| def.arity) {
-            Arity::Single => types.push(self.stripped_ty(kind)?),
+            Arity::Single => return self.stripped_ty(kind).map(|ty| self.set_types(field, &[ty])),
             Arity::Optional => types.extend(self.optional_ty()?),
             Arity::Nested(_) if self.peek("(") => {
                 self.each_separated(|p| p.each_in("(", ")", &mut push))?;

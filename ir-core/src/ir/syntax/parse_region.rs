@@ -7,7 +7,7 @@ use super::{OpParser, ValueName};
 use crate::data::attrs::NamedAttr;
 use crate::data::diagnostic::Result;
 use crate::data::location::Location;
-use crate::data::text::CommaList;
+use crate::data::text::{CommaList, Text};
 use crate::data::types::Type;
 use crate::ir::builtin::Module;
 use crate::ir::op::{OpDef, OpHandle};
@@ -28,7 +28,7 @@ pub struct Argument {
 
 /// The blocks of the region being read, each with where it was first used unless it is defined.
 #[derive(Default)]
-pub(super) struct BlockNames<'s>(FxHashMap<&'s str, (Block, Option<usize>)>);
+pub(super) struct BlockNames<'s>(FxHashMap<Text<'s>, (Block, Option<usize>)>);
 
 impl<'s> OpParser<'s> {
     /// Takes `%name` as an argument of type `ty`, which can still be changed.
@@ -80,14 +80,24 @@ impl<'s> OpParser<'s> {
             let limit = MAX_DEPTH;
             return Err(self.error_at(start, format_args!("nesting is limited to {limit} levels")));
         }
-        let (outer_block, mark) = (self.block, self.scopes.mark());
-        let outer_names = std::mem::take(&mut self.block_names);
+        let outer_block = self.block;
+        self.scopes.enter_region();
+        self.scratch.lend(&mut self.ir, region);
+        let outer_names =
+            std::mem::replace(&mut self.block_names, self.spare_names.pop().unwrap_or_default());
         let outer_fields =
             std::mem::replace(&mut self.fields, self.spare.pop().unwrap_or_default());
         crate::stack::grow(|| self.blocks(region, def, arguments))?;
         self.spare.push(std::mem::replace(&mut self.fields, outer_fields));
-        self.scopes.forget_since(mark);
-        (self.block, self.block_names) = (outer_block, outer_names);
+        self.scopes.leave_region();
+        self.scratch.reclaim(&mut self.ir, region);
+        let mut names = std::mem::replace(&mut self.block_names, outer_names);
+        // Clearing takes time in proportion to the room.
+        if names.0.len() < 8 {
+            names.0.clear();
+            self.spare_names.push(names);
+        }
+        self.block = outer_block;
         self.region_depth -= 1;
         Ok(region)
     }
@@ -124,7 +134,7 @@ impl<'s> OpParser<'s> {
 
     fn block_label(&mut self, region: Region) -> Result {
         let (start, name) = (self.position(), self.block_name()?);
-        self.block = match self.block_names.0.get(name) {
+        self.block = match self.block_names.0.get(&Text(name)) {
             Some(&(block, Some(_))) => {
                 self.ir.unlink_block(block);
                 self.ir.link_block(block, region, None);
@@ -133,7 +143,7 @@ impl<'s> OpParser<'s> {
             Some(_) => return Err(self.error_at(start, format_args!("`^{name}` is defined twice"))),
             None => self.ir.create_block(region, None),
         };
-        self.block_names.0.insert(name, (self.block, None));
+        self.block_names.0.insert(Text(name), (self.block, None));
         if self.peek("(") {
             self.each_in("(", ")", |p| {
                 p.argument().and_then(|argument| p.add_argument(&argument))
@@ -147,15 +157,15 @@ impl<'s> OpParser<'s> {
         let (start, name) = (self.position(), self.block_name()?);
         let region = self.block.parent_region(&self.ir).expect("a block is read into a region");
         let create = || (self.ir.create_block(region, None), Some(start));
-        Ok(self.block_names.0.entry(name).or_insert_with(create).0)
+        Ok(self.block_names.0.entry(Text(name)).or_insert_with(create).0)
     }
 
     pub(super) fn block_named(&self, name: &str) -> Option<Block> {
-        self.block_names.0.get(name).map(|entry| entry.0)
+        self.block_names.0.get(&Text(name)).map(|entry| entry.0)
     }
 
     pub(super) fn check_no_block_names(&self) -> Result {
-        let used = self.block_names.0.iter().filter_map(|(name, (_, at))| Some(((*at)?, name)));
+        let used = self.block_names.0.iter().filter_map(|(name, (_, at))| Some(((*at)?, name.0)));
         used.min().map_or(Ok(()), |(position, name)| {
             Err(self.error_at(position, format_args!("`^{name}` is not defined in this region")))
         })

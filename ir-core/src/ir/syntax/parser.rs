@@ -12,15 +12,16 @@ use super::read_back::Stub;
 use super::scopes::{Scopes, ValueName};
 use crate::data::attrs::NamedAttr;
 use crate::data::diagnostic::{Error, Result};
+use crate::data::file_bytes::FileBytes;
 use crate::data::location::Location;
-use crate::data::text::{CommaList, Parser};
-use crate::data::types::FunctionType;
+use crate::data::text::{CommaList, Parser, Text};
+use crate::data::types::Type;
 use crate::ir::builtin::Module;
 use crate::ir::context::Context;
 use crate::ir::context::hooks::UnknownOps;
 use crate::ir::op::def::OpForm;
 use crate::ir::op::{OpDef, OpHandle, OpState};
-use crate::ir::storage::{Block, Ir, Op, Region};
+use crate::ir::storage::{Block, Ir, Op, Region, Scratch};
 
 /// How to read a file.
 #[derive(Clone, Copy, Debug)]
@@ -52,10 +53,15 @@ pub struct OpParser<'s> {
     /// For the ops in a region, while the fields of the op around them wait.
     #[expect(clippy::vec_box, reason = "the boxes are swapped with `fields`")]
     pub(super) spare: Vec<Box<Fields>>,
+    pub(super) spare_names: Vec<BlockNames<'s>>,
+    pub(super) scratch: Scratch,
     pub(super) region_depth: usize,
     /// The dialect of ops whose names have no prefix.
     pub(super) default_dialect: &'static str,
-    known_ops: FxHashMap<(&'s str, &'static str), &'static OpDef>,
+    /// The kind that each name stood for, and the default dialect that it did so in, if it needed one.
+    known_ops: FxHashMap<Text<'s>, (&'static OpDef, Option<&'static str>)>,
+    /// The inputs and results of the last signature.
+    pub(super) signature: (Vec<Type>, Vec<Type>),
     pub(super) entries: Vec<NamedAttr>,
     /// How many more modules may be read ahead.
     pub(super) attempts: u8,
@@ -83,7 +89,20 @@ impl Ir {
     /// Reads and verifies `text`, whose locations will name `file`. Unless the text is one module,
     /// a module is put around it.
     pub fn parse(context: &Context, text: &str, file: &str, options: ParseOptions) -> Result<Self> {
-        let text = Parser::new(context, text, file).starting_at_line(options.first_line as usize);
+        Self::parse_within(context, None, text, file, options)
+    }
+
+    /// Like [`parse`](Self::parse), where `text` is a part of `contents`. If those are mostly blobs,
+    /// the blobs share them, and each is decoded only when its bytes are asked for.
+    pub fn parse_within(
+        context: &Context,
+        contents: Option<&FileBytes>,
+        text: &str,
+        file: &str,
+        options: ParseOptions,
+    ) -> Result<Self> {
+        let text = Parser::new(context, text, file).sharing(contents);
+        let text = text.starting_at_line(options.first_line as usize);
         let mut parser = OpParser::new(text, Ir::new(context));
         context.owning(|| parser.file())?;
         let mut ir = parser.ir;
@@ -121,9 +140,12 @@ impl<'s> OpParser<'s> {
             block_names: BlockNames::default(),
             fields: Box::default(),
             spare: Vec::new(),
+            spare_names: Vec::new(),
+            scratch: Scratch::default(),
             region_depth: 0,
             default_dialect: "builtin",
             known_ops: FxHashMap::default(),
+            signature: Default::default(),
             entries: Vec::new(),
             attempts: MOST_ATTEMPTS,
             stubs: FxHashMap::default(),
@@ -179,7 +201,7 @@ impl<'s> OpParser<'s> {
             return Err(self.error_at(start, message));
         }
         let Some(mut next) = results.first().copied() else { return Ok(()) };
-        for (name, count) in names {
+        for &(name, count) in &names {
             self.define(name, next, count)?;
             next = next.sibling(count);
         }
@@ -190,9 +212,11 @@ impl<'s> OpParser<'s> {
     /// op must not take its first token.
     #[inline]
     pub fn is_at_next_op(&mut self) -> bool {
-        let before = || self.source[..self.position()].trim_end_matches([' ', '\t']);
+        let before = || {
+            self.source.as_bytes()[..self.position()].iter().rfind(|it| !matches!(it, b' ' | b'\t'))
+        };
         matches!(self.peek_byte(), b'%' | b'"' | b'^')
-            && before().ends_with('\n')
+            && before() == Some(&b'\n')
             && self.looks_like_next_op()
     }
 
@@ -218,23 +242,29 @@ impl<'s> OpParser<'s> {
         }
     }
 
-    /// The kind called `name`, which is in `dialect` unless that is empty.
+    /// The kind called `name`, which is in `dialect` unless that is empty or the name has a dot.
     #[inline]
     fn op_def(&mut self, name: &'s str, dialect: &'static str) -> Result<&'static OpDef> {
-        if let Some(&def) = self.known_ops.get(&(name, dialect)) {
-            return Ok(def);
+        match self.known_ops.get(&Text(name)) {
+            Some(&(def, within)) if within.is_none_or(|it| it == dialect) => Ok(def),
+            _ => self.look_up_op(name, dialect),
         }
-        let def = match dialect {
-            "" => self.context().op_def(name)?,
-            _ => self.context().op_def(&format!("{dialect}.{name}"))?,
+    }
+
+    #[cold]
+    fn look_up_op(&mut self, name: &'s str, dialect: &'static str) -> Result<&'static OpDef> {
+        let within = (!name.contains('.')).then_some(dialect);
+        let def = match within {
+            None | Some("") => self.context().op_def(name)?,
+            Some(dialect) => self.context().op_def(&format!("{dialect}.{name}"))?,
         };
-        self.known_ops.insert((name, dialect), def);
+        self.known_ops.insert(Text(name), (def, within));
         Ok(def)
     }
 
     fn custom_op(&mut self, location: Location) -> Result<Op> {
         let name = self.optional_keyword().ok_or_else(|| self.expected("an op"))?;
-        let def = self.op_def(name, if name.contains('.') { "" } else { self.default_dialect })?;
+        let def = self.op_def(name, self.default_dialect)?;
         self.custom_fields(def, location)?;
         self.finish_op()
     }
@@ -260,7 +290,7 @@ impl<'s> OpParser<'s> {
     fn generic_op(&mut self, location: Location) -> Result<Op> {
         let start = self.position();
         let def = match self.optional_raw_string()? {
-            Some(name) if !name.is_empty() && !name.contains(['\\', '\0']) => {
+            Some(name) if !name.is_empty() && !name.bytes().any(|it| matches!(it, b'\\' | 0)) => {
                 self.op_def(name, "")?
             }
             _ => {
@@ -293,16 +323,16 @@ impl<'s> OpParser<'s> {
         }
         self.expect(":")?;
         let type_start = self.position();
-        let signature = self.ty_of::<FunctionType>()?;
-        let (found, expected) = (signature.inputs().len(), operands.len());
+        self.text.signature(&mut self.signature.0, &mut self.signature.1)?;
+        let (found, expected) = (self.signature.0.len(), operands.len());
         if found != expected {
             let message = format!("the op has {expected} operands, but {found} types for them");
             return Err(self.error_at(type_start, message));
         }
-        for (name, &ty) in operands.into_iter().zip(signature.inputs()) {
-            state.operands.push(self.resolve(name, Some(ty))?);
+        for (index, &name) in operands.iter().enumerate() {
+            state.operands.push(self.resolve(name, Some(self.signature.0[index]))?);
         }
-        state.results.extend_from_slice(signature.results());
+        self.signature.1.iter().for_each(|&ty| state.results.push(ty));
         let location = self.optional_trailing_location()?.unwrap_or(location);
         Ok(self.ir.insert_op(&state, location, self.block, None))
     }
@@ -322,7 +352,6 @@ impl<'s> OpParser<'s> {
 
     /// Takes `{..}` into `entries`, and loads the dialects that their names start with.
     pub(super) fn read_entries(&mut self) -> Result {
-        self.entries.clear();
         self.text.attr_dict_into(&mut self.entries)
     }
 }

@@ -6,6 +6,7 @@ use crate::data::attrs::{Attr, NamedAttr};
 use crate::data::text::PrintCommas;
 use crate::ir::op::TypeField;
 use crate::ir::op::def::Arity;
+use crate::ir::op::field::Parts;
 use crate::ir::op::format::FormatElement as Element;
 use crate::ir::op::layout::Property;
 use crate::ir::storage::{Region, Value};
@@ -14,7 +15,15 @@ impl OpPrinter<'_> {
     pub(super) fn steps(&mut self, steps: &[Step]) {
         for step in steps {
             let start = self.offset();
-            self.step(step);
+            match *step.element {
+                Element::Literal(text) => {
+                    if step.space_before {
+                        self.text(" ");
+                    }
+                    self.token(text);
+                }
+                _ => self.step(step),
+            }
             if step.may_fuse {
                 self.keep_apart(start);
             }
@@ -27,7 +36,7 @@ impl OpPrinter<'_> {
             Element::Attr(slot) | Element::QualifiedAttr(slot) => self.spelled_attr(slot).is_none(),
             // `{}` would be read as a region with a block.
             Element::Region(field) => {
-                let def = &self.def.decl.regions[usize::from(field.0)];
+                let def = &self.parts.def.decl.regions[usize::from(field.0)];
                 def.arity == Arity::Optional && def.single_block && !self.is_present(step.element)
             }
             _ => false,
@@ -50,7 +59,7 @@ impl OpPrinter<'_> {
             Element::TypedArgument(field) => self.typed_arguments(field),
             Element::Assign(field, operands) => self.assign(field, operands),
             Element::Attr(slot) => {
-                let print = self.def.decl.attrs[usize::from(slot)].print;
+                let print = self.parts.def.decl.attrs[usize::from(slot)].print;
                 self.spelled_attr(slot).into_iter().for_each(|attr| print(self, attr));
             }
             Element::QualifiedAttr(slot) => {
@@ -63,7 +72,7 @@ impl OpPrinter<'_> {
             }
             Element::Successors => self.commas(op.successors(ir), |p, &it| p.successor(it)),
             Element::Operands => self.values(op.operands(ir)),
-            Element::Type(field) => match field.def(self.def) {
+            Element::Type(field) => match field.def(self.parts.def) {
                 Some(def) if def.arity == Arity::Single && def.kind.is_some() => {
                     self.each_value(field, |p, value| p.stripped_ty(value.ty(ir)));
                 }
@@ -71,8 +80,9 @@ impl OpPrinter<'_> {
             },
             Element::QualifiedType(field) => self.each_value(field, |p, value| p.ty(value.ty(ir))),
             Element::FunctionalType(inputs, results) => {
-                let types = |field: TypeField| field.values(op, ir).iter().map(|it| it.ty(ir));
-                self.functional_type(types(inputs), types(results));
+                let types = |field: TypeField| self.parts.values(field).iter().map(|it| it.ty(ir));
+                let (inputs, results) = (types(inputs), types(results));
+                self.functional_type(inputs, results);
             }
             Element::AttrDict => self.format_attr_dict(" "),
             Element::AttrDictWithKeyword => self.format_attr_dict(" attributes "),
@@ -107,7 +117,7 @@ impl OpPrinter<'_> {
     /// What the format writes for an attribute field.
     fn spelled_attr(&self, slot: u8) -> Option<Attr> {
         let slot = usize::from(slot);
-        let (layout, stored) = (self.def.layout(), self.op().slots(self.ir())[slot]);
+        let (layout, stored) = (self.parts.layout, self.parts.slots[slot]);
         if self.is_moved(&layout.properties[slot]) {
             None
         } else {
@@ -124,14 +134,14 @@ impl OpPrinter<'_> {
     fn each_value(&mut self, field: TypeField, print: impl Fn(&mut Self, Value)) {
         let (op, ir) = (self.op(), self.ir());
         match field {
-            TypeField::Operand(field) if field.group_slot(self.def).is_some() => {
+            TypeField::Operand(field) if field.group_slot(self.parts.def).is_some() => {
                 self.commas(field.groups(op, ir), |p, group| {
                     p.text("(");
                     p.commas(group.iter().copied(), &print);
                     p.text(")");
                 });
             }
-            _ => self.commas(field.values(op, ir).iter().copied(), print),
+            _ => self.commas(self.parts.values(field).iter().copied(), print),
         }
     }
 
@@ -143,8 +153,9 @@ impl OpPrinter<'_> {
     pub(super) fn is_present(&self, element: &Element) -> bool {
         let (op, ir) = (self.op(), self.ir());
         let has_values = |field: TypeField| match field {
-            TypeField::Operand(field) if !field.group_sizes(op, ir).is_empty() => true,
-            _ => !field.values(op, ir).is_empty(),
+            _ if !self.parts.values(field).is_empty() => true,
+            TypeField::Operand(field) => !field.group_sizes(op, ir).is_empty(),
+            _ => false,
         };
         let has_blocks = |regions: &[Region]| regions.iter().any(|region| !region.is_empty(ir));
         let has_any = |elements: &[Element]| elements.iter().any(|it| self.is_present(it));
@@ -161,7 +172,7 @@ impl OpPrinter<'_> {
             Element::Type(field) | Element::QualifiedType(field) => has_values(field),
             Element::FunctionalType(inputs, results) => has_values(inputs) || has_values(results),
             Element::Attr(slot) | Element::QualifiedAttr(slot) => {
-                let default = self.def.layout().properties[usize::from(slot)].default;
+                let default = self.parts.layout.properties[usize::from(slot)].default;
                 self.spelled_attr(slot).is_some_and(|attr| Some(attr) != default)
             }
             Element::Region(field) => has_blocks(field.regions(op, ir)),
@@ -175,16 +186,25 @@ impl OpPrinter<'_> {
         }
     }
 
-    /// The properties that the format does not spell, and that differ from their defaults.
+    /// Whether the format does not spell `property`, which differs from its default.
+    #[inline]
+    fn is_unspelled(&self, property: &Property, value: Option<Attr>) -> bool {
+        (!property.is_in_format || self.is_moved(property))
+            && value.is_some()
+            && value != property.default
+    }
+
     fn unspelled_properties(&self) -> impl Iterator<Item = NamedAttr> + use<> {
-        let unspelled = |it: &Property, value| {
-            (!it.is_in_format || self.is_moved(it)) && Some(value) != it.default
-        };
-        self.properties_where(unspelled).into_iter()
+        self.properties_where(|it, value| self.is_unspelled(it, Some(value))).into_iter()
     }
 
     fn format_attr_dict(&mut self, before: &str) {
-        let has_prop_dict = self.def.layout().has_prop_dict;
-        self.with_discardable(before, self.unspelled_properties().filter(|_| !has_prop_dict), &[]);
+        let Parts { layout, slots, .. } = self.parts;
+        let is_unspelled = |(property, &slot)| self.is_unspelled(property, slot);
+        if !layout.has_prop_dict && layout.properties.iter().zip(slots).any(is_unspelled) {
+            self.with_discardable(before, self.unspelled_properties(), &[]);
+        } else if self.op.discardable(self.ir).is_some() {
+            self.with_discardable(before, std::iter::empty(), &[]);
+        }
     }
 }

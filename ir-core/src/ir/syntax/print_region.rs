@@ -35,7 +35,7 @@ impl RegionStyle {
     /// The op of `region` that is not written.
     pub(super) fn hidden_op(self, region: Region, ir: &Ir) -> Option<Op> {
         let last = if self.terminators { None } else { region.entry(ir)?.last_op(ir) };
-        last.filter(|op| op.def(ir).layout().is_terminator)
+        last.filter(|op| op.layout(ir).is_terminator)
     }
 }
 
@@ -74,9 +74,11 @@ impl OpPrinter<'_> {
         self.value(argument);
         self.text(": ");
         self.ty(argument.ty(ir));
-        let mark = self.visit_mark();
-        self.entries_after(" ", attrs.iter().copied());
-        self.forget_visits(mark);
+        if !attrs.is_empty() {
+            let mark = self.visit_mark();
+            self.entries_after(" ", attrs.iter().copied());
+            self.forget_visits(mark);
+        }
         self.argument_location(argument.location(ir));
         self.omit_entry_arguments();
     }
@@ -107,7 +109,8 @@ impl OpPrinter<'_> {
         // The parser learns the default dialect, and the block that `{}` stands for, only from a
         // custom form.
         let is_custom = self.form != Form::Generic;
-        let inner = self.def.decl.default_dialect.filter(|_| is_custom).map_or("", |it| it.name());
+        let inner =
+            self.parts.def.decl.default_dialect.filter(|_| is_custom).map_or("", |it| it.name());
         let outer = std::mem::replace(&mut self.default_dialect, inner);
         let has_implied_block = || is_custom && region.def(ir).is_some_and(|it| it.single_block);
         self.text("{");
@@ -153,6 +156,7 @@ impl OpPrinter<'_> {
         let forks = ir.context().parallel_map(shares, |ops| {
             let mut fork = self.fork();
             print(&mut fork, ops);
+            fork.compact();
             fork.text
         });
         forks.into_iter().for_each(|fork| self.append(fork));
@@ -168,10 +172,12 @@ impl OpPrinter<'_> {
             self.text(")");
         }
         self.text(":");
+        if block.is_entry(ir) && block.branches(ir).len() == 0 {
+            return;
+        }
         let mut predecessors: Vec<Block> = block.predecessors(ir).collect();
         predecessors.sort_by_key(|&block| self.naming.block_number(block));
         match predecessors.len() {
-            0 if block.is_entry(ir) => {}
             0 => self.text("  // no predecessors"),
             1 => self.text("  // pred: "),
             count => write!(self, "  // {count} preds: "),

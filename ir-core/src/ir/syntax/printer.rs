@@ -13,6 +13,7 @@ use crate::data::text::{PrintCommas, PrintOptions, Printer};
 use crate::data::types::Type;
 use crate::ir::op::OpDef;
 use crate::ir::op::def::OpForm;
+use crate::ir::op::field::Parts;
 use crate::ir::op::layout::Property;
 use crate::ir::storage::{Block, Ir, Op, Value};
 
@@ -22,7 +23,8 @@ pub struct OpPrinter<'a> {
     pub(super) naming: &'a Naming,
     pub(super) ir: &'a Ir,
     pub(super) op: Op,
-    pub(super) def: &'static OpDef,
+    /// Those of `op`.
+    pub(super) parts: Parts<'a>,
     /// The dialect whose ops are written without their prefix.
     pub(super) default_dialect: &'static str,
     pub(super) omits_entry_arguments: bool,
@@ -78,7 +80,7 @@ impl Op {
             naming: &naming,
             ir,
             op: self,
-            def: self.def(ir),
+            parts: self.parts(ir),
             default_dialect: "builtin",
             omits_entry_arguments: false,
             is_fork: false,
@@ -179,7 +181,7 @@ impl<'a> OpPrinter<'a> {
 
     #[inline]
     pub(super) fn properties_where(&self, show: impl Fn(&Property, Attr) -> bool) -> Entries {
-        let (layout, slots) = (self.def.layout(), self.op.slots(self.ir));
+        let Parts { layout, slots, .. } = self.parts;
         let mut entries = Entries::new();
         for &slot in &layout.sorted {
             let property = &layout.properties[slot];
@@ -250,23 +252,23 @@ impl<'a> OpPrinter<'a> {
             omissions.has_inline_op = true;
             return;
         }
-        let (ir, outer) = (self.ir, (self.op, self.def, self.form, self.is_careful));
-        (self.op, self.def, self.omits_entry_arguments) = (op, op.def(ir), false);
+        let (ir, outer) = (self.ir, (self.op, self.parts, self.form, self.is_careful));
+        (self.op, self.parts, self.omits_entry_arguments) = (op, op.parts(ir), false);
         self.visit_op_location(op.location(ir));
-        let form = match self.def.decl.syntax {
+        let form = match self.parts.def.decl.syntax {
             _ if self.options().generic || self.is_irdl() => Form::Generic,
             _ if self.lacks_custom_form() => Form::Generic,
             _ if self.is_in_doubt() => self.rehearse(),
             _ => Form::Declared,
         };
         self.op_in(form);
-        (self.op, self.def, self.form, self.text.is_careful) = outer;
+        (self.op, self.parts, self.form, self.text.is_careful) = outer;
         self.omits_entry_arguments = false;
     }
 
     /// Writes the op from its name on.
     pub(super) fn op_in(&mut self, form: Form) {
-        let (op, def) = (self.op, self.def);
+        let (op, def) = (self.op, self.parts.def);
         (self.form, self.text.is_careful) =
             (form, matches!(form, Form::Qualified | Form::Dictionary));
         let name = self.name_of(def);
@@ -292,20 +294,22 @@ impl<'a> OpPrinter<'a> {
 
     #[inline]
     fn is_irdl(&self) -> bool {
-        self.options().irdl_dialect.is_some() && self.options().is_irdl(self.def.namespace())
+        self.options().irdl_dialect.is_some() && self.options().is_irdl(self.parts.def.namespace())
     }
 
     /// What an op of kind `def` is called in custom form, where the current op stands.
     #[inline]
     pub(super) fn name_of(&self, def: &'static OpDef) -> &'static str {
-        let is_short = def.layout().has_short_name && def.namespace() == self.default_dialect;
+        let is_short = !self.default_dialect.is_empty()
+            && def.layout().has_short_name
+            && def.namespace() == self.default_dialect;
         if is_short { def.decl.name } else { def.name() }
     }
 
     /// Aliases are numbered as if the attributes came last, and as if an unregistered op had no
     /// properties.
     fn generic_op(&mut self) {
-        let (op, ir, def) = (self.op, self.ir, self.def);
+        let (op, ir, def) = (self.op, self.ir, self.parts.def);
         self.string(def.name());
         self.text("(");
         self.values(op.operands(ir));

@@ -6,11 +6,12 @@
 //! so the result is that of one parser.
 
 use std::collections::VecDeque;
-use std::ops::Range;
+use std::sync::Mutex;
 
 use super::OpParser;
 use crate::data::diagnostic::Result;
 use crate::data::text::Progress;
+use crate::intern::lock;
 use crate::ir::builtin::Module;
 use crate::ir::op::OpHandle;
 use crate::ir::storage::{Ir, Op};
@@ -80,11 +81,17 @@ impl OpParser<'_> {
         let fork = |(&start, end)| (self.fork_at(start..end), self.ir.sibling(), start..end);
         let forks: Vec<_> = starts.iter().zip(ends).map(fork).collect();
         let (context, depth, dialect) = (self.context(), self.region_depth, self.default_dialect);
+        // Each fork takes over the tables that an earlier one has grown.
+        let idle = Mutex::new(Vec::new());
         let runs = context.parallel_map(forks, |(text, ir, range)| {
             let mut fork = OpParser::new(text, ir);
+            (fork.scratch, fork.scopes) = lock(&idle).pop().unwrap_or_default();
             (fork.region_depth, fork.default_dialect, fork.attempts) = (depth, dialect, 0);
-            let (run, diagnostics) = context.capture(|| fork.into_run(range));
-            run.filter(|_| diagnostics.is_empty())
+            let (read, diagnostics) = context.capture(|| fork.read_alone(range.end));
+            fork.scopes.clear();
+            lock(&idle).push((fork.scratch, fork.scopes));
+            let (ops, progress) = read.filter(|_| diagnostics.is_empty())?;
+            Some(Run { start: range.start, progress, ir: fork.ir, ops })
         });
         runs.into_iter().flatten().collect()
     }
@@ -104,9 +111,10 @@ impl OpParser<'_> {
         std::iter::successors(Some(position), next).collect()
     }
 
-    fn into_run(mut self, range: Range<usize>) -> Option<Run> {
+    /// Takes the ops that start before `end`, for as long as they need nothing around them.
+    fn read_alone(&mut self, end: usize) -> Option<(Vec<Op>, Progress)> {
         let (mut ops, mut progress) = (Vec::new(), None);
-        while self.position() < range.end && self.op().is_ok() {
+        while self.position() < end && self.op().is_ok() {
             let op = Module::from_op(self.ir.root()).body(&self.ir).last_op(&self.ir)?;
             let is_alone = op.stands_alone(&self.ir)
                 && op.prev(&self.ir) == ops.last().copied()
@@ -115,6 +123,6 @@ impl OpParser<'_> {
             ops.push(op);
             progress = Some(reached);
         }
-        Some(Run { start: range.start, progress: progress?, ir: self.ir, ops })
+        Some((ops, progress?))
     }
 }

@@ -116,8 +116,8 @@ impl OpPrinter<'_> {
             let operands = names.iter().zip(op.operand_types(ir));
             let operands: Vec<_> =
                 operands.map(|(name, ty)| p.declare((&name.0, name.1), ty)).collect();
-            if p.optional_keyword() != Some(self.name_of(self.def))
-                || p.custom_fields(self.def, Location::UNKNOWN).is_err()
+            if p.optional_keyword() != Some(self.name_of(self.parts.def))
+                || p.custom_fields(self.parts.def, Location::UNKNOWN).is_err()
             {
                 return false;
             }
@@ -151,7 +151,7 @@ impl OpPrinter<'_> {
         };
         (own == read || (is_completed && read.iter().all(is_own)))
             && slots.all(|(slot, (own, read))| {
-                let default = self.def.layout().properties.get(slot).and_then(|it| it.default);
+                let default = self.parts.layout.properties.get(slot).and_then(|it| it.default);
                 own.or(default) == read.or(default) || (is_completed && read.is_none())
             })
     }

@@ -1,11 +1,10 @@
 //! What the names of values stand for while a file is read.
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::FxHashMap;
 
 use super::OpParser;
 use crate::data::diagnostic::{Error, Result};
+use crate::data::text::Text;
 use crate::data::types::Type;
 use crate::ir::storage::Value;
 
@@ -24,32 +23,57 @@ impl ValueName {
     }
 }
 
+/// The results that a name stands for, or the argument.
+#[derive(Clone, Copy)]
+struct Binding {
+    first: Value,
+    count: u32,
+    /// The region that it was defined in: how deep that is, and its number.
+    depth: u32,
+    region: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Scopes<'s> {
-    /// The first of the values that each visible name stands for, and how many they are.
-    visible: FxHashMap<&'s str, (Value, u32)>,
-    /// The visible names, in the order of their definitions.
-    defined: Vec<&'s str>,
+    /// The last definition of each name. One stays after its region has ended, but is not visible.
+    bindings: FxHashMap<Text<'s>, Binding>,
+    /// For each region that is being read, its number and how many names were visible before it.
+    open: Vec<(u32, usize)>,
+    regions: u32,
+    visible: usize,
     /// A stand-in for each value that was used before its definition, with the first such use.
     undefined: FxHashMap<(&'s str, u32), (Value, ValueName)>,
+}
+
+/// The number of the region that is being read at `depth`. That of the file is 0.
+#[inline]
+fn region_at(open: &[(u32, usize)], depth: u32) -> u32 {
+    open.get((depth as usize).wrapping_sub(1)).map_or(0, |region| region.0)
 }
 
 impl Scopes<'_> {
     /// Whether no name is visible, and none waits for its definition.
     pub fn is_empty(&self) -> bool {
-        self.defined.is_empty() && self.undefined.is_empty()
+        self.visible == 0 && self.undefined.is_empty()
     }
 
-    pub fn mark(&self) -> usize {
-        self.defined.len()
+    /// Forgets all, and keeps its memory.
+    pub fn clear(&mut self) {
+        self.bindings.clear();
+        *self = Self { bindings: std::mem::take(&mut self.bindings), ..Self::default() };
     }
 
-    pub fn forget_since(&mut self, mark: usize) {
-        if mark == 0 && self.visible.capacity() <= 8 * self.defined.len() {
-            self.visible.clear();
-            self.defined.clear();
+    pub fn enter_region(&mut self) {
+        self.regions += 1;
+        self.open.push((self.regions, self.visible));
+    }
+
+    pub fn leave_region(&mut self) {
+        self.visible = self.open.pop().map_or(0, |region| region.1);
+        // Clearing takes time in proportion to the room, which one large function may have needed.
+        if self.visible == 0 && self.bindings.capacity() <= 8 * self.bindings.len() {
+            self.bindings.clear();
         }
-        self.defined.drain(mark..).for_each(|name| _ = self.visible.remove(name));
     }
 }
 
@@ -58,7 +82,7 @@ impl<'s> OpParser<'s> {
     #[inline]
     pub(super) fn optional_new_name(&mut self) -> Option<ValueName> {
         let position = self.position();
-        let length = self.optional_value_name()?.len() as u32;
+        let length = self.optional_value_name()? as u32;
         Some(ValueName { position, length, number: 0 })
     }
 
@@ -88,10 +112,24 @@ impl<'s> OpParser<'s> {
     /// The value that `name` stands for. With no `ty`, it must be defined already.
     #[inline]
     pub(super) fn resolve(&mut self, name: ValueName, ty: Option<Type>) -> Result<Value> {
+        let Scopes { bindings, open, .. } = &self.scopes;
+        let binding = bindings.get(&Text(self.spelling(name)));
+        let value = match binding.filter(|it| region_at(open, it.depth) == it.region) {
+            Some(binding) if name.number < binding.count => binding.first.sibling(name.number),
+            other => self.stand_in(name, other.map(|binding| binding.count), ty)?,
+        };
+        match ty {
+            Some(ty) if ty != value.ty(&self.ir) => Err(self.mismatch(name, ty, value)),
+            _ => Ok(value),
+        }
+    }
+
+    /// For a name that is not visible, or that stands for only `count` results.
+    #[cold]
+    fn stand_in(&mut self, name: ValueName, count: Option<u32>, ty: Option<Type>) -> Result<Value> {
         let text = self.spelling(name);
-        let value = match (self.scopes.visible.get(text), ty) {
-            (Some(&(first, count)), _) if name.number < count => first.sibling(name.number),
-            (Some(&(_, count)), _) => {
+        Ok(match (count, ty) {
+            (Some(count), _) => {
                 let message = format!("`%{text}` has no result #{}: it has {count}", name.number);
                 return Err(self.error_at(name.position, message));
             }
@@ -103,11 +141,7 @@ impl<'s> OpParser<'s> {
                 Some(&(declared, _)) if self.rehearsal.is_some() => declared,
                 _ => return Err(self.never_defined(name)),
             },
-        };
-        match ty {
-            Some(ty) if ty != value.ty(&self.ir) => Err(self.mismatch(name, ty, value)),
-            _ => Ok(value),
-        }
+        })
     }
 
     /// A stand-in for a value that is defined outside the text of a rehearsal.
@@ -134,19 +168,35 @@ impl<'s> OpParser<'s> {
     #[inline]
     pub(super) fn define(&mut self, name: ValueName, first: Value, count: u32) -> Result {
         let text = self.spelling(name);
-        match self.scopes.visible.entry(text) {
-            Entry::Vacant(entry) => _ = entry.insert((first, count)),
-            Entry::Occupied(entry) => {
-                let earlier = entry.get().0.location(&self.ir);
-                let error =
-                    self.error_at(name.position, format_args!("`%{text}` is defined twice"));
-                return Err(error.note(earlier, "it is first defined here"));
-            }
+        let Scopes { bindings, open, visible, .. } = &mut self.scopes;
+        let depth = open.len() as u32;
+        let binding = Binding { first, count, depth, region: region_at(open, depth) };
+        if let Some(earlier) = bindings.insert(Text(text), binding)
+            && region_at(open, earlier.depth) == earlier.region
+        {
+            return Err(self.defined_twice(name, earlier.first));
         }
-        self.scopes.defined.push(text);
+        *visible += 1;
         if self.scopes.undefined.is_empty() {
-            return Ok(());
+            Ok(())
+        } else {
+            self.replace_stand_ins(text, binding)
         }
+    }
+
+    #[cold]
+    fn defined_twice(&self, name: ValueName, earlier: Value) -> Error {
+        let text = self.spelling(name);
+        self.error_at(name.position, format_args!("`%{text}` is defined twice"))
+            .note(earlier.location(&self.ir), "it is first defined here")
+    }
+
+    #[inline(never)]
+    fn replace_stand_ins(
+        &mut self,
+        text: &'s str,
+        Binding { first, count, .. }: Binding,
+    ) -> Result {
         for number in 0..count {
             if let Some((stand_in, used)) = self.scopes.undefined.remove(&(text, number)) {
                 let (value, ty) = (first.sibling(number), stand_in.ty(&self.ir));

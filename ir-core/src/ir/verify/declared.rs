@@ -1,45 +1,54 @@
 //! Checks an op against what its kind declares about its fields.
 
+use super::Precedents;
 use crate::data::attrs::Attr;
 use crate::data::diagnostic::Result;
 use crate::data::types::DYNAMIC;
 use crate::ir::control::check_types;
-use crate::ir::op::def::{Arity, RegionDef, ValueDef};
+use crate::ir::op::def::{Arity, OpDecl, RegionDef, ValueDef};
 use crate::ir::op::field::Parts;
 use crate::ir::op::infer::{check_attrs, check_length, check_type};
 use crate::ir::op::layout::{Sizing, sizes, sum};
 use crate::ir::op::relations::check_relations;
 use crate::ir::op::{RegionField, SuccessorField, check_arguments};
-use crate::ir::storage::{Ir, Op, Outline, Region, Value};
+use crate::ir::storage::{Block, Ir, Op, OpView, Region, Value};
+use crate::ir::traits;
 use crate::{bail, ensure};
 
-#[inline]
-pub(super) fn check(&Outline { op, def, regions, successors }: &Outline<'_>, ir: &Ir) -> Result {
-    let decl = &def.decl;
+#[inline(always)]
+pub(super) fn check(op: OpView<'_>, ir: &Ir, precedents: &mut Precedents) -> Result {
+    let decl = &op.def().decl;
     if decl.is_open {
-        return Ok(());
+        return traits::check_fields(op.op, op.layout(), ir);
     }
-    check_values(op, ir)?;
-    if regions.len() + decl.regions.len() > 0 {
-        check_regions(op, ir)?;
+    if op.is_checked() {
+        debug_assert!(check_values(op.op, ir).is_ok(), "`{:?}` was changed unseen", op.def());
+    } else {
+        precedents.check(op.op, ir, check_values)?;
+        op.set_checked();
     }
-    if successors.len() + decl.successors.len() > 0 {
-        check_successors(op, ir)?;
+    if op.regions().len() + decl.regions.len() > 0 {
+        check_regions(op.op, ir)?;
+    }
+    if op.successors().len() + decl.successors.len() > 0 {
+        check_successors(op.op, ir)?;
     }
     Ok(())
 }
 
 /// Checks the attributes, operands and results.
-#[inline]
 pub(crate) fn check_values(op: Op, ir: &Ir) -> Result {
     let parts @ Parts { def, layout, operands, results, slots } = op.parts(ir);
     check_attrs(def, slots, usize::MAX)?;
     check_fields("operand", layout.operands, def.decl.operands, operands, slots, ir)?;
     check_fields("result", layout.results, def.decl.results, results, slots, ir)?;
-    if layout.has_relations { check_relations(&parts, ir) } else { Ok(()) }
+    if layout.has_relations {
+        check_relations(&parts, ir)?;
+    }
+    traits::check_fields(op, layout, ir)
 }
 
-#[inline]
+#[inline(always)]
 fn check_fields(
     noun: &str,
     sizing: Sizing,
@@ -50,7 +59,10 @@ fn check_fields(
 ) -> Result {
     sizing.check(noun, fields, all.len(), slots)?;
     if let Sizing::Fixed = sizing {
-        return fields.iter().zip(all).try_for_each(|(field, it)| check_type(field, it.ty(ir)));
+        for (field, value) in fields.iter().zip(all) {
+            check_type(field, value.ty(ir))?;
+        }
+        return Ok(());
     }
     for (index, field) in fields.iter().enumerate() {
         let values = &all[sizing.range(fields, index, all.len(), slots)];
@@ -73,7 +85,9 @@ fn check_fields(
                 "has {dynamic} dynamic entries in `{name}`, but {count} values"
             );
         }
-        values.iter().try_for_each(|value| check_type(field, value.ty(ir)))?;
+        for value in values {
+            check_type(field, value.ty(ir))?;
+        }
     }
     Ok(())
 }
@@ -96,14 +110,19 @@ fn check_count(noun: &str, arities: impl Iterator<Item = Arity> + Clone, found: 
     Ok(())
 }
 
+#[inline(never)]
 fn check_regions(op: Op, ir: &Ir) -> Result {
-    let fields = op.def(ir).decl.regions;
-    let arity = |it: &RegionDef| if it.arity == Arity::Optional { Arity::Single } else { it.arity };
-    check_count("region", fields.iter().map(arity), op.regions(ir).len())?;
+    let view = op.view(ir);
+    let (&OpDecl { regions: fields, arguments, .. }, regions) = (&view.def().decl, view.regions());
+    if fields.len() != regions.len() {
+        let arity =
+            |it: &RegionDef| if it.arity == Arity::Optional { Arity::Single } else { it.arity };
+        check_count("region", fields.iter().map(arity), regions.len())?;
+    }
     for (index, field) in (0..).zip(fields) {
-        for &region in RegionField(index).regions(op, ir) {
+        for &region in RegionField(index).among(view) {
             check_region(field, region, ir)?;
-            if !region.is_empty(ir) {
+            if !arguments.is_empty() && !region.is_empty(ir) {
                 check_arguments(op, ir, RegionField(index))?;
             }
         }
@@ -124,9 +143,9 @@ fn check_region(field: &RegionDef, region: Region, ir: &Ir) -> Result {
     );
     ensure!(!field.no_arguments || region.arguments(ir).is_empty(), "`{name}` takes no arguments");
     let Some(expected) = field.terminator.map(|terminator| terminator()) else { return Ok(()) };
-    for block in region.blocks(ir).filter(|block| block.successors(ir).is_empty()) {
+    for block in region.blocks(ir) {
         match block.last_op(ir).map(|op| op.def(ir)) {
-            Some(found) if found == expected => {}
+            Some(found) if found == expected || !block.successors(ir).is_empty() => {}
             Some(found) => bail!("`{name}` must end in `{expected:?}`, found `{found:?}`"),
             None => bail!("`{name}` must end in `{expected:?}`, but is empty"),
         }
@@ -134,22 +153,27 @@ fn check_region(field: &RegionDef, region: Region, ir: &Ir) -> Result {
     Ok(())
 }
 
+#[inline(never)]
 fn check_successors(op: Op, ir: &Ir) -> Result {
-    let (fields, blocks) = (op.def(ir).decl.successors, op.successors(ir));
-    check_count("successor", fields.iter().map(|field| field.arity), blocks.len())?;
+    let view = op.view(ir);
+    let (fields, successors) = (view.def().decl.successors, view.successors());
+    if fields.len() != successors.len() {
+        check_count("successor", fields.iter().map(|field| field.arity), successors.len())?;
+    }
     for (index, field) in (0..).zip(fields) {
         let Some(operands) = field.operands else { continue };
-        let blocks = SuccessorField(index).blocks(op, ir);
-        let groups = match field.arity {
-            Arity::Variadic => operands.groups(op, ir),
-            _ if blocks.is_empty() => continue,
-            _ => vec![operands.values(op, ir)],
-        };
-        let (name, count, lists) = (field.name, blocks.len(), groups.len());
-        ensure!(count == lists, "`{name}` has {count} blocks, but {lists} lists of operands");
-        for (block, values) in blocks.iter().zip(groups) {
+        let (name, blocks) = (field.name, SuccessorField(index).among(view));
+        let check = |block: &Block, values: &[Value]| {
             let what = format_args!("the arguments for `{name}`");
-            check_types(what, values.iter().map(|value| value.ty(ir)), block.argument_types(ir))?;
+            check_types(what, values.iter().map(|value| value.ty(ir)), block.argument_types(ir))
+        };
+        if field.arity == Arity::Variadic {
+            let groups = operands.groups(op, ir);
+            let (count, lists) = (blocks.len(), groups.len());
+            ensure!(count == lists, "`{name}` has {count} blocks, but {lists} lists of operands");
+            blocks.iter().zip(groups).try_for_each(|(block, values)| check(block, values))?;
+        } else if let Some(block) = blocks.first() {
+            check(block, operands.values(op, ir))?;
         }
     }
     Ok(())

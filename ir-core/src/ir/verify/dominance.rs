@@ -1,38 +1,56 @@
 //! Which blocks and ops come before which on every path.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use crate::ir::storage::{Block, Definition, Ir, Op, Region, Value};
+use crate::ir::storage::{Block, Definition, Ir, Op, Region, SideTable, Value};
 
 /// Answers questions of dominance. It keeps a tree for each region of several blocks that it was
 /// asked about, so make a new one after changing blocks or branches.
 #[derive(Default)]
 pub struct Dominance {
-    trees: FxHashMap<Region, Tree>,
+    nodes: SideTable<Block, Node>,
 }
 
-/// The reachable blocks of a region, numbered in reverse post-order.
-struct Tree {
-    numbers: FxHashMap<Block, usize>,
-    blocks: Vec<Block>,
-    parents: Vec<usize>,
-    /// When a walk of the tree enters each block, and how many blocks it dominates.
-    spans: Vec<(usize, usize)>,
+/// A block's place in the dominator tree of its region.
+#[derive(Clone, Copy, Default)]
+enum Node {
+    /// The tree has yet to be built.
+    #[default]
+    Unknown,
+    /// Only while the tree is built: it is yet to be reached.
+    Unseen,
+    /// Only while the tree is built: its place in reverse post-order.
+    Numbered(u32),
+    Unreachable,
+    Reached {
+        parent: Option<Block>,
+        /// When a walk of the tree enters it.
+        start: u32,
+        /// How many blocks it dominates.
+        count: u32,
+    },
 }
 
 impl Region {
     /// The blocks that can be reached, each before its successors unless a loop leads back to them.
     pub fn reverse_post_order(self, ir: &Ir) -> Vec<Block> {
-        let Some(entry) = self.entry(ir) else { return Vec::new() };
-        if entry.next(ir).is_none() {
-            return vec![entry];
+        if self.entry(ir) == self.last_block(ir) {
+            return Vec::from_iter(self.entry(ir));
         }
-        let mut seen = rustc_hash::FxHashSet::from_iter([entry]);
-        let (mut order, mut stack) = (Vec::new(), vec![(entry, entry.successors(ir))]);
+        let mut unseen = FxHashSet::from_iter(self.blocks(ir));
+        self.order_blocks(ir, |block| unseen.remove(&block))
+    }
+
+    /// `is_new` is true once for each block of this region. The verifier gets here before it has seen
+    /// that no branch leads elsewhere.
+    fn order_blocks(self, ir: &Ir, mut is_new: impl FnMut(Block) -> bool) -> Vec<Block> {
+        let entry = self.entry(ir).filter(|&entry| is_new(entry));
+        let mut stack = Vec::from_iter(entry.map(|entry| (entry, entry.successors(ir))));
+        let mut order = Vec::new();
         while let Some((block, successors)) = stack.last_mut() {
             match successors.split_off_last() {
-                Some(&next) if next.is_erased(ir) || !seen.insert(next) => {}
-                Some(&next) => stack.push((next, next.successors(ir))),
+                Some(&next) if is_new(next) => stack.push((next, next.successors(ir))),
+                Some(_) => {}
                 None => {
                     order.push(*block);
                     stack.pop();
@@ -44,70 +62,91 @@ impl Region {
     }
 }
 
-impl Tree {
-    /// Iterates to a fixed point, which a graph without irreducible loops reaches in one round.
-    fn of(region: Region, ir: &Ir) -> Self {
-        const UNSET: usize = usize::MAX;
-        let blocks = region.reverse_post_order(ir);
-        let numbers: FxHashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
-        let predecessors = |block: &Block| {
-            let mut all: Vec<usize> =
-                block.predecessors(ir).filter_map(|it| numbers.get(&it).copied()).collect();
-            // From the deepest up, so that the climbs of one block add up to one path.
-            all.sort_unstable_by(|a, b| b.cmp(a));
-            all
-        };
-        let predecessors: Vec<Vec<usize>> = blocks.iter().map(predecessors).collect();
-        let mut parents = vec![UNSET; blocks.len()];
-        parents[0] = 0;
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for block in 1..blocks.len() {
-                let meet = |mut a: usize, mut b: usize| {
-                    while a != b {
-                        if a > b { a = parents[a] } else { b = parents[b] }
-                    }
-                    a
-                };
-                let known = predecessors[block].iter().copied().filter(|&it| parents[it] != UNSET);
-                let parent = known.reduce(meet).unwrap_or(0);
-                changed |= std::mem::replace(&mut parents[block], parent) != parent;
-            }
-        }
-
-        let mut spans = vec![(0, 1); blocks.len()];
-        (1..blocks.len()).rev().for_each(|block| spans[parents[block]].1 += spans[block].1);
-        let mut next_child = vec![1; blocks.len()];
-        for block in 1..blocks.len() {
-            spans[block].0 = next_child[parents[block]];
-            next_child[parents[block]] += spans[block].1;
-            next_child[block] = spans[block].0 + 1;
-        }
-        Self { numbers, blocks, parents, spans }
-    }
-}
-
 impl Dominance {
     /// One that knows no region yet.
     pub fn new() -> Self {
         Self::default()
     }
 
-    fn tree(&mut self, ir: &Ir, block: Block) -> Option<&Tree> {
-        let region = block.parent_region(ir)?;
-        Some(self.trees.entry(region).or_insert_with(|| Tree::of(region, ir)))
+    #[inline]
+    fn node(&mut self, ir: &Ir, block: Block) -> Node {
+        if let Node::Unknown = self.nodes[block]
+            && let Some(region) = block.parent_region(ir)
+        {
+            self.build_tree(region, ir);
+        }
+        self.nodes[block]
+    }
+
+    /// Iterates to a fixed point, which a graph without irreducible loops reaches in one round.
+    #[cold]
+    fn build_tree(&mut self, region: Region, ir: &Ir) {
+        const UNSET: usize = usize::MAX;
+        region.blocks(ir).for_each(|block| self.nodes[block] = Node::Unseen);
+        let blocks = region.order_blocks(ir, |block| {
+            let is_new = matches!(self.nodes[block], Node::Unseen);
+            if is_new {
+                self.nodes[block] = Node::Numbered(0);
+            }
+            is_new
+        });
+        blocks
+            .iter()
+            .zip(0..)
+            .for_each(|(&block, number)| self.nodes[block] = Node::Numbered(number));
+        // Each edge as its target and its source, with the deepest source of a block first, so that
+        // the climbs of one block add up to one path.
+        let mut edges = Vec::with_capacity(2 * blocks.len());
+        for (target, block) in blocks.iter().enumerate().skip(1) {
+            let first = edges.len();
+            for source in block.predecessors(ir) {
+                if let Node::Numbered(source) = self.nodes[source] {
+                    edges.push((target, source as usize));
+                }
+            }
+            edges[first..].sort_unstable_by(|a, b| b.cmp(a));
+        }
+
+        let mut parents = vec![UNSET; blocks.len()];
+        parents[0] = 0;
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for edges in edges.chunk_by(|a, b| a.0 == b.0) {
+                let meet = |mut a: usize, mut b: usize| {
+                    while a != b {
+                        if a > b { a = parents[a] } else { b = parents[b] }
+                    }
+                    a
+                };
+                let block = edges[0].0;
+                let known = edges.iter().map(|edge| edge.1).filter(|&it| parents[it] != UNSET);
+                let parent = known.reduce(meet).unwrap_or(0);
+                changed |= std::mem::replace(&mut parents[block], parent) != parent;
+            }
+        }
+
+        region.blocks(ir).for_each(|block| self.nodes[block] = Node::Unreachable);
+        let mut counts = vec![1; blocks.len()];
+        (1..blocks.len()).rev().for_each(|block| counts[parents[block]] += counts[block]);
+        self.nodes[blocks[0]] = Node::Reached { parent: None, start: 0, count: counts[0] };
+        let mut next_child = vec![1; blocks.len()];
+        for block in 1..blocks.len() {
+            let (parent, count) = (parents[block], counts[block]);
+            let start = next_child[parent];
+            (next_child[parent], next_child[block]) = (start + count, start + 1);
+            self.nodes[blocks[block]] =
+                Node::Reached { parent: Some(blocks[parent]), start, count };
+        }
     }
 
     /// Whether a path leads to `block` from the first block of its region.
     pub fn is_reachable(&mut self, ir: &Ir, block: Block) -> bool {
-        block.is_entry(ir) || self.tree(ir, block).is_some_and(|it| it.numbers.contains_key(&block))
+        block.is_entry(ir) || matches!(self.node(ir, block), Node::Reached { .. })
     }
 
     /// The last other block that every path to `block` goes through.
     pub fn immediate_dominator(&mut self, ir: &Ir, block: Block) -> Option<Block> {
-        let tree = self.tree(ir, block)?;
-        let number = *tree.numbers.get(&block).filter(|&&number| number > 0)?;
-        Some(tree.blocks[tree.parents[number]])
+        if let Node::Reached { parent, .. } = self.node(ir, block) { parent } else { None }
     }
 
     /// Whether every path to `b` goes through `a`, which is in the same region.
@@ -115,13 +154,12 @@ impl Dominance {
         if a == b || a.is_entry(ir) {
             return true;
         }
-        self.tree(ir, b).is_some_and(|tree| match (tree.numbers.get(&a), tree.numbers.get(&b)) {
-            (_, None) => true,
-            (None, _) => false,
-            (Some(&a), Some(&b)) => {
-                (tree.spans[a].0..tree.spans[a].0 + tree.spans[a].1).contains(&tree.spans[b].0)
+        match (self.node(ir, b), self.nodes[a]) {
+            (Node::Reached { start: inner, .. }, Node::Reached { start, count, .. }) => {
+                (start..start + count).contains(&inner)
             }
-        })
+            (inner, _) => matches!(inner, Node::Unreachable),
+        }
     }
 
     /// Whether `a` has ended on every path to `b`, which may be in a region further in.

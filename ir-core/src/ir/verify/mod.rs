@@ -6,29 +6,32 @@
 
 mod declared;
 mod dominance;
+mod precedents;
 mod structure;
 
 use std::fmt::Display;
 
 pub(crate) use self::declared::check_values;
 pub use self::dominance::Dominance;
+use self::precedents::Precedents;
 use crate::data::attrs::NamedAttr;
 use crate::data::diagnostic::{Error, Result};
+use crate::ir::context::Kind;
 use crate::ir::context::hooks::VerifyAttributes;
 use crate::ir::control::{self, CallLike, FunctionLike, RegionBranch};
-use crate::ir::storage::{BlockOps, Ir, Op, Outline, Region};
+use crate::ir::storage::{BlockOps, Ir, Op, OpView, Region};
 use crate::{ensure, stack};
 
 impl Op {
     /// Checks this op and all that is in it.
     pub fn verify(self, ir: &Ir) -> Result {
         self.verify_fields(ir)?;
-        Visitor { ir, pass: &Semantic, dominance: Dominance::new(), is_fork: false }.op(self)
+        Visitor { ir, pass: Semantic, is_fork: false }.ops(self.alone(ir))
     }
 
     /// Checks only what the kinds of this op and those in it declare, which accessors rely on.
     pub(crate) fn verify_fields(self, ir: &Ir) -> Result {
-        Visitor { ir, pass: &Declared, dominance: Dominance::new(), is_fork: false }.op(self)
+        Visitor { ir, pass: Declared::default(), is_fork: false }.ops(self.alone(ir))
     }
 
     /// An error about this op: its name and then `message`, at its location.
@@ -61,63 +64,61 @@ pub(crate) fn attribute_verifier(ir: &Ir, namespace: &str) -> Option<Box<dyn Ver
     ir.context().dialect_interface(namespace)
 }
 
-trait Pass: Sync {
-    fn before_regions(&self, op: &Outline<'_>, ir: &Ir, dominance: &mut Dominance) -> Result;
+trait Pass: Default {
+    fn before_regions(&mut self, op: OpView<'_>, ir: &Ir) -> Result;
 
-    fn after_regions(&self, _: &Outline<'_>, _: &Ir) -> Result {
+    fn after_regions(&self, _: OpView<'_>, _: &Ir) -> Result {
         Ok(())
     }
 }
 
-struct Declared;
+#[derive(Default)]
+struct Declared {
+    dominance: Dominance,
+    precedents: Precedents,
+}
 
 impl Pass for Declared {
-    #[inline]
-    fn before_regions(&self, op: &Outline<'_>, ir: &Ir, dominance: &mut Dominance) -> Result {
-        structure::check_operands(op.op, ir, dominance)?;
-        declared::check(op, ir)?;
+    #[inline(always)]
+    fn before_regions(&mut self, op: OpView<'_>, ir: &Ir) -> Result {
+        structure::check_operands(op, ir, &mut self.dominance)?;
+        declared::check(op, ir, &mut self.precedents)?;
         structure::check_blocks(op, ir)
     }
 }
 
+#[derive(Default)]
 struct Semantic;
 
 impl Pass for Semantic {
-    #[inline]
-    fn before_regions(
-        &self,
-        &Outline { op, def, regions, .. }: &Outline<'_>,
-        ir: &Ir,
-        _: &mut Dominance,
-    ) -> Result {
-        def.layout().traits.iter().try_for_each(|it| (it.verify)(op, ir))?;
-        for &entry in op.discardable_attrs(ir) {
-            // No text could say these.
-            let name = entry.name.as_bytes();
-            ensure!(!name.is_empty(), "has an attribute with an empty name");
-            let is_field = def.layout().properties.iter().any(|it| it.takes(&entry));
-            ensure!(
-                !is_field,
-                "has a discardable attribute with the name of its field {}",
-                entry.name
-            );
-            if let Some(dialect) = namespace_of(entry).and_then(|it| attribute_verifier(ir, it)) {
-                dialect.on_op(op, ir, entry)?;
-            }
+    #[inline(always)]
+    fn before_regions(&mut self, view: OpView<'_>, ir: &Ir) -> Result {
+        let (op, def) = (view.op, view.def());
+        for it in &view.layout().traits {
+            (it.verify)(op, ir)?;
         }
-        if !regions.is_empty()
+        if view.discardable().is_some() {
+            check_discardable_attrs(op, ir)?;
+        }
+        if !view.regions().is_empty()
             && let Some(function) = op.try_interface::<dyn FunctionLike>(ir)?
         {
             control::verify_function(&*function, ir)?;
         }
         def.decl.verify.map_or(Ok(()), |verify| verify(op, ir))?;
-        op.interface::<dyn CallLike>(ir).map_or(Ok(()), |call| control::verify_call(&*call, ir))
+        if ir.context().may_have_model::<dyn CallLike>(Kind::Op(def))
+            && let Some(call) = op.interface::<dyn CallLike>(ir)
+        {
+            control::verify_call(&*call, ir)?;
+        }
+        Ok(())
     }
 
-    #[inline]
-    fn after_regions(&self, &Outline { op, def, regions, .. }: &Outline<'_>, ir: &Ir) -> Result {
-        def.decl.verify_regions.map_or(Ok(()), |verify| verify(op, ir))?;
-        match regions {
+    #[inline(always)]
+    fn after_regions(&self, view: OpView<'_>, ir: &Ir) -> Result {
+        let op = view.op;
+        view.def().decl.verify_regions.map_or(Ok(()), |verify| verify(op, ir))?;
+        match view.regions() {
             [_, ..] if let Some(model) = op.try_interface::<dyn RegionBranch>(ir)? => {
                 control::verify_region_branch(&*model, ir)
             }
@@ -129,33 +130,35 @@ impl Pass for Semantic {
     }
 }
 
+fn check_discardable_attrs(op: Op, ir: &Ir) -> Result {
+    for &entry in op.discardable_attrs(ir) {
+        // No text could say these.
+        ensure!(!entry.name.as_bytes().is_empty(), "has an attribute with an empty name");
+        let is_field = op.layout(ir).properties.iter().any(|it| it.takes(&entry));
+        ensure!(!is_field, "has a discardable attribute with the name of its field {}", entry.name);
+        if let Some(dialect) = namespace_of(entry).and_then(|it| attribute_verifier(ir, it)) {
+            dialect.on_op(op, ir, entry)?;
+        }
+    }
+    Ok(())
+}
+
 struct Visitor<'a, P> {
     ir: &'a Ir,
-    pass: &'a P,
-    dominance: Dominance,
+    pass: P,
     /// Whether this is one of several visitors that share a block.
     is_fork: bool,
 }
 
 impl<P: Pass> Visitor<'_, P> {
-    fn op(&mut self, op: Op) -> Result {
-        let (ir, pass, outline) = (self.ir, self.pass, &op.outline(self.ir));
-        pass.before_regions(outline, ir, &mut self.dominance)
-            .map_err(|error| op.blame(ir, error))?;
-        if !outline.regions.is_empty() {
-            self.regions(outline.regions)?;
-        }
-        pass.after_regions(outline, ir).map_err(|error| op.blame(ir, error))
-    }
-
     #[inline(never)]
     fn regions(&mut self, regions: &[Region]) -> Result {
-        let (ir, pass) = (self.ir, self.pass);
+        let ir = self.ir;
         for block in regions.iter().flat_map(|region| region.blocks(ir)) {
             match (!self.is_fork).then(|| block.shares(ir)).flatten() {
-                None => stack::grow(|| self.ops(block.ops(ir)))?,
+                None => self.ops(block.ops(ir))?,
                 Some(shares) => {
-                    let fork = || Self { ir, pass, dominance: Dominance::new(), is_fork: true };
+                    let fork = || Visitor { ir, pass: P::default(), is_fork: true };
                     let results = ir.context().parallel_map(shares, |ops| fork().ops(ops));
                     results.into_iter().collect::<Result>()?;
                 }
@@ -164,7 +167,17 @@ impl<P: Pass> Visitor<'_, P> {
         Ok(())
     }
 
-    fn ops(&mut self, mut ops: BlockOps<'_>) -> Result {
-        ops.try_for_each(|op| self.op(op))
+    #[inline(never)]
+    fn ops(&mut self, ops: BlockOps<'_>) -> Result {
+        let ir = self.ir;
+        for view in ops.views(ir) {
+            let blame = |error| view.op.blame(ir, error);
+            self.pass.before_regions(view, ir).map_err(blame)?;
+            if let regions @ [_, ..] = view.regions() {
+                stack::grow(|| self.regions(regions))?;
+            }
+            self.pass.after_regions(view, ir).map_err(blame)?;
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,5 @@
 //! `array<i64: 1, 2>`: a flat list of numbers. The common element types are stored as Rust slices.
 
-use std::hash::Hash;
-
 use super::scalar::{Encoded, Encoding};
 use crate::data::attrs::Attr;
 use crate::data::diagnostic::Result;
@@ -28,17 +26,6 @@ pub struct DenseArrayAttr(Attr);
 
 crate::__attr_handle!(DenseArrayAttr, DEF, "a dense array");
 
-fn intern_slice<T: Copy + Eq + Hash + Send + Sync>(
-    table: &Interner<Box<[T]>>,
-    values: &[T],
-) -> Param<'static> {
-    Param::data(table.intern_by(
-        values,
-        |new, old| **new == **old,
-        |new| Box::leak(Box::new(new.into())),
-    ))
-}
-
 fn encoding_of(element: Type) -> Result<Encoding> {
     match Encoding::of(element) {
         Some(it)
@@ -64,14 +51,13 @@ impl DenseArrayAttr {
 
     /// An array of `i32`.
     pub fn from_i32s(values: &[i32]) -> Self {
-        static LISTS: Interner<Box<[i32]>> = Interner::new();
-        Self::with(Type::i32(), intern_slice(&LISTS, values))
+        Self::with(Type::i32(), Param::Ints32(values))
     }
 
     /// An array of `i1`.
     pub fn from_bools(values: &[bool]) -> Self {
         static LISTS: Interner<Box<[bool]>> = Interner::new();
-        Self::with(Type::i1(), intern_slice(&LISTS, values))
+        Self::with(Type::i1(), Param::data(LISTS.intern(values.into())))
     }
 
     /// An array of any element type, from little-endian bytes. An element of one bit takes a byte.
@@ -120,22 +106,20 @@ impl DenseArrayAttr {
     }
 
     /// The elements, if they are `i64`.
+    #[inline]
     pub fn as_i64s(self) -> Option<&'static [i64]> {
         if let Param::Ints(values) = self.0.params()[1] { Some(values) } else { None }
     }
 
     /// The elements, if they are `i32`.
+    #[inline]
     pub fn as_i32s(self) -> Option<&'static [i32]> {
-        self.as_slice()
+        if let Param::Ints32(values) = self.0.params()[1] { Some(values) } else { None }
     }
 
     /// The elements, if they are `i1`.
     pub fn as_bools(self) -> Option<&'static [bool]> {
-        self.as_slice()
-    }
-
-    fn as_slice<T>(self) -> Option<&'static [T]> {
-        self.0.params()[1].as_data::<Box<[T]>>().map(|values| &**values)
+        self.0.params()[1].as_data::<Box<[bool]>>().map(|values| &**values)
     }
 
     /// The elements as [`from_bytes`](Self::from_bytes) takes them.
