@@ -87,11 +87,10 @@ pub(crate) fn clean_up(scope: Op, ir: &mut Ir) {
     let ops: Vec<Op> = scope.ops_in_scope(ir).collect();
     let mut constants = FxHashMap::default();
     for &op in ops.iter().rev() {
-        if !op.is_used(ir) {
-            if op.regions(ir).is_empty()
-                && op.has_trait::<NoMemoryEffect>(ir)
-                && op.is_removable(ir)
-            {
+        if !op.has_trait::<NoMemoryEffect>(ir) {
+            continue;
+        } else if !op.is_used(ir) {
+            if op.regions(ir).is_empty() && op.is_removable(ir) {
                 Rewriter::before(ir, op).erase(op);
             }
         } else if let Some(constant) = op.cast::<dialect_llvm::Constant>(ir) {

@@ -26,7 +26,7 @@ pub fn main<A: Args>(about: &'static str, finish: impl FnOnce(A, &mut Ir) -> Res
     let shared = driver.get_arguments().filter(|arg| SHARED.contains(&arg.get_id().as_str()));
     let command = A::augment_args(Command::new(program).args(shared));
     let command = command.version(env!("CARGO_PKG_VERSION")).args_override_self(true);
-    let command = Passes::add_flags(command.no_binary_name(true)).about(about);
+    let command = Passes::add_flags(command.no_binary_name(true), |_| true).about(about);
     let read = |args| -> Result<_, clap::Error> {
         let matches = command.clone().try_get_matches_from(respell(&command, args))?;
         let mut flags = Flags::from_arg_matches(&driver.clone().try_get_matches_from([""])?)?;

@@ -162,10 +162,15 @@ pub(crate) struct Listing {
 impl Flags {
     /// Parses `args`, which do not include the program's name.
     pub fn read(program: &str, args: Vec<OsString>) -> Result<(Self, Passes), clap::Error> {
-        let command = Self::command().name(program.to_owned()).no_binary_name(true);
-        let command = Passes::add_flags(command);
-        let args = respell(&command, args);
-        let matches = command.try_get_matches_from(args)?;
+        let parse = |wanted: &dyn Fn(&str) -> bool| {
+            let command = Self::command().name(program.to_owned()).no_binary_name(true);
+            let command = Passes::add_flags(command, wanted);
+            let args = respell(&command, args.clone());
+            command.try_get_matches_from(args)
+        };
+        // To define a flag for every pass is a tenth of a short run, and only a message needs them.
+        let is_named = |pass: &str| args.iter().any(|arg| arg.to_string_lossy().contains(pass));
+        let matches = parse(&is_named).or_else(|_| parse(&|_| true))?;
         Ok((Self::from_arg_matches(&matches)?, Passes::from_matches(&matches)?))
     }
 

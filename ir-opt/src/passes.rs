@@ -100,9 +100,10 @@ fn named(pass: &PassDef, value: &str) -> String {
 }
 
 impl Passes {
-    pub fn add_flags(command: Command) -> Command {
+    /// Adds the flags about pipelines, and one for each pass whose name is `wanted`.
+    pub fn add_flags(command: Command, wanted: impl Fn(&str) -> bool) -> Command {
         let mut command = Managing::augment_args(command).next_help_heading("Passes");
-        for pass in PassDef::linked() {
+        for pass in PassDef::linked().into_iter().filter(|pass| wanted(pass.name)) {
             // A pass whose name is taken can still be named in a pipeline.
             if pass.name == "help"
                 || command.get_arguments().any(|it| it.get_long() == Some(pass.name))

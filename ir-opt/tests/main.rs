@@ -23,6 +23,7 @@ mod scripts;
 #[cfg(all(feature = "standard-dialects", feature = "testing"))]
 mod semantics;
 #[cfg(feature = "standard-dialects")]
+mod shortcuts;
 mod unrolling;
 
 #[cfg(feature = "standard-dialects")]

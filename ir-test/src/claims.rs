@@ -59,9 +59,12 @@ impl Claim {
     pub fn test(&self, subject: &Subject<'_>) -> Result<bool> {
         let Subject { ir, text, behaviour, trials } = *subject;
         let copy = || parse(ir.context(), text);
+        let was_run = |behaviour: &Behaviour, changed: &Ir| -> Result<bool> {
+            Ok(behaviour.compare(changed)?.values().any(Option::is_none))
+        };
         let compare = |behaviour: &Behaviour, changed: &Ir| {
             changed.root().verify(changed)?;
-            Ok(behaviour.compare(changed)?.values().any(Option::is_none))
+            was_run(behaviour, changed)
         };
         let change_each = |applies: fn(Op, &Ir) -> bool, change: fn(Op, &mut Ir)| {
             if !ir.root().walk(ir).any(|op| applies(op, ir)) {
@@ -94,12 +97,7 @@ impl Claim {
                     Err(error) => Err(error),
                     Ok(()) => {
                         ir.root().verify(&ir)?;
-                        let is_same = print(&ir, Form::Custom) == text;
-                        if is_same {
-                            Ok(!behaviour.kinds.is_empty())
-                        } else {
-                            compare(behaviour, &ir)
-                        }
+                        Ok(print(&ir, Form::Custom) != text && was_run(behaviour, &ir)?)
                     }
                 }
             }

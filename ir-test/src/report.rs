@@ -14,6 +14,8 @@ pub struct Report {
     pub programs: usize,
     /// How many of them were defined for some input.
     pub programs_run: usize,
+    /// How many more were [left out](crate::SelfTest::skipping).
+    pub programs_skipped: usize,
     /// The dialect's ops that were in no program.
     pub ops_not_built: BTreeSet<String>,
     /// Those that were never run. Only their text was tested.
@@ -26,11 +28,11 @@ impl Report {
     pub(crate) fn expecting(catalog: &Catalog<'_>) -> Self {
         let ops: BTreeSet<String> = catalog.kinds.iter().map(|kind| kind.name().into()).collect();
         let patterns = catalog.patterns.iter().map(|(name, _)| name.to_string()).collect();
-        let (programs, programs_run, ops_not_built) = (0, 0, ops.clone());
         Self {
-            programs,
-            programs_run,
-            ops_not_built,
+            programs: 0,
+            programs_run: 0,
+            programs_skipped: 0,
+            ops_not_built: ops.clone(),
             ops_not_run: ops,
             patterns_not_applied: patterns,
         }
@@ -44,6 +46,9 @@ impl fmt::Display for Report {
             "{} programs passed, of which {} could be run",
             self.programs, self.programs_run
         )?;
+        if self.programs_skipped > 0 {
+            write!(f, "; {} were skipped", self.programs_skipped)?;
+        }
         let lists = [
             ("ops that were never built", self.ops_not_built.clone()),
             ("ops that were built but never run", &self.ops_not_run - &self.ops_not_built),

@@ -138,6 +138,10 @@ impl SelfTest {
                 }
             };
             ir.root().walk(ir).for_each(|op| drop(report.ops_not_built.take(op.name(ir))));
+            if self.skips(ir) {
+                report.programs_skipped += 1;
+                continue;
+            }
             let mut test = |trials| {
                 let (outcome, _) =
                     context.capture(|| self.test(ir, &claims, trials, &mut compared));
@@ -166,7 +170,7 @@ impl SelfTest {
             lowerings.zip(&self.lowerings).find(|((_, compared), _)| !compared)
         {
             return Err(Failure::unready(&format!(
-                "no program could be run before and after `{flags}`"
+                "no program could be run before and after `{flags}` changed it"
             )));
         }
 
@@ -212,6 +216,10 @@ impl SelfTest {
         claims
     }
 
+    fn skips(&self, ir: &Ir) -> bool {
+        ir.root().walk(ir).any(|op| (self.is_skipped)(op, ir))
+    }
+
     fn trials(&self, seed: u64, count: u64) -> Trials<'_> {
         Trials { seed, count, steps: 20_000, custom: &*self.inputs }
     }
@@ -225,9 +233,6 @@ impl SelfTest {
         compared: &mut [bool],
     ) -> Result<Behaviour, (&'c Claim, Error)> {
         // The ops of a generated program have no locations until it is read from text.
-        if ir.root().walk(ir).any(|op| (self.is_skipped)(op, ir)) {
-            return Ok(Behaviour::default());
-        }
         let (text, located) = guarded(|| read_back(ir)).map_err(|error| (&Claim::Text, error))?;
         let behaviour = guarded(|| Ok(Behaviour::of(&located, trials)));
         let behaviour = behaviour.map_err(|error| (&Claim::Speculation, error))?;
@@ -245,6 +250,9 @@ impl SelfTest {
         let (context, claims) = (ir.context(), std::slice::from_ref(claim));
         let trials = self.trials(seed, MANY_INPUTS);
         let fault = |ir: &Ir| {
+            if self.skips(ir) {
+                return None;
+            }
             let (outcome, _) = context.capture(|| self.test(ir, claims, trials, &mut [false]));
             outcome.err().filter(|(failed, _)| *failed == claim).map(|(_, error)| error)
         };

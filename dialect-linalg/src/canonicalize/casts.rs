@@ -59,8 +59,11 @@ fn share_sizes(types: &mut [Type], maps: &[AffineMap], loop_count: usize) -> Opt
 /// Sharpens the operands' types, where `known` is one more fact: an operand's index and its type.
 fn sharpen(nest: &dyn Structured, rw: &mut Rewriter, known: Option<(usize, Type)>) -> Option<()> {
     let op = nest.op();
-    let is_dynamic = |ty: Type| ty.is_tensor() && !ty.has_static_shape();
-    if op.operands(rw).iter().all(|&it| !is_dynamic(it.ty(rw)) && behind_cast(it, rw) == it) {
+    let is_sharp = |&value: &Value| match value.ty(rw) {
+        ty if ty.is_tensor() => ty.has_static_shape(),
+        _ => behind_cast(value, rw) == value,
+    };
+    if op.operands(rw).iter().all(is_sharp) {
         return None;
     }
     let operands: SmallVec<[Value; 8]> =

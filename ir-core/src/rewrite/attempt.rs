@@ -56,14 +56,19 @@ impl Trial {
         let (def, location) = (op.def(ir), op.location(ir));
         let description = fmt::from_fn(|f| write!(f, "`{name}` on `{}` at {location}", def.name()));
         self.changes.clear();
-        (ir.attempt.is_under_way, ir.attempt.casts) = (true, self.is_conversion.then(Vec::new));
+        ir.attempt.is_under_way = true;
+        if self.is_conversion {
+            ir.attempt.casts = Some(Vec::new());
+        }
         let outer = PATTERN.replace(Some(name));
         let run = || ir.listen(&mut self.changes, pattern);
         let outcome = self.context.run_attempt("apply-pattern", &description, run, Option::is_some);
         let is_applied = outcome.flatten().is_some();
         PATTERN.set(outer);
         ir.attempt.is_under_way = false;
-        self.casts = ir.attempt.casts.take().unwrap_or_default();
+        if let Some(casts) = ir.attempt.casts.take() {
+            self.casts = casts;
+        }
         self.reason = ir.attempt.reason.take();
         if let Some(error) = ir.attempt.error.take() {
             return Err(blame(def, location, error));

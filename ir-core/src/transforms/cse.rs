@@ -60,6 +60,8 @@ struct Walk {
     known: HashTable<Known>,
     /// The blocks that dominate the current one, in its region and those around it.
     is_open: SideTable<Block, bool>,
+    /// The ops that were found to have no equal, so that their results gain no uses.
+    is_unique: SideTable<Op, bool>,
     dominance: Dominance,
     stretches: u32,
     merged: usize,
@@ -153,6 +155,14 @@ impl Walk {
 
     fn merge(&mut self, op: Op, stretch: Option<u32>, ir: &mut Ir) {
         if op.results(ir).is_empty() || op.def(ir).may_be_terminator() {
+            return;
+        }
+        // An equal op would have the same operands. This spares most ops the hash of their regions.
+        let is_its_own = |value: &Value| {
+            !value.has_several_uses(ir) && value.defining_op(ir).is_none_or(|op| self.is_unique[op])
+        };
+        if op.operands(ir).iter().any(is_its_own) {
+            self.is_unique[op] = true;
             return;
         }
         let anchor = |op: Op| if op.is_bound_to_parent(ir) { op.parent_region(ir) } else { None };

@@ -136,3 +136,53 @@ fn a_memo_lasts_until_the_next_change() {
     ir.root().set_attr(&mut ir, "t.a", UnitAttr::new());
     assert_eq!(count(&ir), 1);
 }
+
+#[test]
+fn a_walk_passes_over_empty_regions_and_stays_within_its_bounds() {
+    let ir = parse(
+        r#""a.outer"() ({}, {
+             "a.first"() ({ ^bb0: }, { "a.inner"() : () -> () }, {}) : () -> ()
+           ^bb1:
+             module { "a.isolated"() : () -> () }
+             "a.second"() : () -> ()
+           }, { "a.third"() : () -> () }) : () -> ()
+           "a.after"() : () -> ()"#,
+    );
+    let names = |ops: &mut dyn Iterator<Item = Op>| {
+        Vec::from_iter(ops.map(|op| op.name(&ir).split_once('.').unwrap().1)).join(" ")
+    };
+    let outer = children(ir.root(), &ir)[0];
+    let [empty, middle, _] = *outer.regions(&ir) else { panic!() };
+    assert_eq!(names(&mut outer.walk(&ir)), "outer first inner module isolated second third");
+    assert_eq!(names(&mut outer.ops_in_scope(&ir)), "first inner module second third");
+    assert_eq!(names(&mut middle.walk(&ir)), "first inner module isolated second");
+    assert_eq!(names(&mut middle.entry(&ir).unwrap().walk(&ir)), "first inner");
+    assert_eq!(names(&mut empty.walk(&ir)), "");
+}
+
+#[test]
+fn block_arguments_keep_their_order_through_insertion_and_erasure() {
+    let mut ir = parse(
+        r#""a.x"() ({ ^bb0(%a: i1, %b: i2): %c = "a.y"(%b) : (i2) -> i9 }) : () -> ()"#,
+    );
+    let block = children(ir.root(), &ir)[0].regions(&ir)[0].entry(&ir).unwrap();
+    block.add_argument(&mut ir, Type::i32(), Location::UNKNOWN);
+    block.insert_argument(&mut ir, 1, Type::i8(), Location::UNKNOWN);
+    block.erase_arguments(&mut ir, |position| position == 0);
+    for (position, argument) in block.arguments(&ir).iter().enumerate() {
+        assert!(matches!(argument.definition(&ir), Definition::Argument(_, at) if at == position));
+    }
+    assert!(ir.to_string().contains("^bb0(%arg0: i8, %arg1: i2, %arg2: i32):"), "{ir}");
+    assert!(ir.to_string().contains(r#""a.y"(%arg1)"#), "{ir}");
+}
+
+#[test]
+fn a_branch_out_of_its_region_is_an_error() {
+    let region = r#"{ "a.br"()[^next] : () -> ()  ^next: %0 = "a.v"() : () -> i1
+                      "a.br"()[^last] : () -> ()  ^last: "a.end"(%0) : (i1) -> () }"#;
+    let mut ir = parse(&format!(r#""a.x"() ({region}, {region}) : () -> ()"#));
+    let [own, other] = *children(ir.root(), &ir)[0].regions(&ir) else { panic!() };
+    let (branch, foreign) = (own.ops(&ir).nth(2).unwrap(), other.last_block(&ir).unwrap());
+    branch.set_successor(&mut ir, 0, foreign);
+    assert!(ir.root().verify(&ir).unwrap_err().message.contains("not in its region"));
+}

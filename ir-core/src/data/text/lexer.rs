@@ -51,7 +51,7 @@ pub(crate) fn in_name(byte: u8) -> bool {
 pub(super) fn position_of(byte: u8, text: &[u8]) -> Option<usize> {
     const ONES: u64 = u64::MAX / 0xFF;
     let words = text.as_chunks::<8>().0;
-    for (index, &word) in words.iter().take(16).enumerate() {
+    for (index, &word) in words.iter().take(6).enumerate() {
         let difference = u64::from_le_bytes(word) ^ (ONES * u64::from(byte));
         let zeros = difference.wrapping_sub(ONES) & !difference & (ONES << 7);
         if zeros != 0 {

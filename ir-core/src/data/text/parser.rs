@@ -68,8 +68,7 @@ impl LineCursor {
     #[inline(never)]
     fn move_to(self, position: usize, text: &[u8]) -> Self {
         let line = |number, start| {
-            let end = super::lexer::position_of(b'\n', &text[start..])
-                .map_or(text.len(), |at| start + at);
+            let end = memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |at| start + at);
             Self { number, start, end: end + 1 }
         };
         let breaks = |range| memchr::memchr_iter(b'\n', &text[range]).count();

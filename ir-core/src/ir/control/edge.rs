@@ -7,6 +7,7 @@ use crate::data::types::Type;
 use crate::ensure;
 
 /// Checks that the types of `what`, a plural such as "its operands", are the expected ones.
+#[inline]
 pub fn check_types(
     what: impl Display,
     found: impl ExactSizeIterator<Item = Type>,
@@ -16,6 +17,7 @@ pub fn check_types(
 }
 
 /// As [`check_types`], where a type that was found may also be `compatible` with the expected one.
+#[inline]
 pub(super) fn check_compatible(
     what: impl Display,
     found: impl ExactSizeIterator<Item = Type>,

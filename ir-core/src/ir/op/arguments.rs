@@ -74,10 +74,12 @@ impl ArgumentField {
         let decl = &op.def(ir).decl;
         let region = self.def(decl).region;
         let fields = decl.arguments_of(region);
-        let taken: usize = fields.clone().filter_map(|(_, def)| def.length(op, ir)).sum();
-        let left = region.single(op, ir).arguments(ir).len().saturating_sub(taken);
-        let length = |def: &ArgumentDef| def.length(op, ir).unwrap_or(left);
-        let start = fields.take_while(|it| it.0 != self).map(|(_, def)| length(def)).sum();
+        let left = || {
+            let taken: usize = fields.clone().filter_map(|(_, def)| def.length(op, ir)).sum();
+            region.single(op, ir).arguments(ir).len().saturating_sub(taken)
+        };
+        let length = |def: &ArgumentDef| def.length(op, ir).unwrap_or_else(left);
+        let start = fields.clone().take_while(|it| it.0 != self).map(|(_, def)| length(def)).sum();
         start..start + length(self.def(decl))
     }
 

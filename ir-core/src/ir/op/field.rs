@@ -129,19 +129,23 @@ macro_rules! value_getters {
         impl $field {
             #[doc = concat!("Where the field's values are among the op's ", stringify!($all), ".")]
             pub fn range(self, op: Op, ir: &Ir) -> Range<usize> {
-                self.locate(op, ir).1
+                self.locate(op.view(ir)).1
             }
 
             /// The field's values.
             pub fn values(self, op: Op, ir: &Ir) -> &[Value] {
-                let (all, range) = self.locate(op, ir);
+                self.among(op.view(ir))
+            }
+
+            #[inline(always)]
+            pub(crate) fn among(self, op: OpView<'_>) -> &[Value] {
+                let (all, range) = self.locate(op);
                 all.get(range).unwrap_or_default()
             }
 
             /// As [`Parts::locate`], but looks up no more than it needs.
             #[inline(always)]
-            fn locate(self, op: Op, ir: &Ir) -> (&[Value], Range<usize>) {
-                let op = op.view(ir);
+            fn locate(self, op: OpView<'_>) -> (&[Value], Range<usize>) {
                 let (all, sizing) = (op.$all(), op.layout().$all);
                 let slots = if let Sizing::Stored(_) = sizing { op.slots() } else { &[] };
                 (all, sizing.range(op.def().decl.$all, self.0.into(), all.len(), slots))

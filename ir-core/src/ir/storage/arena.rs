@@ -119,8 +119,8 @@ pub(super) struct RegionData {
     pub first: Link,
     pub last: Link,
     pub is_erased: bool,
-    /// Built when first asked for, and from then on kept current.
-    pub symbols: OnceLock<Box<Symbols>>,
+    /// Its place in `symbols`, if its op may be a symbol table.
+    pub symbols: Link,
 }
 
 pub(super) struct Arena {
@@ -145,6 +145,8 @@ pub(super) struct Arena {
     pub block_extras: Vec<BlockExtra>,
     /// The first is the isolated region itself.
     pub regions: Vec<RegionData>,
+    /// Each is built when first asked for, and from then on kept current.
+    pub symbols: Vec<OnceLock<Symbols>>,
 }
 
 #[cold]
@@ -212,6 +214,7 @@ impl Arena {
             blocks: Vec::with_capacity(1),
             block_extras: Vec::new(),
             regions: Vec::with_capacity(1),
+            symbols: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::Ir;
-use super::arena::{BlockData, ERASED, ERASED_VALUE, Extra, Link, OpData, RegionData};
+use super::arena::{Arena, BlockData, ERASED, ERASED_VALUE, Extra, Link, OpData, RegionData};
 use super::arena::{Span, next_index};
 use super::id::ArenaKey;
 
@@ -95,14 +95,19 @@ impl Ir {
 
     fn create_region_in(&mut self, outer: ArenaKey, def: &OpDef) -> Region {
         let key = if def.layout().is_isolated { self.create_arena() } else { outer };
-        let regions = &mut self.arena_mut(key).regions;
+        let Arena { regions, symbols, .. } = self.arena_mut(key);
+        let mut table = Link::NONE;
+        if def.layout().is_symbol_table || !def.is_registered() {
+            table = Link(next_index(symbols));
+            symbols.push(OnceLock::new());
+        }
         regions.push(RegionData {
             parent: None,
             position: 0,
             first: Link::NONE,
             last: Link::NONE,
             is_erased: false,
-            symbols: OnceLock::new(),
+            symbols: table,
         });
         Region::new(key, next_index(regions) - 1)
     }

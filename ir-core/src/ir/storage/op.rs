@@ -112,7 +112,9 @@ impl Op {
     /// The region that it is in.
     #[inline]
     pub fn parent_region(self, ir: &Ir) -> Option<Region> {
-        self.parent_block(ir)?.parent_region(ir)
+        let arena = ir.arena(self.arena);
+        let block = arena.blocks.get(arena.op(self).block.0 as usize)?;
+        Some(Region::new(self.arena, block.region.get()?))
     }
 
     /// The op that it is directly in.

@@ -26,7 +26,7 @@ impl Ir {
         (data.block, data.prev, data.next) = (Link(block.index), prev, next);
         arena.number(op.index);
         let region = arena.regions.get(arena.block(block).region.0 as usize);
-        if region.is_some_and(|region| region.symbols.get().is_some()) {
+        if region.is_some_and(|region| region.symbols != Link::NONE) {
             self.list_symbol(op);
         }
         self.journal.record(Change::Inserted(op));
@@ -41,7 +41,9 @@ impl Ir {
 
     /// Joins an op's neighbours, and leaves its own links as they are.
     pub(super) fn bypass_op(&mut self, op: Op) {
-        self.unlist_symbol(op);
+        if !self.arena(op.arena).symbols.is_empty() {
+            self.unlist_symbol(op);
+        }
         let arena = self.arena_mut(op.arena);
         let data = arena.op(op);
         let (Some(block), prev, next) = (data.block.get(), data.prev, data.next) else { return };
@@ -70,7 +72,7 @@ impl Ir {
         }
         let data = arena.block_mut(block);
         (data.region, data.prev, data.next) = (Link(region.index), prev, next);
-        arena.region_mut(region).symbols.take();
+        arena.forget_symbols(region.index);
     }
 
     pub(crate) fn unlink_block(&mut self, block: Block) {
@@ -87,7 +89,7 @@ impl Ir {
             Some(next) => arena.blocks[next as usize].prev = prev,
             None => arena.regions[region as usize].last = prev,
         }
-        arena.regions[region as usize].symbols.take();
+        arena.forget_symbols(region);
     }
 }
 

@@ -35,6 +35,12 @@ impl<K: Id, T: Clone> SideTable<K, T> {
         self.others.clear();
     }
 
+    /// Ids mostly come in order, so it makes room for some more.
+    #[inline(never)]
+    fn grow_past(&mut self, index: usize) {
+        self.entries.resize(index + 1 + index / 8, self.default.clone());
+    }
+
     #[cold]
     fn switch_to(&mut self, arena: ArenaKey) {
         if let Some(old) = self.current.replace(arena) {
@@ -72,7 +78,7 @@ impl<K: Id, T: Clone> IndexMut<K> for SideTable<K, T> {
             self.switch_to(arena);
         }
         if self.entries.len() <= index {
-            self.entries.resize(index + 1, self.default.clone());
+            self.grow_past(index);
         }
         &mut self.entries[index]
     }

@@ -1,8 +1,11 @@
 //! Finds ops by their symbol names, in constant time.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use super::Ir;
+use super::arena::Arena;
 use crate::data::attrs::{StringAttr, SymbolRefAttr};
 use crate::ir::storage::Op;
 
@@ -19,14 +22,23 @@ impl Symbols {
     }
 }
 
+impl Arena {
+    pub(super) fn forget_symbols(&mut self, region: u32) {
+        if let Some(table) = self.regions[region as usize].symbols.get() {
+            self.symbols[table as usize].take();
+        }
+    }
+}
+
 impl Ir {
     /// The op's name, and the table that was built for its region, if it has both.
     #[inline]
-    fn listing(&mut self, op: Op) -> Option<(StringAttr, &mut std::sync::OnceLock<Box<Symbols>>)> {
+    fn listing(&mut self, op: Op) -> Option<(StringAttr, &mut OnceLock<Symbols>)> {
         let region = op.parent_region(self)?;
-        region.data(self).symbols.get()?;
+        let table = region.data(self).symbols.get()? as usize;
+        self.arena(region.arena).symbols[table].get()?;
         let name = op.symbol_name(self)?;
-        Some((name, &mut self.arena_mut(region.arena).region_mut(region).symbols))
+        Some((name, &mut self.arena_mut(region.arena).symbols[table]))
     }
 
     #[inline]
@@ -84,11 +96,15 @@ impl Op {
         Some(op)
     }
 
-    /// The symbol called `name` directly in this op.
+    /// The symbol called `name` directly in this op. A symbol table finds it in constant time.
     pub fn symbol(self, ir: &Ir, name: impl Into<StringAttr>) -> Option<Op> {
         let region = *self.regions(ir).first()?;
-        let symbols = region.data(ir).symbols.get_or_init(|| {
-            let mut symbols = Box::<Symbols>::default();
+        let Some(table) = region.data(ir).symbols.get() else {
+            let name = Some(name.into());
+            return region.ops(ir).find(|op| op.symbol_name(ir) == name);
+        };
+        let symbols = ir.arena(region.arena).symbols[table as usize].get_or_init(|| {
+            let mut symbols = Symbols::default();
             let named = region.ops(ir).filter_map(|op| Some((op.symbol_name(ir)?, op)));
             named.for_each(|(name, op)| symbols.add(name, op));
             symbols

@@ -165,7 +165,6 @@ impl Value {
     }
 
     /// Whether it has more than one use.
-    #[cfg(feature = "bytecode")]
     #[inline]
     pub(crate) fn has_several_uses(self, ir: &Ir) -> bool {
         let arena = ir.arena(self.arena);

@@ -132,6 +132,14 @@ impl<'a> OpView<'a> {
         self.arena.is_checked[self.op.index as usize].store(!self.layout().is_isolated, Relaxed);
     }
 
+    /// Whether `block`, one of its successors, is in the same region.
+    #[inline(always)]
+    pub fn is_beside(self, block: Block) -> bool {
+        let blocks = &self.arena.blocks;
+        let (own, its) = (blocks.get(self.data.block.0 as usize), &blocks[block.index as usize]);
+        !its.is_erased && own.map_or(Link::NONE, |own| own.region) == its.region
+    }
+
     /// Where `value`, one of its operands, is defined.
     #[inline(always)]
     pub fn reach(self, value: Value) -> Reach {

@@ -38,11 +38,6 @@ impl<'a> Walk<'a> {
         self.regions = &[];
     }
 
-    #[inline]
-    pub(super) fn has_regions(&self) -> bool {
-        !self.regions.is_empty()
-    }
-
     /// Finds the next op where that may be in another block.
     #[inline(never)]
     fn turn(&self) -> Option<Op> {

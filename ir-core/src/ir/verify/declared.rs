@@ -1,5 +1,7 @@
 //! Checks an op against what its kind declares about its fields.
 
+use std::fmt;
+
 use super::Precedents;
 use crate::data::attrs::Attr;
 use crate::data::diagnostic::Result;
@@ -164,8 +166,9 @@ fn check_successors(op: Op, ir: &Ir) -> Result {
         let Some(operands) = field.operands else { continue };
         let (name, blocks) = (field.name, SuccessorField(index).among(view));
         let check = |block: &Block, values: &[Value]| {
-            let what = format_args!("the arguments for `{name}`");
-            check_types(what, values.iter().map(|value| value.ty(ir)), block.argument_types(ir))
+            let types = |values| <[Value]>::iter(values).map(|&value| view.ty(value));
+            let what = fmt::from_fn(|f| write!(f, "the arguments for `{name}`"));
+            check_types(what, types(values), types(block.arguments(ir)))
         };
         if field.arity == Arity::Variadic {
             let groups = operands.groups(op, ir);
@@ -173,7 +176,7 @@ fn check_successors(op: Op, ir: &Ir) -> Result {
             ensure!(count == lists, "`{name}` has {count} blocks, but {lists} lists of operands");
             blocks.iter().zip(groups).try_for_each(|(block, values)| check(block, values))?;
         } else if let Some(block) = blocks.first() {
-            check(block, operands.values(op, ir))?;
+            check(block, operands.among(view))?;
         }
     }
     Ok(())

@@ -82,7 +82,7 @@ impl Dominance {
     #[cold]
     fn build_tree(&mut self, region: Region, ir: &Ir) {
         const UNSET: usize = usize::MAX;
-        region.blocks(ir).for_each(|block| self.nodes[block] = Node::Unseen);
+        let count = region.blocks(ir).inspect(|&block| self.nodes[block] = Node::Unseen).count();
         let blocks = region.order_blocks(ir, |block| {
             let is_new = matches!(self.nodes[block], Node::Unseen);
             if is_new {
@@ -125,7 +125,9 @@ impl Dominance {
             }
         }
 
-        region.blocks(ir).for_each(|block| self.nodes[block] = Node::Unreachable);
+        if blocks.len() < count {
+            region.blocks(ir).for_each(|block| self.nodes[block] = Node::Unreachable);
+        }
         let mut counts = vec![1; blocks.len()];
         (1..blocks.len()).rev().for_each(|block| counts[parents[block]] += counts[block]);
         self.nodes[blocks[0]] = Node::Reached { parent: None, start: 0, count: counts[0] };
@@ -150,6 +152,7 @@ impl Dominance {
     }
 
     /// Whether every path to `b` goes through `a`, which is in the same region.
+    #[inline]
     pub fn block_dominates(&mut self, ir: &Ir, a: Block, b: Block) -> bool {
         if a == b || a.is_entry(ir) {
             return true;

@@ -44,9 +44,8 @@ pub(super) fn check_blocks(op: OpView<'_>, ir: &Ir) -> Result {
 fn check_own_blocks(op: Op, ir: &Ir) -> Result {
     let view = op.view(ir);
     let (def, regions) = (view.def(), view.regions());
-    let around = op.parent_region(ir);
-    for block in view.successors() {
-        let is_near = !block.is_erased(ir) && block.parent_region(ir) == around;
+    for &block in view.successors() {
+        let is_near = view.is_beside(block);
         ensure!(is_near, "branches to a block that is not in its region");
         ensure!(!block.is_entry(ir), "cannot branch to the first block of its region");
     }
