@@ -216,6 +216,19 @@ fn without_a_mistake_it_passes_and_says_what_it_has_not_reached() {
 }
 
 #[test]
+fn a_lowering_that_changes_nothing_has_not_been_tested() {
+    let failure = self_test().lowered_by("--strip-debuginfo").seeds(0..20).run().unwrap_err();
+    assert!(failure.message.contains("`--strip-debuginfo` changed it"), "{failure}");
+}
+
+#[test]
+fn skipped_programs_are_counted_apart() {
+    let report = self_test().skipping(|op, ir| op.is::<Sub>(ir)).seeds(0..50).check();
+    assert!(report.programs_skipped > 0, "{report}");
+    assert_eq!(report.programs + report.programs_skipped, 50);
+}
+
+#[test]
 fn each_mistake_is_found_named_and_shrunk() {
     let mistakes = [
         (FolderTakesOneForZero, "`fold` on `toy.add`"),

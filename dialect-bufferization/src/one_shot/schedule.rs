@@ -41,7 +41,8 @@ pub(super) fn analyse(
         let components: Vec<&Component> = batch.concat();
         let length = match batch {
             [_] => 1,
-            _ => components.len().div_ceil(threads).max(SHORTEST_STRETCH),
+            // Several for each thread, since some take longer.
+            _ => components.len().div_ceil(4 * threads).max(SHORTEST_STRETCH),
         };
         let stretches: Vec<_> = components.chunks(length).collect();
         let attempts =

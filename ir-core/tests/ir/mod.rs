@@ -162,9 +162,8 @@ fn a_walk_passes_over_empty_regions_and_stays_within_its_bounds() {
 
 #[test]
 fn block_arguments_keep_their_order_through_insertion_and_erasure() {
-    let mut ir = parse(
-        r#""a.x"() ({ ^bb0(%a: i1, %b: i2): %c = "a.y"(%b) : (i2) -> i9 }) : () -> ()"#,
-    );
+    let mut ir =
+        parse(r#""a.x"() ({ ^bb0(%a: i1, %b: i2): %c = "a.y"(%b) : (i2) -> i9 }) : () -> ()"#);
     let block = children(ir.root(), &ir)[0].regions(&ir)[0].entry(&ir).unwrap();
     block.add_argument(&mut ir, Type::i32(), Location::UNKNOWN);
     block.insert_argument(&mut ir, 1, Type::i8(), Location::UNKNOWN);

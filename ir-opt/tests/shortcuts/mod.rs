@@ -68,7 +68,8 @@ fn an_op_that_has_passed_is_verified_again_after_each_kind_of_change() {
         |op, ir| op.set_attr(ir, "predicate", StringAttr::new("eq")),
     ];
     for change in changes {
-        let mut ir = Ir::parse(&Context::new().unwrap(), text, "", ParseOptions::default()).unwrap();
+        let mut ir =
+            Ir::parse(&Context::new().unwrap(), text, "", ParseOptions::default()).unwrap();
         let second = ir.root().walk(&ir).nth(3).unwrap();
         change(second, &mut ir);
         let error = ir.root().verify(&ir).unwrap_err();
