@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-
 use std::time::Instant;
 
 use ir_core::{Context, Diagnostic, DialectRegistry, Error, Ir, ParseOptions, PrintOptions};

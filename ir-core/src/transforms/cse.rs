@@ -79,7 +79,6 @@ impl Walk {
 
     fn region(&mut self, region: Region, ir: &mut Ir) -> Impact {
         let mut children: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
-
         for block in region.blocks(ir).skip(1) {
             if let Some(parent) = self.dominance.immediate_dominator(ir, block) {
                 children.entry(parent).or_default().push(block);

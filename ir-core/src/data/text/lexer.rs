@@ -10,7 +10,6 @@ const IN_KEYWORD: u8 = 1;
 const IN_NAME: u8 = 2;
 /// That of white space, and of the slash that may start a comment.
 const MAY_BE_BLANK: u8 = 4;
-
 /// That of punctuation that is a token whatever follows it.
 const ALONE: u8 = 8;
 
@@ -186,7 +185,6 @@ impl<'s> Parser<'s> {
             [byte] if is(ALONE, byte) => true,
             [b'-'] => bytes.get(self.position + 1) != Some(&b'>'),
             [b'{'] => !self.rest().starts_with(b"{-#"),
-
             _ => self.peek_word(token.as_bytes()),
         }
     }

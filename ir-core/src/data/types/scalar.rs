@@ -256,7 +256,6 @@ macro_rules! shorthands {
 /// Scalars.
 impl Type {
     shorthands! {
-
         i1 = IntegerType::signless(1);
         i8 = IntegerType::signless(8);
         i16 = IntegerType::signless(16);

@@ -28,7 +28,6 @@ pub(crate) struct Layout {
     pub traits: Vec<TraitDef>,
     /// Its families and theirs, each with the fields of the op that stand before its own.
     pub families: Vec<Membership>,
-
     /// The attribute fields, and after them the segment sizes. An op stores one slot for each.
     pub properties: Vec<Property>,
     /// What a new op stores for each property. An open op keeps its one attribute in one more slot.

@@ -12,7 +12,6 @@ use crate::data::attrs::{Attr, DictionaryAttr};
 use crate::data::location::Location;
 use crate::data::types::Type;
 use crate::ir::op::OpDef;
-
 use crate::ir::storage::{Block, Op, Region, Value};
 
 /// An index, or none.

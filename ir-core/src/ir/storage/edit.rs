@@ -6,7 +6,6 @@ use super::Ir;
 use super::arena::{Arena, BlockData, ERASED, ERASED_VALUE, Extra, Link, OpData, RegionData};
 use super::arena::{Span, next_index};
 use super::id::ArenaKey;
-
 use crate::data::location::Location;
 use crate::ir::op::{OpDef, OpState};
 use crate::ir::storage::{Block, Change, Op, Region};
@@ -46,7 +45,6 @@ impl Ir {
         arena.ops.push(OpData {
             def: state.def,
             location,
-
             operands,
             results,
             first_slot,

@@ -40,7 +40,6 @@ pub use self::clone::Mapping;
 use self::id::ArenaKey;
 pub use self::id::{Block, Id, Op, Region, Value};
 pub use self::journal::Change;
-
 pub use self::rewriter::{AsIr, InsertPoint, Rewriter};
 pub(crate) use self::scratch::Scratch;
 pub use self::side_table::SideTable;

@@ -15,7 +15,6 @@ use smallvec::SmallVec;
 
 use super::Ir;
 use super::arena::Arena;
-
 use crate::data::attrs::DictionaryAttr;
 use crate::intern::lock;
 use crate::ir::op::{OpState, Slots};

@@ -27,7 +27,7 @@ impl Op {
             }
         }
 
-        // Callers mostly want a list, and this makes one in a third of the time that a walk takes.
+        // Callers mostly want a list, and this makes one in half the time that a walk takes.
         let mut ops = Vec::new();
         list(self.regions(ir), ir, &mut ops);
         ops.into_iter()

@@ -6,7 +6,6 @@ use super::OpParser;
 use super::parse_fields::Fields;
 use crate::data::attrs::Attr;
 use crate::data::diagnostic::{Error, Result};
-
 use crate::ir::op::def::{Arity, ValueDef};
 use crate::ir::op::groups::Groups;
 use crate::ir::op::infer::FieldTypes;
