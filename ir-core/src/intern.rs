@@ -130,7 +130,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// The values for the numbers below `N`, which are asked for so often that even finding them in an
-/// [`Interner`] shows. Meant to be a `static`.
+/// interner shows. Meant to be a `static`.
 pub struct FirstFew<T, const N: usize>([OnceLock<T>; N]);
 
 impl<T: Copy, const N: usize> FirstFew<T, N> {
