@@ -38,8 +38,9 @@ impl Rotation {
             let branch = repeated.interface::<dyn RegionBranch>(ir)?;
             let first = *repeated.regions(ir).first()?;
             let is_first = |edge: &RegionEdge| edge.target == Some(first);
-            let entry = branch.edges(ir, repeated).into_iter().find(is_first)?;
+            // First, since a switch has no such edge, but one into each of its arms.
             let back = branch.edges(ir, end).into_iter().find(is_first)?;
+            let entry = branch.edges(ir, repeated).into_iter().find(is_first)?;
             let (initial, next, phis) =
                 (entry.operands(ir, repeated), back.operands(ir, end), back.inputs(ir, repeated));
             // The first region of an `scf.while` must hand each value on in its own slot.
