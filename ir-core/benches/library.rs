@@ -120,7 +120,7 @@ fn main() -> Result {
 
     measure("build 200,000 ops", || (), |()| chain(&context));
     measure("walk them", || &ir, |ir| ir.root().walk(ir).filter(|op| op.is::<Add>(ir)).count());
-    measure("verify them", || &ir, |ir| ir.root().verify(ir).expect("the ops are valid"));
+    measure("verify them again", || &ir, |ir| ir.root().verify(ir).expect("the ops are valid"));
     let print = |ir: &mut &Ir| ir.root().print(ir, &PrintOptions::default(), &mut std::io::sink());
     measure("print them", || &ir, print);
     let checked = checked_chain(&context);
