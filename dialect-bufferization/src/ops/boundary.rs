@@ -75,15 +75,18 @@ impl ToBuffer {
     /// Whether the buffer of `start` keeps its contents from there to the last use of this one.
     fn can_share(self, start: ToTensor, ir: &Ir) -> bool {
         let original = root_of(start.buffer(ir), ir);
+        let is_in_function =
+            |op: Op| op.parent_op(ir).is_some_and(|it| it.implements::<dyn FunctionLike>(ir));
+        let is_argument = original.defining_op(ir).is_none()
+            && is_in_function(*start)
+            && original.parent_block(ir).is_some_and(|it| it.is_entry(ir));
+        // What is allocated is no argument and no other allocation.
+        let is_distinct = is_argument || is_heap(original, ir);
         let keeps_contents = |op: Op| {
             let (changed, changes_more) = changed_by(op, ir);
-            // What is allocated is no argument and no other allocation.
-            let is_argument = original.defining_op(ir).is_none()
-                && start.parent_op(ir).is_some_and(|it| it.implements::<dyn FunctionLike>(ir))
-                && original.parent_block(ir).is_some_and(|it| it.prev(ir).is_none());
             let is_apart = |buffer| {
                 let root = root_of(buffer, ir);
-                root != original && is_heap(root, ir) && (is_argument || is_heap(original, ir))
+                is_distinct && root != original && is_heap(root, ir)
             };
             !changes_more && changed.into_iter().all(is_apart)
         };
@@ -106,8 +109,7 @@ impl ToBuffer {
                 if uses == 0 && op != *self {
                     continue;
                 }
-                let leaves_function = op.has_trait::<ReturnLike>(ir)
-                    && op.parent_op(ir).is_some_and(|it| it.implements::<dyn FunctionLike>(ir));
+                let leaves_function = op.has_trait::<ReturnLike>(ir) && is_in_function(op);
                 if !leaves_function && hands_on(op, ir) {
                     return false;
                 }
