@@ -3,15 +3,17 @@
 use ir_core::PartialSyntax;
 use ir_core::prelude::*;
 
+use crate::Yield;
+use crate::structured::{verify_arguments, verify_operands};
 use crate::syntax::{self, ArrowResults};
 use crate::{IndexingMaps, IteratorType, IteratorTypes, LoopNest, Structured, TensorOrMemRef};
-use crate::{Yield, verify_structured};
 
 /// A loop nest with any indexing maps and any body. [`build_body`](crate::build_body) fills a new one.
 #[op(
     family = LoopNest,
     custom_syntax,
-    verify = |op, ir| verify_structured(&op, ir),
+    verify_signature = |op, ir| verify_operands(&op, ir),
+    verify = |op, ir| verify_arguments(&op, ir),
     names = |op, ir, names| syntax::name_elements(*op, ir, names, "out"),
 )]
 pub struct Generic {

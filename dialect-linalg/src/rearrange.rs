@@ -5,16 +5,17 @@ use ir_core::PartialSyntax;
 use ir_core::prelude::*;
 
 use crate::shape::{all_dims_but, verify_distinct_dims, verify_dropped_dims, verify_shape};
-use crate::structured::looped_shape;
+use crate::structured::{looped_shape, verify_arguments, verify_operands};
 use crate::syntax::InsOuts;
 use crate::{IndexingMaps, IteratorType, IteratorTypes, LoopNest, Structured, TensorOrMemRef};
-use crate::{Yield, build_body, verify_structured};
+use crate::{Yield, build_body};
 
 #[family(
     family = LoopNest,
     format = "`` custom<InsOuts>($input, type($input), $init, type($init))
               `` custom<ImpliedBody>($region)",
     on_build = |op, ir| yield_input(*op, ir),
+    verify = |op, ir| verify_arguments(&op, ir),
 )]
 pub(crate) struct Rearrangement {
     #[constant]
@@ -76,7 +77,7 @@ impl ImpliedBody {
     family = Rearrangement,
     format = "$rearrangement `permutation` `=` $permutation ` ` attr-dict",
     input_map = |op, ir| Transpose(op).input_map(ir),
-    verify = Transpose::verify_shapes,
+    verify_signature = Transpose::verify_shapes,
     canonicalize(Transpose::before_broadcast),
 )]
 pub struct Transpose {
@@ -100,7 +101,7 @@ impl Transpose {
         ensure!(order.len() == rank, "`permutation` must have {rank} entries, found {order:?}");
         verify_distinct_dims("permutation", order, rank)?;
         verify_shape("init", self.init_type(ir), order.iter().map(|&dim| shape[dim as usize]))?;
-        verify_structured(&Rearrangement(*self), ir)
+        verify_operands(&Rearrangement(*self), ir)
     }
 
     /// There is less to move before a broadcast than after it.
@@ -133,7 +134,7 @@ impl Transpose {
     family = Rearrangement,
     format = "$rearrangement `dimensions` `=` $dimensions ` ` attr-dict",
     input_map = |op, ir| Broadcast(op).input_map(ir),
-    verify = Broadcast::verify_shapes,
+    verify_signature = Broadcast::verify_shapes,
 )]
 pub struct Broadcast {
     #[attr]
@@ -150,7 +151,7 @@ impl Broadcast {
     fn verify_shapes(self, ir: &Ir) -> Result {
         let whole = looped_shape(self.init_type(ir));
         verify_dropped_dims(whole, self.dimensions(ir), "input", self.input_type(ir))?;
-        verify_structured(&Rearrangement(*self), ir)
+        verify_operands(&Rearrangement(*self), ir)
     }
 
     /// The dimensions that it adds to an input that has had `earlier` added.

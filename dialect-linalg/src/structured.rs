@@ -92,7 +92,7 @@ pub trait Structured {
 }
 
 /// The family that gives an op with a [`Structured`] model its effects, its meaning and its bufferization.
-#[family(dialect = crate::Linalg, traits(RecursiveMemoryEffects), verify = |op, ir| {
+#[family(dialect = crate::Linalg, traits(RecursiveMemoryEffects), verify_signature = |op, ir| {
     ensure!(op.implements::<dyn Structured>(ir), "is a `LoopNest`, so needs a model of `Structured`");
     Ok(())
 })]
@@ -156,10 +156,20 @@ fn loop_ranges(types: &[Type], maps: &[AffineMap], count: usize) -> SmallVec<[Op
 
 /// Checks that the operands, the loops and the body of `nest` fit each other.
 pub fn verify_structured(nest: &dyn Structured, ir: &Ir) -> Result {
+    verify_operands(nest, ir)?;
+    verify_arguments(nest, ir)
+}
+
+/// The part of [`verify_structured`] that does not look at the body.
+pub(crate) fn verify_operands(nest: &dyn Structured, ir: &Ir) -> Result {
     let types: Types = nest.op().operand_types(ir).collect();
     tensors_or_buffers(&types)?;
-    verify_loops(&types, &nest.indexing_maps(ir), nest.loop_count(ir))?;
-    let elements = types.iter().copied().map(looped_element);
+    verify_loops(&types, &nest.indexing_maps(ir), nest.loop_count(ir))
+}
+
+/// The part that does.
+pub(crate) fn verify_arguments(nest: &dyn Structured, ir: &Ir) -> Result {
+    let elements = nest.op().operand_types(ir).map(looped_element);
     check_types("its body's arguments", nest.body(ir).argument_types(ir), elements)
 }
 

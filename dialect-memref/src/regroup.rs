@@ -11,7 +11,7 @@ use crate::{Cast, StridedMemRef};
 #[op(
     dialect = crate::MemRefDialect,
     family = Expansion<StridedMemRef>,
-    verify = ExpandShape::verify_result,
+    verify_signature = ExpandShape::verify_result,
     evaluate = |src: Elements, reassociation, output_shape| {
         reassociation.verify(&output_shape, src.sizes())?;
         src.with_layout(src.offset(), &output_shape, &split_strides(src.strides(), reassociation, &output_shape))
@@ -54,7 +54,7 @@ impl ExpandShape {
 #[op(
     dialect = crate::MemRefDialect,
     family = Regroup<StridedMemRef>,
-    verify = |op, ir| {
+    verify_signature = |op, ir| {
         let src = op.src_type(ir);
         check_result(src, CollapseShape::infer_type(src, op.reassociation(ir)), op.result_type(ir))
     },

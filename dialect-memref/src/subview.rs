@@ -12,7 +12,7 @@ use crate::{Cast, StridedMemRef};
     name = "subview",
     format = "$source `` $part attr-dict `:` type($source) `to` type($result)",
     traits(NoMemoryEffect),
-    verify = SubView::verify_result,
+    verify_signature = SubView::verify_result,
     speculatable = |op, ir| op.slice(ir).is_within(op.source_type(ir).shape()),
     evaluate = |op, ir, source: Elements, offsets, sizes, strides| {
         source.slice(&offsets, &sizes, &strides)?.without_dims(&op.dropped_dims(ir).unwrap_or_default())

@@ -11,7 +11,7 @@ use crate::{Cast, InsertSlice};
     dialect = crate::TensorDialect,
     format = "$source `` $part attr-dict `:` type($source) `to` type($result)",
     traits(NoMemoryEffect),
-    verify = |op, ir| check_slice(op.part(), ir, op.source_type(ir), op.result_type(ir)),
+    verify_signature = |op, ir| check_slice(op.part(), ir, op.source_type(ir), op.result_type(ir)),
     speculatable = |op, ir| op.slice(ir).is_within(op.source_type(ir).shape()),
     evaluate = |op, ir, source: Elements, offsets, sizes, strides, result| {
         reduced(source.slice(&offsets, &sizes, &strides)?, op.static_sizes(ir), result)
@@ -109,7 +109,7 @@ pub(crate) fn more_static(
     part: RankedTensorType,
 ) -> Option<(Slice, Value, RankedTensorType)> {
     let earlier = whole.more_static(ir);
-    if earlier.is_none() && op.operands(ir).iter().all(|it| it.constant(ir).is_none()) {
+    if earlier.is_none() && op.operands(ir).iter().all(|it| it.constant_int(ir).is_none()) {
         return None;
     }
     let (mut slice, whole) = (op.slice(ir), earlier.unwrap_or(whole));

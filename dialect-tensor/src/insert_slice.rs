@@ -11,7 +11,7 @@ use crate::{Cast, ExtractSlice};
 #[family(
     dialect = crate::TensorDialect,
     format = "$source `into` $dest `` $part attr-dict `:` type($source) `into` type($dest)",
-    verify = |op, ir| check_slice(op.part(), ir, op.dest_type(ir), op.source_type(ir)),
+    verify_signature = |op, ir| check_slice(op.part(), ir, op.dest_type(ir), op.source_type(ir)),
     canonicalize(SliceInsertion::make_static, SliceInsertion::bypass_source_cast),
 )]
 pub struct SliceInsertion {

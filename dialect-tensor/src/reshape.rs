@@ -10,7 +10,7 @@ use crate::{Cast, FromElements, Splat, TensorDialect};
     dialect = TensorDialect,
     family = Expansion<RankedTensor>,
     // Files exist in which only a dynamic shape is contradicted. They open, but cannot be run.
-    verify = |op, ir| if op.dynamic_output_shape(ir).is_empty() { op.check_sizes(ir) } else { Ok(()) },
+    verify_signature = |op, ir| if op.dynamic_output_shape(ir).is_empty() { op.check_sizes(ir) } else { Ok(()) },
     evaluate = |src: Elements, reassociation, output_shape| {
         reassociation.verify(&output_shape, src.sizes())?;
         src.reshape(&output_shape)

@@ -1,5 +1,7 @@
 //! Process-wide uniquing: equal values share one address, which lives until the process ends.
 
+use std::any::Any;
+use std::cell::Cell;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
@@ -9,25 +11,23 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 const SHARDS: usize = 16;
-const EARLY_SLOTS: usize = 512;
+const RECENT_SLOTS: usize = 1024;
 
 /// A value with its hash, so that growing a table never reads large values again.
 type Entry<T> = (u64, &'static T);
 
-/// A set of unique values that any thread can add to. Meant to be a `static`.
-pub(crate) struct Interner<T: ?Sized + 'static> {
-    /// The first value that hashed to each slot. The values that a program makes first are the ones
-    /// it asks for most, and finding them here takes no lock.
-    early: [OnceLock<Entry<T>>; EARLY_SLOTS],
-    shards: [Mutex<HashTable<Entry<T>>>; SHARDS],
+thread_local! {
+    /// What this thread last got for each hash, from any interner. Finding it here takes no lock.
+    static RECENT: [Cell<Option<Entry<dyn Any>>>; RECENT_SLOTS] =
+        const { [const { Cell::new(None) }; RECENT_SLOTS] };
 }
+
+/// A set of unique values that any thread can add to. Meant to be a `static`.
+pub(crate) struct Interner<T: ?Sized + 'static>([Mutex<HashTable<Entry<T>>>; SHARDS]);
 
 impl<T: ?Sized> Interner<T> {
     pub(crate) const fn new() -> Self {
-        Self {
-            early: [const { OnceLock::new() }; EARLY_SLOTS],
-            shards: [const { Mutex::new(HashTable::new()) }; SHARDS],
-        }
+        Self([const { Mutex::new(HashTable::new()) }; SHARDS])
     }
 
     /// The value that `key` stands for, made from the key if it is new.
@@ -38,22 +38,38 @@ impl<T: ?Sized> Interner<T> {
         key: K,
         matches: impl Fn(&K, &T) -> bool,
         make: impl FnOnce(K) -> &'static T,
-    ) -> Interned<T> {
+    ) -> Interned<T>
+    where
+        T: Sized,
+    {
         let hash = FxBuildHasher.hash_one(&key);
-        let is_match = |entry: &Entry<T>| entry.0 == hash && matches(&key, entry.1);
-        let slot = &self.early[(hash >> 32) as usize % EARLY_SLOTS];
-        if let Some(entry) = slot.get().filter(|entry| is_match(entry)) {
-            return Interned(entry.1);
+        // One key has another tag in each interner, so none is given the value of another.
+        let tag = hash ^ std::ptr::from_ref(self).addr() as u64;
+        let slot = (hash >> 32) as usize % RECENT_SLOTS;
+        let recent = RECENT.with(|recent| recent[slot].get()).filter(|entry| entry.0 == tag);
+        if let Some(value) = recent.and_then(|entry| entry.1.downcast_ref())
+            && matches(&key, value)
+        {
+            return Interned(value);
         }
-        let shard = &self.shards[(hash >> 48) as usize % SHARDS];
-        let mut table = shard.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(entry) = table.find(hash, is_match) {
-            return Interned(entry.1);
+        let value = self.find_or_insert(hash, key, matches, make);
+        RECENT.with(|recent| recent[slot].set(Some((tag, value))));
+        Interned(value)
+    }
+
+    #[inline(never)]
+    fn find_or_insert<K>(
+        &self,
+        hash: u64,
+        key: K,
+        matches: impl Fn(&K, &T) -> bool,
+        make: impl FnOnce(K) -> &'static T,
+    ) -> &'static T {
+        let mut table = lock(&self.0[(hash >> 48) as usize % SHARDS]);
+        match table.find(hash, |entry| entry.0 == hash && matches(&key, entry.1)) {
+            Some(entry) => entry.1,
+            None => table.insert_unique(hash, (hash, make(key)), |entry| entry.0).get().1,
         }
-        let entry = (hash, make(key));
-        table.insert_unique(hash, entry, |entry| entry.0);
-        slot.get_or_init(|| entry);
-        Interned(entry.1)
     }
 
     /// The unique value equal to `value`, which is moved in if it is new.
@@ -70,7 +86,8 @@ impl<T: ?Sized> Interner<T> {
         T: Hash + Eq,
         Box<T>: From<&'a T>,
     {
-        self.intern_by(value, |key, old| *key == old, |value| Box::leak(Box::from(value)))
+        let (hash, copy) = (FxBuildHasher.hash_one(value), |value| &*Box::leak(Box::from(value)));
+        Interned(self.find_or_insert(hash, value, |key, old| *key == old, copy))
     }
 }
 

@@ -13,6 +13,7 @@ mod op_formats;
 mod params;
 mod relations;
 mod rules;
+mod signatures;
 mod text;
 
 /// `TRYBUILD=overwrite` rewrites the `.stderr` files.

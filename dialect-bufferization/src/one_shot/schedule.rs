@@ -33,12 +33,13 @@ pub(super) fn analyse(
     let ops = units.iter().map(|unit| unit.op).collect();
     let callees = |index: usize, _| units[index].callees.iter().copied();
     let graph = CallGraph::new(ops, callees);
-    let rounds = graph.rounds();
-    let (schedule, threads) =
-        (Schedule { units, functions, ir, options }, ir.context().thread_count());
+    let (rounds, schedule) = (graph.rounds(), Schedule { units, functions, ir, options });
+    let threads = if rounds.len() > 1 { ir.context().thread_count() } else { 1 };
     let mut plans: Plans = units.iter().map(|_| None).collect();
     for batch in rounds.chunk_by(|a, b| a.len() < threads && b.len() < threads) {
-        let components: Vec<&Component> = batch.concat();
+        let mut components: Vec<&Component> = batch.concat();
+        // Else a file of one function would start a thread for its module.
+        components.retain(|component| schedule.members(component).any(|it| schedule.has_work(it)));
         let length = match batch {
             [_] => 1,
             // Several for each thread, since some take longer.
@@ -73,6 +74,10 @@ struct Attempt {
 impl Schedule<'_> {
     fn members(&self, component: &Component) -> impl Iterator<Item = &Unit> {
         component.members.iter().map(|&member| &self.units[member])
+    }
+
+    fn has_work(&self, unit: &Unit) -> bool {
+        unit.has_tensors || self.functions.contains_key(&unit.op)
     }
 
     fn callees(&self, component: &Component) -> impl Iterator<Item = Op> {
@@ -161,7 +166,7 @@ impl Schedule<'_> {
             let (mut plans, mut grew) = (Vec::new(), false);
             for unit in members() {
                 if unit.op.regions(ir).iter().all(|region| region.is_empty(ir))
-                    || !unit.has_tensors && !functions.contains_key(&unit.op)
+                    || !self.has_work(unit)
                 {
                     plans.push(None);
                     continue;

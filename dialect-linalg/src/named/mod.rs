@@ -18,9 +18,9 @@ use self::loops::{Loops, einsum};
 pub use self::pointwise::*;
 pub use self::pooling::*;
 use self::scalar::Scalars;
-use crate::structured::looped_shape;
+use crate::structured::{looped_shape, verify_arguments, verify_operands};
 use crate::syntax::{self, ArrowResults};
-use crate::{IndexingMaps, IteratorType, IteratorTypes, LoopNest, Structured, verify_structured};
+use crate::{IndexingMaps, IteratorType, IteratorTypes, LoopNest, Structured};
 
 /// MLIR caches the maps of a named op in this attribute, and its generic form shows that. It is
 /// written here for the sake of that text, and never read.
@@ -29,7 +29,13 @@ pub(crate) const MEMOIZED_MAPS: &str = "linalg.memoized_indexing_maps";
 /// The attribute of those ops whose maps can be chosen.
 const MAPS: &str = "indexing_maps";
 
-#[family(family = LoopNest, custom_syntax, on_build = Named::complete, verify = Named::verify_nest)]
+#[family(
+    family = LoopNest,
+    custom_syntax,
+    on_build = Named::complete,
+    verify_signature = Named::verify_nest,
+    verify = |op, ir| verify_arguments(&op, ir),
+)]
 pub(crate) struct Named {
     #[constant]
     loops: crate::named::Loops,
@@ -128,7 +134,7 @@ impl Named {
         if let &Loops::Pointwise(count) = self.loops(ir) {
             self.verify_input_count(count, ir)?;
         }
-        verify_structured(&self, ir)
+        verify_operands(&self, ir)
     }
 
     /// Adds what the custom form and the builder leave out.

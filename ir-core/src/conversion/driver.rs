@@ -14,9 +14,9 @@ use crate::data::location::Location;
 use crate::data::types::Type;
 use crate::ir::builtin::UnrealizedConversionCast as Cast;
 use crate::ir::op::AsOp;
-use crate::ir::storage::{Change, Ir, Op, Rewriter, SideTable};
+use crate::ir::storage::{Change, InsertPoint, Ir, Op, Rewriter, SideTable};
 use crate::ir::verify::check_values;
-use crate::rewrite::{Rule, RuleTable, Trial};
+use crate::rewrite::{Root, Rule, RuleTable, Trial};
 
 /// A type converter, a target and the patterns that lead there.
 ///
@@ -187,11 +187,11 @@ impl Run<'_> {
     ) -> Result<Option<&'static str>> {
         let (types, mut refusals) = (self.conversion.types, Vec::new());
         for rule in rules {
-            let convert = |ir: &mut Ir| {
-                let rewriter = Rewriter::before(ir, op);
+            let convert = |rw: &mut Rewriter<'_>| {
+                let rewriter = rw.at(InsertPoint::Before(op));
                 (rule.run)(op, &mut Converter { rewriter, types, glue: &mut self.glue, op })
             };
-            if self.trial.run(rule.name, op, ir, convert)? {
+            if self.trial.run(rule.name, Root::new(op, ir), ir, convert)? {
                 self.glue.adopt(&self.trial.casts);
                 return Ok(Some(rule.name));
             }

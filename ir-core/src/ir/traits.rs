@@ -24,6 +24,12 @@ pub trait OpTrait: 'static {
     #[doc(hidden)]
     const MARK: u32 = 0;
 
+    /// Checks what depends only on the op's kind, its attribute fields and the types of its operands
+    /// and results, which are as declared. It may be run for just one of the ops that agree in those.
+    fn verify_signature(_op: Op, _ir: &Ir) -> Result {
+        Ok(())
+    }
+
     /// Checks an op whose fields are as declared, before the op's own verifier.
     fn verify(_op: Op, _ir: &Ir) -> Result {
         Ok(())

@@ -10,7 +10,22 @@ use crate::ir::builtin::UnrealizedConversionCast;
 use crate::ir::context::Context;
 use crate::ir::op::OpDef;
 use crate::ir::storage::attempt::{Attempt, PATTERN};
-use crate::ir::storage::{Change, Ir, Op, Rewriter};
+use crate::ir::storage::{Change, InsertPoint, Ir, Op, Rewriter};
+
+/// The op that patterns are tried on, with what messages say of it once it is erased.
+#[derive(Clone, Copy)]
+pub(crate) struct Root {
+    pub op: Op,
+    pub def: &'static OpDef,
+    pub location: Location,
+}
+
+impl Root {
+    #[inline]
+    pub fn new(op: Op, ir: &Ir) -> Self {
+        Self { op, def: op.def(ir), location: op.location(ir) }
+    }
+}
 
 /// What a driver keeps from one try to the next.
 pub(crate) struct Trial {
@@ -45,27 +60,43 @@ impl Trial {
     }
 
     /// Tries the pattern `name` as an action, which a handler may skip, and tells whether it applied.
-    #[inline]
+    #[inline(always)]
     pub fn run(
         &mut self,
         name: &'static str,
-        op: Op,
+        root: Root,
         ir: &mut Ir,
-        pattern: impl FnOnce(&mut Ir) -> Option<()>,
+        pattern: impl FnOnce(&mut Rewriter<'_>) -> Option<()>,
     ) -> Result<bool> {
-        let (def, location) = (op.def(ir), op.location(ir));
-        let description = fmt::from_fn(|f| write!(f, "`{name}` on `{}` at {location}", def.name()));
+        let Root { op, def, location } = root;
         self.changes.clear();
         ir.attempt.is_under_way = true;
         if self.is_conversion {
             ir.attempt.casts = Some(Vec::new());
         }
         let outer = PATTERN.replace(Some(name));
-        let run = || ir.listen(&mut self.changes, pattern);
-        let outcome = self.context.run_attempt("apply-pattern", &description, run, Option::is_some);
-        let is_applied = outcome.flatten().is_some();
+        let outcome = self.context.run_attempt(
+            "apply-pattern",
+            &fmt::from_fn(|f| write!(f, "`{name}` on `{}` at {location}", def.name())),
+            #[inline(always)]
+            || {
+                let point = InsertPoint::Before(op);
+                ir.listen(&mut self.changes, |ir| pattern(&mut Rewriter::new(ir, point, location)))
+            },
+            Option::is_some,
+        );
         PATTERN.set(outer);
         ir.attempt.is_under_way = false;
+        let is_applied = outcome.flatten().is_some();
+        let is_quiet =
+            self.changes.is_empty() && !ir.attempt.wants_reason && ir.attempt.error.is_none();
+        if is_quiet { Ok(is_applied) } else { self.conclude(name, root, is_applied, ir) }
+    }
+
+    /// Takes what the pattern has left in the IR's attempt, and checks what it has changed.
+    #[inline(never)]
+    fn conclude(&mut self, name: &str, root: Root, is_applied: bool, ir: &mut Ir) -> Result<bool> {
+        let Root { def, location, .. } = root;
         if let Some(casts) = ir.attempt.casts.take() {
             self.casts = casts;
         }

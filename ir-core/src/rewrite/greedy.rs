@@ -8,10 +8,8 @@ use std::collections::VecDeque;
 use super::control_flow::{branching_regions, erase_dead_values, erase_unreachable_blocks};
 use super::pattern::Rewrite;
 use super::worklist::Worklist;
-use super::{PatternSet, RuleTable, Trial, constants, fold};
+use super::{PatternSet, Root, RuleTable, Trial, constants, fold};
 use crate::data::diagnostic::{Diagnostic, Error, Result, Severity};
-use crate::data::location::Location;
-use crate::ir::op::OpDef;
 use crate::ir::storage::{Ir, Op, Rewriter};
 
 /// The greedy driver: a set of patterns, ready to be applied, and its settings.
@@ -78,7 +76,7 @@ struct Run<'a> {
     trial: &'a mut Trial,
     scope: Op,
     worklist: Worklist,
-    history: VecDeque<(&'static str, &'static OpDef, Location)>,
+    history: VecDeque<(&'static str, Root)>,
 }
 
 impl<'a> Run<'a> {
@@ -149,49 +147,54 @@ impl<'a> Run<'a> {
 
     /// Tells whether `op` was rewritten.
     fn visit(&mut self, op: Op, ir: &mut Ir) -> Result<bool> {
+        let root = Root::new(op, ir);
         if op.is_dead(ir) {
             let erase = |rw: &mut Rewriter<'_>| {
                 rw.erase(op);
                 Some(())
             };
-            return self.attempt("erase-dead-op", op, ir, erase);
+            return self.attempt("erase-dead-op", root, ir, erase);
         }
-        if fold::may_fold(op, ir) && self.attempt("fold", op, ir, |rw| rw.fold(op))? {
+        if fold::may_fold(op, ir) && self.attempt("fold", root, ir, |rw| rw.fold(op))? {
             return Ok(true);
         }
-        for rule in self.driver.patterns.rules_for(op.def(ir)) {
-            if self.attempt(rule.name, op, ir, |rw| (rule.run)(op, rw))? {
+        for rule in self.driver.patterns.rules_for(root.def) {
+            if self.attempt(rule.name, root, ir, |rw| (rule.run)(op, rw))? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    #[inline]
+    #[inline(always)]
     fn attempt(
         &mut self,
         name: &'static str,
-        op: Op,
+        root: Root,
         ir: &mut Ir,
         rewrite: impl FnOnce(&mut Rewriter<'_>) -> Option<()>,
     ) -> Result<bool> {
-        let entry = (name, op.def(ir), op.location(ir));
-        if !self.trial.run(name, op, ir, |ir| rewrite(&mut Rewriter::before(ir, op)))? {
-            return Ok(false);
+        let is_applied = self.trial.run(name, root, ir, rewrite)?;
+        if is_applied {
+            self.follow_up(name, root, ir);
         }
+        Ok(is_applied)
+    }
+
+    #[inline(never)]
+    fn follow_up(&mut self, name: &'static str, root: Root, ir: &Ir) {
         if self.history.len() == HISTORY {
             self.history.pop_front();
         }
-        self.history.push_back(entry);
+        self.history.push_back((name, root));
         self.trial.changes.iter().for_each(|&change| self.worklist.notice(change, ir));
-        Ok(true)
     }
 
     fn give_up(&self, limit: std::fmt::Arguments<'_>, is_expected: bool, ir: &Ir) -> Result<bool> {
         let message =
             format!("the patterns do not settle in `{}` within {limit}", self.scope.name(ir));
         let mut error = Error::new(message).at(self.scope.location(ir));
-        for &(name, def, location) in &self.history {
+        for &(name, Root { def, location, .. }) in &self.history {
             error = error
                 .note(location, format!("one of the last rewrites: `{name}` on `{}`", def.name()));
         }

@@ -11,7 +11,7 @@ pub mod rule;
 mod table;
 mod worklist;
 
-pub(crate) use self::attempt::Trial;
+pub(crate) use self::attempt::{Root, Trial};
 pub use self::fold::BuildFolded;
 pub use self::greedy::Greedy;
 pub use self::known::replace_with_constants;

@@ -14,7 +14,7 @@ use crate::shape::{Extent, Reassociation, ResultSizes};
 #[family(
     format = "$src $reassociation attr-dict `:` type($src) `into` type($result)",
     traits(NoMemoryEffect),
-    verify = |op, ir| {
+    verify_signature = |op, ir| {
         let [from, to] = [op.src_type(ir), op.result_type(ir)].map(|it| it.shape().unwrap_or_default());
         let (expanded, collapsed) = if op.is::<Expansion>(ir) { (to, from) } else { (from, to) };
         op.reassociation(ir).verify(expanded, collapsed)
@@ -77,7 +77,12 @@ impl Regroup {
         ir: &Ir,
         infer: impl Fn(&Regrouping) -> Option<Type>,
     ) -> Option<(Regrouping, Type)> {
-        let (own, earlier) = (self.regrouping(ir)?, self.src(ir).defined_by::<Self>(ir));
+        let (source, earlier) = (self.src(ir), self.src(ir).defined_by::<Self>(ir));
+        let changes_rank = source.ty(ir).rank() != self.result_type(ir).rank();
+        if changes_rank && earlier.is_none() && source.more_static(ir).is_none() {
+            return None;
+        }
+        let own = self.regrouping(ir)?;
         let merged =
             earlier.filter(|&it| it != self).and_then(|it| it.regrouping(ir)?.then(ir, &own));
         let past_cast = own.past_cast(ir);

@@ -3,6 +3,7 @@
 //! Blocks are visited down the dominator tree, so an op whose block has been left can never stand in
 //! for a later one. Such entries are overwritten when they are met, and never searched for.
 
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -55,9 +56,40 @@ struct Known {
     stretch: Option<u32>,
 }
 
+/// The ops that a later one may be replaced with.
+#[derive(Default)]
+struct Candidates {
+    table: HashTable<Known>,
+    /// By its shallow hash, the first op with regions. It enters the table only when a second comes,
+    /// which spares most ops the hash of their regions.
+    waiting: FxHashMap<u64, Option<Known>>,
+}
+
+impl Candidates {
+    fn insert(&mut self, new: Known) {
+        self.table.insert_unique(new.hash, new, |known| known.hash);
+    }
+
+    /// Completes the shallow hash of `new`, unless it is the first to have that and is left waiting.
+    fn deepen(&mut self, new: Known, ir: &Ir) -> Option<Known> {
+        let deep = |it: Known| Known { hash: it.hash ^ it.op.regions_hash(ir), ..it };
+        let first = match self.waiting.entry(new.hash) {
+            Entry::Occupied(mut entry) => entry.insert(None),
+            Entry::Vacant(entry) => {
+                entry.insert(Some(new));
+                return None;
+            }
+        };
+        if let Some(first) = first.filter(|it| !it.op.is_erased(ir)) {
+            self.insert(deep(first));
+        }
+        Some(deep(new))
+    }
+}
+
 #[derive(Default)]
 struct Walk {
-    known: HashTable<Known>,
+    known: Candidates,
     /// The blocks that dominate the current one, in its region and those around it.
     is_open: SideTable<Block, bool>,
     /// The ops that were found to have no equal, so that their results gain no uses.
@@ -78,6 +110,12 @@ impl Walk {
     }
 
     fn region(&mut self, region: Region, ir: &mut Ir) -> Impact {
+        if let Some(block) = region.single_block(ir) {
+            self.is_open[block] = true;
+            let impact = self.block(block, ir);
+            self.is_open[block] = false;
+            return impact;
+        }
         let mut children: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
         for block in region.blocks(ir).skip(1) {
             if let Some(parent) = self.dominance.immediate_dominator(ir, block) {
@@ -156,7 +194,7 @@ impl Walk {
         if op.results(ir).is_empty() || op.def(ir).may_be_terminator() {
             return;
         }
-        // An equal op would have the same operands. This spares most ops the hash of their regions.
+        // An equal op would have the same operands.
         let is_its_own = |value: &Value| {
             !value.has_several_uses(ir) && value.defining_op(ir).is_none_or(|op| self.is_unique[op])
         };
@@ -165,16 +203,18 @@ impl Walk {
             return;
         }
         let anchor = |op: Op| if op.is_bound_to_parent(ir) { op.parent_region(ir) } else { None };
-        let hash = op.equivalence_hash(ir) ^ FxBuildHasher.hash_one(anchor(op));
+        let hash = op.shallow_hash(ir) ^ FxBuildHasher.hash_one(anchor(op));
         let new = Known { hash, op, stretch };
+        let new = if op.regions(ir).is_empty() { Some(new) } else { self.known.deepen(new, ir) };
+        let Some(new) = new else { return };
         let is_equal = |old: &Known| {
             old.hash == new.hash
                 && !old.op.is_erased(ir)
                 && old.op.is_equivalent(ir, op)
                 && anchor(old.op) == anchor(op)
         };
-        match self.known.find_mut(new.hash, is_equal) {
-            None => drop(self.known.insert_unique(new.hash, new, |known| known.hash)),
+        match self.known.table.find_mut(new.hash, is_equal) {
+            None => self.known.insert(new),
             Some(old) => {
                 let dominates = old.op.parent_block(ir).is_some_and(|block| self.is_open[block]);
                 if dominates && old.stretch == stretch {

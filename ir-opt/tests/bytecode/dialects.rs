@@ -47,8 +47,8 @@ pub struct Wait {
     millis: i64,
 }
 
-/// What `store.wait` was before version 2.
-#[op(dialect = Store)]
+/// What `store.wait` was before version 2. Only the upgrade may see it.
+#[op(dialect = Store, verify_signature = |_, _| bail!("is no longer in use"))]
 pub struct WaitSeconds {
     #[attr]
     seconds: i64,

@@ -91,6 +91,26 @@ fn cse_finds_ops_that_become_equal_when_their_operands_merge() {
     assert!(output(&["--cse"], text).contains("return %1, %1 :"));
 }
 
+#[test]
+fn cse_merges_loops_whichever_of_them_came_first() {
+    let the_loop = |(index, op): (usize, &str)| {
+        format!(
+            "%r{index} = scf.for %i = %n to %n step %n iter_args(%s = %n) -> index {{
+               %t = arith.{op} %s, %i : index
+               scf.yield %t : index
+             }}\n"
+        )
+    };
+    let loops: String =
+        ["addi", "muli", "muli", "addi"].into_iter().enumerate().map(the_loop).collect();
+    let text = format!(
+        "func.func @f(%n: index) -> (index, index, index, index) {{
+           {loops} return %r0, %r1, %r2, %r3 : index, index, index, index
+         }}"
+    );
+    assert!(output(&["--cse"], &text).contains("return %0, %1, %1, %0 :"));
+}
+
 /// A file that is mostly this blob, which then shares the file's bytes.
 fn with_blob(digits: &str) -> String {
     format!(

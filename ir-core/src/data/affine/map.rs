@@ -17,6 +17,7 @@ pub(super) struct Storage {
     counts: (usize, usize),
     results: Box<[AffineExpr]>,
     pub is_projected_permutation: OnceLock<bool>,
+    simplified: OnceLock<AffineMap>,
 }
 
 impl AffineMap {
@@ -48,6 +49,7 @@ impl AffineMap {
                     counts,
                     results: results.into(),
                     is_projected_permutation: OnceLock::new(),
+                    simplified: OnceLock::new(),
                 }))
             },
         )))
@@ -118,7 +120,8 @@ impl AffineMap {
 
     /// The map with each result [simplified](AffineExpr::simplify).
     pub fn simplify(self) -> Self {
-        self.with_results(self.results().iter().map(|result| result.simplify()))
+        let simplify = || self.with_results(self.results().iter().map(|result| result.simplify()));
+        *self.0.simplified.get_or_init(simplify)
     }
 
     /// The map with [substituted](AffineExpr::replace) results, over new counts of dimensions and symbols.

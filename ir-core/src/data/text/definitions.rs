@@ -275,12 +275,12 @@ impl<'s> Parser<'s> {
         if let Some(rehearsal) = self.rehearsal {
             return Ok(rehearsal.def(dialect, name));
         }
-        if let Some(&known) = self.seen_kinds.get(&(H::SIGIL, Text(dialect), Text(name))) {
+        if let Some(&known) = self.seen.kinds.get(&(H::SIGIL, Text(dialect), Text(name))) {
             return Ok(H::from_kind(known));
         }
         match H::look_up(self.context, dialect, name) {
             Ok(Some(def)) => {
-                self.seen_kinds.insert((H::SIGIL, Text(def.dialect), Text(def.name)), H::kind(def));
+                self.seen.kinds.insert((H::SIGIL, Text(def.dialect), Text(def.name)), H::kind(def));
                 Ok(Some(def))
             }
             Err(error) if self.context.dialect(dialect).is_none() => {

@@ -76,7 +76,7 @@ impl<'s> Parser<'s> {
 
     #[inline(never)]
     fn bracketed_attr(&mut self, end: u8, parse: fn(&mut Self) -> Result<Attr>) -> Result<Attr> {
-        self.memoized(|p| &mut p.seen_attrs, end, |p| p.nested(parse), |&attr| attr)
+        self.memoized(|p| &mut p.seen.attrs, end, |p| p.nested(parse), |&attr| attr)
     }
 
     /// Takes an attribute of kind `K`, spelled as in a format, and gives what it holds.
@@ -178,7 +178,7 @@ impl<'s> Parser<'s> {
     /// Takes the dictionary of an op or an argument, and puts what `attr_entries` gives in `entries`.
     pub(crate) fn attr_dict_into(&mut self, entries: &mut Vec<NamedAttr>) -> Result {
         self.memoized(
-            |p| &mut p.seen_entries,
+            |p| &mut p.seen.entries,
             b'}',
             Self::attr_entries,
             |it| entries.clone_from(it),

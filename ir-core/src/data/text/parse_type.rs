@@ -32,7 +32,7 @@ impl Parser<'_> {
         match rest {
             [b't' | b'm' | b'v' | b'!', ..] if has_bracket() => {
                 let parse = |p: &mut Self| p.new_ty()?.ok_or_else(|| p.expected("a type"));
-                self.memoized(|p| &mut p.seen_types, b'>', parse, |&ty| Some(ty))
+                self.memoized(|p| &mut p.seen.types, b'>', parse, |&ty| Some(ty))
             }
             [b'i' | b'f', ..] => parse_scalar(self),
             _ => self.new_ty(),

@@ -4,19 +4,17 @@ use std::cell::Cell;
 use std::fmt::Display;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
+use super::Rehearsal;
 use super::definitions::Definitions;
-use super::memo::Memo;
+use super::memo::Seen;
 use super::verbatim::FullSymbol;
-use super::{Rehearsal, Text};
-use crate::data::attrs::{Attr, NamedAttr, StringAttr};
+use crate::data::attrs::{Attr, StringAttr};
 use crate::data::diagnostic::{Error, Result};
 use crate::data::file_bytes::FileBytes;
 use crate::data::location::{Location, SourceFile};
 use crate::data::param::EnumDef;
 use crate::data::types::Type;
-use crate::ir::context::{Context, Kind};
+use crate::ir::context::Context;
 use crate::stack::{self, MAX_DEPTH};
 
 /// Reads tokens, types and attributes from MLIR text.
@@ -41,11 +39,7 @@ pub struct Parser<'s> {
     /// Where flags last left their separator alone, because none of these cases followed it.
     pub(crate) spare_separator: Option<(usize, &'static EnumDef)>,
     pub(super) definitions: Definitions<'s>,
-    pub(super) seen_types: Memo<'s, Type>,
-    pub(super) seen_attrs: Memo<'s, Attr>,
-    pub(super) seen_entries: Memo<'s, Vec<NamedAttr>>,
-    /// The kinds of types and attributes, by sigil, dialect and name.
-    pub(super) seen_kinds: FxHashMap<(&'static str, Text<'s>, Text<'s>), Kind>,
+    pub(crate) seen: Seen<'s>,
     /// All of the file, if blobs may stay in it.
     pub(super) shared_file: Option<&'s FileBytes>,
 }
@@ -112,10 +106,7 @@ impl<'s> Parser<'s> {
             spare_separator: None,
             shared_file: None,
             definitions: Definitions::new(source.len()),
-            seen_types: Memo::default(),
-            seen_attrs: Memo::default(),
-            seen_entries: Memo::default(),
-            seen_kinds: FxHashMap::default(),
+            seen: Seen::default(),
         };
         parser.advance(0);
         parser
@@ -141,10 +132,7 @@ impl<'s> Parser<'s> {
             position: range.start,
             line: self.line.clone(),
             definitions: self.definitions.fork(range.len()),
-            seen_types: Memo::default(),
-            seen_attrs: Memo::default(),
-            seen_entries: Memo::default(),
-            seen_kinds: FxHashMap::default(),
+            seen: Seen::default(),
             ..*self
         }
     }

@@ -109,15 +109,17 @@ impl Printer {
         Self { context, namers, indent: self.indent, ..Self::without_context(self.options) }
     }
 
-    /// Keeps no more than [`append`](Self::append) needs. The buffers that have grown go back to the
-    /// allocator, from which the thread's next fork gets them.
-    pub(crate) fn compact(&mut self) {
+    /// Moves what this fork has written to a new one, which keeps no more than
+    /// [`append`](Self::append) needs. The buffers that have grown stay here.
+    pub(crate) fn take(&mut self) -> Self {
         let mut seen = FxHashSet::default();
-        let is_first = |visit: &&Visit| seen.insert((visit.element, visit.deferrable));
-        self.visits = self.visits.iter().filter(is_first).copied().collect();
-        if self.piece.text.len() < 1 << 20 {
-            self.piece = self.piece.clone();
-        }
+        let is_first = |visit: &Visit| seen.insert((visit.element, visit.deferrable));
+        let visits = self.visits.drain(..).filter(is_first).collect();
+        let is_small = self.piece.text.len() < 1 << 20;
+        let piece = if is_small { self.piece.clone() } else { std::mem::take(&mut self.piece) };
+        self.piece.text.clear();
+        self.piece.mentions.clear();
+        Self { visits, piece, earlier: std::mem::take(&mut self.earlier), ..self.fork() }
     }
 
     /// Adds all that `other` has written.

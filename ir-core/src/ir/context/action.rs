@@ -48,7 +48,7 @@ impl Context {
         self.run_attempt(tag, description, step, |_| true)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run_attempt<R>(
         &self,
         tag: &'static str,

@@ -70,12 +70,23 @@ impl Context {
         items: Vec<T>,
         f: impl Fn(T) -> R + Sync,
     ) -> Vec<R> {
+        self.parallel_map_with(items, || (), |(), item| f(item))
+    }
+
+    /// The same, where each thread has a state that `f` may reuse from one item to the next.
+    pub(crate) fn parallel_map_with<S, T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        new_state: impl Fn() -> S + Sync,
+        f: impl Fn(&mut S, T) -> R + Sync,
+    ) -> Vec<R> {
         let count = items.len();
         let threads = if count > 1 { self.thread_count().min(count) } else { 1 };
         let queue = Mutex::new(items.into_iter());
         let done = Mutex::new(Vec::new());
         let owner = Owner::current();
         self.on_threads(threads, &|| {
+            let mut state = new_state();
             loop {
                 let mut rest = lock(&queue);
                 let start = count - rest.len();
@@ -86,7 +97,7 @@ impl Context {
                 if batch.is_empty() {
                     break;
                 }
-                let work = || batch.into_iter().map(&f).collect::<Vec<R>>();
+                let work = || batch.into_iter().map(|item| f(&mut state, item)).collect::<Vec<R>>();
                 let outcome = Owner::during(owner.clone(), || self.capture(work));
                 lock(&done).push((start, outcome));
             }

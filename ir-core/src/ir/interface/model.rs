@@ -104,6 +104,7 @@ impl Model {
 
     /// The one that counts. Of two promises, that is the same whatever the order of linking.
     #[cold]
+    #[inline(never)]
     pub(super) fn preferred<'a>(&'a self, other: &'a Self) -> &'a Self {
         std::cmp::min_by_key(self, other, |model| (model.precedence(), model.origin()))
     }

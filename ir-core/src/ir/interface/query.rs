@@ -19,20 +19,19 @@ impl Context {
 
     #[inline]
     fn find_model<I: Interface + ?Sized>(&self, kind: Kind) -> Result<Option<Make<I>>> {
-        if !self.may_have_model::<I>(kind) {
-            return Ok(None);
-        }
-        let make = self.find_maker(kind, TypeId::of::<I>())?;
+        let make = match self.models().find(kind, TypeId::of::<I>()) {
+            Some(&Model { body: Body::Implemented { make, .. }, .. }) => Some(make as &dyn Any),
+            None if !self.has_extensions() => None,
+            _ => self.find_missing(kind, TypeId::of::<I>())?,
+        };
         Ok(make.and_then(|make| make.downcast_ref::<Make<I>>().copied()))
     }
 
-    fn find_maker(&self, kind: Kind, interface: TypeId) -> Result<Option<&'static dyn Any>> {
-        let mut model = self.models().find(kind, interface);
-        let found = matches!(model, Some(Model { body: Body::Implemented { .. }, .. }));
-        if !found && self.load_for_extensions(kind)? {
-            model = self.models().find(kind, interface);
-        }
-        match model {
+    /// Looks again for a model that an extension may have yet to attach.
+    #[cold]
+    fn find_missing(&self, kind: Kind, interface: TypeId) -> Result<Option<&'static dyn Any>> {
+        self.load_for_extensions(kind)?;
+        match self.models().find(kind, interface) {
             None => Ok(None),
             Some(&Model { body: Body::Implemented { make, .. }, .. }) => Ok(Some(make)),
             Some(promise) => Err(unfulfilled(promise)),

@@ -68,11 +68,14 @@ impl ModelTable {
     }
 
     /// The implementation of `interface` for `kind`, or else a promise of one.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, kind: Kind, interface: TypeId) -> Option<&Model> {
         let mut models = self.entries((kind.address(), interface)).flatten();
-        let first = models.next()?;
-        Some(models.fold(first, Model::preferred))
+        let mut best = models.next()?;
+        for other in models {
+            best = best.preferred(other);
+        }
+        Some(best)
     }
 
     /// Whether [`find`](Self::find) finds anything.

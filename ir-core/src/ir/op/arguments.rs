@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::def::{ArgumentDef, ArgumentType, Arity, OpDecl};
-use super::field::{ArgumentField, RegionField, TypeField, malformed};
+use super::field::{ArgumentField, Parts, RegionField, TypeField, malformed};
 use super::infer::{FieldTypes, Types, check_type};
 use crate::data::constraint::TypeConstraint;
 use crate::data::diagnostic::Result;
@@ -36,10 +36,11 @@ impl ArgumentDef {
     }
 
     /// How many arguments the field has in `op`, unless it takes those that are left.
-    fn length(&self, op: Op, ir: &Ir) -> Option<usize> {
+    #[inline]
+    fn length(&self, op: &Parts<'_>) -> Option<usize> {
         match self.value.arity {
             Arity::Single => Some(1),
-            _ => Some(self.counterpart(&op.def(ir).decl)?.values(op, ir).len()),
+            _ => Some(op.values(self.counterpart(&op.def.decl)?).len()),
         }
     }
 
@@ -71,22 +72,28 @@ impl ArgumentField {
 
     /// Where the field's values are among the arguments of its region.
     pub fn range(self, op: Op, ir: &Ir) -> Range<usize> {
-        let decl = &op.def(ir).decl;
-        let region = self.def(decl).region;
-        let fields = decl.arguments_of(region);
-        let left = || {
-            let taken: usize = fields.clone().filter_map(|(_, def)| def.length(op, ir)).sum();
-            region.single(op, ir).arguments(ir).len().saturating_sub(taken)
-        };
-        let length = |def: &ArgumentDef| def.length(op, ir).unwrap_or_else(left);
-        let start = fields.clone().take_while(|it| it.0 != self).map(|(_, def)| length(def)).sum();
-        start..start + length(self.def(decl))
+        self.range_among(&op.parts(ir), self.all(op, ir).len())
     }
 
     /// The field's values: none if its region has no block.
     pub fn values(self, op: Op, ir: &Ir) -> &[Value] {
-        let all = self.def(&op.def(ir).decl).region.single(op, ir).arguments(ir);
-        all.get(self.range(op, ir)).unwrap_or_default()
+        let all = self.all(op, ir);
+        all.get(self.range_among(&op.parts(ir), all.len())).unwrap_or_default()
+    }
+
+    #[inline]
+    fn all(self, op: Op, ir: &Ir) -> &[Value] {
+        self.def(&op.def(ir).decl).region.single(op, ir).arguments(ir)
+    }
+
+    fn range_among(self, op: &Parts<'_>, count: usize) -> Range<usize> {
+        let decl = &op.def.decl;
+        let fields = decl.arguments_of(self.def(decl).region);
+        let left = || count.saturating_sub(fields.clone().filter_map(|it| it.1.length(op)).sum());
+        let up_to_self = fields.clone().take_while(|(field, _)| field.0 <= self.0);
+        up_to_self.fold(0..0, |before, (_, def)| {
+            before.end..before.end + def.length(op).unwrap_or_else(left)
+        })
     }
 
     /// The value of a single field.
@@ -109,19 +116,21 @@ pub(crate) fn check_arguments(op: Op, ir: &Ir, region: RegionField) -> Result {
     if fields.clone().next().is_none() {
         return Ok(());
     }
-    let lengths = fields.clone().map(|(_, def)| def.length(op, ir));
+    let (parts, all) = (op.parts(ir), region.single(op, ir).arguments(ir));
+    let lengths = fields.clone().map(|(_, def)| def.length(&parts));
     let (wanted, is_open) =
         (lengths.clone().flatten().sum(), lengths.clone().any(|it| it.is_none()));
-    let found = region.single(op, ir).arguments(ir).len();
+    let found = all.len();
     ensure!(
         found == wanted || (is_open && found > wanted),
         "`{}` must have {}{wanted} arguments, found {found}",
         decl.regions[usize::from(region.0)].name,
         if is_open { "at least " } else { "" }
     );
-    let known = FieldTypes::of(&op.parts(ir), ir);
-    for (field, def) in fields {
-        let found = field.values(op, ir).iter().map(|value| value.ty(ir));
+    let (known, mut rest) = (FieldTypes::of(&parts, ir), all);
+    for ((_, def), length) in fields.zip(lengths) {
+        let values = rest.split_off(..length.unwrap_or(all.len() - wanted)).unwrap_or_default();
+        let found = values.iter().map(|value| value.ty(ir));
         found.clone().try_for_each(|ty| check_type(&def.value, ty))?;
         if let Some(wanted) = def.types(&known, found.len())? {
             check_types(format_args!("`{}`", def.value.name), found, wanted.into_iter())?;
@@ -151,7 +160,7 @@ impl Rewriter<'_> {
 fn declared_types(op: Op, ir: &Ir, region: RegionField) -> Result<Types> {
     let (known, mut all) = (FieldTypes::of(&op.parts(ir), ir), Types::new());
     for (_, def) in op.def(ir).decl.arguments_of(region) {
-        let length = def.length(op, ir);
+        let length = def.length(&op.parts(ir));
         match def.types(&known, length.unwrap_or(1))? {
             // Only a list of types says the same for any length.
             Some(types) if length.is_some() || def.types(&known, 0)?.as_ref() == Some(&types) => {

@@ -62,6 +62,7 @@ pub struct OpDecl {
     pub hook_traits: &'static [TraitDef],
     pub syntax: OpForm,
     pub default_dialect: Option<&'static DialectDef>,
+    pub verify_signature: Option<OpCheck>,
     pub verify: Option<OpCheck>,
     pub verify_regions: Option<OpCheck>,
     pub on_build: Option<fn(Op, &mut Ir) -> Result>,
@@ -91,6 +92,7 @@ impl OpDecl {
         hook_traits: &[],
         syntax: OpForm::Generic,
         default_dialect: None,
+        verify_signature: None,
         verify: None,
         verify_regions: None,
         on_build: None,
@@ -507,6 +509,7 @@ pub enum Relation {
 pub struct TraitDef {
     pub(crate) id: TypeId,
     pub(crate) mark: u32,
+    pub(crate) verify_signature: fn(Op, &Ir) -> Result,
     pub(crate) verify: fn(Op, &Ir) -> Result,
     pub(crate) implies: &'static [TraitDef],
 }
@@ -514,6 +517,12 @@ pub struct TraitDef {
 impl TraitDef {
     /// Describes `T`.
     pub const fn of<T: OpTrait>() -> Self {
-        Self { id: TypeId::of::<T>(), mark: T::MARK, verify: T::verify, implies: T::IMPLIES }
+        Self {
+            id: TypeId::of::<T>(),
+            mark: T::MARK,
+            verify_signature: T::verify_signature,
+            verify: T::verify,
+            implies: T::IMPLIES,
+        }
     }
 }

@@ -104,6 +104,9 @@ impl Op {
     fn declared_effects(self, ir: &Ir) -> Option<Effects> {
         let (layout, decl) = (self.layout(ir), &self.def(ir).decl);
         let mut effects = Effects::new();
+        if !self.operand_types(ir).chain(self.result_types(ir)).any(|ty| ty.is_memref()) {
+            return Some(effects);
+        }
         let mut add = |kind, values: &[Value]| {
             let buffers = values.iter().filter(|value| value.ty(ir).is_memref());
             effects.extend(buffers.map(|&buffer| Effect { kind, on: Some(buffer) }));

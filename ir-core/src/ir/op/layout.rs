@@ -141,18 +141,12 @@ impl Sizing {
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 fn equal_share(fields: &[ValueDef], variable: usize, index: usize, count: usize) -> Range<usize> {
     let each = (count + variable).saturating_sub(fields.len()) / variable;
     let len = |field: &ValueDef| if field.arity == Arity::Single { 1 } else { each };
-    let start = short_sum(fields[..index].iter().map(len));
+    let start = fields[..index].iter().map(len).sum();
     start..start + len(&fields[index])
-}
-
-/// Saturating keeps the compiler from vectorizing a loop that has two or three rounds.
-#[inline(always)]
-fn short_sum(lengths: impl Iterator<Item = usize>) -> usize {
-    lengths.fold(0, usize::saturating_add)
 }
 
 /// The range of the field at `index`, where that at `varying` takes what the others leave of `count`.
@@ -185,8 +179,13 @@ pub(crate) fn sizes(attr: Option<Attr>) -> &'static [i32] {
 /// The range of the segment at `index`.
 #[inline]
 pub(crate) fn segment(sizes: &[i32], index: usize) -> Range<usize> {
-    let start = short_sum(sizes.iter().take(index).map(|&size| size as usize));
-    start..start.saturating_add(sizes.get(index).map_or(0, |&size| size as usize))
+    // A loop that may end early is not unrolled, which would cost more than its few rounds.
+    let mut start = 0u32;
+    for &size in sizes.get(..index).unwrap_or_default() {
+        let Some(end) = start.checked_add(size as u32) else { return 0..0 };
+        start = end;
+    }
+    start as usize..start as usize + sizes.get(index).map_or(0, |&size| size as u32 as usize)
 }
 
 /// Like [`segment`], in constant time for a list as long as the cases of a switch.

@@ -21,19 +21,22 @@ impl Op {
         ops_match(self, other, ir, &mut Mapping::new())
     }
 
-    /// A hash that is equal for [equivalent](Self::is_equivalent) ops.
-    pub(crate) fn equivalence_hash(self, ir: &Ir) -> u64 {
+    /// A hash of all but its regions that is equal for [equivalent](Self::is_equivalent) ops.
+    pub(crate) fn shallow_hash(self, ir: &Ir) -> u64 {
         let mut hasher = FxHasher::default();
         hash_op(self, ir, &mut hasher, |_| true);
-        if !self.regions(ir).is_empty() {
-            let mut own = SmallVec::<[Option<Block>; 8]>::new();
-            for op in self.walk(ir).skip(1).take(HASHED_OPS) {
-                if own.last() != Some(&op.parent_block(ir)) {
-                    own.push(op.parent_block(ir));
-                }
-                let is_outer = |it: Value| !own.contains(&it.parent_block(ir));
-                hash_op(op, ir, &mut hasher, is_outer);
+        hasher.finish()
+    }
+
+    /// Such a hash of its regions.
+    pub(crate) fn regions_hash(self, ir: &Ir) -> u64 {
+        let (mut hasher, mut own) = (FxHasher::default(), SmallVec::<[Option<Block>; 8]>::new());
+        for op in self.walk(ir).skip(1).take(HASHED_OPS) {
+            if own.last() != Some(&op.parent_block(ir)) {
+                own.push(op.parent_block(ir));
             }
+            let is_outer = |it: Value| !own.contains(&it.parent_block(ir));
+            hash_op(op, ir, &mut hasher, is_outer);
         }
         hasher.finish()
     }

@@ -31,6 +31,14 @@ impl Journal {
         self.listeners > 0
     }
 
+    /// Gives a listener that has ended the changes from `start` on.
+    fn hand_out(&mut self, start: usize, changes: &mut Vec<Change>) {
+        changes.extend_from_slice(&self.changes[start..]);
+        if !self.is_on() {
+            self.changes.clear();
+        }
+    }
+
     #[inline]
     pub fn record(&mut self, change: Change) {
         if self.is_on() {
@@ -41,15 +49,14 @@ impl Journal {
 
 impl Ir {
     /// Runs `work`, and adds each change that it makes to `changes`. Calls may nest.
-    #[inline]
+    #[inline(always)]
     pub fn listen<R>(&mut self, changes: &mut Vec<Change>, work: impl FnOnce(&mut Ir) -> R) -> R {
         let start = self.journal.changes.len();
         self.journal.listeners += 1;
         let result = work(self);
         self.journal.listeners -= 1;
-        changes.extend_from_slice(&self.journal.changes[start..]);
-        if !self.journal.is_on() {
-            self.journal.changes.clear();
+        if self.journal.changes.len() > start {
+            self.journal.hand_out(start, changes);
         }
         result
     }

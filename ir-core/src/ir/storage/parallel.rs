@@ -8,7 +8,7 @@
 //! attributes. They are written back, and deferred edits are run, in the order of the ops. No
 //! worker sees another's changes, so the result does not depend on the number of threads.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -16,7 +16,6 @@ use smallvec::SmallVec;
 use super::Ir;
 use super::arena::Arena;
 use crate::data::attrs::DictionaryAttr;
-use crate::intern::lock;
 use crate::ir::op::{OpState, Slots};
 use crate::ir::storage::{Block, Op, Region};
 
@@ -73,17 +72,15 @@ impl Ir {
 
         let frozen = Arc::new(Frozen { ir: std::mem::replace(self, self.worker()), empty });
         // A worker's table of arenas may get as long as ours, so it is made once for each thread.
-        let idle = Mutex::new(Vec::new());
-        let done = self.context.parallel_map(items, |(op, arenas)| {
-            let mut worker = lock(&idle).pop().unwrap_or_else(|| Box::new(frozen.ir.worker()));
+        let new_worker = || frozen.ir.worker();
+        let done = self.context.parallel_map_with(items, new_worker, |worker, (op, arenas)| {
             let (slots, attrs) = (op.slots(&frozen.ir).into(), op.discardable(&frozen.ir));
             let anchor = Anchor { op, slots, attrs };
             worker.loan = Some(Loan { outer: frozen.clone(), anchor, deferred: Vec::new() });
             arenas.into_iter().for_each(|arena| worker.put_arena(arena));
-            let result = work(op, &mut worker);
+            let result = work(op, worker);
             let arenas = worker.take_arenas(op.regions(&frozen.ir).into());
             let loan = worker.loan.take().expect("a worker keeps its loan");
-            lock(&idle).push(worker);
             (result, arenas, loan.anchor, loan.deferred)
         });
         *self = Arc::into_inner(frozen).expect("all loans have ended").ir;

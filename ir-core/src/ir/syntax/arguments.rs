@@ -91,9 +91,12 @@ impl OpParser<'_> {
         let (mut names, mut statics) = (SmallVec::<[_; 4]>::new(), SmallVec::<[i64; 8]>::new());
         if matches!(self.peek_byte(), b'%' | b'-' | b'0'..=b'9') {
             self.each_separated(|p| {
-                let name = p.optional_operand()?;
-                statics.push(if name.is_some() { DYNAMIC } else { p.integer()? });
-                name.into_iter().for_each(|name| names.push(name));
+                if p.peek_byte() == b'%' {
+                    names.push(p.operand()?);
+                    statics.push(DYNAMIC);
+                } else {
+                    statics.push(p.integer()?);
+                }
                 Ok(())
             })?;
         }

@@ -44,6 +44,7 @@ impl OpParser<'_> {
             }
             match *element {
                 Element::Literal(text) => self.expect(text)?,
+                Element::Space | Element::NoSpace => {}
                 _ => self.element(element)?,
             }
         }

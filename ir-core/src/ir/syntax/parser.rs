@@ -59,7 +59,7 @@ pub struct OpParser<'s> {
     /// The dialect of ops whose names have no prefix.
     pub(super) default_dialect: &'static str,
     /// The kind that each name stood for, and the default dialect that it did so in, if it needed one.
-    known_ops: FxHashMap<Text<'s>, (&'static OpDef, Option<&'static str>)>,
+    pub(super) known_ops: FxHashMap<Text<'s>, (&'static OpDef, Option<&'static str>)>,
     /// The inputs and results of the last signature.
     pub(super) signature: (Vec<Type>, Vec<Type>),
     pub(super) entries: Vec<NamedAttr>,

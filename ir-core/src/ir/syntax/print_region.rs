@@ -66,7 +66,7 @@ pub(super) fn is_implied(region: Region, ir: &Ir) -> bool {
             .is_none_or(|op| op.next(ir).is_none() && has_implicit_terminator(region, ir))
 }
 
-impl OpPrinter<'_> {
+impl<'a> OpPrinter<'a> {
     /// Writes `%name: type {attrs}` for an argument that the op's syntax names. The next region is
     /// written without its first block's arguments.
     pub fn argument(&mut self, argument: Value, attrs: &[NamedAttr]) {
@@ -138,8 +138,7 @@ impl OpPrinter<'_> {
 
     fn block_ops(&mut self, block: Block, hidden: Option<Op>) {
         let ir = self.ir();
-        let print = |p: &mut Self, ops: BlockOps<'_>| {
-            let mut namer = None;
+        let print = |p: &mut Self, namer: &mut Option<Box<Namer<'a>>>, ops: BlockOps<'_>| {
             for op in ops.filter(|&op| Some(op) != hidden) {
                 p.newline();
                 if p.naming.lacks_inside(op, ir) {
@@ -151,13 +150,12 @@ impl OpPrinter<'_> {
             }
         };
         let Some(shares) = (!self.is_fork).then(|| block.shares(ir)).flatten() else {
-            return print(self, block.ops(ir));
+            return print(self, &mut None, block.ops(ir));
         };
-        let forks = ir.context().parallel_map(shares, |ops| {
-            let mut fork = self.fork();
-            print(&mut fork, ops);
-            fork.compact();
-            fork.text
+        let fork = || (self.fork(), None);
+        let forks = ir.context().parallel_map_with(shares, fork, |(fork, namer), ops| {
+            print(fork, namer, ops);
+            fork.text.take()
         });
         forks.into_iter().for_each(|fork| self.append(fork));
     }

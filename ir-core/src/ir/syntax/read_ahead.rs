@@ -6,6 +6,7 @@
 //! so the result is that of one parser.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Mutex;
 
 use super::OpParser;
@@ -47,7 +48,7 @@ impl ReadAhead {
     }
 }
 
-impl OpParser<'_> {
+impl<'s> OpParser<'s> {
     /// Takes one op, or several that have been read ahead.
     #[inline]
     pub(super) fn next_ops(&mut self, ahead: &mut ReadAhead) -> Result {
@@ -73,42 +74,51 @@ impl OpParser<'_> {
     }
 
     fn read_ahead(&self) -> VecDeque<Run> {
-        let starts = self.guess_starts();
-        if starts.len() < 2 {
-            return VecDeque::new();
-        }
-        let ends = starts.iter().skip(1).copied().chain([self.source.len()]);
-        let fork = |(&start, end)| (self.fork_at(start..end), self.ir.sibling(), start..end);
-        let forks: Vec<_> = starts.iter().zip(ends).map(fork).collect();
+        let (position, length) = (self.position(), self.source.len());
+        let stride = ((length - position) / MOST_FORKS).max(LEAST_BYTES);
+        let Some(ranges) = self.guess_ranges(stride) else { return VecDeque::new() };
+        // To find a range and its line takes a pass over the text, so it is left until a thread is free.
+        let scout = self.fork_at(position..position);
+        let forks = Mutex::new(ranges.map(move |range| (scout.fork_at(range.clone()), range)));
         let (context, depth, dialect) = (self.context(), self.region_depth, self.default_dialect);
-        // Each fork takes over the tables that an earlier one has grown.
-        let idle = Mutex::new(Vec::new());
-        let runs = context.parallel_map(forks, |(text, ir, range)| {
-            let mut fork = OpParser::new(text, ir);
-            (fork.scratch, fork.scopes) = lock(&idle).pop().unwrap_or_default();
+        // Each fork knows the spellings that this parser knows, and takes over the tables that an
+        // earlier one has grown.
+        let (ir, seen, known_ops) = (&self.ir, &self.seen, &self.known_ops);
+        let turns = vec![(); (length - position).div_ceil(stride)];
+        let runs = context.parallel_map_with(turns, Default::default, |spare, ()| {
+            let (text, range) = lock(&forks).next()?;
+            let mut fork = OpParser::new(text, ir.sibling());
+            (fork.seen, fork.known_ops) = (seen.clone(), known_ops.clone());
+            (fork.scratch, fork.scopes) = std::mem::take(spare);
             (fork.region_depth, fork.default_dialect, fork.attempts) = (depth, dialect, 0);
             let (read, diagnostics) = context.capture(|| fork.read_alone(range.end));
             fork.scopes.clear();
-            lock(&idle).push((fork.scratch, fork.scopes));
+            *spare = (fork.scratch, fork.scopes);
             let (ops, progress) = read.filter(|_| diagnostics.is_empty())?;
             Some(Run { start: range.start, progress, ir: fork.ir, ops })
         });
-        runs.into_iter().flatten().collect()
+        let mut runs: Vec<Run> = runs.into_iter().flatten().collect();
+        runs.sort_by_key(|run| run.start);
+        runs.into()
     }
 
-    /// The next op's position, and later ones that have the same indentation and first word.
-    fn guess_starts(&self) -> Vec<usize> {
+    /// Divides the rest of the text, at least `stride` apart, where a line has the indentation and the
+    /// first word of the next op. `None` if no line has.
+    fn guess_ranges(&self, stride: usize) -> Option<impl Iterator<Item = Range<usize>> + use<'s>> {
         let (bytes, position) = (self.source.as_bytes(), self.position());
         let indent = bytes[..position].iter().rev().take_while(|it| b" \t".contains(it)).count();
-        let word = bytes[position..].iter().take(64).position(|it| b" \t(".contains(it));
-        let line_break = (position - indent).checked_sub(1).filter(|&at| bytes[at] == b'\n');
-        let Some((line_break, word)) = line_break.zip(word) else { return Vec::new() };
+        let word = bytes[position..].iter().take(64).position(|it| b" \t(".contains(it))?;
+        let line_break = (position - indent).checked_sub(1).filter(|&at| bytes[at] == b'\n')?;
         let finder = memchr::memmem::Finder::new(&bytes[line_break..=position + word]);
-        let stride = ((bytes.len() - position) / MOST_FORKS).max(LEAST_BYTES);
-        let next = |&start: &usize| {
+        let next = move |start: usize| {
             Some(start + stride + finder.find(bytes.get(start + stride..)?)? + 1 + indent)
         };
-        std::iter::successors(Some(position), next).collect()
+        Some(std::iter::successors(
+            Some(position..next(position)?),
+            move |&Range { end, .. }| {
+                (end < bytes.len()).then(|| end..next(end).unwrap_or(bytes.len()))
+            },
+        ))
     }
 
     /// Takes the ops that start before `end`, for as long as they need nothing around them.

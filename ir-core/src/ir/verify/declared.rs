@@ -17,17 +17,25 @@ use crate::ir::storage::{Block, Ir, Op, OpView, Region, Value};
 use crate::ir::traits;
 use crate::{bail, ensure};
 
+/// Without `precedents`, it runs no hand-written verifier.
 #[inline(always)]
-pub(super) fn check(op: OpView<'_>, ir: &Ir, precedents: &mut Precedents) -> Result {
+pub(super) fn check(op: OpView<'_>, ir: &Ir, precedents: Option<&mut Precedents>) -> Result {
     let decl = &op.def().decl;
-    if decl.is_open {
-        return traits::check_fields(op.op, op.layout(), ir);
+    match precedents {
+        _ if op.is_checked() => {}
+        None => check_values(op.op, ir)?,
+        Some(precedents) => {
+            precedents.check(op.op, ir, check_signature)?;
+            op.set_checked();
+        }
     }
-    if op.is_checked() {
-        debug_assert!(check_values(op.op, ir).is_ok(), "`{:?}` was changed unseen", op.def());
-    } else {
-        precedents.check(op.op, ir, check_values)?;
-        op.set_checked();
+    debug_assert!(
+        !op.is_checked() || check_signature(op.op, ir).is_ok(),
+        "`{:?}` was changed unseen, or its `verify_signature` looks at more than its signature",
+        op.def()
+    );
+    if decl.is_open {
+        return Ok(());
     }
     if op.regions().len() + decl.regions.len() > 0 {
         check_regions(op.op, ir)?;
@@ -38,9 +46,18 @@ pub(super) fn check(op: OpView<'_>, ir: &Ir, precedents: &mut Precedents) -> Res
     Ok(())
 }
 
+fn check_signature(op: Op, ir: &Ir) -> Result {
+    check_values(op, ir)?;
+    op.layout(ir).traits.iter().try_for_each(|it| (it.verify_signature)(op, ir))?;
+    op.def(ir).decl.verify_signature.map_or(Ok(()), |verify| verify(op, ir))
+}
+
 /// Checks the attributes, operands and results.
 pub(crate) fn check_values(op: Op, ir: &Ir) -> Result {
     let parts @ Parts { def, layout, operands, results, slots } = op.parts(ir);
+    if def.decl.is_open {
+        return traits::check_fields(op, layout, ir);
+    }
     check_attrs(def, slots, usize::MAX)?;
     check_fields("operand", layout.operands, def.decl.operands, operands, slots, ir)?;
     check_fields("result", layout.results, def.decl.results, results, slots, ir)?;
@@ -134,16 +151,16 @@ fn check_regions(op: Op, ir: &Ir) -> Result {
 
 fn check_region(field: &RegionDef, region: Region, ir: &Ir) -> Result {
     let name = field.name;
-    if region.is_empty(ir) {
+    let Some(entry) = region.entry(ir) else {
         ensure!(field.arity == Arity::Optional, "`{name}` must have a block");
         return Ok(());
-    }
+    };
     ensure!(
-        !(field.single_block || field.graph) || region.single_block(ir).is_some(),
+        !(field.single_block || field.graph) || region.last_block(ir) == Some(entry),
         "`{name}` must have one block, found {}",
         region.blocks(ir).count()
     );
-    ensure!(!field.no_arguments || region.arguments(ir).is_empty(), "`{name}` takes no arguments");
+    ensure!(!field.no_arguments || entry.arguments(ir).is_empty(), "`{name}` takes no arguments");
     let Some(expected) = field.terminator.map(|terminator| terminator()) else { return Ok(()) };
     for block in region.blocks(ir) {
         match block.last_op(ir).map(|op| op.def(ir)) {

@@ -1,8 +1,8 @@
 //! The verifier.
 //!
-//! It goes over the ops twice. The first time it checks what their kinds declare, so that the second
-//! time, when it runs hand-written verifiers, those can use the accessors of any op they meet. The
-//! error is always that of the first wrong op, however many threads there are.
+//! It goes over the ops twice. The first time it checks what their kinds declare, and their
+//! signatures. So the second time, when it runs the other hand-written verifiers, those can use the
+//! accessors of any op they meet. The error is the same however many threads there are.
 
 mod declared;
 mod dominance;
@@ -19,17 +19,20 @@ use crate::data::diagnostic::{Error, Result};
 use crate::ir::context::Kind;
 use crate::ir::context::hooks::VerifyAttributes;
 use crate::ir::control::{self, CallLike, FunctionLike, RegionBranch};
+use crate::ir::interface::Interface;
 use crate::ir::storage::{BlockOps, Ir, Op, OpView, Region};
 use crate::{ensure, stack};
 
 impl Op {
     /// Checks this op and all that is in it.
     pub fn verify(self, ir: &Ir) -> Result {
-        self.verify_fields(ir)?;
+        let pass = Declared { precedents: Some(Precedents::default()), ..Declared::default() };
+        Visitor { ir, pass, is_fork: false }.ops(self.alone(ir))?;
         Visitor { ir, pass: Semantic, is_fork: false }.ops(self.alone(ir))
     }
 
     /// Checks only what the kinds of this op and those in it declare, which accessors rely on.
+    #[cfg(feature = "bytecode")]
     pub(crate) fn verify_fields(self, ir: &Ir) -> Result {
         Visitor { ir, pass: Declared::default(), is_fork: false }.ops(self.alone(ir))
     }
@@ -64,7 +67,10 @@ pub(crate) fn attribute_verifier(ir: &Ir, namespace: &str) -> Option<Box<dyn Ver
     ir.context().dialect_interface(namespace)
 }
 
-trait Pass: Default {
+trait Pass: Sync {
+    /// The same pass, for another thread.
+    fn fork(&self) -> Self;
+
     fn before_regions(&mut self, op: OpView<'_>, ir: &Ir) -> Result;
 
     fn after_regions(&self, _: OpView<'_>, _: &Ir) -> Result {
@@ -75,22 +81,31 @@ trait Pass: Default {
 #[derive(Default)]
 struct Declared {
     dominance: Dominance,
-    precedents: Precedents,
+    /// Absent if only what is declared is checked.
+    precedents: Option<Precedents>,
 }
 
 impl Pass for Declared {
+    fn fork(&self) -> Self {
+        let precedents = self.precedents.is_some().then(Precedents::default);
+        Self { precedents, ..Self::default() }
+    }
+
     #[inline(always)]
     fn before_regions(&mut self, op: OpView<'_>, ir: &Ir) -> Result {
         structure::check_operands(op, ir, &mut self.dominance)?;
-        declared::check(op, ir, &mut self.precedents)?;
+        declared::check(op, ir, self.precedents.as_mut())?;
         structure::check_blocks(op, ir)
     }
 }
 
-#[derive(Default)]
 struct Semantic;
 
 impl Pass for Semantic {
+    fn fork(&self) -> Self {
+        Self
+    }
+
     #[inline(always)]
     fn before_regions(&mut self, view: OpView<'_>, ir: &Ir) -> Result {
         let (op, def) = (view.op, view.def());
@@ -101,14 +116,12 @@ impl Pass for Semantic {
             check_discardable_attrs(op, ir)?;
         }
         if !view.regions().is_empty()
-            && let Some(function) = op.try_interface::<dyn FunctionLike>(ir)?
+            && let Some(function) = model_of::<dyn FunctionLike>(view, ir)?
         {
             control::verify_function(&*function, ir)?;
         }
         def.decl.verify.map_or(Ok(()), |verify| verify(op, ir))?;
-        if ir.context().may_have_model::<dyn CallLike>(Kind::Op(def))
-            && let Some(call) = op.interface::<dyn CallLike>(ir)
-        {
+        if let Some(call) = model_of::<dyn CallLike>(view, ir)? {
             control::verify_call(&*call, ir)?;
         }
         Ok(())
@@ -119,15 +132,25 @@ impl Pass for Semantic {
         let op = view.op;
         view.def().decl.verify_regions.map_or(Ok(()), |verify| verify(op, ir))?;
         match view.regions() {
-            [_, ..] if let Some(model) = op.try_interface::<dyn RegionBranch>(ir)? => {
+            [_, ..] if let Some(model) = model_of::<dyn RegionBranch>(view, ir)? => {
                 control::verify_region_branch(&*model, ir)
             }
-            [_, ..] if let Some(function) = op.interface::<dyn FunctionLike>(ir) => {
+            [_, ..] if let Some(function) = model_of::<dyn FunctionLike>(view, ir)? => {
                 control::verify_returns(&*function, ir)
             }
             _ => Ok(()),
         }
     }
+}
+
+/// [`Op::try_interface`], where the answer is mostly none.
+#[inline(always)]
+fn model_of<I>(op: OpView<'_>, ir: &Ir) -> Result<Option<Box<I>>>
+where
+    I: Interface<Subject = Op> + ?Sized,
+{
+    let may_have = ir.context().may_have_model::<I>(Kind::Op(op.def()));
+    if may_have { op.op.try_interface(ir) } else { Ok(None) }
 }
 
 fn check_discardable_attrs(op: Op, ir: &Ir) -> Result {
@@ -158,8 +181,8 @@ impl<P: Pass> Visitor<'_, P> {
             match (!self.is_fork).then(|| block.shares(ir)).flatten() {
                 None => self.ops(block.ops(ir))?,
                 Some(shares) => {
-                    let fork = || Visitor { ir, pass: P::default(), is_fork: true };
-                    let results = ir.context().parallel_map(shares, |ops| fork().ops(ops));
+                    let fork = || Visitor { ir, pass: self.pass.fork(), is_fork: true };
+                    let results = ir.context().parallel_map_with(shares, fork, Visitor::ops);
                     results.into_iter().collect::<Result>()?;
                 }
             }

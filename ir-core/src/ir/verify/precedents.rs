@@ -1,6 +1,5 @@
-//! Whether an op is as its kind declares depends only on its kind, types and properties, and a
-//! program has few such signatures. To compare an op with one that has passed costs a quarter of
-//! checking it.
+//! Much of what is checked of an op depends only on its kind, types and properties, and a program
+//! has few such signatures. To compare an op with one that has passed costs a fraction of checking it.
 
 use std::hash::{Hash, Hasher};
 
@@ -9,11 +8,14 @@ use rustc_hash::FxHasher;
 use crate::data::diagnostic::Result;
 use crate::ir::storage::{Ir, Op, OpView, Value};
 
-const SLOTS: usize = 512;
+const MOST_SLOTS: usize = 1 << 13;
 
-/// For each hash of a signature, the last op that has passed.
 #[derive(Default)]
-pub(super) struct Precedents(Vec<Option<Op>>);
+pub(super) struct Precedents {
+    /// For each hash of a signature, the last op that has passed. Its length is a power of two.
+    slots: Vec<Option<Op>>,
+    misses: usize,
+}
 
 impl Precedents {
     /// Runs `check` on `op`, unless it has passed for an op with the same signature.
@@ -26,8 +28,11 @@ impl Precedents {
         for values in [operands, results] {
             values.iter().for_each(|&value| view.ty(value).hash(&mut hasher));
         }
-        self.0.resize(SLOTS, None);
-        let slot = &mut self.0[hasher.finish() as usize % SLOTS];
+        if self.misses >= self.slots.len() / 2 && self.slots.len() < MOST_SLOTS {
+            self.grow();
+        }
+        let mask = self.slots.len() - 1;
+        let slot = &mut self.slots[hasher.finish() as usize & mask];
         let is_same = |other: OpView<'_>| {
             let same_types = |own: &[Value], its: &[Value]| {
                 own.len() == its.len()
@@ -41,7 +46,14 @@ impl Precedents {
         if !slot.is_some_and(|other| is_same(other.view(ir))) {
             check(op, ir)?;
             *slot = Some(op);
+            self.misses += 1;
         }
         Ok(())
+    }
+
+    /// Each op then stands at all the places that its hash may now lead to.
+    #[cold]
+    fn grow(&mut self) {
+        self.slots = if self.slots.is_empty() { vec![None; 32] } else { self.slots.repeat(4) };
     }
 }

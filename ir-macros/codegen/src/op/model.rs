@@ -69,6 +69,7 @@ pub(super) struct OpArgs {
     pub generic_syntax: Flag,
     pub traits: List<Type>,
     pub verify: Option<Code>,
+    pub verify_signature: Option<Code>,
     pub verify_regions: Option<Code>,
     pub evaluate: Option<Code>,
     pub speculatable: Option<Code>,

@@ -33,9 +33,10 @@ impl Generator<'_> {
             let dialect = optional("dialect", Some(core.dialect_def(&self.dialect_alias().into())));
             let source = quote_spanned!(near(ident)=> (::core::file!(), ::core::line!()));
             let (families, traits) = (table("families", self.memberships()), table("traits", self.traits()));
-            let verify = optional("verify", args.verify.as_ref().map(|it| self.verifier(it)));
+            let verifiers = [("verify_signature", &args.verify_signature), ("verify", &args.verify)];
+            let verifiers = verifiers.map(|(name, code)| optional(name, code.as_ref().map(|it| self.verifier(it))));
             let constants = table("constants", op.constants.iter().map(Self::constant_row));
-            quote!(#dialect name: #name, source: #source, #families #constants #traits #verify hook_traits: #ident::__HOOK_TRAITS,)
+            quote!(#dialect name: #name, source: #source, #families #constants #traits #(#verifiers)* hook_traits: #ident::__HOOK_TRAITS,)
         });
         // A family's tables are never read. They are here so that rustc checks them once, where they
         // stand, which it cannot do before generic parameters are filled in.

@@ -11,16 +11,21 @@ use crate::op::model::Membership;
 
 impl Generator<'_> {
     /// The descriptor of a family. It is also a trait of its members, which implies its own traits
-    /// and runs its verifier.
+    /// and runs its verifiers.
     pub(super) fn family(&self, declaration: &TokenStream) -> TokenStream {
         let (core, ident, imports) = (self.core, &self.op.ident, self.imports());
         let (name, families, traits) = (ident.to_string(), self.memberships(), self.traits());
         let (op, ir, tuples) = (local("op"), local("ir"), self.tuples());
-        let verify = self.op.args.verify.as_ref().map(|verify| self.verifier(verify));
-        let verify = verify.map_or(
-            quote!(#core::Result::Ok(())),
-            |verify| quote!({ const VERIFY: __d::OpCheck = #verify; VERIFY(#op, #ir) }),
-        );
+        let run = |verify| {
+            let verify = self.verifier(verify);
+            quote!({ const VERIFY: __d::OpCheck = #verify; VERIFY(#op, #ir) })
+        };
+        let verify_signature =
+            self.op.args.verify_signature.as_ref().map_or(quote!(#core::Result::Ok(())), run);
+        let verify =
+            self.op.args.verify.as_ref().map(run).map(
+                |body| quote!(fn verify(#op: #core::Op, #ir: &#core::Ir) -> #core::Result #body),
+            );
         quote! {
             const _: () = {
                 #imports
@@ -35,10 +40,12 @@ impl Generator<'_> {
                 impl #core::OpTrait for #ident {
                     const IMPLIES: &'static [__d::TraitDef] = &[#(#traits),*];
 
-                    fn verify(#op: #core::Op, #ir: &#core::Ir) -> #core::Result {
+                    fn verify_signature(#op: #core::Op, #ir: &#core::Ir) -> #core::Result {
                         <Self as #core::Family>::member(#op, #ir)?;
-                        #verify
+                        #verify_signature
                     }
+
+                    #verify
                 }
 
                 impl #core::__private::Matchable for #ident {
