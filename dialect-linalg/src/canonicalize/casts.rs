@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::rearrange::Rearrangement;
 use crate::structured::{Types, looped_shape, verify_loops};
-use crate::{Linalg, LoopRanges, Map, Reduce, Structured, TensorOrMemRef};
+use crate::{Linalg, LoopNest, LoopRanges, Map, Reduce, TensorOrMemRef};
 
 /// The source of the cast that gives `value`, if that will do as well; and else `value`. A tensor's
 /// cast must only forget, since results take their types from operands.
@@ -57,8 +57,7 @@ fn share_sizes(types: &mut [Type], maps: &[AffineMap], loop_count: usize) -> Opt
 }
 
 /// Sharpens the operands' types, where `known` is one more fact: an operand's index and its type.
-fn sharpen(nest: &dyn Structured, rw: &mut Rewriter, known: Option<(usize, Type)>) -> Option<()> {
-    let op = nest.op();
+fn sharpen(op: LoopNest, rw: &mut Rewriter, known: Option<(usize, Type)>) -> Option<()> {
     let is_sharp = |&value: &Value| match value.ty(rw) {
         ty if ty.is_tensor() => ty.has_static_shape(),
         _ => behind_cast(value, rw) == value,
@@ -73,6 +72,7 @@ fn sharpen(nest: &dyn Structured, rw: &mut Rewriter, known: Option<(usize, Type)
         types[index] = Some(ty).filter(|ty| ty.refines(types[index]))?;
     }
 
+    let nest = op.nest(rw);
     let (maps, loop_count) = (nest.indexing_maps(rw), nest.loop_count(rw));
     if maps.iter().all(|map| map.is_projected_permutation()) {
         share_sizes(&mut types, &maps, loop_count)?;
@@ -83,13 +83,12 @@ fn sharpen(nest: &dyn Structured, rw: &mut Rewriter, known: Option<(usize, Type)
         op.operand_types(rw).zip(&types).all(|(old, new)| old.shape() == new.shape());
     let is_strict = op.is::<Map>(rw) || op.is::<Reduce>(rw) || op.is::<Rearrangement>(rw);
     rw.require(keeps_shapes || !is_strict || types[0].is_tensor(), "the shapes would differ")?;
-    retype(op, rw, &operands, &types)
+    retype(*op, rw, &operands, &types)
 }
 
 #[pattern(canonicalize = Linalg)]
-fn sharpen_structured(op: Op, rw: &mut Rewriter) -> Option<()> {
-    op.regions(rw).first()?;
-    sharpen(&*op.interface::<dyn Structured>(rw)?, rw, None)
+fn sharpen_structured(op: LoopNest, rw: &mut Rewriter) -> Option<()> {
+    sharpen(op, rw, None)
 }
 
 /// What a cast asserts of a result holds for the output too. In another block it might not run.
@@ -99,7 +98,7 @@ fn sharpen_from_result(cast: Cast, rw: &mut Rewriter) -> Option<()> {
     let (from, to) = (*cast.source_type(rw), *cast.dest_type(rw));
     (from != to && to.refines(from) && op.parent_block(rw) == cast.parent_block(rw))
         .then_some(())?;
-    let nest = op.interface::<dyn Structured>(rw)?;
-    let output = nest.input_count(rw) + index;
-    sharpen(&*nest, &mut Rewriter::before(rw, op), Some((output, to)))
+    let op = op.cast::<LoopNest>(rw)?;
+    let output = op.nest(rw).input_count(rw) + index;
+    sharpen(op, &mut Rewriter::before(rw, op), Some((output, to)))
 }

@@ -11,7 +11,7 @@ pub(crate) use self::casts::{behind_cast, retype};
 pub(crate) use self::pack::reshaped_splat;
 use crate::rearrange::Rearrangement;
 use crate::structured::looped_shape;
-use crate::{Copy, Generic, Linalg, LoopNest, Map, Structured};
+use crate::{Copy, Generic, Linalg, LoopNest, Map};
 
 /// A nest that only hands on its operands, each element to its own position, is not needed. A
 /// `linalg.copy` into another tensor stays: it is there to say where the result goes.
@@ -51,10 +51,9 @@ fn visits_each_once(map: AffineMap, ty: Type) -> bool {
 /// A nest without iterations leaves its outputs as they are. If it had any, it would access an empty
 /// operand out of bounds.
 #[pattern(canonicalize = Linalg)]
-fn skip_empty_nest(op: Op, rw: &mut Rewriter) -> Option<()> {
-    op.regions(rw).first()?;
+fn skip_empty_nest(op: LoopNest, rw: &mut Rewriter) -> Option<()> {
     let empty = op.operand_types(rw).position(|ty| looped_shape(ty).contains(&0))?;
-    let nest = op.interface::<dyn Structured>(rw)?;
+    let nest = op.nest(rw);
     let is_accessed = empty >= nest.input_count(rw) || nest.reads(rw, empty);
     let outputs = nest.outputs(rw)[..op.results(rw).len()].to_vec();
     (is_accessed || nest.static_loop_ranges(rw).contains(&0)).then(|| rw.replace(op, outputs))

@@ -9,8 +9,11 @@ use crate::ir::storage::{Block, Definition, Ir, Op, Region, Rewriter, SideTable,
 
 /// The regions of `ops` that have more than one block.
 pub(super) fn branching_regions(ops: impl Iterator<Item = Op>, ir: &Ir) -> Vec<Region> {
-    let regions = ops.flat_map(|op| op.regions(ir)).copied();
-    regions.filter(|region| region.entry(ir) != region.last_block(ir)).collect()
+    let mut branching = Vec::new();
+    for op in ops {
+        branching.extend(op.regions(ir).iter().filter(|it| it.entry(ir) != it.last_block(ir)));
+    }
+    branching
 }
 
 /// Tells whether it erased a block. Each region must come before those in it.

@@ -69,9 +69,13 @@ impl LineCursor {
         let number = if position < self.start {
             self.number - breaks(position..self.start)
         } else {
-            let next = line(self.number.wrapping_add(1), self.end);
-            if position < next.end {
-                return next;
+            let mut next = self;
+            // Mostly no more than a closing brace or two stand between two ops.
+            for _ in 0..3 {
+                next = line(next.number.wrapping_add(1), next.end);
+                if position < next.end {
+                    return next;
+                }
             }
             next.number + 1 + breaks(next.end..position)
         };

@@ -11,7 +11,7 @@ use crate::ir::traits::Commutative;
 use crate::stack;
 
 /// How many of the ops in an op count for its hash, so that nesting does not multiply the cost.
-const HASHED_OPS: usize = 64;
+const HASHED_OPS: usize = 32;
 
 impl Op {
     /// Whether both ops have the same kind, attributes, operands and result types, and regions that
