@@ -2,6 +2,7 @@
 """Measures what a dialect's author waits for, in CPU seconds of debug builds. Run it from the project's root."""
 
 import argparse
+import os
 import re
 import resource
 import subprocess
@@ -29,20 +30,21 @@ def dialect(ops: int, edited: bool = False) -> str:
     return "use ir_core::prelude::*;\n\n#[dialect]\npub struct Big;\n" + "".join(declared)
 
 
-def build(crate: Path) -> float:
+def build(crate: Path, incremental: bool = True) -> float:
+    environment = os.environ | {"CARGO_INCREMENTAL": str(int(incremental))}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(["cargo", "build", "--quiet"], cwd=crate, check=True)
+    subprocess.run(["cargo", "build", "--quiet"], cwd=crate, env=environment, check=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def clean_build(crate: Path, dependencies: list[str], file: str, source: str) -> float:
+def clean_build(crate: Path, dependencies: list[str], file: str, source: str, incremental: bool = True) -> float:
     (crate / "src").mkdir(parents=True)
     manifest = ["[package]", 'name = "measured"', 'edition = "2024"', "[dependencies]", *dependencies]
     (crate / "Cargo.toml").write_text("\n".join(manifest))
     (crate / "src" / file).write_text(source)
     subprocess.run(["cargo", "fetch", "--quiet"], cwd=crate, check=True)
-    return build(crate)
+    return build(crate, incremental)
 
 
 def on(root: Path, *crates: str) -> list[str]:
@@ -50,9 +52,12 @@ def on(root: Path, *crates: str) -> list[str]:
 
 
 def one_op(folder: Path) -> None:
-    ours = clean_build(folder / "one", on(Path.cwd(), "ir-core"), "lib.rs", dialect(1))
+    """Cargo compiles a dependency incrementally, which takes longer, only if it is given by its path."""
     theirs = clean_build(folder / "pliron", ['pliron = "0.20"'], "lib.rs", "")
-    print(f"one op on ir-core: {ours:.1f} s; an empty crate on pliron: {theirs:.1f} s; ratio {ours / theirs:.2f}")
+    print(f"an empty crate on pliron: {theirs:.1f} s")
+    for source, incremental in (("by path", True), ("as from git or a registry", False)):
+        ours = clean_build(folder / source, on(Path.cwd(), "ir-core"), "lib.rs", dialect(1), incremental)
+        print(f"one op on ir-core, {source}: {ours:.1f} s; ratio {ours / theirs:.2f}")
 
 
 def edit(folder: Path) -> None:
