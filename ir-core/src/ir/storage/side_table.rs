@@ -35,10 +35,10 @@ impl<K: Id, T: Clone> SideTable<K, T> {
         self.others.clear();
     }
 
-    /// Ids mostly come in order, so it makes room for some more.
+    /// Ids mostly come in order, so it makes room for some more: for all of a small function at once.
     #[inline(never)]
     fn grow_past(&mut self, index: usize) {
-        self.entries.resize(index + 1 + index / 8, self.default.clone());
+        self.entries.resize(index + 8 + index / 8, self.default.clone());
     }
 
     #[cold]
