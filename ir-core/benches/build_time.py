@@ -60,27 +60,40 @@ def one_op(folder: Path) -> None:
         print(f"one op on ir-core, {source}: {ours:.1f} s; ratio {ours / theirs:.2f}")
 
 
-def edit(folder: Path) -> None:
-    clean_build(folder / "big", on(Path.cwd(), "ir-core"), "lib.rs", dialect(300))
-    times = []
-    for edited in (True, False, True):
-        (folder / "big/src/lib.rs").write_text(dialect(300, edited))
-        times.append(build(folder / "big"))
-    print(f"an edit to one op of 300: {min(times):.1f} s")
-
-
-def readme(folder: Path) -> None:
-    """Builds the program in each README, with the dependencies that it lists."""
+def checkouts(folder: Path) -> dict[str, Path]:
+    """The project as it is now, and as it was at the release."""
     old = folder / "release"
     old.mkdir()
     archive = subprocess.run(["git", "archive", RELEASE], capture_output=True, check=True)
     subprocess.run(["tar", "-x", "-C", old], input=archive.stdout, check=True)
-    times = []
-    for name, root in (("now", Path.cwd()), ("then", old)):
+    return {"now": Path.cwd(), "then": old}
+
+
+def compare(what: str, times: dict[str, float]) -> None:
+    now, then = times["now"], times["then"]
+    print(f"{what}: {now:.1f} s; at {RELEASE}: {then:.1f} s; ratio {now / then:.2f}")
+
+
+def edit(folder: Path) -> None:
+    times: dict[str, list[float]] = {}
+    for name, root in checkouts(folder).items():
+        clean_build(folder / name, on(root, "ir-core"), "lib.rs", dialect(300))
+        times[name] = []
+    for edited in (True, False) * 3:
+        for name, rebuilds in times.items():
+            (folder / name / "src/lib.rs").write_text(dialect(300, edited))
+            rebuilds.append(build(folder / name))
+    compare("an edit to one op of 300", {name: min(rebuilds) for name, rebuilds in times.items()})
+
+
+def readme(folder: Path) -> None:
+    """Builds the program in each README, with the dependencies that it lists."""
+    times = {}
+    for name, root in checkouts(folder).items():
         blocks = dict(reversed(re.findall(r"(?s)```(toml|rust)[^\n]*\n(.*?)```", (root / "README.md").read_text())))
         dependencies = blocks["toml"].replace("path/to/this/repository", str(root)).splitlines()[1:]
-        times.append(clean_build(folder / name, dependencies, "main.rs", blocks["rust"]))
-    print(f"the README's program: {times[0]:.1f} s; at {RELEASE}: {times[1]:.1f} s; ratio {times[0] / times[1]:.2f}")
+        times[name] = clean_build(folder / name, dependencies, "main.rs", blocks["rust"])
+    compare("the README's program", times)
 
 
 def main() -> None:
@@ -88,9 +101,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=list(measures))
     only = parser.parse_args().only
-    with tempfile.TemporaryDirectory() as folder:
-        for name, measure in measures.items():
-            if only in (None, name):
+    for name, measure in measures.items():
+        if only in (None, name):
+            with tempfile.TemporaryDirectory() as folder:
                 measure(Path(folder))
 
 
