@@ -34,6 +34,7 @@ pub(super) fn analyse(
     let callees = |index: usize, _| units[index].callees.iter().copied();
     let graph = CallGraph::new(ops, callees);
     let (rounds, schedule) = (graph.rounds(), Schedule { units, functions, ir, options });
+    // One round is one batch anyway, and counting the cores reads files.
     let threads = if rounds.len() > 1 { ir.context().thread_count() } else { 1 };
     let mut plans: Plans = units.iter().map(|_| None).collect();
     for batch in rounds.chunk_by(|a, b| a.len() < threads && b.len() < threads) {

@@ -227,19 +227,17 @@ impl Context {
     }
 
     /// Loads the dialect of `kind` if an extension may be waiting for it, since a builder makes ops
-    /// without loading anything. Tells whether it did.
+    /// without loading anything.
     #[inline]
-    pub(crate) fn load_for_extensions(&self, kind: Kind) -> Result<bool> {
-        if !self.has_extensions() || self.threads_are_at_work() {
-            return Ok(false);
+    pub(crate) fn load_for_extensions(&self, kind: Kind) -> Result {
+        if !self.has_extensions() || self.threads_are_at_work() || self.models().is_settled(kind) {
+            return Ok(());
         }
-        if self.models().is_settled(kind) {
-            return Ok(false);
+        if let Some(dialect) = self.dialect(kind.namespace()) {
+            self.load_def(dialect)?;
+            self.models().settle(kind);
         }
-        let Some(dialect) = self.dialect(kind.namespace()) else { return Ok(false) };
-        self.load_def(dialect)?;
-        self.models().settle(kind);
-        Ok(true)
+        Ok(())
     }
 
     pub(super) fn state(&self) -> MutexGuard<'_, State> {

@@ -158,9 +158,10 @@ impl Rewriter<'_> {
 }
 
 fn declared_types(op: Op, ir: &Ir, region: RegionField) -> Result<Types> {
-    let (known, mut all) = (FieldTypes::of(&op.parts(ir), ir), Types::new());
-    for (_, def) in op.def(ir).decl.arguments_of(region) {
-        let length = def.length(&op.parts(ir));
+    let parts = op.parts(ir);
+    let (known, mut all) = (FieldTypes::of(&parts, ir), Types::new());
+    for (_, def) in parts.def.decl.arguments_of(region) {
+        let length = def.length(&parts);
         match def.types(&known, length.unwrap_or(1))? {
             // Only a list of types says the same for any length.
             Some(types) if length.is_some() || def.types(&known, 0)?.as_ref() == Some(&types) => {
